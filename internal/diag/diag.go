@@ -1,0 +1,62 @@
+// Package diag defines what a run reports: findings, and checks that were skipped.
+package diag
+
+import "backendlint/internal/source"
+
+// Level says how bad a finding is. A greater level is worse.
+type Level int
+
+const (
+	// Note is harmless today. It never changes the exit code.
+	Note Level = iota + 1
+	// Warning fails only for some inputs or configurations, or marks a dead file.
+	Warning
+	// Error stops the build, stops llc on `ret void`, or makes the emitted code wrong.
+	Error
+)
+
+func (l Level) String() string {
+	return [...]string{Note: "note", Warning: "warning", Error: "error"}[l]
+}
+
+// Label is a place, with a few words on its part in a finding.
+type Label struct {
+	Span source.Span
+	Text string
+}
+
+// Edit replaces Span with Text. Text ends lines with "\n", whatever the file uses.
+type Edit struct {
+	Span source.Span
+	Text string
+}
+
+// Finding is one mistake, reported at its cause.
+type Finding struct {
+	Rule    string // filled in by Pass.Report
+	Backend string // filled in by Pass.Report
+	Level   Level  // defaults to the rule's
+
+	// Subject tells this finding from the rule's others in the backend. It holds names and
+	// never line numbers or absolute paths, because baselines store it.
+	Subject string
+	// Message names the identifier at fault and stands alone on one line.
+	Message string
+	// At is a short range in a file that exists, the user's own where possible.
+	At      Label
+	Related []Label
+	// Consequence is what the toolchain would do, in its own words: "llc would abort: ...".
+	Consequence string
+	// Help is what to change. Reports add that --fix does it, when there is a Fix.
+	Help string
+	// Fix is set only when there is one right answer. Its edits apply together or not at all.
+	Fix []Edit
+}
+
+// Skip is a check, or a part of one, whose answer was unknown.
+type Skip struct {
+	Rule    string
+	Backend string
+	Why     string
+	Enable  string // how to get the check to run; may be empty
+}

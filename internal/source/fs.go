@@ -1,0 +1,162 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"backendlint/internal/memo"
+)
+
+// MaxFileSize is the size of the largest file that is read.
+const MaxFileSize = 32 << 20
+
+// FS reads each file and folder once. It is safe for concurrent use.
+// All paths are absolute and clean.
+type FS struct {
+	base    *FS // nil when this FS reads the disk
+	overlay Overlay
+
+	files   memo.Map[string, *File]
+	folders memo.Map[string, []Entry]
+
+	mu       sync.Mutex
+	failures []error
+}
+
+// Entry is one name in a folder. A symlink counts as what it points to.
+type Entry struct {
+	Name  string
+	IsDir bool
+}
+
+// NewFS returns a view of the disk.
+func NewFS() *FS { return &FS{} }
+
+// Read returns the file at path. The error for an absent file is fs.ErrNotExist;
+// any other is also kept for Failures.
+func (s *FS) Read(path string) (*File, error) {
+	return s.files.Get(path, func() (*File, error) {
+		file, err := s.read(path)
+		return file, s.note(path, err)
+	})
+}
+
+// List returns the entries of dir, sorted by name. Its errors are those of Read.
+func (s *FS) List(dir string) ([]Entry, error) {
+	return s.folders.Get(dir, func() ([]Entry, error) {
+		entries, err := s.list(dir)
+		return entries, s.note(dir, err)
+	})
+}
+
+// IsFile reports whether path is a file whose name has exactly this case, on any file system.
+func (s *FS) IsFile(path string) bool {
+	entry, ok := s.entry(path)
+	return ok && !entry.IsDir
+}
+
+// IsDir is IsFile for folders.
+func (s *FS) IsDir(path string) bool {
+	entry, ok := s.entry(path)
+	return ok && entry.IsDir
+}
+
+// Failures returns an error for each file or folder that exists and could not be read.
+func (s *FS) Failures() []error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.SortedFunc(slices.Values(s.failures), func(a, b error) int {
+		return strings.Compare(a.Error(), b.Error())
+	})
+}
+
+func (s *FS) entry(path string) (Entry, bool) {
+	dir := filepath.Dir(path)
+	if dir == path {
+		return Entry{IsDir: true}, true
+	}
+	entries, _ := s.List(dir)
+	i, found := slices.BinarySearchFunc(entries, filepath.Base(path), func(e Entry, name string) int {
+		return strings.Compare(e.Name, name)
+	})
+	if !found {
+		return Entry{}, false
+	}
+	return entries[i], true
+}
+
+func (s *FS) note(path string, err error) error {
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if errors.Is(err, syscall.ENOTDIR) {
+		return fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	err = &fs.PathError{Op: "cannot read", Path: path, Err: err}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failures = append(s.failures, err)
+	return err
+}
+
+func readDisk(path string) (*File, error) {
+	// Stat comes first because opening a FIFO blocks.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > MaxFileSize:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
+	}
+	handle, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer handle.Close()
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	buffer := copyBuffers.Get().(*[64 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	if _, err := io.CopyBuffer(&text, io.LimitReader(handle, MaxFileSize), buffer[:]); err != nil {
+		return nil, err
+	}
+	if strings.IndexByte(text.String(), 0) >= 0 {
+		return nil, errors.New("it holds NUL bytes, so it is binary or UTF-16: save it as UTF-8")
+	}
+	return NewFile(path, text.String()), nil
+}
+
+var copyBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+func listDisk(dir string) ([]Entry, error) {
+	found, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, 0, len(found))
+	for _, entry := range found {
+		isDir := entry.IsDir()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			target, err := os.Stat(filepath.Join(dir, entry.Name()))
+			if err != nil {
+				continue // a dangling link, such as an editor's lock, or a loop
+			}
+			isDir = target.IsDir()
+		}
+		entries = append(entries, Entry{Name: entry.Name(), IsDir: isDir})
+	}
+	return entries, nil
+}
