@@ -1,0 +1,114 @@
+// Package runner runs rules on backends, side by side, and puts the outcome in a fixed order.
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"backendlint/internal/diag"
+	"backendlint/model"
+	"backendlint/rules"
+)
+
+// Result is what a run found.
+type Result struct {
+	Findings []diag.Finding
+	Skips    []diag.Skip
+	Crashes  []Crash
+}
+
+// Crash is a fault of ours in one rule. The other rules still run.
+type Crash struct {
+	Rule, Backend string
+	Cause, Stack  string
+}
+
+// Run checks each backend with each rule. done, if not nil, is called as each backend ends,
+// by one goroutine at a time.
+func Run(backends []*model.Backend, selected []*rules.Rule, done func(*model.Backend)) Result {
+	var (
+		result Result
+		mu     sync.Mutex
+		group  errgroup.Group
+	)
+	// The limit bounds memory: only the backends under way hold their derived facts.
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, backend := range backends {
+		group.Go(func() error {
+			found := runBackend(backend.Fresh(), selected)
+			mu.Lock()
+			defer mu.Unlock()
+			result.add(found)
+			if done != nil {
+				done(backend)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no task fails
+	result.sort()
+	return result
+}
+
+// runBackend gives each rule a goroutine, so that one waiting for TableGen leaves the core to
+// one that reads C++.
+func runBackend(backend *model.Backend, selected []*rules.Rule) Result {
+	outcomes := make([]Result, len(selected))
+	var group sync.WaitGroup
+	for i, rule := range selected {
+		group.Go(func() { outcomes[i] = runRule(backend, rule) })
+	}
+	group.Wait()
+	var result Result
+	for _, outcome := range outcomes {
+		result.add(outcome)
+	}
+	return result
+}
+
+func runRule(backend *model.Backend, rule *rules.Rule) (result Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.Crashes = []Crash{{rule.ID, backend.Name, fmt.Sprint(cause), string(debug.Stack())}}
+		}
+	}()
+	pass := rules.Pass{Rule: rule, Backend: backend}
+	if err := rule.Run(&pass); err != nil {
+		pass.Skip(err)
+	}
+	for _, finding := range pass.Findings {
+		if !finding.At.Span.Valid() {
+			panic("a finding has no place: " + finding.Message)
+		}
+	}
+	return Result{Findings: pass.Findings, Skips: pass.Skips}
+}
+
+func (r *Result) add(other Result) {
+	r.Findings = append(r.Findings, other.Findings...)
+	r.Skips = append(r.Skips, other.Skips...)
+	r.Crashes = append(r.Crashes, other.Crashes...)
+}
+
+func (r *Result) sort() {
+	slices.SortFunc(r.Findings, compareFindings)
+	r.Findings = slices.CompactFunc(r.Findings, func(a, b diag.Finding) bool { return compareFindings(a, b) == 0 })
+	slices.SortFunc(r.Skips, func(a, b diag.Skip) int {
+		return cmp.Or(cmp.Compare(a.Backend, b.Backend), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Why, b.Why))
+	})
+	r.Skips = slices.Compact(r.Skips)
+	slices.SortFunc(r.Crashes, func(a, b Crash) int {
+		return cmp.Or(cmp.Compare(a.Backend, b.Backend), cmp.Compare(a.Rule, b.Rule))
+	})
+}
+
+func compareFindings(a, b diag.Finding) int {
+	return cmp.Or(cmp.Compare(a.Backend, b.Backend), a.At.Span.Compare(b.At.Span),
+		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
+}

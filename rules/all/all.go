@@ -1,0 +1,39 @@
+// Package all gathers the rules of every area.
+package all
+
+import (
+	"slices"
+
+	"backendlint/rules"
+	"backendlint/rules/cxx"
+	"backendlint/rules/generated"
+	"backendlint/rules/lowering"
+	"backendlint/rules/startup"
+	"backendlint/rules/tablegen"
+	"backendlint/rules/wiring"
+)
+
+// Area is a group of rules about one part of a backend.
+type Area struct {
+	Title string
+	Rules []*rules.Rule
+}
+
+// Areas lists the areas in the order of the manual.
+var Areas = []Area{
+	{"Build wiring", wiring.Rules},
+	{"Triple and start-up", startup.Rules},
+	{"C++ against this LLVM", cxx.Rules},
+	{"C++ against the records", generated.Rules},
+	{"TableGen", tablegen.Rules},
+	{"Lowering and fixups", lowering.Rules},
+}
+
+// Rules returns every rule, area by area.
+func Rules() []*rules.Rule {
+	var list []*rules.Rule
+	for _, area := range Areas {
+		list = slices.Concat(list, area.Rules)
+	}
+	return list
+}
