@@ -29,31 +29,53 @@ type Crash struct {
 	Cause, Stack  string
 }
 
-// Run checks each backend with each rule. done, if not nil, is called as each backend ends,
-// by one goroutine at a time.
+func (c Crash) Error() string {
+	return fmt.Sprintf("%s failed on %s; this is a fault in backendlint, not in the backend: %s", c.Rule, c.Backend, c.Cause)
+}
+
+// Job is one backend and the rules to check it with.
+type Job struct {
+	Backend *model.Backend
+	Rules   []*rules.Rule
+}
+
+// Run checks each backend with each rule, and merges the results. done is as for Each.
 func Run(backends []*model.Backend, selected []*rules.Rule, done func(*model.Backend)) Result {
+	jobs := make([]Job, len(backends))
+	for i, backend := range backends {
+		jobs[i] = Job{backend, selected}
+	}
+	var merged Result
+	for _, result := range Each(jobs, done) {
+		merged.add(result)
+	}
+	merged.Sort()
+	return merged
+}
+
+// Each returns the result of each job. done, if not nil, is called as each job ends, by one
+// goroutine at a time.
+func Each(jobs []Job, done func(*model.Backend)) []Result {
 	var (
-		result Result
-		mu     sync.Mutex
-		group  errgroup.Group
+		mu    sync.Mutex
+		group errgroup.Group
 	)
+	results := make([]Result, len(jobs))
 	// The limit bounds memory: only the backends under way hold their derived facts.
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, backend := range backends {
+	for i, job := range jobs {
 		group.Go(func() error {
-			found := runBackend(backend.Fresh(), selected)
-			mu.Lock()
-			defer mu.Unlock()
-			result.add(found)
+			results[i] = runBackend(job.Backend.Fresh(), job.Rules)
 			if done != nil {
-				done(backend)
+				mu.Lock()
+				defer mu.Unlock()
+				done(job.Backend)
 			}
 			return nil
 		})
 	}
 	_ = group.Wait() // no task fails
-	result.sort()
-	return result
+	return results
 }
 
 // runBackend gives each rule a goroutine, so that one waiting for TableGen leaves the core to
@@ -69,6 +91,7 @@ func runBackend(backend *model.Backend, selected []*rules.Rule) Result {
 	for _, outcome := range outcomes {
 		result.add(outcome)
 	}
+	result.Sort()
 	return result
 }
 
@@ -96,7 +119,8 @@ func (r *Result) add(other Result) {
 	r.Crashes = append(r.Crashes, other.Crashes...)
 }
 
-func (r *Result) sort() {
+// Sort puts r in the order of every report, and drops what it holds twice.
+func (r *Result) Sort() {
 	slices.SortFunc(r.Findings, compareFindings)
 	r.Findings = slices.CompactFunc(r.Findings, func(a, b diag.Finding) bool { return compareFindings(a, b) == 0 })
 	slices.SortFunc(r.Skips, func(a, b diag.Skip) int {

@@ -1,0 +1,111 @@
+// Package lint is one whole run: it finds the backends, applies their settings, runs the rules
+// and keeps the findings that the user wants to see.
+package lint
+
+import (
+	"slices"
+
+	"backendlint/internal/config"
+	"backendlint/internal/diag"
+	"backendlint/internal/runner"
+	"backendlint/internal/source"
+	"backendlint/model"
+)
+
+// Request says what to lint. What it sets wins over .backendlint.yaml, and Ignore adds to it.
+type Request struct {
+	Paths          []string
+	LLVM, Name     string
+	Select, Ignore []string
+	Pedantic       bool
+	// Progress, if not nil, is called as each backend ends.
+	Progress func(done, total int)
+}
+
+// Checked is one backend and what is to be reported about it.
+type Checked struct {
+	runner.Job
+	runner.Result
+	Config config.Config
+
+	// These count the findings that are left out.
+	HiddenNotes, Suppressed, Baselined int
+}
+
+// Outcome is what a run found.
+type Outcome struct {
+	Backends []*Checked
+	// Failures are the files that could not be read and the rules that crashed. With any, the
+	// findings stand but may be incomplete.
+	Failures []error
+}
+
+// Run lints what request names, as files shows it.
+func Run(files *source.FS, request Request) (*Outcome, error) {
+	backends, err := Find(files, request)
+	if err != nil {
+		return nil, err
+	}
+	jobs := make([]runner.Job, len(backends))
+	for i, checked := range backends {
+		jobs[i] = checked.Job
+	}
+	done := 0
+	results := runner.Each(jobs, func(*model.Backend) {
+		if done++; request.Progress != nil {
+			request.Progress(done, len(jobs))
+		}
+	})
+	outcome := &Outcome{Backends: backends}
+	for i, checked := range backends {
+		checked.Result = results[i]
+		checked.sift(request.Pedantic)
+		for _, crash := range checked.Crashes {
+			outcome.Failures = append(outcome.Failures, crash)
+		}
+	}
+	outcome.Failures = append(outcome.Failures, files.Failures()...)
+	return outcome, nil
+}
+
+func (c *Checked) sift(pedantic bool) {
+	c.Drop(func(f diag.Finding) bool { return c.Config.Excludes(f.At.Span.File.Path) })
+	for i, finding := range c.Findings {
+		if level, ok := c.Config.Levels[finding.Rule]; ok {
+			c.Findings[i].Level = level
+		}
+	}
+	if !pedantic {
+		c.HiddenNotes = c.Drop(func(f diag.Finding) bool { return f.Level == diag.Note })
+	}
+}
+
+// Drop removes the findings that match, and returns how many there were.
+func (c *Checked) Drop(matches func(diag.Finding) bool) int {
+	before := len(c.Findings)
+	c.Findings = slices.DeleteFunc(c.Findings, matches)
+	return before - len(c.Findings)
+}
+
+// Findings returns the findings of every backend, in the order of the report.
+func (o *Outcome) Findings() []diag.Finding {
+	var findings []diag.Finding
+	for _, checked := range o.Backends {
+		findings = append(findings, checked.Findings...)
+	}
+	return findings
+}
+
+// Count returns the number of findings at a level.
+func (o *Outcome) Count(level diag.Level) int {
+	return len(slices.DeleteFunc(o.Findings(), func(f diag.Finding) bool { return f.Level != level }))
+}
+
+// SkippedRules returns the ids of the rules that had no answer, or only part of one.
+func (c *Checked) SkippedRules() []string {
+	var ids []string
+	for _, skip := range c.Skips {
+		ids = append(ids, skip.Rule)
+	}
+	return slices.Compact(ids)
+}

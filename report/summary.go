@@ -1,0 +1,148 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"backendlint/internal/diag"
+	"backendlint/internal/lint"
+	"backendlint/model"
+)
+
+// Summary says what was checked, against which LLVM, what came of it, and what was left out.
+func Summary(outcome *lint.Outcome, o Options) string {
+	if len(outcome.Backends) == 0 {
+		return "Nothing to check: these paths concern no backend, or only excluded ones.\n"
+	}
+	var out strings.Builder
+	if o.Verbose {
+		o.writeSkips(&out, outcome)
+	}
+	fmt.Fprintf(&out, "Checked %s %s: %s.\n", Printable(subject(outcome)), Printable(o.against(outcome)), o.tally(outcome))
+	if left := leftOut(outcome); left != "" {
+		fmt.Fprintf(&out, "Not shown: %s.\n", left)
+	}
+	skipped, checks := 0, 0
+	for _, checked := range outcome.Backends {
+		skipped, checks = skipped+len(checked.SkippedRules()), checks+len(checked.Rules)
+	}
+	if skipped > 0 {
+		fmt.Fprintf(&out, "Skipped all or part of %d of %s", skipped, Plural(checks, "check"))
+		if !o.Verbose {
+			out.WriteString("; --verbose says which and why")
+		}
+		out.WriteString(".\n")
+	}
+	return out.String()
+}
+
+func subject(outcome *lint.Outcome) string {
+	var names, ids []string
+	for _, checked := range outcome.Backends {
+		names = append(names, checked.Backend.Name)
+		for _, rule := range checked.Rules {
+			ids = append(ids, rule.ID)
+		}
+	}
+	what := Plural(len(names), "backend")
+	if len(names) <= 3 {
+		what = strings.Join(names, ", ")
+	}
+	slices.Sort(ids)
+	return what + " with " + Plural(len(slices.Compact(ids)), "rule")
+}
+
+func (o Options) against(outcome *lint.Outcome) string {
+	var llvms []string
+	for _, checked := range outcome.Backends {
+		if name := o.DescribeLLVM(checked.Backend.LLVM); !slices.Contains(llvms, name) {
+			llvms = append(llvms, name)
+		}
+	}
+	return "against " + strings.Join(llvms, " and ")
+}
+
+// DescribeLLVM names an LLVM, or the lack of one, as in "checked against ...".
+func (o Options) DescribeLLVM(llvm *model.LLVM) string {
+	if llvm == nil {
+		return "no LLVM (--llvm names one)"
+	}
+	where := o.Path(llvm.Root)
+	if llvm.Installed {
+		where = "installed in " + where
+	}
+	return strings.TrimSpace("LLVM "+llvmVersion(llvm)) + " (" + where + ")"
+}
+
+func llvmVersion(*model.LLVM) string { return "" }
+
+func (o Options) tally(outcome *lint.Outcome) string {
+	var parts []string
+	for _, level := range []diag.Level{diag.Error, diag.Warning, diag.Note} {
+		if count := outcome.Count(level); count > 0 {
+			parts = append(parts, o.paint(Plural(count, level.String()), levelColors[level], color.Bold))
+		}
+	}
+	if len(parts) == 0 && len(outcome.Failures) > 0 {
+		return "no findings, but the check is incomplete"
+	}
+	if len(parts) == 0 {
+		return o.paint("no findings", color.FgGreen, color.Bold)
+	}
+	fixes := 0
+	for _, checked := range outcome.Backends {
+		for _, finding := range checked.Findings {
+			if fixable(checked, finding) {
+				fixes++
+			}
+		}
+	}
+	if fixes > 0 {
+		return fmt.Sprintf("%s; --fix corrects %d", strings.Join(parts, ", "), fixes)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func leftOut(outcome *lint.Outcome) string {
+	notes, suppressed, baselined := 0, 0, 0
+	for _, checked := range outcome.Backends {
+		notes, suppressed, baselined = notes+checked.HiddenNotes, suppressed+checked.Suppressed, baselined+checked.Baselined
+	}
+	var parts []string
+	if notes > 0 {
+		parts = append(parts, Plural(notes, "note")+" (see --pedantic)")
+	}
+	if suppressed > 0 {
+		parts = append(parts, Plural(suppressed, "finding")+" suppressed by comments")
+	}
+	if baselined > 0 {
+		parts = append(parts, Plural(baselined, "finding")+" in the baseline")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// writeSkips gives each reason once, with the rules that it held back.
+func (o Options) writeSkips(out *strings.Builder, outcome *lint.Outcome) {
+	for _, checked := range outcome.Backends {
+		var reasons []diag.Skip
+		held := map[diag.Skip][]string{}
+		for _, skip := range checked.Skips {
+			reason := diag.Skip{Why: skip.Why, Enable: skip.Enable}
+			if held[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			held[reason] = append(held[reason], skip.Rule)
+		}
+		for _, reason := range reasons {
+			fmt.Fprintf(out, "%s: %s\n", o.paint("skipped", color.Bold), Printable(checked.Backend.Name+": "+reason.Why))
+			fmt.Fprintf(out, "  = rules: %s\n", strings.Join(held[reason], ", "))
+			if reason.Enable != "" {
+				fmt.Fprintf(out, "  = help: %s\n", Printable(reason.Enable))
+			}
+			out.WriteByte('\n')
+		}
+	}
+}
