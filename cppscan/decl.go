@@ -1,0 +1,185 @@
+package cppscan
+
+import (
+	"slices"
+	"sync"
+
+	"backendlint/internal/source"
+)
+
+// DeclKind is what a declaration appears to be before it is parsed.
+type DeclKind uint8
+
+// The kinds of declaration.
+const (
+	OtherDecl          DeclKind = iota
+	FunctionDecl                // also a variable with arguments in parentheses: only the parse tells
+	VariableDecl                // also a field
+	ClassDecl                   // a class, struct or union with its body
+	ForwardDecl                 // `class X;`
+	EnumDecl                    //
+	AliasDecl                   // `using X = ...`, a typedef or a namespace alias
+	UsingDecl                   // `using Base::name;`
+	UsingNamespaceDecl          //
+	MacroDecl                   // a macro call, which may declare anything
+)
+
+// Specifiers is a set of the keywords on a declaration.
+type Specifiers uint16
+
+// The specifiers.
+const (
+	Virtual Specifiers = 1 << iota
+	Override
+	Final
+	Pure
+	Deleted
+	Defaulted
+	Static
+	Inline // also constexpr
+	Friend
+	Extern
+	ExternC // on the declaration, or on a block around it
+	Template
+)
+
+// Decl is one declaration outside function bodies. Its fields cost nothing; its methods parse it.
+type Decl struct {
+	File       *File
+	Kind       DeclKind
+	Name       string   // "~X" for a destructor, "operator==" for an operator
+	OtherNames []string // B and C in `int A, B, C;`
+	Qualifier  string   // X in `void X::f()`
+	Specifiers Specifiers
+
+	Span     source.Span
+	NameSpan source.Span
+	BodySpan source.Span // the braces of a function or a class; invalid if it has none
+
+	Namespace string // the enclosing named namespaces: "llvm::MyISA"
+	Anonymous bool   // inside an unnamed namespace
+	Parent    *Decl  // the enclosing class
+	Members   []*Decl
+
+	parseOnce sync.Once
+	parsed    *parsedDecl
+}
+
+type parsedDecl struct {
+	broken    bool
+	function  *Function
+	variables []*Node
+	class     *Class
+	enum      *Enum
+	alias     Spelling
+}
+
+// Is reports whether the declaration has any of the specifiers.
+func (d *Decl) Is(specifiers Specifiers) bool { return d.Specifiers&specifiers != 0 }
+
+// Owner returns the class or namespace that qualifies the name, or else the enclosing class, or "".
+func (d *Decl) Owner() string {
+	if d.Qualifier == "" && d.Parent != nil && !d.Is(Friend) {
+		return d.Parent.Name
+	}
+	return d.Qualifier
+}
+
+// Attributes returns the attribute macros before the name, such as LLVM_EXTERNAL_VISIBILITY.
+func (d *Decl) Attributes() []string {
+	var names []string
+	for word := range d.File.Words(d.Span.To(d.NameSpan.Before())) {
+		if isAttributeName(word.Text()) {
+			names = append(names, word.Text())
+		}
+	}
+	return names
+}
+
+// Broken reports whether the declaration, bodies aside, has a syntax error or an idiom that we cannot read.
+func (d *Decl) Broken() bool { return d.parse().broken }
+
+// Function returns nil unless d declares a function and parses.
+func (d *Decl) Function() *Function {
+	if d.Kind != FunctionDecl {
+		return nil
+	}
+	return d.parse().function
+}
+
+// Variables returns a Var node for each variable or field that d declares.
+func (d *Decl) Variables() []*Node { return d.parse().variables }
+
+// Class returns nil unless d defines a class.
+func (d *Decl) Class() *Class {
+	if d.Kind != ClassDecl {
+		return nil
+	}
+	return d.parse().class
+}
+
+// Enum returns nil unless d defines an enum.
+func (d *Decl) Enum() *Enum {
+	if d.Kind != EnumDecl {
+		return nil
+	}
+	return d.parse().enum
+}
+
+// Alias returns the type that d gives a name to, or "".
+func (d *Decl) Alias() Spelling { return d.parse().alias }
+
+func (d *Decl) parse() *parsedDecl {
+	d.parseOnce.Do(func() {
+		d.parsed = &parsedDecl{}
+		if d.Kind == MacroDecl || d.Kind == OtherDecl {
+			return
+		}
+		node, r, broken := d.parseHead()
+		d.parsed.broken = broken
+		switch {
+		case d.Kind == ClassDecl:
+			d.parsed.class = r.class(d, node)
+		case d.Kind == EnumDecl:
+			d.parsed.enum = r.enum(d, node)
+		case broken:
+		case d.Kind == AliasDecl:
+			d.parsed.alias = r.alias(d, node)
+		default:
+			if d.parsed.function = r.function(d, node); d.parsed.function == nil {
+				d.parsed.variables = r.variables(node)
+			}
+		}
+	})
+	return d.parsed
+}
+
+// parseHead parses the declaration with an empty body, a member inside a class of its own.
+func (d *Decl) parseHead() (node *syntax, r reader, broken bool) {
+	head, prefix, suffix := d.Span, "", ""
+	if d.BodySpan.Valid() {
+		head.End, suffix = d.BodySpan.Start, "{}"
+	}
+	tokens := slices.Collect(d.File.tokens(head))
+	r = reader{file: d.File, within: d.Span}
+	switch {
+	case d.Kind == ClassDecl:
+		suffix += ";"
+		tokens = classHead(tokens, d.NameSpan)
+	case d.Kind == EnumDecl:
+		prefix, suffix, tokens = "enum", ";", withoutMacroEnumerators(enumeratorList(tokens))
+	case d.Parent != nil:
+		prefix, suffix = "struct S{", suffix+"};"
+	case d.Kind == VariableDecl && len(tokens) > 0 && tokens[0].start == d.NameSpan.Start:
+		prefix = "S " // its type is the class that was defined just before
+	}
+	root, broken := newSnippet(prefix, prepareHead(d.Kind, tokens), suffix).parse()
+	node = root.first()
+	if prefix == "struct S{" {
+		node = node.child("field_declaration_list").first()
+	}
+	for node.kind == "linkage_specification" || node.kind == "friend_declaration" {
+		node = node.last()
+	}
+	return node, r, broken
+}

@@ -1,0 +1,210 @@
+package cppscan
+
+import (
+	"slices"
+	"strings"
+)
+
+// guess is what the tokens of a declaration suggest. It serves to index the declaration, and to
+// tell whether a brace opens a body; the parse has the last word.
+type guess struct {
+	kind       DeclKind
+	name       string
+	nameToken  token
+	otherNames []string
+	qualifier  string
+	specifiers Specifiers
+	// braceIsInitializer says that the brace after these tokens is that of `: Member{...}`.
+	braceIsInitializer bool
+}
+
+var specifierWords = map[string]Specifiers{
+	"virtual": Virtual, "override": Override, "final": Final, "static": Static, "inline": Inline,
+	"constexpr": Inline, "friend": Friend, "extern": Extern, `"C"`: ExternC,
+}
+
+// guessDecl reads head, which is a whole declaration or, if beforeBrace, all of one up to a brace.
+func guessDecl(head []token, beforeBrace bool) guess {
+	if len(head) == 0 {
+		return guess{}
+	}
+	g := guess{nameToken: head[0]}
+	if first := head[0].text; IsMacroName(first) && !isAttributeName(first) && strings.Contains(first, "_") &&
+		(len(head) == 1 || head[1].text == "(" || head[1].text == ";") || first == "STATISTIC" {
+		g.kind, g.name = MacroDecl, first
+		return g
+	}
+	tokens := withoutAttributes(head)
+	for textAt(tokens, 0) == "template" && textAt(tokens, 1) == "<" {
+		g.specifiers |= Template
+		tokens = tokens[closer(tokens, 1)+1:]
+	}
+	isTypedef := false
+	for len(tokens) > 0 {
+		specifier, ok := specifierWords[tokens[0].text]
+		if !ok && tokens[0].text != "const" && tokens[0].text != "typedef" {
+			break
+		}
+		g.specifiers |= specifier
+		isTypedef, tokens = isTypedef || tokens[0].text == "typedef", tokens[1:]
+	}
+	switch textAt(tokens, 0) {
+	case "using", "namespace":
+		g.using(tokens)
+	case "static_assert", "template":
+	case "class", "struct", "union", "enum":
+		if g.tagged(tokens, beforeBrace) {
+			break
+		}
+		fallthrough
+	default:
+		g.declarator(tokens)
+		if isTypedef {
+			g.kind = AliasDecl
+		}
+	}
+	return g
+}
+
+func (g *guess) named(kind DeclKind, tokens []token, i int) {
+	g.kind, g.name, g.nameToken = kind, tokens[i].text, tokens[i]
+	if textAt(tokens, i-1) == "~" {
+		g.name, g.nameToken.start = "~"+g.name, tokens[i-1].start
+		i--
+	}
+	if i < 2 || tokens[i-1].text != "::" {
+		return
+	}
+	i -= 2
+	if tokens[i].text == ">" {
+		for depth := 0; i > 0 && (depth > 0 || tokens[i].text == ">"); i-- {
+			depth += strings.Count(tokens[i].text, ">") - strings.Count(tokens[i].text, "<")
+		}
+	}
+	g.qualifier = tokens[i].text
+}
+
+func (g *guess) using(tokens []token) {
+	last := len(tokens) - 2
+	switch {
+	case textAt(tokens, 2) == "=":
+		g.named(AliasDecl, tokens, 1)
+	case textAt(tokens, 1) == "namespace":
+		g.named(UsingNamespaceDecl, tokens, last)
+	case last > 0:
+		g.named(UsingDecl, tokens, last)
+	}
+}
+
+// tagged reads a class or an enum. It returns false when the keyword only starts the type of
+// something else, as in `struct Point origin() {`.
+func (g *guess) tagged(tokens []token, beforeBrace bool) bool {
+	kind, name, words := ClassDecl, -1, 0
+	if tokens[0].text == "enum" {
+		kind = EnumDecl
+	}
+	hasBody := beforeBrace
+scan:
+	for i := 1; i < len(tokens); i++ {
+		switch text := tokens[i].text; {
+		case text == ":" || text == "{" || text == ";":
+			hasBody = hasBody || slices.ContainsFunc(tokens[i:], func(tok token) bool { return tok.text == "{" })
+			break scan
+		case text == "<":
+			i = closer(tokens, i)
+		case text == "::":
+			words--
+		case tokens[i].kind != tokenWord:
+			return false
+		case text != "final" && text != "class" && text != "struct":
+			name, words = i, words+1
+		}
+	}
+	if !hasBody {
+		if words != 1 {
+			return false
+		}
+		kind = ForwardDecl
+	}
+	if g.kind = kind; name >= 0 {
+		g.named(kind, tokens, name)
+	}
+	// The name after the braces, as in `typedef enum {...} Kind;`.
+	if n := len(tokens); textAt(tokens, n-3) == "}" && tokens[n-2].kind == tokenWord {
+		g.otherNames = []string{tokens[n-2].text}
+	}
+	return true
+}
+
+// declarator reads a function or variables.
+func (g *guess) declarator(tokens []token) {
+	inValue := false
+	for i := 0; i < len(tokens); i++ {
+		text := tokens[i].text
+		follows := i > 0 && tokens[i-1].kind == tokenWord
+		if follows && !inValue && len(text) == 1 && strings.Contains("=[{;:,", text) {
+			g.variable(tokens, i-1)
+		}
+		switch {
+		case text == ",":
+			inValue = false
+		case text == "=":
+			inValue = true
+		case text == "[" || text == "{" || text == "(" && (inValue || textAt(tokens, i-1) == "decltype") || text == "<" && follows:
+			if end := closer(tokens, i); text != "<" || tokens[end].text == ">" && (!inValue || textAt(tokens, end+1) != ";") {
+				if text == "<" && !inValue && textAt(tokens, end+1) == "(" && textAt(tokens, end+2) != "*" && g.specifiers&Template != 0 {
+					g.function(tokens, i-1, end+1)
+					return
+				}
+				i = end
+			}
+		case inValue:
+		case text == "operator":
+			open := i + 2
+			for open < len(tokens) && tokens[open].text != "(" {
+				open++
+			}
+			g.function(tokens, i, open)
+			g.name = string(spell(tokens[i:min(open, len(tokens))]))
+			return
+		case text == "(":
+			end := closer(tokens, i)
+			if end > i+2 && (tokens[end-2].text == "*" || tokens[end-2].text == "&") && strings.ContainsAny(textAt(tokens, end+1), "([") {
+				g.variable(tokens, end-1) // a pointer to a function or an array
+			} else if follows {
+				g.function(tokens, i-1, i)
+			}
+			return
+		default:
+			g.specifiers |= specifierWords[text]
+		}
+	}
+}
+
+func (g *guess) variable(tokens []token, name int) {
+	if g.kind == VariableDecl {
+		g.otherNames = append(g.otherNames, tokens[name].text)
+	} else {
+		g.named(VariableDecl, tokens, name)
+	}
+}
+
+func (g *guess) function(tokens []token, name, open int) {
+	g.named(FunctionDecl, tokens, name)
+	if open >= len(tokens) {
+		return
+	}
+	rest := tokens[closer(tokens, open)+1:]
+	for i, tok := range rest {
+		switch tok.text {
+		case ":":
+			last := rest[len(rest)-1]
+			g.braceIsInitializer = last.kind == tokenWord || last.text == ">"
+			return
+		case "=":
+			g.specifiers |= map[string]Specifiers{"0": Pure, "delete": Deleted, "default": Defaulted}[textAt(rest, i+1)]
+		default:
+			g.specifiers |= specifierWords[tok.text]
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package cppscan
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"backendlint/internal/source"
+)
+
+// Macro is one #define.
+type Macro struct {
+	Name      string
+	NameSpan  source.Span
+	Span      source.Span // the whole directive
+	TakesArgs bool
+	Params    []string // a final ... is "__VA_ARGS__"
+
+	body []token
+}
+
+func newMacro(file *File, line token, tokens []token) *Macro {
+	macro := &Macro{Name: tokens[0].text, NameSpan: file.span(tokens[0]), Span: file.span(line), body: tokens[1:]}
+	if textAt(tokens, 1) != "(" || tokens[1].start != tokens[0].end {
+		return macro
+	}
+	end := closer(tokens, 1)
+	macro.TakesArgs, macro.body = true, tokens[end+1:]
+	for _, tok := range tokens[1:end] {
+		if tok.kind == tokenWord {
+			macro.Params = append(macro.Params, tok.text)
+		}
+	}
+	if textAt(tokens, end-1) == "." {
+		macro.Params = append(macro.Params, "__VA_ARGS__")
+	}
+	return macro
+}
+
+// Pastes reports whether the macro makes new identifiers with ##.
+func (m *Macro) Pastes() bool { return strings.Contains(m.Span.Text(), "##") }
+
+// Expand returns the macro's body with args in place of its parameters, pasted and stringized.
+// Macros in the result are left as they are.
+func (m *Macro) Expand(args []string) string {
+	var out strings.Builder
+	glued := true
+	for i := 0; i < len(m.body); i++ {
+		if m.body[i].text == "#" && textAt(m.body, i+1) == "#" {
+			glued, i = true, i+1
+			continue
+		}
+		if !glued && m.body[i-1].end != m.body[i].start {
+			out.WriteByte(' ')
+		}
+		glued = false
+		if m.body[i].text == "#" && i+1 < len(m.body) {
+			i++
+			out.WriteString(`"` + escapeString.Replace(m.substitute(m.body[i].text, args)) + `"`)
+		} else {
+			out.WriteString(m.substitute(m.body[i].text, args))
+		}
+	}
+	return out.String()
+}
+
+var escapeString = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func (m *Macro) substitute(word string, args []string) string {
+	switch i := slices.Index(m.Params, word); {
+	case i < 0:
+		return word
+	case i >= len(args):
+		return ""
+	case word == "__VA_ARGS__":
+		return strings.Join(args[i:], ", ")
+	default:
+		return args[i]
+	}
+}
+
+// MacroArgs returns the arguments that follow a macro's name, split as the preprocessor splits them.
+func (f *File) MacroArgs(name source.Span) []source.Span {
+	var args []source.Span
+	depth, arg := 0, name.After()
+	for tok := range f.tokens(f.Source.Span(name.End, len(f.Source.Text))) {
+		switch {
+		case depth == 0 && tok.text != "(":
+			return nil
+		case depth == 0 || depth == 1 && (tok.text == "," || tok.text == ")"):
+			if depth == 1 {
+				args = append(args, arg)
+			}
+			if tok.text == ")" {
+				return args
+			}
+			depth, arg = 1, f.span(tok).After()
+			continue
+		case tok.text == "(":
+			depth++
+		case tok.text == ")":
+			depth--
+		}
+		if arg.Start == arg.End {
+			arg.Start = tok.start
+		}
+		arg.End = tok.end
+	}
+	return nil
+}
+
+// MacroAt returns the #define that holds span, or nil.
+func (f *File) MacroAt(span source.Span) *Macro {
+	i := sort.Search(len(f.Macros), func(i int) bool { return f.Macros[i].Span.End > span.Start })
+	if i < len(f.Macros) && f.Macros[i].Span.Contains(span) {
+		return f.Macros[i]
+	}
+	return nil
+}
+
+// Macro returns the file's last definition of name before offset, or nil.
+func (f *File) Macro(name string, offset int) *Macro {
+	if f.words.mayHold(name) {
+		for _, macro := range slices.Backward(f.Macros) {
+			if macro.Name == name && macro.Span.Start < offset {
+				return macro
+			}
+		}
+	}
+	return nil
+}
+
+// IsMacroName reports whether word is spelt as LLVM spells macros, and not as a type such as MVT.
+func IsMacroName(word string) bool {
+	for i := range len(word) {
+		if c := word[i]; c != '_' && !isDigit(c) && (c < 'A' || c > 'Z') {
+			return false
+		}
+	}
+	return len(word) > 3 && isWord(word)
+}

@@ -1,0 +1,191 @@
+package cppscan
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// isAttributeName reports whether word decorates a declaration and declares nothing.
+func isAttributeName(word string) bool {
+	if word == "__attribute__" || word == "__declspec" || word == "alignas" {
+		return true
+	}
+	if !IsMacroName(word) {
+		return false
+	}
+	if strings.HasPrefix(word, "LLVM_") {
+		return !slices.ContainsFunc([]string{"LLVM_DECLARE_", "LLVM_ENABLE_", "LLVM_MARK_", "LLVM_YAML_", "LLVM_INSTANTIATE_", "LLVM_VERSION_"},
+			func(prefix string) bool { return strings.HasPrefix(word, prefix) })
+	}
+	return slices.ContainsFunc([]string{"_ABI", "_API", "_EXPORT", "_VISIBILITY"},
+		func(suffix string) bool { return strings.HasSuffix(word, suffix) })
+}
+
+// attributeEnd returns the last index of the attribute that starts at i, or -1 if none does.
+func attributeEnd(tokens []token, i int) int {
+	switch text, next := tokens[i].text, textAt(tokens, i+1); {
+	case text == "[" && next == "[":
+		return closer(tokens, i)
+	case tokens[i].kind != tokenWord || !isAttributeName(text):
+		return -1
+	case next == "(":
+		return closer(tokens, i+1)
+	case isWord(textAt(tokens, i-1)):
+	case next == "=" || next == "," || next == ")" || next == ";" || next == "::" || textAt(tokens, i-1) == "=" || textAt(tokens, i-1) == "::":
+		return -1 // a constant that is only spelt like one
+	}
+	return i
+}
+
+// withoutAttributes returns tokens itself when it has none.
+func withoutAttributes(tokens []token) []token {
+	var kept []token
+	from := 0
+	for i := 0; i < len(tokens); i++ {
+		if end := attributeEnd(tokens, i); end >= 0 {
+			kept = append(kept, tokens[from:i]...)
+			i, from = end, end+1
+		}
+	}
+	if from == 0 {
+		return tokens
+	}
+	return append(kept, tokens[from:]...)
+}
+
+// snippet is text for tree-sitter: some tokens of a file at their own distances, in a wrapper.
+type snippet struct {
+	text   []byte
+	offset int // added to a position in text, gives the position in the file
+}
+
+func newSnippet(prefix string, tokens []token, suffix string) snippet {
+	if len(tokens) == 0 {
+		return snippet{text: []byte(prefix + suffix)}
+	}
+	s := snippet{offset: tokens[0].start - len(prefix)}
+	s.text = bytes.Repeat([]byte{' '}, tokens[len(tokens)-1].end-s.offset+1+len(suffix))
+	copy(s.text, prefix)
+	copy(s.text[len(s.text)-len(suffix):], suffix)
+	for _, tok := range tokens {
+		place := s.text[tok.start-s.offset : tok.end-s.offset]
+		if tok.kind == tokenString && len(place) >= 2 && tok.text != `"C"` {
+			// The content of a literal is read from the file. Tree-sitter would only be slow on it, or trip over its encoding.
+			place[0], place[len(place)-1] = '"', '"'
+		} else {
+			copy(place, tok.text)
+		}
+	}
+	return s
+}
+
+// prepareHead rewrites the parts of a declaration that tree-sitter's grammar lacks.
+func prepareHead(kind DeclKind, tokens []token) []token {
+	tokens = withoutAttributes(tokens)
+	for textAt(tokens, 0) == "template" && textAt(tokens, 1) == "<" {
+		tokens = tokens[closer(tokens, 1)+1:]
+	}
+	kept, parens, inInitializers := tokens[:0], 0, false
+	for i := 0; i < len(tokens); i++ {
+		tok := tokens[i]
+		switch {
+		case tok.text == "(":
+			parens++
+		case tok.text == ")":
+			parens--
+		case tok.text == ":" && parens == 0 && i < len(tokens)-1:
+			inInitializers = true
+		case tok.text == "=" && parens == 1 && kind == FunctionDecl && !inInitializers:
+			i = defaultArgumentEnd(tokens, i) // the grammar lacks `= {}` and `T * = nullptr`
+			continue
+		case tok.text == "0" && kind == VariableDecl:
+			tok.text = "1" // on a field, `= 0` reads as pure virtual
+		case i == len(tokens)-1 && (tok.text == "," || tok.text == ":"):
+			continue // the rest of the initializer list comes from an #include
+		case tok.text == "*" && textAt(tokens, i-1) == "::" && len(kept) > 1:
+			kept = kept[:len(kept)-2] // a pointer to a member reads as a plain pointer
+		}
+		kept = append(kept, tok)
+	}
+	return kept
+}
+
+func defaultArgumentEnd(tokens []token, i int) int {
+	for ; i+1 < len(tokens) && tokens[i+1].text != "," && tokens[i+1].text != ")"; i++ {
+		switch tokens[i+1].text {
+		case "(", "{", "[":
+			i = closer(tokens, i+1) - 1
+		case "<":
+			if end := closer(tokens, i+1); tokens[end].text == ">" {
+				i = end - 1
+			}
+		}
+	}
+	return i
+}
+
+// prepareStatements rewrites the macro idioms of a body into calls that end with a semicolon.
+func prepareStatements(tokens []token) []token {
+	kept := make([]token, 0, len(tokens))
+	for i := 0; i < len(tokens); i++ {
+		tok := tokens[i]
+		if tok.text == "[" && textAt(tokens, i+1) == "[" {
+			i = closer(tokens, i)
+			continue
+		}
+		if tok.text == "unsigned" && textAt(tokens, i+1) == "(" {
+			tok.text = "Unsigned" // the grammar lacks this one functional cast
+		}
+		if tok.kind != tokenWord || !IsMacroName(tok.text) || !startsStatement(kept) {
+			kept = append(kept, tok)
+			continue
+		}
+		end := i
+		if textAt(tokens, i+1) == "(" {
+			end = closer(tokens, i+1)
+		}
+		switch next := textAt(tokens, end+1); {
+		case end == i && isAttributeName(tok.text):
+		case end > i && (tok.text == "LLVM_DEBUG" || tok.text == "DEBUG" || tok.text == "DEBUG_WITH_TYPE"):
+			kept = append(kept, semicolonAt(tok.start))
+			i = end
+		case next == ":" && textAt(kept, len(kept)-1) != ":" || next == ":" && tok.startsLine:
+			kept = append(append(kept, macroCall(tokens[i:end+1])...), semicolonAt(tokens[end+1].start))
+			i = end + 1
+		case end+1 < len(tokens) && tokens[end+1].start > tokens[end].end && (tokens[end+1].startsLine && isWord(next) || end > i && isWord(next) ||
+			next == "}" && textAt(tokens, end+2) != "," && textAt(tokens, end+2) != ";" && textAt(tokens, end+2) != ")" && tok.startsLine):
+			kept = append(append(kept, macroCall(tokens[i:end+1])...), semicolonAt(tokens[end].end))
+			i = end
+		case next == ";":
+			kept = append(kept, macroCall(tokens[i:end+1])...)
+			i = end
+		default:
+			kept = append(kept, tok)
+		}
+	}
+	return kept
+}
+
+func startsStatement(before []token) bool {
+	switch textAt(before, len(before)-1) {
+	case "", ";", "{", "}", ":", "else":
+		return true
+	}
+	return false
+}
+
+// macroCall drops arguments that are no expressions; File.MacroArgs still has them.
+func macroCall(tokens []token) []token {
+	for i, tok := range tokens {
+		previous := textAt(tokens, i-1)
+		if tok.text == ";" || previous == "," && (tok.text == "," || tok.text == ")") || previous == "(" && tok.text == "," {
+			return []token{tokens[0], tokens[1], tokens[len(tokens)-1]}
+		}
+	}
+	return tokens
+}
+
+func semicolonAt(offset int) token {
+	return token{kind: tokenPunct, start: offset, end: offset + 1, text: ";"}
+}

@@ -1,0 +1,200 @@
+package cppscan
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/internal/source"
+)
+
+// Include is one #include line.
+type Include struct {
+	Path   string
+	Span   source.Span // the path with its quotes or angle brackets
+	Angled bool
+	// Defined holds the macros that this file defined since its previous #include and that still
+	// stand: the GET_ guards of a generated file.
+	Defined []*Macro
+}
+
+// preprocessor yields the tokens that could be compiled and records the directives.
+// It reads every branch of an undecided #if, as long as each is whole statements or declarations.
+type preprocessor struct {
+	lexer lexer
+	file  *File
+
+	open         []conditional
+	sinceInclude []*Macro
+	depth        int   // of all brackets
+	last         token // the last one yielded
+}
+
+type conditional struct {
+	start     int
+	depth     int
+	lastEnd   int    // where the code before the #if ended
+	decided   bool   // a branch has been taken for certain
+	undecided bool   // a branch may or may not be taken
+	guard     string // the macro of an #ifndef that may be an include guard
+}
+
+func (p *preprocessor) next() token {
+	for {
+		tok := p.lexer.next()
+		switch tok.kind {
+		case tokenComment:
+			p.file.prose.add(tok.start, tok.end)
+			continue
+		case tokenDirective:
+			p.directive(tok)
+			continue
+		case tokenWord:
+			p.file.words.add(tok.text)
+		case tokenString:
+			p.file.prose.add(tok.start, tok.end)
+		case tokenPunct:
+			switch tok.text[0] {
+			case '(', '{', '[':
+				if p.depth++; p.depth > MaxNesting {
+					p.file.damage(tok, "brackets nest deeper than the limit")
+					p.lexer.pos = len(p.lexer.text)
+				}
+			case ')', '}', ']':
+				p.depth--
+			}
+		case tokenEnd:
+			for len(p.open) > 0 {
+				p.file.damage(token{start: p.open[0].start, end: p.open[0].start + 1}, "this #if has no #endif")
+				p.endif(tok)
+			}
+		}
+		p.last = tok
+		return tok
+	}
+}
+
+func (p *preprocessor) directive(line token) {
+	tokens := tokenize(p.lexer.text[:line.end], line.start+1)
+	name, args := textAt(tokens, 0), tokens[min(1, len(tokens)):]
+	if name != "include" {
+		for _, tok := range args {
+			if tok.kind == tokenWord {
+				p.file.words.add(tok.text)
+			}
+		}
+	}
+	switch name {
+	case "include":
+		p.include(line, args)
+	case "define":
+		p.define(line, args)
+	case "undef":
+		p.sinceInclude = slices.DeleteFunc(p.sinceInclude, func(m *Macro) bool { return m.Name == textAt(args, 0) })
+	case "if", "ifdef", "ifndef":
+		opened := conditional{start: line.start, depth: p.depth, lastEnd: p.last.end}
+		if name == "ifndef" {
+			opened.guard = textAt(args, 0)
+		}
+		p.open = append(p.open, opened)
+		p.branch(line, name, args)
+	case "elif", "elifdef", "elifndef", "else":
+		if len(p.open) > 0 {
+			p.branch(line, name, args)
+		}
+	case "endif":
+		if len(p.open) > 0 {
+			p.endif(line)
+		}
+	}
+}
+
+func (p *preprocessor) include(line token, args []token) {
+	p.file.prose.add(line.start, line.end)
+	include := Include{Angled: textAt(args, 0) == "<", Defined: p.sinceInclude}
+	p.sinceInclude = nil
+	if !include.Angled && !strings.HasPrefix(textAt(args, 0), `"`) {
+		return // a macro names the file
+	}
+	include.Span = p.file.Source.Span(args[0].start, args[len(args)-1].end)
+	if !include.Angled {
+		include.Span = p.file.span(args[0])
+	}
+	include.Path = strings.Trim(include.Span.Text(), `"<>`)
+	p.file.Includes = append(p.file.Includes, include)
+}
+
+func (p *preprocessor) define(line token, args []token) {
+	if len(args) == 0 {
+		return
+	}
+	macro := newMacro(p.file, line, args)
+	p.file.Macros = append(p.file.Macros, macro)
+	if n := len(p.open); n > 0 && p.open[n-1].guard == macro.Name && p.open[n-1].lastEnd == p.last.end {
+		p.open[n-1].decided, p.open[n-1].undecided = true, false
+		return
+	}
+	p.sinceInclude = append(p.sinceInclude, macro)
+}
+
+func (p *preprocessor) branch(line token, name string, args []token) {
+	c := &p.open[len(p.open)-1]
+	constant := ""
+	if (name == "if" || name == "elif") && len(args) == 1 {
+		constant = args[0].text
+	}
+	switch {
+	case c.decided || constant == "0" || constant == "false":
+		p.skipBranch(line, false)
+	case c.undecided && !p.wasWhole(c):
+		p.skipBranch(line, true)
+	case name == "else" || constant == "1" || constant == "true":
+		c.decided = true
+	default:
+		c.undecided = true
+	}
+}
+
+// wasWhole reports whether what was read of c can be followed by another of its branches.
+func (p *preprocessor) wasWhole(c *conditional) bool {
+	return p.last.end == c.lastEnd || p.depth == c.depth && slices.Contains([]string{";", "}", ",", ":"}, p.last.text)
+}
+
+func (p *preprocessor) endif(line token) {
+	c := p.open[len(p.open)-1]
+	p.open = p.open[:len(p.open)-1]
+	if c.undecided {
+		// The ranges of inner conditionals were added first, and this one covers them.
+		inner := p.file.conditional
+		for len(inner) > 0 && int(inner[len(inner)-1].start) >= c.start {
+			inner = inner[:len(inner)-1]
+		}
+		inner.add(c.start, line.end)
+		p.file.conditional = inner
+	}
+}
+
+// skipBranch moves to the directive that ends the branch which line opens.
+func (p *preprocessor) skipBranch(line token, mayBeCompiled bool) {
+	tok := p.lexer.next()
+	for depth := 0; tok.kind != tokenEnd; tok = p.lexer.next() {
+		if tok.kind == tokenWord && mayBeCompiled {
+			p.file.words.add(tok.text)
+		}
+		if tok.kind != tokenDirective {
+			continue
+		}
+		name := strings.TrimLeft(tok.text, "# \t")
+		if strings.HasPrefix(name, "if") {
+			depth++
+		} else if depth == 0 && (strings.HasPrefix(name, "el") || strings.HasPrefix(name, "endif")) {
+			break
+		} else if strings.HasPrefix(name, "endif") {
+			depth--
+		}
+	}
+	p.lexer.pos, p.lexer.startsLine = tok.start, true
+	p.file.dead.add(line.end, tok.start)
+	if mayBeCompiled {
+		p.file.dropped.add(line.end, tok.start)
+	}
+}

@@ -1,0 +1,85 @@
+package cppscan
+
+import "strings"
+
+// Spelling is a name or a type as written, without comments and with a space only between words:
+// "const llvm::SmallVectorImpl<char>&".
+type Spelling string
+
+func spell(tokens []token) Spelling {
+	if len(tokens) == 1 {
+		return Spelling(tokens[0].text)
+	}
+	var out strings.Builder
+	for i, tok := range tokens {
+		if i > 0 && tok.kind != tokenPunct && tokens[i-1].kind != tokenPunct {
+			out.WriteByte(' ')
+		}
+		out.WriteString(tok.text)
+	}
+	return Spelling(out.String())
+}
+
+// Spell normalizes a piece of C++.
+func Spell(text string) Spelling { return spell(tokenize(text, 0)) }
+
+// Tokens splits the spelling into words and punctuation.
+func (s Spelling) Tokens() []string {
+	var texts []string
+	for _, tok := range tokenize(string(s), 0) {
+		texts = append(texts, tok.text)
+	}
+	return texts
+}
+
+// Base returns the last identifier outside template arguments: SmallVectorImpl in the example.
+func (s Spelling) Base() string {
+	_, base, _ := s.split()
+	return base
+}
+
+// Scope returns the identifier that qualifies Base, or "": llvm in the example.
+func (s Spelling) Scope() string {
+	scope, _, _ := s.split()
+	return scope
+}
+
+// Args returns the template arguments of Base.
+func (s Spelling) Args() []Spelling {
+	_, _, list := s.split()
+	var args []Spelling
+	tokens, from := tokenize(list, 0), 1
+	for i := 1; i < len(tokens); i++ {
+		switch text := tokens[i].text; {
+		case text == "<" || text == "(":
+			i = closer(tokens, i)
+		case text == "," || i == len(tokens)-1 && i > from:
+			args, from = append(args, spell(tokens[from:i])), i+1
+		}
+	}
+	return args
+}
+
+func (s Spelling) split() (scope, base, args string) {
+	depth, open, qualified := 0, 0, false
+	for l := (lexer{text: string(s)}); ; {
+		switch tok := l.next(); {
+		case tok.kind == tokenEnd:
+			return scope, base, args
+		case tok.text == "<":
+			if depth++; depth == 1 {
+				open = tok.start
+			}
+		case tok.text == ">" && depth > 0:
+			depth, args = depth-1, string(s[open:tok.end])
+		case depth > 0 || tok.text == "const" || tok.text == "volatile":
+		case tok.text == "::":
+			qualified = true
+		case tok.kind == tokenWord:
+			if scope = ""; qualified {
+				scope = base
+			}
+			base, args, qualified = tok.text, "", false
+		}
+	}
+}
