@@ -1,0 +1,70 @@
+// Copies, spills and reloads. For better block layout, add analyzeBranch,
+// insertBranch and removeBranch here.
+
+#include "MyISAInstrInfo.h"
+#include "MCTargetDesc/MyISAMCTargetDesc.h"
+#include "MyISASubtarget.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/Support/MathExtras.h"
+
+#define GET_INSTRINFO_CTOR_DTOR
+#include "MyISAGenInstrInfo.inc"
+
+using namespace llvm;
+
+MyISAInstrInfo::MyISAInstrInfo(const MyISASubtarget &STI)
+    : MyISAGenInstrInfo(STI, RegInfo, MyISA::ADJCALLSTACKDOWN,
+                        MyISA::ADJCALLSTACKUP) {}
+
+void MyISAInstrInfo::copyPhysReg(MachineBasicBlock &MBB,
+                                 MachineBasicBlock::iterator I,
+                                 const DebugLoc &DL, Register DestReg,
+                                 Register SrcReg, bool KillSrc,
+                                 bool RenamableDest, bool RenamableSrc) const {
+  BuildMI(MBB, I, DL, get(MyISA::ADDI), DestReg)
+      .addReg(SrcReg, getKillRegState(KillSrc))
+      .addImm(0);
+}
+
+void MyISAInstrInfo::storeRegToStackSlot(
+    MachineBasicBlock &MBB, MachineBasicBlock::iterator I, Register SrcReg,
+    bool IsKill, int FrameIndex, const TargetRegisterClass *RC, Register VReg,
+    MachineInstr::MIFlag Flags) const {
+  BuildMI(MBB, I, DebugLoc(), get(MyISA::STW))
+      .addReg(SrcReg, getKillRegState(IsKill))
+      .addFrameIndex(FrameIndex)
+      .addImm(0)
+      .setMIFlag(Flags);
+}
+
+void MyISAInstrInfo::loadRegFromStackSlot(
+    MachineBasicBlock &MBB, MachineBasicBlock::iterator I, Register DestReg,
+    int FrameIndex, const TargetRegisterClass *RC, Register VReg,
+    unsigned SubReg, MachineInstr::MIFlag Flags) const {
+  BuildMI(MBB, I, DebugLoc(), get(MyISA::LDW), DestReg)
+      .addFrameIndex(FrameIndex)
+      .addImm(0)
+      .setMIFlag(Flags);
+}
+
+void MyISAInstrInfo::addImmediate(MachineBasicBlock &MBB,
+                                  MachineBasicBlock::iterator I,
+                                  Register DestReg, Register SrcReg,
+                                  int64_t Value,
+                                  MachineInstr::MIFlag Flags) const {
+  if (Value == 0 && DestReg == SrcReg)
+    return;
+  DebugLoc DL;
+  if (isInt<16>(Value)) {
+    BuildMI(MBB, I, DL, get(MyISA::ADDI), DestReg)
+        .addReg(SrcReg)
+        .addImm(Value)
+        .setMIFlag(Flags);
+    return;
+  }
+  BuildMI(MBB, I, DL, get(MyISA::LI), MyISA::AT).addImm(Value).setMIFlag(Flags);
+  BuildMI(MBB, I, DL, get(MyISA::ADD), DestReg)
+      .addReg(SrcReg)
+      .addReg(MyISA::AT)
+      .setMIFlag(Flags);
+}
