@@ -93,11 +93,9 @@ func (o Options) tally(outcome *lint.Outcome) string {
 		return o.paint("no findings", color.FgGreen, color.Bold)
 	}
 	fixes := 0
-	for _, checked := range outcome.Backends {
-		for _, finding := range checked.Findings {
-			if fixable(checked, finding) {
-				fixes++
-			}
+	for _, finding := range outcome.Findings() {
+		if len(finding.Fix) > 0 {
+			fixes++
 		}
 	}
 	if fixes > 0 {

@@ -16,10 +16,8 @@ import (
 // Text shows each finding with its source lines, in rustc's style.
 func Text(outcome *lint.Outcome, o Options) string {
 	var out strings.Builder
-	for _, checked := range outcome.Backends {
-		for _, finding := range checked.Findings {
-			o.writeFinding(&out, finding, help(checked, finding))
-		}
+	for _, finding := range outcome.Findings() {
+		o.writeFinding(&out, finding)
 	}
 	return out.String()
 }
@@ -39,9 +37,9 @@ func (o Options) headline(f diag.Finding) string {
 }
 
 // help returns what to change, and says so when --fix would do it.
-func help(checked *lint.Checked, f diag.Finding) string {
+func help(f diag.Finding) string {
 	switch {
-	case !fixable(checked, f):
+	case len(f.Fix) == 0:
 		return f.Help
 	case f.Help == "":
 		return "--fix corrects this"
@@ -53,9 +51,7 @@ func help(checked *lint.Checked, f diag.Finding) string {
 	return first + " (--fix does)"
 }
 
-func fixable(_ *lint.Checked, f diag.Finding) bool { return len(f.Fix) > 0 }
-
-func (o Options) writeFinding(out *strings.Builder, f diag.Finding, help string) {
+func (o Options) writeFinding(out *strings.Builder, f diag.Finding) {
 	related := validLabels(f.Related)
 	lastLine := f.At.Span.Line()
 	for _, label := range related {
@@ -85,7 +81,7 @@ func (o Options) writeFinding(out *strings.Builder, f diag.Finding, help string)
 		writeLabel(label, "-", color.FgBlue)
 	}
 	writeNote("", f.Consequence)
-	writeNote("help: ", help)
+	writeNote("help: ", help(f))
 	out.WriteByte('\n')
 }
 

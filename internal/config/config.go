@@ -83,7 +83,7 @@ func parse(file *source.File) (Config, error) {
 		if read, ok := readers[key]; ok {
 			err = read(&value)
 		} else {
-			err = unknown("key", key, slices.Sorted(maps.Keys(readers)))
+			err = diag.NoSuch("key", key, slices.Sorted(maps.Keys(readers)))
 		}
 		if err != nil {
 			return Config{}, fmt.Errorf("%s:%d: %s", file.Path, value.Line, oneLine(err))
@@ -136,7 +136,7 @@ func (c *Config) readLevels(node *yaml.Node) error {
 			return err
 		}
 		if c.Levels[id] = levels[names[id]]; c.Levels[id] == 0 {
-			return unknown("level", names[id], slices.Sorted(maps.Keys(levels)))
+			return diag.NoSuch("level", names[id], slices.Sorted(maps.Keys(levels)))
 		}
 	}
 	return nil
@@ -153,13 +153,6 @@ func (c *Config) readExclude(node *yaml.Node) error {
 		c.Exclude[i] = strings.TrimPrefix(strings.TrimSuffix(pattern, "/"), "./")
 	}
 	return nil
-}
-
-func unknown(kind, name string, known []string) error {
-	if near, ok := diag.Nearest(name, slices.Values(known)); ok {
-		return fmt.Errorf("there is no %s %q; did you mean %s?", kind, name, near)
-	}
-	return fmt.Errorf("there is no %s %q; use one of %s", kind, name, strings.Join(known, ", "))
 }
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }

@@ -7,6 +7,7 @@ import (
 
 	"backendlint/internal/config"
 	"backendlint/internal/diag"
+	"backendlint/internal/fix"
 	"backendlint/internal/runner"
 	"backendlint/internal/source"
 	"backendlint/model"
@@ -68,11 +69,27 @@ func Run(files *source.FS, request Request) (*Outcome, error) {
 	return outcome, nil
 }
 
+// Fix works out what the fixes of a run would change, and what a run would find after them.
+// It writes nothing.
+func Fix(files *source.FS, request Request) (*fix.Plan, *Outcome, error) {
+	var last *Outcome
+	plan, err := fix.Settle(files, func(view *source.FS) (findings []diag.Finding, err error) {
+		if last, err = Run(view, request); err != nil {
+			return nil, err
+		}
+		return last.Findings(), nil
+	})
+	return plan, last, err
+}
+
 func (c *Checked) sift(pedantic bool) {
 	c.Drop(func(f diag.Finding) bool { return c.Config.Excludes(f.At.Span.File.Path) })
 	for i, finding := range c.Findings {
 		if level, ok := c.Config.Levels[finding.Rule]; ok {
 			c.Findings[i].Level = level
+		}
+		if !fix.Allowed(c.Backend, finding) {
+			c.Findings[i].Fix = nil
 		}
 	}
 	if !pedantic {

@@ -15,18 +15,19 @@ import (
 
 // Area is a group of rules about one part of a backend.
 type Area struct {
+	Name  string // of its package
 	Title string
 	Rules []*rules.Rule
 }
 
 // Areas lists the areas in the order of the manual.
 var Areas = []Area{
-	{"Build wiring", wiring.Rules},
-	{"Triple and start-up", startup.Rules},
-	{"C++ against this LLVM", cxx.Rules},
-	{"C++ against the records", generated.Rules},
-	{"TableGen", tablegen.Rules},
-	{"Lowering and fixups", lowering.Rules},
+	{"wiring", "Build wiring", wiring.Rules},
+	{"startup", "Triple and start-up", startup.Rules},
+	{"cxx", "C++ against this LLVM", cxx.Rules},
+	{"generated", "C++ against the records", generated.Rules},
+	{"tablegen", "TableGen", tablegen.Rules},
+	{"lowering", "Lowering and fixups", lowering.Rules},
 }
 
 // Rules returns every rule, area by area.

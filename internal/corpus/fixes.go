@@ -1,0 +1,46 @@
+package corpus
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/internal/fix"
+	"backendlint/internal/runner"
+	"backendlint/internal/source"
+	"backendlint/rules"
+)
+
+// settle fixes the backend in view. It returns the plan, and the result of a lint after it.
+func (s subject) settle(view *source.FS, selected []*rules.Rule) (*fix.Plan, runner.Result, error) {
+	var last runner.Result
+	plan, err := fix.Settle(view, func(view *source.FS) (_ []diag.Finding, err error) {
+		last, err = s.lintView(view, selected)
+		return s.fixable(last.Findings), err
+	})
+	return plan, last, err
+}
+
+func (s subject) fixable(findings []diag.Finding) []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return len(f.Fix) == 0 || !fix.Allowed(s.backend, f) })
+}
+
+// checkFixes fails the run when fixing the real findings of a backend adds one.
+func (r *run) checkFixes(l linted) {
+	if len(l.fixable(l.Findings)) == 0 {
+		return
+	}
+	plan, after, err := l.settle(l.backend.FS, r.rules)
+	if err != nil {
+		r.failf("fix: %s: %v", l.subject, err)
+		return
+	}
+	for _, f := range plan.Failed {
+		r.failf("fix does not cure: %s", describe(f))
+	}
+	for _, f := range added(l.Findings, after.Findings) {
+		// A rule that had no answer before the fix has only now been able to look.
+		if !slices.ContainsFunc(l.Skips, func(skip diag.Skip) bool { return skip.Rule == f.Rule }) {
+			r.failf("fix adds: %s", describe(f))
+		}
+	}
+}

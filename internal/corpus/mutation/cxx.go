@@ -1,0 +1,4 @@
+package mutation
+
+// cxxMutations make the mistakes that rules/cxx finds.
+var cxxMutations = []Mutation{}

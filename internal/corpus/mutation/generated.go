@@ -1,0 +1,4 @@
+package mutation
+
+// generatedMutations make the mistakes that rules/generated finds.
+var generatedMutations = []Mutation{}

@@ -1,0 +1,4 @@
+package mutation
+
+// loweringMutations make the mistakes that rules/lowering finds.
+var loweringMutations = []Mutation{}

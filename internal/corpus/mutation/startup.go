@@ -1,0 +1,4 @@
+package mutation
+
+// startupMutations make the mistakes that rules/startup finds.
+var startupMutations = []Mutation{}

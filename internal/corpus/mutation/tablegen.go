@@ -1,0 +1,4 @@
+package mutation
+
+// tablegenMutations make the mistakes that rules/tablegen finds.
+var tablegenMutations = []Mutation{}
