@@ -27,7 +27,7 @@ func (w *Workspace) looksLikeBackend(dir string) bool {
 		return true
 	}
 	return w.holds(dir, func(name string) bool {
-		return strings.EqualFold(name, "CMakeLists.txt") && nameFromCMake(w.FS, filepath.Join(dir, name)) != ""
+		return strings.EqualFold(name, "CMakeLists.txt") && declaresTarget(w.FS, filepath.Join(dir, name))
 	})
 }
 
@@ -53,18 +53,3 @@ func nameFromFile(name string) string {
 	}
 	return ""
 }
-
-// inferName names a backend that is in no lib/Target of its LLVM.
-func (b *Backend) inferName() string {
-	if isLibTarget(filepath.Dir(b.Dir)) {
-		return filepath.Base(b.Dir)
-	}
-	for _, path := range b.Files() {
-		if name := nameFromFile(filepath.Base(path)); name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-func nameFromCMake(*source.FS, string) string { return "" }

@@ -1,0 +1,139 @@
+package build
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backendlint/cmakescan"
+	"backendlint/model"
+)
+
+// Component is one of LLVM's libraries.
+type Component struct {
+	Name  string // of the library, without "LLVM": ScalarOpts
+	Alias string // its other name, if any: Scalar
+	Dir   string // of its sources; empty in an installation
+	// Requires names the components that it links, by either name.
+	Requires []string
+}
+
+// Components is the libraries of an LLVM. Those of a source tree's backends are not among them.
+type Components struct {
+	All    []*Component
+	byName map[string]*Component
+}
+
+// Find looks a name up as LINK_COMPONENTS does, where the case of a library's name does not matter.
+// It returns nil if there is no such component.
+func (c *Components) Find(name string) *Component {
+	if component := c.byName[strings.ToLower(name)]; component != nil && (strings.EqualFold(component.Name, name) || component.Alias == name) {
+		return component
+	}
+	return nil
+}
+
+// ComponentsOf reads an LLVM's CMake or LLVMBuild.txt files, or an installation's exports.
+var ComponentsOf = model.PerLLVM(func(l *model.LLVM) (*Components, error) {
+	features, err := FeaturesOf(l)
+	if err != nil {
+		return nil, err
+	}
+	components := &Components{byName: map[string]*Component{}}
+	switch {
+	case l.Installed:
+		components.All = exportedComponents(l)
+	case features.LLVMBuild:
+		components.All = describedComponents(l, l.Path("lib"), 0)
+	default:
+		components.All = declaredComponents(l, features)
+	}
+	for _, component := range components.All {
+		components.byName[strings.ToLower(component.Name)] = component
+		if component.Alias != "" {
+			components.byName[strings.ToLower(component.Alias)] = component
+		}
+	}
+	if components.Find("Support") == nil {
+		return nil, model.Unknownf("this LLVM's list of components cannot be read")
+	}
+	return components, nil
+})
+
+func isBackendFolder(l *model.LLVM, dir string) bool {
+	return filepath.Dir(dir) == l.Path("lib/Target")
+}
+
+func declaredComponents(l *model.LLVM, features Features) []*Component {
+	project := cmakescan.Run(cmakescan.Config{
+		FS: l.FS, Top: l.Path("lib"), Focus: l.Path("lib"), Modules: l.ModulesDir(), Keywords: features.libraryKeywords,
+		Variables: map[string]string{"LLVM_TARGETS_TO_BUILD": ""}, TrustCase: true,
+		Skip: func(dir string) bool { return isBackendFolder(l, dir) },
+	})
+	var components []*Component
+	for _, library := range project.Libraries {
+		if strings.HasPrefix(library.Name, "LLVM") {
+			components = append(components, &Component{Name: library.Component(), Dir: library.Dir.Path,
+				Alias: strings.Join(cmakescan.Texts(library.Alias), ""), Requires: knownTexts(library.LinkComponents)})
+		}
+	}
+	return components
+}
+
+func knownTexts(words []cmakescan.Word) []string {
+	return cmakescan.Texts(slices.DeleteFunc(slices.Clone(words), func(w cmakescan.Word) bool { return !w.Known() }))
+}
+
+func describedComponents(l *model.LLVM, dir string, depth int) []*Component {
+	file, err := l.FS.Read(filepath.Join(dir, cmakescan.LLVMBuildName))
+	if err != nil || depth == maxDescriptionDepth {
+		return nil
+	}
+	description := cmakescan.ParseLLVMBuild(file)
+	var components []*Component
+	for _, section := range description.Components() {
+		component := &Component{Name: LibraryName(section), Dir: dir, Requires: cmakescan.Texts(section.List("required_libraries"))}
+		if name := section.Value("name").Text; name != component.Name {
+			component.Alias = name
+		}
+		components = append(components, component)
+	}
+	for _, name := range description.Common().List("subdirectories") {
+		if sub := filepath.Join(dir, name.Text); !isBackendFolder(l, sub) && len(sub) > len(dir) {
+			components = append(components, describedComponents(l, sub, depth+1)...)
+		}
+	}
+	return components
+}
+
+// maxDescriptionDepth ends a loop of symlinks among the folders that LLVMBuild.txt files name.
+const maxDescriptionDepth = 8
+
+// LibraryName returns the name, without "LLVM", of the library that a section of LLVMBuild.txt describes.
+func LibraryName(section *cmakescan.Section) string {
+	return cmp.Or(section.Value("library_name").Text, section.Value("name").Text)
+}
+
+func exportedComponents(l *model.LLVM) []*Component {
+	exports := scriptAt(l, filepath.Join(l.ModulesDir(), "LLVMExports.cmake"))
+	if exports == nil {
+		return nil
+	}
+	var components []*Component
+	for _, command := range exports.Commands {
+		name, ok := strings.CutPrefix(command.Text(0), "LLVM")
+		switch last := len(components) - 1; {
+		case !ok || name == "":
+		case command.Name == "add_library":
+			components = append(components, &Component{Name: name})
+		case command.Name == "set_target_properties" && last >= 0 && components[last].Name == name:
+			for _, word := range command.Literals()[1:] {
+				if required, ok := strings.CutPrefix(strings.TrimPrefix(word.Text, `\$<LINK_ONLY:`), "LLVM"); ok {
+					components[last].Requires = append(components[last].Requires, strings.TrimSuffix(required, ">"))
+				}
+			}
+		}
+	}
+	return components
+}
