@@ -64,6 +64,11 @@ var scanBackend = model.PerBackend(func(b *model.Backend) (*Code, error) {
 	return c, nil
 })
 
+// Among returns the same questions for some of LLVM's files.
+func Among(llvm *model.LLVM, files ...*cppscan.File) *Code {
+	return &Code{Backend: &model.Backend{Dir: llvm.Root, FS: llvm.FS, LLVM: llvm}, Files: files}
+}
+
 func isFragment(path string) bool {
 	ext := filepath.Ext(path)
 	return ext == ".def" || ext == ".inl" || ext == ".inc" && !strings.Contains(filepath.Base(path), "Gen")
@@ -246,3 +251,18 @@ func FindLLVMFile(llvm *model.LLVM, names ...string) (*cppscan.File, error) {
 var llvmFiles = model.PerLLVM(func(*model.LLVM) (*memo.Map[string, *cppscan.File], error) {
 	return &memo.Map[string, *cppscan.File]{}, nil
 })
+
+// Says reports whether a declaration, with its body, holds any of the identifiers. It parses nothing.
+func Says(decl *cppscan.Decl, words ...string) bool {
+	for _, word := range words {
+		for use := range decl.File.Uses(word) {
+			if decl.Span.Contains(use) {
+				return true
+			}
+			if use.Start > decl.Span.End {
+				break
+			}
+		}
+	}
+	return false
+}

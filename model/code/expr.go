@@ -33,6 +33,31 @@ func (c *Code) Enter(function *cppscan.Function) *Frame {
 	return &Frame{Function: function, code: c, file: function.File, params: paramNames(function)}
 }
 
+// Outside returns a frame for what stands in a file outside any function.
+func (c *Code) Outside(file *cppscan.File) *Frame { return &Frame{code: c, file: file} }
+
+// Called returns the frame in which call runs a function of c, which the caller has resolved.
+func (c *Code) Called(function *cppscan.Function, call Expr) *Frame {
+	frame := call.Frame.inner(call, function, paramNames(function))
+	frame.code = c
+	return frame
+}
+
+// Code returns the files that the frame's function is among.
+func (f *Frame) Code() *Code { return f.code }
+
+// ParamType returns the type of the parameter that a Name is, or "".
+func (e Expr) ParamType() cppscan.Spelling {
+	if e.Kind == cppscan.Name && e.Frame.Function != nil {
+		for _, param := range e.Frame.Function.Params {
+			if param.Name == string(e.Text) {
+				return param.Type
+			}
+		}
+	}
+	return ""
+}
+
 // At returns a node of the frame's function as an expression.
 func (f *Frame) At(node *cppscan.Node) Expr { return Expr{node, f} }
 

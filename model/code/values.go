@@ -165,7 +165,7 @@ func (e Expr) global() []Expr {
 		}
 		for _, variable := range decl.Variables() {
 			if variable.Text == e.Text && len(variable.Children) == 1 {
-				return []Expr{{variable.Child(0), &Frame{code: e.Frame.code, file: decl.File}}}
+				return []Expr{{variable.Child(0), e.Frame.code.Outside(decl.File)}}
 			}
 		}
 	}

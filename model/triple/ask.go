@@ -1,0 +1,100 @@
+package triple
+
+import (
+	"backendlint/cppscan"
+	"backendlint/internal/source"
+	"backendlint/model/code"
+)
+
+// bareTriple gives the parts, after the architecture, of the triple that -mtriple=<arch> makes.
+var bareTriple = map[string]string{
+	"getSubArch": "NoSubArch", "getVendor": "UnknownVendor", "getOS": "UnknownOS", "getEnvironment": "UnknownEnvironment",
+}
+
+// Evaluator runs code, the backend's or Triple's own, for the triple that -mtriple=<arch> makes.
+// t may be nil: then only the architecture itself is known.
+func (t *Triple) Evaluator(arch string) code.Evaluator {
+	return code.Evaluator{Given: func(e code.Expr, path *code.Path) (code.Value, bool) {
+		inTriple := t != nil && e.Frame.Code() == t.code
+		if e.Kind == cppscan.Name {
+			switch {
+			case e.ParamType().Base() == "ArchType" && e.Frame.Call.Node == nil, inTriple && e.Text == "Arch" && !e.IsLocal():
+				return symbol(arch), true
+			case inTriple && !e.IsLocal() && e.Text.Scope() == "" && t.isEnumerator(string(e.Text)):
+				return code.Value{Kind: code.Symbol, Text: string(e.Text), At: e.Span}, true
+			}
+			return code.Value{}, false
+		}
+		callee := e.Child(0)
+		if (callee.Kind != cppscan.Member || !isTriple(callee.Child(0))) && (callee.Kind != cppscan.Name || !inTriple) {
+			return code.Value{}, false
+		}
+		return t.method(e, path, arch)
+	}}
+}
+
+func (t *Triple) method(call code.Expr, path *code.Path, arch string) (code.Value, bool) {
+	name := call.Ident()
+	switch part, isPart := bareTriple[name]; {
+	case name == "getArch":
+		return symbol(arch), true
+	case isPart:
+		return symbol(part), true
+	case t == nil:
+		return code.Value{}, true
+	case name == "getObjectFormat":
+		if format := code.Agreed(t.Ask(arch, "getDefaultFormat"), code.Returned); format.Kind == code.Symbol {
+			return format, true
+		}
+		return symbol("ELF"), true
+	case call.Child(0).Kind == cppscan.Name:
+		return code.Value{}, false
+	}
+	for _, method := range t.code.Methods("Triple", name) {
+		if len(method.Params) == len(call.Args()) || name == "computeDataLayout" {
+			return path.Run(t.code.Called(method, call)), true
+		}
+	}
+	return code.Value{}, true
+}
+
+func symbol(name string) code.Value { return code.Value{Kind: code.Symbol, Text: name} }
+
+// isEnumerator tells Triple's constants from its fields, which are few.
+func (t *Triple) isEnumerator(name string) bool {
+	return t.code.Member("Triple", name) == nil && name != "true" && name != "false" && name != "this"
+}
+
+func isTriple(e code.Expr) bool {
+	if e.Kind == cppscan.Call {
+		return e.Ident() == "getTargetTriple"
+	}
+	return e.ParamType().Base() == "Triple" || e.Text == "TargetTriple"
+}
+
+// Ask runs one of Triple's functions for an architecture. It gives no outcome when it cannot.
+func (t *Triple) Ask(arch, function string) []code.Outcome {
+	return t.answers.Value([2]string{arch, function}, func() []code.Outcome {
+		definitions := t.code.Definitions(function)
+		if len(definitions) == 0 {
+			return nil
+		}
+		// Where there are two, the one in Triple.h only forwards to the other.
+		return t.Evaluator(arch).Explore(func(path *code.Path) code.Value {
+			return path.Run(t.code.Enter(definitions[len(definitions)-1]))
+		})
+	})
+}
+
+// Holds evaluates a C++ condition on a triple named TT, as TableGen files write them.
+func (t *Triple) Holds(arch, condition string) code.Value {
+	file := cppscan.Scan(source.NewFile("", "bool holds(const Triple &TT) { return "+condition+"; }"))
+	functions := file.Functions("holds")
+	if len(functions) != 1 {
+		return code.Value{}
+	}
+	outside := code.Among(t.code.Backend.LLVM, file)
+	return code.Agreed(t.Evaluator(arch).Explore(func(path *code.Path) code.Value {
+		return path.Run(outside.Enter(functions[0]))
+	}), code.Returned)
+}
