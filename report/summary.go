@@ -8,8 +8,10 @@ import (
 	"github.com/fatih/color"
 
 	"backendlint/internal/diag"
+	"backendlint/internal/fix"
 	"backendlint/internal/lint"
 	"backendlint/model"
+	"backendlint/model/build"
 )
 
 // Summary says what was checked, against which LLVM, what came of it, and what was left out.
@@ -36,7 +38,7 @@ func Summary(outcome *lint.Outcome, o Options) string {
 		}
 		out.WriteString(".\n")
 	}
-	return out.String()
+	return defuse(out.String())
 }
 
 func subject(outcome *lint.Outcome) string {
@@ -74,10 +76,8 @@ func (o Options) DescribeLLVM(llvm *model.LLVM) string {
 	if llvm.Installed {
 		where = "installed in " + where
 	}
-	return strings.TrimSpace("LLVM "+llvmVersion(llvm)) + " (" + where + ")"
+	return strings.TrimSpace("LLVM "+build.Version(llvm)) + " (" + where + ")"
 }
-
-func llvmVersion(*model.LLVM) string { return "" }
 
 func (o Options) tally(outcome *lint.Outcome) string {
 	var parts []string
@@ -143,4 +143,20 @@ func (o Options) writeSkips(out *strings.Builder, outcome *lint.Outcome) {
 			out.WriteByte('\n')
 		}
 	}
+}
+
+// Fixed says what a plan corrected, and in which files.
+func Fixed(plan *fix.Plan, o Options) string {
+	if len(plan.Fixed) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	for _, f := range plan.Fixed {
+		fmt.Fprintf(&out, "%s: %s\n", o.paint("fixed["+f.Rule+"]", color.FgGreen, color.Bold), Printable(f.Message))
+	}
+	fmt.Fprintf(&out, "Fixed %s in %s:\n", Plural(len(plan.Fixed), "finding"), Plural(len(plan.Overlay), "file"))
+	for _, path := range plan.Paths() {
+		fmt.Fprintf(&out, "  %s\n", Printable(o.Path(path)))
+	}
+	return defuse(out.String())
 }

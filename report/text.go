@@ -19,7 +19,7 @@ func Text(outcome *lint.Outcome, o Options) string {
 	for _, finding := range outcome.Findings() {
 		o.writeFinding(&out, finding)
 	}
-	return out.String()
+	return defuse(out.String())
 }
 
 // Concise gives each finding one line, in the form that editors know from compilers.
@@ -28,7 +28,7 @@ func Concise(outcome *lint.Outcome, o Options) string {
 	for _, finding := range outcome.Findings() {
 		fmt.Fprintf(&out, "%s: %s\n", o.place(finding.At.Span), o.headline(finding))
 	}
-	return out.String()
+	return defuse(out.String())
 }
 
 func (o Options) headline(f diag.Finding) string {

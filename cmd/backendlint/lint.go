@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +17,18 @@ import (
 	"backendlint/report"
 )
 
+var formats = map[string]func(*lint.Outcome, report.Options) string{
+	"text": report.Text, "concise": report.Concise, "json": report.JSON, "sarif": report.SARIF, "github": report.GitHub,
+}
+
 type lintCommand struct {
-	request               lint.Request
-	format, color, failOn *choice
-	verbose               bool
+	request                           lint.Request
+	format, color, failOn             *choice
+	output                            string
+	verbose, fix, diff, writeBaseline bool
+
+	stdout, stderr io.Writer
+	options        report.Options
 }
 
 func newLintCommand() *cobra.Command {
@@ -39,47 +50,100 @@ Exit codes: 0 clean, 1 errors or warnings, 2 could not run.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	backendFlags(cmd, &l.request)
-	l.format = choiceFlag(cmd, "format", "the form of the report", "text", "concise")
+	l.format = choiceFlag(cmd, "format", "the form of the report", "text", "concise", "json", "sarif", "github")
+	flags.StringVarP(&l.output, "output", "o", "", "write the report to `FILE`; the text report still goes to stdout")
 	l.color = colorFlag(cmd)
 	ruleListFlag(cmd, &l.request.Select, "select", "run only these `RULES`, separated by commas")
 	ruleListFlag(cmd, &l.request.Ignore, "ignore", "do not run these `RULES`")
 	flags.BoolVar(&l.request.Pedantic, "pedantic", false, "show notes too")
 	l.failOn = choiceFlag(cmd, "fail-on", "the lowest level that gives exit code 1", "warning", "error", "never")
 	flags.BoolVarP(&l.verbose, "verbose", "v", false, "say which checks were skipped, why, and how to enable them")
+	flags.BoolVar(&l.fix, "fix", false, "correct what has one right answer, and report the rest")
+	flags.BoolVar(&l.diff, "diff", false, "print what --fix would change as a patch, and write nothing")
+	flags.StringVar(&l.request.Baseline, "baseline", "", "leave out the findings that are recorded in `FILE`")
+	flags.BoolVar(&l.writeBaseline, "write-baseline", false, "record today's findings in the baseline")
 	return cmd
 }
 
 func (l *lintCommand) run(cmd *cobra.Command, args []string) error {
-	l.request.Paths, l.request.Progress = pathsOrHere(args), terminalProgress(cmd.ErrOrStderr())
+	l.stdout, l.stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
+	l.options = reportOptions(cmd, l.color.value)
+	l.options.Verbose = l.verbose
+	l.request.Paths, l.request.Progress = pathsOrHere(args), terminalProgress(l.stderr)
+	wantsReport := l.output != "" || l.format.value != "text"
+	switch {
+	case l.writeBaseline && (l.fix || l.diff || wantsReport):
+		return errors.New("--write-baseline cannot be used with --fix, --diff, --format or --output")
+	case l.diff && wantsReport:
+		return errors.New("--diff prints a patch, so it cannot be used with --format or --output")
+	case l.writeBaseline:
+		return l.runWriteBaseline()
+	case l.diff:
+		return l.runDiff()
+	case l.fix:
+		return l.runFix()
+	}
 	outcome, err := lint.Run(source.NewFS(), l.request)
 	if err != nil {
 		return err
 	}
-	options := reportOptions(cmd, l.color.value)
-	options.Verbose = l.verbose
-	if l.format.value == "text" {
-		fmt.Fprint(cmd.OutOrStdout(), report.Text(outcome, options), report.Summary(outcome, options))
-	} else {
-		fmt.Fprint(cmd.OutOrStdout(), report.Concise(outcome, options))
-		fmt.Fprint(cmd.ErrOrStderr(), report.Summary(outcome, options))
+	return l.report(outcome, "")
+}
+
+// report writes the outcome, with preface before its summary, and returns the exit code.
+func (l *lintCommand) report(outcome *lint.Outcome, preface string) error {
+	format, summary := formats[l.format.value], preface+report.Summary(outcome, l.options)
+	var err error
+	// The file comes first, since a closed pipe on stdout ends the process.
+	if l.output != "" {
+		plain := l.options
+		plain.Color = l.color.value == "always"
+		err = os.WriteFile(l.output, []byte(format(outcome, plain)), 0o666)
 	}
-	if err := reportFailures(cmd.ErrOrStderr(), outcome, l.verbose); err != nil {
+	if l.output != "" || l.format.value == "text" {
+		err = errors.Join(err, emit(l.stdout, report.Text(outcome, l.options)+summary))
+	} else {
+		err = errors.Join(emit(l.stdout, format(outcome, l.options)), emit(l.stderr, summary))
+	}
+	if err != nil {
+		outcome.Failures = append(outcome.Failures, err)
+	}
+	return l.exitCode(outcome.Failures, outcome.Findings())
+}
+
+func (l *lintCommand) runWriteBaseline() error {
+	outcome, paths, err := lint.WriteBaseline(source.NewFS(), l.request)
+	if err != nil {
 		return err
 	}
-	if l.failOn.value != "never" && outcome.Count(diag.Error) > 0 || l.failOn.value == "warning" && outcome.Count(diag.Warning) > 0 {
+	if len(paths) == 0 {
+		return l.report(outcome, "The baseline was not written.\n")
+	}
+	for i, path := range paths {
+		paths[i] = report.Printable(l.options.Path(path))
+	}
+	return emit(l.stdout, fmt.Sprintf("Recorded %s in %s.\n", report.Plural(len(outcome.Findings()), "finding"), strings.Join(paths, ", ")))
+}
+
+func (l *lintCommand) exitCode(failures []error, findings []diag.Finding) error {
+	if err := reportFailures(l.stderr, failures, l.verbose); err != nil {
+		return err
+	}
+	lowest, fails := map[string]diag.Level{"warning": diag.Warning, "error": diag.Error}[l.failOn.value]
+	if fails && slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Level >= lowest }) {
 		return exitFindings
 	}
 	return nil
 }
 
-func reportFailures(stderr io.Writer, outcome *lint.Outcome, verbose bool) error {
-	for _, failure := range outcome.Failures {
+func reportFailures(stderr io.Writer, failures []error, verbose bool) error {
+	for _, failure := range failures {
 		complain(stderr, failure)
 		if crash, ok := errors.AsType[runner.Crash](failure); ok && verbose {
-			fmt.Fprintln(stderr, crash.Stack)
+			fmt.Fprint(stderr, crash.Stack)
 		}
 	}
-	if len(outcome.Failures) > 0 {
+	if len(failures) > 0 {
 		return exitCannotRun
 	}
 	return nil

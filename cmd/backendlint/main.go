@@ -43,8 +43,15 @@ func complain(stderr io.Writer, err error) {
 	fmt.Fprintln(stderr, "backendlint:", report.Printable(err.Error()))
 }
 
+// emit writes text, and makes a full disk the command's failure.
+func emit(out io.Writer, text string) error {
+	_, err := io.WriteString(out, text)
+	return err
+}
+
 func newRootCommand() *cobra.Command {
 	root := newLintCommand()
+	root.AddCommand(newRulesCommand(), newExplainCommand())
 	root.Version = buildVersion()
 	root.Flags().Bool("version", false, "print the version")
 	root.SetVersionTemplate("backendlint {{.Version}}\n")

@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"backendlint/internal/diag"
+	"backendlint/internal/suppress"
 	"backendlint/rules"
 	"backendlint/rules/all"
 )
 
 // Areas returns the areas in the order of the manual.
-func Areas() []all.Area { return all.Areas }
+func Areas() []all.Area {
+	return append(slices.Clip(all.Areas), all.Area{Name: "suppress", Title: "Suppression comments", Rules: suppress.Rules})
+}
 
 // Rules returns every rule, area by area.
 func Rules() []*rules.Rule {

@@ -5,20 +5,23 @@ package lint
 import (
 	"slices"
 
+	"backendlint/internal/catalog"
 	"backendlint/internal/config"
 	"backendlint/internal/diag"
 	"backendlint/internal/fix"
 	"backendlint/internal/runner"
 	"backendlint/internal/source"
+	"backendlint/internal/suppress"
 	"backendlint/model"
 )
 
-// Request says what to lint. What it sets wins over .backendlint.yaml, and Ignore adds to it.
+// Request says what to lint. What it sets wins over .backendlint.yaml, but Ignore adds to it.
 type Request struct {
 	Paths          []string
 	LLVM, Name     string
 	Select, Ignore []string
 	Pedantic       bool
+	Baseline       string
 	// Progress, if not nil, is called as each backend ends.
 	Progress func(done, total int)
 }
@@ -47,25 +50,17 @@ func Run(files *source.FS, request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs := make([]runner.Job, len(backends))
-	for i, checked := range backends {
-		jobs[i] = checked.Job
+	baselines, err := readBaselines(backends, request, false)
+	if err != nil {
+		return nil, err
 	}
-	done := 0
-	results := runner.Each(jobs, func(*model.Backend) {
-		if done++; request.Progress != nil {
-			request.Progress(done, len(jobs))
-		}
-	})
-	outcome := &Outcome{Backends: backends}
-	for i, checked := range backends {
-		checked.Result = results[i]
-		checked.sift(request.Pedantic)
-		for _, crash := range checked.Crashes {
-			outcome.Failures = append(outcome.Failures, crash)
+	outcome := check(files, backends, request.Progress)
+	for _, checked := range backends {
+		checked.Baselined = checked.drop(baselines[request.baselineOf(checked)].Take)
+		if !request.Pedantic {
+			checked.HiddenNotes = checked.drop(func(f diag.Finding) bool { return f.Level == diag.Note })
 		}
 	}
-	outcome.Failures = append(outcome.Failures, files.Failures()...)
 	return outcome, nil
 }
 
@@ -79,11 +74,42 @@ func Fix(files *source.FS, request Request) (*fix.Plan, *Outcome, error) {
 		}
 		return last.Findings(), nil
 	})
-	return plan, last, err
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range plan.Failed {
+		last.Failures = append(last.Failures, runner.Crash{Rule: f.Rule, Backend: f.Backend, Cause: "its fix was left out, because it does not cure: " + f.Message})
+	}
+	return plan, last, nil
 }
 
-func (c *Checked) sift(pedantic bool) {
-	c.Drop(func(f diag.Finding) bool { return c.Config.Excludes(f.At.Span.File.Path) })
+// check runs the rules, and applies comments and settings to what they find.
+func check(files *source.FS, backends []*Checked, progress func(done, total int)) *Outcome {
+	jobs := make([]runner.Job, len(backends))
+	for i, checked := range backends {
+		jobs[i] = checked.Job
+	}
+	done := 0
+	results := runner.Each(jobs, func(*model.Backend) {
+		if done++; progress != nil {
+			progress(done, len(jobs))
+		}
+	})
+	outcome := &Outcome{Backends: backends}
+	for i, checked := range backends {
+		checked.Result = results[i]
+		checked.Suppressed = suppress.Apply(checked.Job, &checked.Result, catalog.IDs())
+		checked.applySettings()
+		for _, crash := range checked.Crashes {
+			outcome.Failures = append(outcome.Failures, crash)
+		}
+	}
+	outcome.Failures = append(outcome.Failures, files.Failures()...)
+	return outcome
+}
+
+func (c *Checked) applySettings() {
+	c.drop(func(f diag.Finding) bool { return c.Config.Excludes(f.At.Span.File.Path) })
 	for i, finding := range c.Findings {
 		if level, ok := c.Config.Levels[finding.Rule]; ok {
 			c.Findings[i].Level = level
@@ -92,13 +118,10 @@ func (c *Checked) sift(pedantic bool) {
 			c.Findings[i].Fix = nil
 		}
 	}
-	if !pedantic {
-		c.HiddenNotes = c.Drop(func(f diag.Finding) bool { return f.Level == diag.Note })
-	}
 }
 
-// Drop removes the findings that match, and returns how many there were.
-func (c *Checked) Drop(matches func(diag.Finding) bool) int {
+// drop removes the findings that match, and returns how many there were.
+func (c *Checked) drop(matches func(diag.Finding) bool) int {
 	before := len(c.Findings)
 	c.Findings = slices.DeleteFunc(c.Findings, matches)
 	return before - len(c.Findings)

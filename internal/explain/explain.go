@@ -1,0 +1,98 @@
+// Package explain finds the rules behind an error that the toolchain printed.
+package explain
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"backendlint/rules"
+)
+
+const (
+	// maxGap is the most text that one "…" of a quotation stands for.
+	maxGap = 300
+	// minFragment is the shortest part of a quotation that is enough to recognize it.
+	minFragment = 10
+)
+
+// Match is a rule whose mistake makes the toolchain say what was pasted.
+type Match struct {
+	Rule *rules.Rule
+	Says string
+
+	weight int
+}
+
+// Find returns the rules that quote something in pasted, the closest first.
+func Find(pasted string, candidates []*rules.Rule) []Match {
+	pasted = normalize(regexp.MustCompile(`\x1b\[[0-9;]*[mK]`).ReplaceAllString(pasted, ""))
+	var matches []Match
+	for _, rule := range candidates {
+		best := Match{Rule: rule}
+		for _, says := range rule.Doc.Says {
+			if weight := weigh(pasted, says); weight > best.weight {
+				best.Says, best.weight = says, weight
+			}
+		}
+		if best.weight > 0 {
+			matches = append(matches, best)
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return b.weight - a.weight })
+	return matches
+}
+
+// weigh returns how many bytes pasted and a quotation share, or 0 when they are different messages.
+func weigh(pasted, says string) int {
+	pieces := strings.Split(normalize(says), "…")
+	weight := 0
+	for i, piece := range pieces {
+		pieces[i] = strings.TrimSpace(piece)
+		weight += len(pieces[i])
+	}
+	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" })
+	switch {
+	case holdsInOrder(pasted, pieces, len(pasted)):
+		return weight
+	case len(pasted) >= minFragment && slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(piece, pasted) }):
+		return len(pasted)
+	}
+	return 0
+}
+
+// holdsInOrder reports whether text has the pieces one after another, the first within reach.
+func holdsInOrder(text string, pieces []string, reach int) bool {
+	if len(pieces) == 0 {
+		return true
+	}
+	window := text[:min(len(text), reach+len(pieces[0]))]
+	for from := 0; ; from++ {
+		i := strings.Index(window[from:], pieces[0])
+		if i < 0 {
+			return false
+		}
+		if from += i; holdsInOrder(text[from+len(pieces[0]):], pieces[1:], maxGap) {
+			return true
+		}
+	}
+}
+
+// Quotation marks vary with the tool and the locale.
+var unquote = strings.NewReplacer("`", "", "'", "", `"`, "", "‘", "", "’", "")
+
+// sameThing words alike what GNU ld, lld, mold, GCC and Clang word differently.
+var sameThing = strings.NewReplacer(
+	"undefined reference to ", "undefined symbol: ",
+	"unable to find library -l", "cannot find -l",
+	"library not found for -l", "cannot find -l",
+	"library not found: ", "cannot find -l",
+	"duplicate symbol: ", "multiple definition of ",
+	" file not found", ": no such file or directory",
+	"expected class name", "expected class-name",
+)
+
+// normalize also joins lines, because CMake wraps its messages.
+func normalize(text string) string {
+	return sameThing.Replace(strings.Join(strings.Fields(unquote.Replace(strings.ToLower(text))), " "))
+}

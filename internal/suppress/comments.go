@@ -1,0 +1,103 @@
+package suppress
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"backendlint/internal/source"
+	"backendlint/model"
+)
+
+const marker = "backendlint:"
+
+// pattern is compiled on first use, which most runs never come to.
+type pattern = func() *regexp.Regexp
+
+func lazy(expression string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// Each of these matches a comment as its first group, and otherwise what can hold the sign of a
+// comment without being one. TableGen's strings and comments are those of C++.
+var (
+	cppTokens       = lazy(`(//.*|(?s:/\*.*?\*/))|R"\w*\((?s:.*?)\)\w*"|"(?:\\.|[^"\\\n])*"|\b\d[\w']*|'(?:\\.|[^'\\\n])*'`)
+	cmakeTokens     = lazy(`(#\[=*\[(?s:.*?)\]=*\]|#.*)|\[=*\[(?s:.*?)\]=*\]|(?s:"(?:\\.|[^"\\])*")|\\.`)
+	llvmBuildTokens = lazy(`(?m)((?:^[;#]|[ \t];).*)`)
+
+	directive = lazy(marker + `[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?`)
+	ruleID    = lazy(`[^,\s]+`)
+)
+
+// tokensOf returns the pattern for the language of a file, or nil for a file in none of them.
+func tokensOf(path string) pattern {
+	switch name, ext := filepath.Base(path), filepath.Ext(path); {
+	case name == "LLVMBuild.txt":
+		return llvmBuildTokens
+	case strings.EqualFold(name, "CMakeLists.txt") || ext == ".cmake":
+		return cmakeTokens
+	case model.IsCppSource(name) || model.IsCppHeader(name) || ext == ".td" || ext == ".def" || ext == ".inc":
+		return cppTokens
+	}
+	return nil
+}
+
+// suppression is one rule id in one comment.
+type suppression struct {
+	id          string // empty when the comment names none
+	span        source.Span
+	first, last int // the lines that it covers
+	used        bool
+}
+
+func scan(file *source.File) []*suppression {
+	tokens := tokensOf(file.Path)
+	if tokens == nil || !strings.Contains(file.Text, marker) {
+		return nil
+	}
+	var found []*suppression
+	code := []byte(file.Text)
+	bom := file.LineSpan(1).Start
+	for _, token := range tokens().FindAllStringSubmatchIndex(file.Text[bom:], -1) {
+		if token[2] < 0 {
+			continue
+		}
+		comment := file.Span(bom+token[2], bom+token[3])
+		copy(code[comment.Start:], strings.Repeat(" ", comment.End-comment.Start))
+		found = append(found, inComment(comment)...)
+	}
+	hasCode := func(line int) bool {
+		span := file.LineSpan(line)
+		return strings.TrimSpace(string(code[span.Start:span.End])) != ""
+	}
+	for _, s := range found {
+		s.first, s.last = s.span.Line(), s.span.Line()
+		for !hasCode(s.span.Line()) && s.first > 1 && !hasCode(s.first-1) {
+			s.first--
+		}
+		for !hasCode(s.last) && s.last < file.LineCount() {
+			s.last++
+		}
+	}
+	return found
+}
+
+func inComment(comment source.Span) []*suppression {
+	var found []*suppression
+	part := func(start, end int) source.Span { return comment.File.Span(comment.Start+start, comment.Start+end) }
+	for _, match := range directive().FindAllStringSubmatchIndex(comment.Text(), -1) {
+		var ids [][]int
+		if match[2] >= 0 {
+			ids = ruleID().FindAllStringIndex(part(match[2], match[3]).Text(), -1)
+		}
+		for _, id := range ids {
+			span := part(match[2]+id[0], match[2]+id[1])
+			found = append(found, &suppression{id: span.Text(), span: span})
+		}
+		if len(ids) == 0 {
+			found = append(found, &suppression{span: part(match[0], match[1])})
+		}
+	}
+	return found
+}
