@@ -1,0 +1,16 @@
+#ifndef LLVM_ADT_BITVECTOR_H
+#define LLVM_ADT_BITVECTOR_H
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace llvm {
+
+class BitVector {
+public:
+  explicit BitVector(unsigned Size, bool Value = false) {}
+  BitVector &set(unsigned Idx) { return *this; }
+};
+
+} // namespace llvm
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef LLVM_ADT_STLEXTRAS_H
+#define LLVM_ADT_STLEXTRAS_H
+
+#include "llvm/Support/Compiler.h"
+
+namespace llvm {
+
+template <typename RangeT> auto make_early_inc_range(RangeT &&Range) { return Range; }
+
+} // namespace llvm
+
+#endif

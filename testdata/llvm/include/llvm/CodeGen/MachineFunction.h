@@ -1,0 +1,27 @@
+#ifndef LLVM_CODEGEN_MACHINEFUNCTION_H
+#define LLVM_CODEGEN_MACHINEFUNCTION_H
+
+#include "llvm/CodeGen/MachineBasicBlock.h"
+#include "llvm/CodeGen/MachineMemOperand.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Support/Allocator.h"
+
+namespace llvm {
+
+class MachineFrameInfo;
+class TargetSubtargetInfo;
+
+struct LLVM_ABI MachineFunctionInfo {
+  virtual ~MachineFunctionInfo();
+
+  template <typename FuncInfoTy, typename SubtargetTy = TargetSubtargetInfo>
+  static FuncInfoTy *create(BumpPtrAllocator &Allocator, const Function &F, const SubtargetTy *STI) {
+    return new (Allocator) FuncInfoTy(F, STI);
+  }
+};
+
+class LLVM_ABI MachineFunction {};
+
+} // namespace llvm
+
+#endif

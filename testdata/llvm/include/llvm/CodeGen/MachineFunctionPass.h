@@ -1,0 +1,20 @@
+#ifndef LLVM_CODEGEN_MACHINEFUNCTIONPASS_H
+#define LLVM_CODEGEN_MACHINEFUNCTIONPASS_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/Pass.h"
+
+namespace llvm {
+
+class LLVM_ABI MachineFunctionPass : public FunctionPass {
+protected:
+  explicit MachineFunctionPass(char &ID) : FunctionPass(ID) {}
+  virtual bool runOnMachineFunction(MachineFunction &MF) = 0;
+
+private:
+  bool runOnFunction(Function &F) override;
+};
+
+} // namespace llvm
+
+#endif

@@ -1,0 +1,30 @@
+#ifndef LLVM_CODEGEN_SELECTIONDAGISEL_H
+#define LLVM_CODEGEN_SELECTIONDAGISEL_H
+
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/SelectionDAG.h"
+
+namespace llvm {
+
+class TargetMachine;
+
+class SelectionDAGISel {
+public:
+  SelectionDAG *CurDAG;
+
+  explicit SelectionDAGISel(TargetMachine &tm, CodeGenOptLevel OL = CodeGenOptLevel::Default);
+  virtual ~SelectionDAGISel();
+  virtual bool runOnMachineFunction(MachineFunction &mf);
+  virtual void PreprocessISelDAG() {}
+  virtual void Select(SDNode *N) = 0;
+};
+
+class SelectionDAGISelLegacy : public MachineFunctionPass {
+public:
+  SelectionDAGISelLegacy(char &ID, std::unique_ptr<SelectionDAGISel> S);
+  bool runOnMachineFunction(MachineFunction &MF) override;
+};
+
+} // namespace llvm
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef LLVM_MC_MCREGISTER_H
+#define LLVM_MC_MCREGISTER_H
+
+namespace llvm {
+
+using MCPhysReg = uint16_t;
+
+class MCRegister {};
+
+} // namespace llvm
+
+#endif

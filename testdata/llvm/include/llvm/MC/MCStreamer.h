@@ -1,0 +1,25 @@
+#ifndef LLVM_MC_MCSTREAMER_H
+#define LLVM_MC_MCSTREAMER_H
+
+#include "llvm/MC/MCDwarf.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace llvm {
+
+class MCStreamer;
+
+class LLVM_ABI MCTargetStreamer {
+public:
+  MCTargetStreamer(MCStreamer &S);
+  virtual ~MCTargetStreamer();
+  virtual void finish();
+};
+
+class LLVM_ABI MCStreamer {
+public:
+  MCTargetStreamer *getTargetStreamer() { return nullptr; }
+};
+
+} // namespace llvm
+
+#endif

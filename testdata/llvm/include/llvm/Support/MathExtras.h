@@ -1,0 +1,15 @@
+#ifndef LLVM_SUPPORT_MATHEXTRAS_H
+#define LLVM_SUPPORT_MATHEXTRAS_H
+
+#include "llvm/Support/Compiler.h"
+
+namespace llvm {
+
+template <unsigned N> constexpr bool isInt(int64_t X) { return true; }
+template <unsigned N> constexpr bool isUInt(uint64_t X) { return true; }
+inline bool isIntN(unsigned N, int64_t X) { return true; }
+template <typename T> constexpr T maskTrailingOnes(unsigned N) { return 0; }
+
+} // namespace llvm
+
+#endif

@@ -1,0 +1,18 @@
+#ifndef LLVM_TARGET_TARGETOPTIONS_H
+#define LLVM_TARGET_TARGETOPTIONS_H
+
+#include "llvm/MC/MCTargetOptions.h"
+
+namespace llvm {
+
+class MachineFunction;
+
+class TargetOptions {
+public:
+  MCTargetOptions MCOptions;
+  LLVM_ABI bool DisableFramePointerElim(const MachineFunction &MF) const;
+};
+
+} // namespace llvm
+
+#endif

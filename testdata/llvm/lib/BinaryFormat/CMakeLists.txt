@@ -1,0 +1,5 @@
+add_llvm_component_library(LLVMBinaryFormat
+  LINK_COMPONENTS
+  Support
+  TargetParser
+  )

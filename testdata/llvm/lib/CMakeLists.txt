@@ -1,0 +1,13 @@
+add_subdirectory(Support)
+add_subdirectory(IR)
+add_subdirectory(Analysis)
+add_subdirectory(BinaryFormat)
+add_subdirectory(CodeGen)
+add_subdirectory(CodeGenTypes)
+add_subdirectory(MC)
+add_subdirectory(Transforms)
+add_subdirectory(Target)
+add_subdirectory(TargetParser)
+
+add_llvm_component_group(all-targets LINK_COMPONENTS ${LLVM_TARGETS_TO_BUILD})
+add_llvm_component_group(Engine)

@@ -1,0 +1,12 @@
+add_llvm_component_library(LLVMGlobalISel
+  LINK_COMPONENTS
+  Analysis
+  CodeGen
+  CodeGenTypes
+  Core
+  MC
+  SelectionDAG
+  Support
+  Target
+  TransformUtils
+  )

@@ -1,0 +1,5 @@
+#include "llvm/CodeGen/MachineFunction.h"
+
+using namespace llvm;
+
+MachineFunctionInfo::~MachineFunctionInfo() = default;

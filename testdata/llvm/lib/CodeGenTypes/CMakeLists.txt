@@ -1,0 +1,4 @@
+add_llvm_component_library(LLVMCodeGenTypes
+  LINK_COMPONENTS
+  Support
+  )

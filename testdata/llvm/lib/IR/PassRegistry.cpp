@@ -1,0 +1,5 @@
+#include "llvm/PassRegistry.h"
+
+using namespace llvm;
+
+PassRegistry *PassRegistry::getPassRegistry() { return nullptr; }

@@ -1,0 +1,5 @@
+#include "llvm/MC/MCAsmBackend.h"
+
+using namespace llvm;
+
+MCAsmBackend::~MCAsmBackend() = default;

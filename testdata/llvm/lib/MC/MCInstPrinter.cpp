@@ -1,0 +1,5 @@
+#include "llvm/MC/MCInstPrinter.h"
+
+using namespace llvm;
+
+MCInstPrinter::~MCInstPrinter() = default;

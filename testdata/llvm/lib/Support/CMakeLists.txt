@@ -1,0 +1,4 @@
+add_llvm_component_library(LLVMSupport
+  ErrorHandling.cpp
+  raw_ostream.cpp
+  )

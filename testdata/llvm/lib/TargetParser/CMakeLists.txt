@@ -1,0 +1,7 @@
+add_llvm_component_library(LLVMTargetParser
+  TargetDataLayout.cpp
+  Triple.cpp
+
+  LINK_COMPONENTS
+  Support
+  )

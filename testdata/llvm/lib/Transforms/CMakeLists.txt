@@ -1,0 +1,2 @@
+add_subdirectory(Utils)
+add_subdirectory(Scalar)

@@ -1,0 +1,5 @@
+using namespace llvm;
+
+static void emit(const RecordKeeper &Records, raw_ostream &OS) {}
+
+static TableGen::Emitter::Opt X("gen-global-isel-combiner", emit, "");

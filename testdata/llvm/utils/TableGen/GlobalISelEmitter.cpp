@@ -1,0 +1,6 @@
+using namespace llvm;
+
+void GlobalISelEmitter::run(raw_ostream &OS) {}
+
+static TableGen::Emitter::OptClass<GlobalISelEmitter>
+    X("gen-global-isel", "");
