@@ -43,6 +43,9 @@ func (p *preprocessor) next() token {
 		tok := p.lexer.next()
 		switch tok.kind {
 		case tokenComment:
+			if tok.end == len(p.lexer.text) && tok.text[1] == '*' && !strings.HasSuffix(tok.text[2:], "*/") {
+				p.file.damage(token{start: tok.start, end: tok.start + 2}, "this comment is never closed")
+			}
 			p.file.prose.add(tok.start, tok.end)
 			continue
 		case tokenDirective:

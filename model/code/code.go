@@ -118,7 +118,7 @@ func (c *Code) definitions(name string, wanted func(*cppscan.Decl) bool) []*cpps
 // Class returns the backend's first definition of a class, or nil.
 func (c *Code) Class(name string) *cppscan.Class {
 	for _, decl := range c.Named(name) {
-		if class := decl.Class(); class != nil {
+		if class := decl.Class(); class != nil && name != "" {
 			return class
 		}
 	}
@@ -213,6 +213,20 @@ func (c *Code) Damaged() error {
 func (c *Code) MayHide(name string) error {
 	if err := c.Damaged(); err != nil {
 		return err
+	}
+	return c.MayHideIn(name)
+}
+
+// MayHideIn is MayHide for a declaration that belongs in one of the given files: damage to
+// another file, which does not mention the name, hides nothing.
+func (c *Code) MayHideIn(name string, homes ...*source.File) error {
+	if c.unreadable != nil {
+		return c.unreadable
+	}
+	for _, home := range homes {
+		if file := c.File(home.Path); file != nil && file.Damage != nil {
+			return c.Unclear(file.Damage.Span, file.Damage.What)
+		}
 	}
 	for file, use := range c.Uses(name) {
 		if file.Obscures(name) || slices.Contains(c.Fragments, file) {

@@ -296,3 +296,28 @@ func (p *Path) forget(variable Expr) {
 		p.setLocal(variable.Frame, string(variable.Text), Value{})
 	}
 }
+
+// StringAt returns the string that some text of a file stands for: literals, and macros that are
+// literals. It returns "" for anything else, and parses nothing.
+func (c *Code) StringAt(file *cppscan.File, text source.Span) string {
+	value, _ := c.joinStrings(file, text.Start, cppscan.Spell(text.Text()), 0)
+	return value
+}
+
+func (c *Code) joinStrings(file *cppscan.File, offset int, text cppscan.Spelling, depth int) (string, bool) {
+	joined := ""
+	for _, token := range text.Tokens() {
+		piece, err := strconv.Unquote(token)
+		if err != nil {
+			macro, ok := c.Macro(token, file, offset), false
+			if macro != nil && depth < maxCallDepth {
+				piece, ok = c.joinStrings(file, offset, cppscan.Spell(macro.Expand(nil)), depth+1)
+			}
+			if !ok {
+				return "", false
+			}
+		}
+		joined += piece
+	}
+	return joined, true
+}

@@ -3,12 +3,14 @@
 package startup
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/code"
 )
@@ -174,7 +176,7 @@ func (i *Initializer) IsDefined() bool { return i.Function != nil && i.Function.
 
 // MayBeHidden returns an unknown if a definition could be where we cannot see it.
 func (i *Initializer) MayBeHidden() error {
-	if err := i.code.MayHide(i.Name); err != nil {
+	if err := i.code.MayHideIn(i.Name, i.Home().File); err != nil {
 		return err
 	}
 	for _, file := range i.code.Files {
@@ -239,4 +241,62 @@ func (i *Initializer) HasVisibility() bool {
 	return len(i.ownMacros()) > 0 || i.isDeclaredByLLVM() || slices.ContainsFunc(i.declarations(), func(decl *cppscan.Decl) bool {
 		return len(decl.Attributes()) > 0
 	})
+}
+
+// Rename returns the edits that give the function meant as the initializer its right name.
+func (i *Initializer) Rename() []diag.Edit {
+	var edits []diag.Edit
+	for _, use := range i.code.Uses(i.Function.Name) {
+		edits = append(edits, diag.Edit{Span: use, Text: i.Name})
+	}
+	return edits
+}
+
+// Export returns the edits that give the definition external C linkage. There are none when
+// another declaration would then disagree with it.
+func (i *Initializer) Export() []diag.Edit {
+	f := i.Function
+	if len(i.declarations()) > 1 || f.Qualifier != "" {
+		return nil
+	}
+	var edits []diag.Edit
+	if !f.Is(cppscan.ExternC) {
+		edits = append(edits, diag.Edit{Span: f.Span.Before(), Text: `extern "C" `})
+	}
+	for word := range f.File.Words(f.Span.To(f.NameSpan.Before())) {
+		if text := word.Text(); text == "static" || text == "inline" || text == "extern" && !f.Is(cppscan.ExternC) {
+			edits = append(edits, diag.Edit{Span: word.To(cppscan.TokenAfter(word).Before())})
+		}
+	}
+	return edits
+}
+
+// MakeVisible returns the edit that puts an attribute macro before the definition's type.
+func (i *Initializer) MakeVisible(macro string) []diag.Edit {
+	for word := range i.Function.File.Words(i.Function.Span.To(i.Function.NameSpan)) {
+		if word.Text() == "void" {
+			return []diag.Edit{{Span: word.Before(), Text: macro + " "}}
+		}
+	}
+	return nil
+}
+
+// Home returns the start of the file in which the initializer belongs, or else the backend's anchor.
+func (i *Initializer) Home() source.Span {
+	b := i.code.Backend
+	suffix := map[Part]string{Target: "TargetMachine", TargetMC: "MCTargetDesc", TargetMCA: "CustomBehaviour"}[i.Part]
+	var home source.Span
+	for _, file := range i.code.Files {
+		path := file.Source.Path
+		if !model.IsCppSource(path) || filepath.Dir(path) != i.Folder {
+			continue
+		}
+		if strings.HasSuffix(strings.TrimSuffix(path, filepath.Ext(path)), cmp.Or(suffix, string(i.Part))) {
+			return file.Source.LineSpan(1)
+		}
+		if !home.Valid() && i.Folder != b.Dir {
+			home = file.Source.LineSpan(1)
+		}
+	}
+	return cmp.Or(home, b.Anchor())
 }

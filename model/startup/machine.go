@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/internal/diag"
 	"backendlint/model"
 	"backendlint/model/code"
 )
@@ -65,7 +66,9 @@ func isSubtarget(class *cppscan.Decl) bool {
 }
 
 // HasSelectionDAG reports whether the backend selects instructions through SelectionDAG.
-func HasSelectionDAG(b *model.Backend) bool { return len(code.Of(b).Subclasses("SelectionDAGISel")) > 0 }
+func HasSelectionDAG(b *model.Backend) bool {
+	return len(code.Of(b).Subclasses("SelectionDAGISel")) > 0
+}
 
 // StartedCodeGen tells a code generator from a backend that is, so far, only an MC layer.
 func StartedCodeGen(b *model.Backend) bool {
@@ -94,4 +97,40 @@ func BaseCall(b *model.Backend, machine *cppscan.Class) (code.Expr, bool) {
 		frames = call.Callees(nil)
 	}
 	return code.Expr{}, false
+}
+
+// InitAsmInfo is the call that creates a target machine's MC objects.
+const InitAsmInfo = "initAsmInfo"
+
+// SkipsInitAsmInfo returns the machine's constructor if it never reaches initAsmInfo.
+func SkipsInitAsmInfo(b *model.Backend, machine *cppscan.Class) (*cppscan.Function, error) {
+	c := code.Of(b)
+	// The constructor to blame is the one that calls LLVM's: the others only delegate to it.
+	call, ok := BaseCall(b, machine)
+	if !ok || code.Says(call.Frame.Function.Decl, InitAsmInfo) {
+		return nil, nil
+	}
+	if c.Mentions(InitAsmInfo) {
+		trace := c.Trace(c.Constructors(machine.Name)[0], nil)
+		for range trace.Calls(InitAsmInfo) {
+			return nil, nil
+		}
+		if trace.Incomplete != nil {
+			return nil, trace.Incomplete
+		}
+	}
+	if code.Says(call.Frame.Function.Decl, "AsmInfo") {
+		return nil, nil // it fills the fields in by itself
+	}
+	return call.Frame.Function, c.MayHideIn(InitAsmInfo, call.Span.File)
+}
+
+// AppendStatement returns the edit that adds a last statement to a function.
+func AppendStatement(function *cppscan.Function, statement string) []diag.Edit {
+	closing := function.File.Source.Span(function.BodySpan.End-1, function.BodySpan.End)
+	indent := function.Span.Indent()
+	if closing.Lines().Start+len(closing.Indent()) == closing.Start {
+		return []diag.Edit{{Span: closing.Lines().Before(), Text: indent + "  " + statement + "\n"}}
+	}
+	return []diag.Edit{{Span: closing.Before(), Text: "\n" + indent + "  " + statement + "\n" + indent}}
 }

@@ -73,7 +73,7 @@ func RegistryOf(b *model.Backend) *Registry {
 
 var traceRegistry = model.PerBackend(func(b *model.Backend) (*Registry, error) {
 	c := code.Of(b)
-	r := &Registry{code: c, reached: map[*cppscan.Decl]bool{}, incomplete: c.Damaged()}
+	r := &Registry{code: c, reached: map[*cppscan.Decl]bool{}}
 	// Most of what the Target initializer calls is initialize...Pass, which registers none of this.
 	enter := func(f *cppscan.Function) bool { return !strings.HasSuffix(f.Name, "Pass") }
 	for _, initializer := range Initializers(b) {
@@ -116,11 +116,27 @@ func (r *Registry) record(step code.Expr) {
 		if template.Base() != "UnknownArch" && template.Scope() != "" {
 			target.Arch = template
 		}
+		if matched := archesMatched(step); len(matched) == 1 {
+			target.Arch = matched[0]
+		}
 		if names := step.Arg(1).Values(); len(names) == 1 && names[0].Kind == cppscan.String {
 			target.Name, target.NameSpan = string(names[0].Text), names[0].Span
 		}
 		r.Targets = append(r.Targets, target)
 	}
+}
+
+// archesMatched reads the lambda that the function form of RegisterTarget takes.
+func archesMatched(registration code.Expr) []cppscan.Spelling {
+	var arches []cppscan.Spelling
+	for comparison := range registration.OfKind(cppscan.Binary) {
+		for _, side := range comparison.Children {
+			if comparison.Text == "==" && side.Kind == cppscan.Name && side.Text.Scope() == "Triple" {
+				arches = append(arches, side.Text)
+			}
+		}
+	}
+	return arches
 }
 
 // objectName follows getters to the variable that holds a Target, so that both ways to name it agree.
@@ -170,6 +186,9 @@ func (r *Registry) MayHide(what Registration) error {
 		return r.incomplete
 	}
 	for _, spelling := range what.spellings() {
+		if err := r.code.MayHideIn(spelling); err != nil && !r.Has(what) {
+			return err
+		}
 		for file, use := range r.code.Uses(spelling) {
 			decl := file.DeclAt(use)
 			if decl == nil && len(r.Entries) > 0 && file.MacroAt(use) != nil && r.Has(what) {

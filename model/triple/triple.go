@@ -4,8 +4,10 @@ package triple
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/internal/diag"
 	"backendlint/internal/memo"
 	"backendlint/internal/source"
 	"backendlint/model"
@@ -159,6 +161,21 @@ func (t *Triple) Lists(l *Listing, arch string) bool {
 		}
 	}
 	return false
+}
+
+// MisspeltScope returns the qualifier of arch in the function, if it is a slip for Triple.
+func (t *Triple) MisspeltScope(l *Listing, arch string) (source.Span, bool) {
+	for word := range l.named {
+		if _, near := diag.Nearest(word, slices.Values([]string{"Triple"})); !near || len(t.code.Named(word)) > 0 {
+			continue
+		}
+		for name := range l.File.UsesIn(word) {
+			if name.Text() == arch && l.Span.Contains(name) {
+				return l.File.Source.Span(strings.LastIndex(l.File.Source.Text[:name.Start], word), name.End), true
+			}
+		}
+	}
+	return source.Span{}, false
 }
 
 // Gap is what happens to an architecture that a switch has no case for.

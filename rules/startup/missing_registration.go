@@ -1,0 +1,147 @@
+package startup
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"backendlint/internal/diag"
+	"backendlint/model"
+	"backendlint/model/code"
+	"backendlint/model/startup"
+	"backendlint/rules"
+)
+
+var missingRegistration = &rules.Rule{
+	ID:    "missing-registration",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "An initializer does not register something that llc needs",
+		Finds: "For each `Target` object, what its initializers never reach through the backend's helpers, loops, macros and the RAII forms. " +
+			"One finding lists all that an initializer lacks. A code emitter, an assembler backend, a parser and a disassembler are " +
+			"optional: they are reported, as a warning, when the class exists and is not registered. A backend that is only an MC " +
+			"layer, or that emits its files by itself, needs no code generator.",
+		Stage:       rules.StartUp,
+		Consequence: "llc stops at an assertion or, in a build without assertions, crashes.",
+		Says: []string{
+			"no targets are registered", "Could not allocate target machine!", "Unable to create reg info", "Unable to create instruction info",
+			"Unable to create subtarget info", "MCAsmInfo not initialized", "target does not support generation of this file type",
+			"Assertion …InstPrinter… failed", "createMCCodeEmitter failed", "createMCAsmBackend failed", "Segmentation fault",
+		},
+		Cure: "Call each `TargetRegistry::Register…` function that the finding lists.",
+		Example: rules.Example{
+			File: "MCTargetDesc/MyISAMCTargetDesc.cpp",
+			Bad:  "",
+			Good: "TargetRegistry::RegisterMCInstrInfo(T, createMyISAMCInstrInfo);",
+		},
+	},
+	Run: func(p *rules.Pass) error {
+		for _, initializer := range startup.Initializers(p.Backend) {
+			if initializer.Function != nil {
+				reportUnregistered(p, initializer)
+			}
+		}
+		return nil
+	},
+}
+
+// need is one registration, and when a backend cannot do without it.
+type need struct {
+	part startup.Part
+	what startup.Registration
+	// optionalBase is set for what is needed only once a class derives from it.
+	optionalBase string
+	says         string
+}
+
+var needs = []need{
+	{startup.TargetInfo, startup.TargetItself, "", "llc would say: no targets are registered"},
+	{startup.Target, startup.TargetMachine, "", "llc would abort: Could not allocate target machine!"},
+	{startup.TargetMC, startup.MCRegInfo, "", "llc would abort: Unable to create reg info"},
+	{startup.TargetMC, startup.MCInstrInfo, "", "llc would abort: Unable to create instruction info"},
+	{startup.TargetMC, startup.MCSubtargetInfo, "", "llc would abort: Unable to create subtarget info"},
+	{startup.TargetMC, startup.MCAsmInfo, "", "llc would abort: MCAsmInfo not initialized"},
+	{startup.TargetMC, startup.MCInstPrinter, "", "llc would abort when it writes assembly: Assertion 'InstPrinter' failed"},
+	{startup.AsmPrinter, startup.AsmPrinterPass, "", "llc would say: target does not support generation of this file type"},
+	{startup.TargetMC, startup.MCCodeEmitter, "MCCodeEmitter", "llc -filetype=obj would say: createMCCodeEmitter failed"},
+	{startup.TargetMC, startup.MCAsmBackend, "MCAsmBackend", "llc -filetype=obj would say: createMCAsmBackend failed"},
+	{startup.AsmParser, startup.MCAsmParser, "MCTargetAsmParser", "llvm-mc would say: this target does not support assembly parsing"},
+	{startup.Disassembler, startup.MCDisassembler, "MCDisassembler", "llvm-objdump would say: no disassembler for target"},
+}
+
+func reportUnregistered(p *rules.Pass, initializer *startup.Initializer) {
+	registry := startup.RegistryOf(p.Backend)
+	finding := diag.Finding{Subject: initializer.Name, Level: diag.Warning, At: diag.Label{Span: initializer.Function.NameSpan}}
+	var calls []string
+	for _, n := range needs {
+		if n.part != initializer.Part {
+			continue
+		}
+		lacking, all := targetsLacking(p.Backend, n)
+		if len(lacking) == 0 && !all {
+			continue
+		}
+		if err := registry.MayHide(n.what); err != nil {
+			p.Skip(err)
+			continue
+		}
+		call := n.what.Function()
+		if !all {
+			call += " for " + strings.Join(lacking, ", ")
+		}
+		if calls = append(calls, call); len(calls) == 1 {
+			finding.Consequence = n.says
+		}
+		if n.optionalBase == "" {
+			finding.Level = diag.Error
+		}
+	}
+	if len(calls) > 0 {
+		finding.Message = fmt.Sprintf("%s never calls %s", initializer.Function.Name, rules.List(calls))
+		finding.Help = "call TargetRegistry::" + rules.List(calls) + " from it"
+		p.Report(finding)
+	}
+}
+
+// targetsLacking names the targets that need a registration and lack it, and says whether that is all of them.
+func targetsLacking(b *model.Backend, n need) (names []string, all bool) {
+	registry := startup.RegistryOf(b)
+	if !registry.Has(n.what) {
+		return nil, isNeeded(b, n, "")
+	}
+	for _, target := range registry.Targets {
+		if _, ok := registry.Find(n.what, target.Object); !ok && isNeeded(b, n, target.Object) && !slices.Contains(names, target.Name) {
+			names = append(names, target.Name)
+		}
+	}
+	return names, false
+}
+
+func isNeeded(b *model.Backend, n need, object string) bool {
+	registry := startup.RegistryOf(b)
+	switch {
+	case n.what == startup.TargetItself:
+		return true
+	case n.what == startup.TargetMachine:
+		return len(startup.Machines(b)) > 0
+	case n.optionalBase != "" && object == "":
+		return len(code.Of(b).Subclasses(n.optionalBase)) > 0
+	case n.optionalBase != "" && n.part != startup.TargetMC:
+		return false
+	case n.optionalBase != "":
+		// A target with a printer of its own is another machine, which may well write only assembly.
+		printer, ok := registry.Find(startup.AsmPrinterPass, object)
+		return ok && slices.ContainsFunc(registry.Entries, func(other startup.Entry) bool {
+			_, registered := registry.Find(n.what, other.Object)
+			return other.What == startup.AsmPrinterPass && other.With == printer.With && registered
+		})
+	}
+	machines := startup.Machines(b)
+	if machine := startup.MachineOf(b, object); machine != nil {
+		machines = append(machines[:0], machine)
+	}
+	if n.what == startup.MCInstPrinter && !registry.Has(startup.AsmPrinterPass) {
+		return false
+	}
+	return len(machines) > 0 && startup.UsesCodeGen(b, machines[0])
+}
