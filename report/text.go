@@ -41,14 +41,10 @@ func help(f diag.Finding) string {
 	switch {
 	case len(f.Fix) == 0:
 		return f.Help
-	case f.Help == "":
-		return "--fix corrects this"
+	case f.Help == "" || strings.Contains(f.Help, "\n"):
+		return strings.TrimSpace(strings.TrimRight(f.Help, "\n") + "\n(--fix does this)")
 	}
-	first, rest, more := strings.Cut(f.Help, "\n")
-	if more {
-		return "(--fix does this) " + first + "\n" + rest
-	}
-	return first + " (--fix does)"
+	return f.Help + " (--fix does)"
 }
 
 func (o Options) writeFinding(out *strings.Builder, f diag.Finding) {
