@@ -20,6 +20,7 @@ import (
 	"backendlint/internal/catalog"
 	"backendlint/internal/diag"
 	"backendlint/internal/fix"
+	"backendlint/internal/fixture"
 	"backendlint/internal/lint"
 	"backendlint/internal/runner"
 	"backendlint/internal/source"
@@ -206,12 +207,13 @@ func TestSARIFPassesTheSchema(t *testing.T) {
 	}
 	schema := compiler.MustCompile("sarif.json")
 
-	demo, err := lint.Run(source.NewFS(), lint.Request{Paths: []string{"../testdata/demo"}, Pedantic: true})
-	if err != nil || len(demo.Findings()) == 0 {
-		t.Fatalf("the demo gave no findings: %v", err)
+	place := fixture.Mount(t, fixture.ReplaceAll("../../../include/llvm/TargetParser/Triple.h", "myisa", "other"))
+	linted, err := lint.Run(place.FS, lint.Request{Paths: []string{place.Backend}, Pedantic: true})
+	if err != nil || len(linted.Findings()) == 0 {
+		t.Fatalf("the run gave no findings: %v", err)
 	}
 	for name, outcome := range map[string]*lint.Outcome{
-		"demo": demo, "odd text": repositoryOutcome(t), "nothing checked": {Failures: []error{errors.New("unreadable")}},
+		"a real run": linted, "odd text": repositoryOutcome(t), "nothing checked": {Failures: []error{errors.New("unreadable")}},
 	} {
 		text := SARIF(outcome, Options{Version: "1.0.0"})
 		if err := schema.Validate(decode(text)); err != nil || !strings.Contains(text, `"results": [`) {
