@@ -26,6 +26,9 @@ func (t *Triple) Evaluator(arch string) code.Evaluator {
 			return code.Value{}, false
 		}
 		callee := e.Child(0)
+		if t != nil && callee.Kind == cppscan.Name && callee.Text.Scope() == "DataLayout" {
+			return t.dataLayoutHelper(e, path), true
+		}
 		if (callee.Kind != cppscan.Member || !isTriple(callee.Child(0))) && (callee.Kind != cppscan.Name || !inTriple) {
 			return code.Value{}, false
 		}
@@ -56,6 +59,18 @@ func (t *Triple) method(call code.Expr, path *code.Path, arch string) (code.Valu
 		}
 	}
 	return code.Value{}, true
+}
+
+// dataLayoutHelper runs a function such as DataLayout::getManglingComponent.
+func (t *Triple) dataLayoutHelper(call code.Expr, path *code.Path) code.Value {
+	llvm := t.code.Backend.LLVM
+	if file, err := code.FindLLVMFile(llvm, "lib/IR/DataLayout.cpp"); err == nil {
+		helpers := code.Among(llvm, file)
+		for _, helper := range helpers.Methods("DataLayout", call.Ident()) {
+			return path.Run(helpers.Called(helper, call))
+		}
+	}
+	return code.Value{}
 }
 
 func symbol(name string) code.Value { return code.Value{Kind: code.Symbol, Text: name} }
