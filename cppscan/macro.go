@@ -130,12 +130,12 @@ func (f *File) Macro(name string, offset int) *Macro {
 	return nil
 }
 
-// IsMacroName reports whether word is spelt as LLVM spells macros, and not as a type such as MVT.
+// IsMacroName reports whether word is spelt as macros are. So are a few types, such as MVT.
 func IsMacroName(word string) bool {
 	for i := range len(word) {
 		if c := word[i]; c != '_' && !isDigit(c) && (c < 'A' || c > 'Z') {
 			return false
 		}
 	}
-	return len(word) > 3 && isWord(word)
+	return len(word) > 1 && isWord(word)
 }

@@ -76,7 +76,7 @@ func (b *Backend) Anchor() source.Span {
 	}
 	for _, path := range candidates {
 		if file, err := b.FS.Read(path); err == nil {
-			return file.LineSpan(1)
+			return file.Top()
 		}
 	}
 	return source.NewFile(b.Path("CMakeLists.txt"), "").Span(0, 0)

@@ -44,6 +44,12 @@ func (f *File) LineSpan(line int) Span {
 	return f.Span(start, start+len(strings.TrimSuffix(f.Text[start:end], "\r")))
 }
 
+// Top returns the first line that is not blank: the place for a finding about the whole file.
+func (f *File) Top() Span {
+	body := strings.TrimPrefix(f.Text, BOM)
+	return f.LineSpan(f.Line(len(f.Text) - len(strings.TrimLeft(body, " \t\r\n"))))
+}
+
 func (f *File) lines() []int {
 	f.indexLines.Do(func() {
 		offset := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))

@@ -71,6 +71,9 @@ func resemble(a, b string) bool {
 // Misspells returns the enumerator that was meant, when Triple lacks this one and has a near one
 // that is named after the backend and that nothing else registers.
 func (a *Arch) Misspells() (string, bool) {
+	if a.Triple.Has(a.Name) {
+		return "", false
+	}
 	candidates := slices.DeleteFunc(a.Triple.Arches(), func(name string) bool {
 		return !strings.EqualFold(name, a.Name) && !strings.EqualFold(name, a.backend.Name) ||
 			slices.ContainsFunc(Of(a.backend), func(other *Arch) bool { return other.Name == name })

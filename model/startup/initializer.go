@@ -292,10 +292,10 @@ func (i *Initializer) Home() source.Span {
 			continue
 		}
 		if strings.HasSuffix(strings.TrimSuffix(path, filepath.Ext(path)), cmp.Or(suffix, string(i.Part))) {
-			return file.Source.LineSpan(1)
+			return file.Source.Top()
 		}
 		if !home.Valid() && i.Folder != b.Dir {
-			home = file.Source.LineSpan(1)
+			home = file.Source.Top()
 		}
 	}
 	return cmp.Or(home, b.Anchor())

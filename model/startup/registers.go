@@ -65,7 +65,8 @@ func RegisterSetupOf(b *model.Backend, lowering *cppscan.Class) (RegisterSetup, 
 	}
 	for _, step := range []string{AddRegisterClass, ComputeProperties} {
 		for _, user := range c.FunctionsUsing(step) {
-			if user.Name != user.Owner() && !slices.ContainsFunc(trace.Steps, func(s code.Expr) bool { return s.Frame.Function == user }) {
+			isSiblings := !slices.Contains(c.Lineage(lowering.Name), user.Owner()) && slices.Contains(c.Lineage(user.Owner()), "TargetLowering")
+			if !isSiblings && !slices.ContainsFunc(trace.Steps, func(s code.Expr) bool { return s.Frame.Function == user }) {
 				return setup, c.Unclear(user.NameSpan, step+" is also called outside the constructor")
 			}
 		}

@@ -10,22 +10,26 @@ import (
 	"backendlint/internal/source"
 )
 
-// AddEnumerator returns the edits that add arch as the last architecture, so that no other changes its value.
-func (t *Triple) AddEnumerator(arch, comment string) []diag.Edit {
+// AddEnumerators returns the edits that add architectures after the last, so that no other changes its value.
+func (t *Triple) AddEnumerators(added []string, comment string) []diag.Edit {
 	arches := t.Arches()
 	i := slices.IndexFunc(t.Enum.Enumerators, func(e cppscan.Enumerator) bool { return e.Name == arches[len(arches)-1] })
 	last := t.Enum.Enumerators[i]
 	if cppscan.TokenAfter(last.Span).Text() != "," || !standsAlone(last.Span) {
-		return []diag.Edit{{Span: last.Span.Before(), Text: arch + ", "}}
+		return []diag.Edit{{Span: last.Span.Before(), Text: strings.Join(added, ", ") + ", "}}
 	}
-	line := last.Span.Indent() + arch + ","
-	if column := strings.Index(last.Span.Lines().Text(), "//"); column >= 0 {
-		line = fmt.Sprintf("%-*s // %s", column-1, line, comment)
+	var lines strings.Builder
+	for _, arch := range added {
+		line := last.Span.Indent() + arch + ","
+		if column := strings.Index(last.Span.Lines().Text(), "//"); column >= 0 {
+			line = fmt.Sprintf("%-*s // %s", column-1, line, comment)
+		}
+		lines.WriteString(line + "\n")
 	}
-	edits := []diag.Edit{{Span: last.Span.Lines().After(), Text: line + "\n"}}
+	edits := []diag.Edit{{Span: last.Span.Lines().After(), Text: lines.String()}}
 	for _, alias := range t.Enum.Enumerators[i+1:] {
 		if alias.Value != nil && alias.Value.Ident() == last.Name && strings.HasPrefix(alias.Name, "Last") {
-			edits = append(edits, diag.Edit{Span: alias.Value.Span, Text: arch})
+			edits = append(edits, diag.Edit{Span: alias.Value.Span, Text: added[len(added)-1]})
 		}
 	}
 	return edits

@@ -26,6 +26,9 @@ var malformedDataLayout = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		for _, a := range arch.Of(p.Backend) {
+			if a.Name == "" && len(arch.Named(p.Backend)) > 0 {
+				continue // a second name for one of the others
+			}
 			layouts, err := a.Layouts()
 			if err != nil {
 				p.Skip(err)

@@ -2,6 +2,7 @@ package startup
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"backendlint/internal/diag"
@@ -43,96 +44,110 @@ var tripleMissingCase = &rules.Rule{
 		if err != nil {
 			return err
 		}
-		for _, a := range arches {
-			checkTriple(p, a)
+		arches = slices.DeleteFunc(arches, func(a *arch.Arch) bool { return t.IsAlias(a.Name) || reportMisspelt(p, a) })
+		// Wiring a new architecture in closes the harmless gaps as well.
+		var harmlessFixes []diag.Edit
+		for _, listing := range t.Listings() {
+			if finding := checkListing(p, t, listing, arches); finding != nil {
+				if p.Report(*finding); finding.Level == diag.Note {
+					harmlessFixes = append(harmlessFixes, finding.Fix...)
+				}
+			}
+		}
+		if undeclared := slices.DeleteFunc(arches, func(a *arch.Arch) bool { return t.Has(a.Name) }); len(undeclared) > 0 {
+			reportUndeclared(p, t, undeclared, harmlessFixes)
 		}
 		return t.NoSources
 	},
 }
 
-func checkTriple(p *rules.Pass, a *arch.Arch) {
-	t := a.Triple
-	if t.IsAlias(a.Name) {
-		return
-	}
-	if !t.Has(a.Name) {
-		if meant, ok := a.Misspells(); ok {
-			p.Report(diag.Finding{
-				Subject:     a.Name + " in ArchType",
-				Message:     fmt.Sprintf("Triple::%s does not exist; the enumerator is spelt %s", a.Name, meant),
-				At:          diag.Label{Span: a.Target.Span, Text: "registered here"},
-				Consequence: notAMember(a),
-				Help:        "write Triple::" + meant,
-			})
-			return
-		}
-	}
-	// Wiring a new architecture in closes the harmless gaps as well.
-	var harmlessFixes []diag.Edit
-	for _, listing := range t.Listings() {
-		finding, err := checkListing(p, a, listing)
-		if err != nil {
-			p.Skip(err)
-		} else if finding != nil {
-			if p.Report(*finding); finding.Level == diag.Note {
-				harmlessFixes = append(harmlessFixes, finding.Fix...)
-			}
-		}
-	}
-	if !t.Has(a.Name) {
-		finding := diag.Finding{
+func reportMisspelt(p *rules.Pass, a *arch.Arch) bool {
+	meant, misspelt := a.Misspells()
+	if misspelt {
+		p.Report(diag.Finding{
 			Subject:     a.Name + " in ArchType",
-			Message:     a.Name + " is not in enum Triple::ArchType",
-			At:          diag.Label{Span: t.Enum.NameSpan, Text: "every architecture is declared here"},
-			Related:     []diag.Label{a.Registered()},
+			Message:     fmt.Sprintf("Triple::%s does not exist; the enumerator is spelt %s", a.Name, meant),
+			At:          a.Registered(),
 			Consequence: notAMember(a),
-			Help:        fmt.Sprintf("add `%s,` after the last architecture, and make LastArchType name it", a.Name),
-			Fix:         append(t.AddEnumerator(a.Name, p.Backend.Name), harmlessFixes...),
-		}
-		if p.Backend.LLVM.Installed {
-			finding.At, finding.Related, finding.Fix = a.Registered(), []diag.Label{finding.At}, nil
-			finding.Help = "an installed Triple.h cannot gain an architecture: build in a source tree, or borrow one that has no backend, such as kalimba"
-		}
-		p.Report(finding)
+			Help:        "write Triple::" + meant,
+		})
 	}
+	return misspelt
+}
+
+func reportUndeclared(p *rules.Pass, t *triple.Triple, arches []*arch.Arch, otherFixes []diag.Edit) {
+	names, registrations := describe(arches)
+	finding := diag.Finding{
+		Subject:     strings.Join(names, ", ") + " in ArchType",
+		Message:     "enum Triple::ArchType lacks " + rules.List(names),
+		At:          diag.Label{Span: t.Enum.NameSpan, Text: "every architecture is declared here"},
+		Related:     registrations,
+		Consequence: notAMember(arches[0]),
+		Help:        "add " + rules.List(names) + " after the last architecture, and update LastArchType",
+		Fix:         append(t.AddEnumerators(names, p.Backend.Name), otherFixes...),
+	}
+	if p.Backend.LLVM.Installed {
+		finding.At, finding.Related, finding.Fix = registrations[0], []diag.Label{finding.At}, nil
+		finding.Help = "an installed Triple.h cannot gain an architecture: build in a source tree, or borrow one that has no backend, such as kalimba"
+	}
+	p.Report(finding)
+}
+
+func describe(arches []*arch.Arch) (names []string, registrations []diag.Label) {
+	for _, a := range arches {
+		names, registrations = append(names, a.Name), append(registrations, a.Registered())
+	}
+	return names, registrations
 }
 
 func notAMember(a *arch.Arch) string {
 	return fmt.Sprintf("the compiler would say: '%s' is not a member of 'llvm::Triple'", a.Name)
 }
 
-func checkListing(p *rules.Pass, a *arch.Arch, listing *triple.Listing) (*diag.Finding, error) {
-	t, name := a.Triple, strings.TrimPrefix(listing.Qualifier+"::"+listing.Name, "::")
-	subject := a.Name + " in " + listing.Name
-	if scope, ok := t.MisspeltScope(listing, a.Name); ok {
-		return &diag.Finding{
-			Subject:     subject,
-			Message:     fmt.Sprintf("%s writes %s where Triple::%s is meant", name, scope.Text(), a.Name),
-			At:          diag.Label{Span: scope},
-			Consequence: "Triple.cpp would not compile",
-			Help:        "write Triple::" + a.Name,
-			Fix:         []diag.Edit{{Span: scope, Text: "Triple::" + a.Name}},
-		}, nil
+// checkListing gives one finding for all the architectures that a function lacks.
+func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arches []*arch.Arch) *diag.Finding {
+	function := strings.TrimPrefix(listing.Qualifier+"::"+listing.Name, "::")
+	var finding diag.Finding
+	var lacking []*arch.Arch
+	for _, a := range arches {
+		if scope, ok := t.MisspeltScope(listing, a.Name); ok {
+			return &diag.Finding{
+				Subject:     a.Name + " in " + listing.Name,
+				Message:     fmt.Sprintf("%s writes %s where Triple::%s is meant", function, scope.Text(), a.Name),
+				At:          diag.Label{Span: scope},
+				Consequence: "Triple.cpp would not compile",
+				Help:        "write Triple::" + a.Name,
+				Fix:         []diag.Edit{{Span: scope, Text: "Triple::" + a.Name}},
+			}
+		}
+		if t.Lists(listing, a.Name) {
+			continue
+		}
+		found, err := gapIn(tripleCase{p, a, listing})
+		if err != nil {
+			p.Skip(err)
+		}
+		if found == nil {
+			continue
+		}
+		lacking = append(lacking, a)
+		if found.level > finding.Level {
+			finding.Level, finding.Consequence = found.level, found.consequence
+		}
+		finding.Related, finding.Fix = append(finding.Related, found.because...), append(finding.Fix, found.fix...)
+		finding.Help = strings.TrimPrefix(finding.Help+"; "+found.help, "; ")
 	}
-	if t.Lists(listing, a.Name) {
-		return nil, nil
+	if lacking == nil {
+		return nil
 	}
-	found, err := gapIn(tripleCase{p, a, listing})
-	if found == nil {
-		return nil, err
+	names, registrations := describe(lacking)
+	verb := "has"
+	if len(names) > 1 {
+		verb = "have"
 	}
-	label := "the other architectures are handled here"
-	if listing.ByName {
-		label = "the other architectures are named here"
-	}
-	return &diag.Finding{
-		Level:       found.level,
-		Subject:     subject,
-		Message:     fmt.Sprintf("%s has no case in %s", a.Name, name),
-		At:          diag.Label{Span: t.Place(listing), Text: label},
-		Related:     append([]diag.Label{a.Registered()}, found.because...),
-		Consequence: found.consequence,
-		Help:        found.help,
-		Fix:         found.fix,
-	}, nil
+	finding.Subject = strings.Join(names, ", ") + " in " + listing.Name
+	finding.Message = fmt.Sprintf("%s %s no case in %s", rules.List(names), verb, function)
+	finding.At = diag.Label{Span: t.Place(listing), Text: "the other architectures are handled here"}
+	finding.Related = slices.Concat(registrations, finding.Related)
+	return &finding
 }

@@ -57,10 +57,13 @@ var startupMutations = slices.Concat(tripleMutations, []Mutation{
 		return inCodeGenerator(b, ReplaceIn(b, "*TargetMachine.h", `\w+ \*\s*getObjFileLowering\(\) const override \{[^}]*\}`, ""))
 	}},
 	{"register-classes-not-set-up", "drop computeRegisterProperties", func(b *model.Backend) *Mutant {
-		return ReplaceIn(b, "*ISelLowering.cpp", `computeRegisterProperties\([^;]*;`, "")
+		if ReplaceIn(b, "*.{cpp,h}", `public SelectionDAGISel`, "") == nil {
+			return nil
+		}
+		return ReplaceIn(b, "*ISelLowering.cpp", `\n\s*computeRegisterProperties\([^;]*;`, "")
 	}},
 	{"malformed-data-layout", "align in bytes", func(b *model.Backend) *Mutant {
-		return inLayout(b, `("[^"\n]*-?(?:p:\d+|i64)):\d+`, "$1:4")
+		return inLayout(b, `(\n[^/\n]*"[^"\n]*(?:p:\d+|i64)):\d+`, "$1:4")
 	}},
 	{"data-layout-mismatch", "flip MCAsmInfo's byte order", func(b *model.Backend) *Mutant {
 		if mutant := ReplaceIn(b, "MCTargetDesc/*MCAsmInfo.cpp", `\n  IsLittleEndian = false;`, "\n  IsLittleEndian = true;"); mutant != nil {
@@ -108,7 +111,7 @@ var startupMutations = slices.Concat(tripleMutations, []Mutation{
 	{"pass-name-clash", "add an option", func(b *model.Backend) *Mutant {
 		for _, path := range Glob(b, "*.cpp") {
 			match := regexp.MustCompile(`\nINITIALIZE_PASS\((\w+),\s*(DEBUG_TYPE|"[^"]*"),`).FindStringSubmatch(textOf(b, path))
-			if match != nil && holds(b, b.Path(b.Name+"TargetMachine.cpp"), "initialize"+match[1]+"Pass(") {
+			if match != nil && holds(b, b.Path(b.Name+"TargetMachine.cpp"), "\n  initialize"+match[1]+"Pass(") {
 				return Replace(b, path, `\nINITIALIZE_PASS\(`, "\nstatic cl::opt<bool> Enable("+match[2]+");$0")
 			}
 		}
