@@ -2,6 +2,7 @@
 
 #include "MyISAFixupKinds.h"
 #include "MyISAMCTargetDesc.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/MC/MCELFObjectWriter.h"
 #include "llvm/MC/MCValue.h"
 
