@@ -1,0 +1,165 @@
+package tdscan
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// tblgen returns the path of llvm-tblgen-VERSION, or skips the test.
+func tblgen(tb testing.TB, version string) string {
+	tb.Helper()
+	path, err := exec.LookPath("llvm-tblgen-" + version)
+	if err != nil {
+		if os.Getenv("BACKENDLINT_REQUIRE_TOOLCHAIN") == "1" && version == "22" {
+			tb.Fatal(err)
+		}
+		tb.Skipf("llvm-tblgen-%s is not installed", version)
+	}
+	return path
+}
+
+func tblgenCommand(tb testing.TB, program, action string, options Options) *exec.Cmd {
+	tb.Helper()
+	args := []string{action, options.Root}
+	for _, dir := range options.IncludeDirs {
+		args = append(args, "-I", dir)
+	}
+	for _, macro := range options.Macros {
+		args = append(args, "-D", macro)
+	}
+	return exec.CommandContext(tb.Context(), program, args...)
+}
+
+func referenceDump(t *testing.T, program string, options Options) []byte {
+	t.Helper()
+	var stderr strings.Builder
+	command := tblgenCommand(t, program, "--dump-json", options)
+	command.Stderr = &stderr
+	text, err := command.Output()
+	if err != nil {
+		t.Fatalf("llvm-tblgen refuses it: %v\n%s", err, stderr.String())
+	}
+	return text
+}
+
+// dump is the output of --dump-json, by record and field.
+type dump struct {
+	records map[string]map[string]json.RawMessage
+	digests map[string]string
+}
+
+func readDump(t *testing.T, from io.Reader) dump {
+	t.Helper()
+	d := dump{map[string]map[string]json.RawMessage{}, map[string]string{}}
+	decoder := json.NewDecoder(from)
+	if _, err := decoder.Token(); err != nil {
+		t.Fatal(err)
+	}
+	for decoder.More() {
+		key, err := decoder.Token()
+		name := fmt.Sprint(key)
+		if err == nil && strings.HasPrefix(name, "!") {
+			err = decoder.Decode(new(json.RawMessage))
+		} else if err == nil {
+			var fields map[string]json.RawMessage
+			err = decoder.Decode(&fields)
+			delete(fields, "!locs") // older versions have none
+			delete(fields, "!name")
+			d.records[name] = fields
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return d
+}
+
+var anonymousName = regexp.MustCompile(`anonymous_\d+\w?`)
+
+// canonical puts in place of each anonymous record's number a digest of its content.
+func (d dump) canonical(text []byte) []byte {
+	if !bytes.Contains(text, []byte("anonymous_")) {
+		return text
+	}
+	return anonymousName.ReplaceAllFunc(text, func(name []byte) []byte {
+		if d.records[string(name)] == nil || !bytes.Contains(text, []byte(`"def":"`+string(name)+`"`)) {
+			return append([]byte("anonymous_"), bytes.TrimLeft(name[len("anonymous_"):], "0123456789")...)
+		}
+		return []byte("anonymous_" + d.digest(string(name)))
+	})
+}
+
+func (d dump) digest(name string) string {
+	digest, ok := d.digests[name]
+	if !ok {
+		d.digests[name] = "cycle"
+		hash := sha256.New()
+		for _, field := range slices.Sorted(maps.Keys(d.records[name])) {
+			hash.Write([]byte(field))
+			hash.Write(d.canonical(d.records[name][field]))
+		}
+		digest = fmt.Sprintf("%x", hash.Sum(nil)[:8])
+		d.digests[name] = digest
+	}
+	return digest
+}
+
+// wantSameRecords compares every field of every def. Those whose names hold the number of an
+// anonymous record are matched by content.
+func wantSameRecords(t *testing.T, set *Set, reference io.Reader) {
+	t.Helper()
+	var text bytes.Buffer
+	if err := set.WriteJSON(&text); err != nil {
+		t.Fatal(err)
+	}
+	ours, theirs := readDump(t, &text), readDump(t, reference)
+	differences := map[string]int{}
+	differ := func(topic, format string, args ...any) {
+		if differences[topic]++; differences[topic] == 1 && len(differences) <= 8 {
+			t.Errorf(format, args...)
+		}
+	}
+	numbered := map[string]int{}
+	for name, fields := range theirs.records {
+		if anonymousName.MatchString(name) {
+			numbered[theirs.digest(name)]++
+		} else if ours.records[name] == nil {
+			differ("missing", "%s is missing", name)
+		} else if len(fields) != len(ours.records[name]) {
+			differ("fields", "%s has %d fields, want %d", name, len(ours.records[name]), len(fields))
+		}
+	}
+	for _, r := range set.Records() {
+		name := r.Name()
+		if anonymousName.MatchString(name) {
+			if numbered[ours.digest(name)]--; numbered[ours.digest(name)] < 0 {
+				differ("anonymous", "llvm-tblgen has no record like %s, of %s", name, ours.records[name]["!superclasses"])
+			}
+			continue
+		}
+		for field, value := range ours.records[name] {
+			got, want := ours.canonical(value), theirs.canonical(theirs.records[name][field])
+			if !bytes.Equal(got, want) {
+				at := 0
+				for at < min(len(got), len(want)) && got[at] == want[at] {
+					at++
+				}
+				at = max(at-60, 0)
+				differ(field, "%s.%s, from byte %d:\n got %.300s\nwant %.300s", name, field, at, got[at:], want[at:])
+			}
+		}
+	}
+	if len(differences) > 0 {
+		t.Errorf("differences: %v", differences)
+	}
+}

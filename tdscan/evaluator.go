@@ -1,0 +1,104 @@
+package tdscan
+
+import (
+	"hash/maphash"
+	"sync"
+
+	"backendlint/internal/source"
+	"backendlint/tdscan/syntax"
+)
+
+// evaluator is the state of one root. It works in two stages. Binding turns the syntax of a class,
+// def or multiclass into typed expressions, once: at once for the user's files, which checks them,
+// and on first use for LLVM's. Evaluation runs those expressions in frames.
+type evaluator struct {
+	cache   *Cache
+	options Options
+
+	// Fixed once Load returns.
+	files        []*source.File
+	userFiles    map[*source.File]bool
+	records      []*Record // those made by def, in order
+	classes      []*Class
+	classByName  map[string]*Class
+	problems     []Problem
+	unknowns     []Unknown
+	overflows    []*Overflow
+	operatorUses []OperatorUse
+	incomplete   bool
+	loaded       bool
+
+	mu        sync.Mutex // guards the rest, and all that is computed on demand
+	symbols   map[string]*symbol
+	defs      map[string]*Record
+	instances map[uint64]*Record
+	inline    []*Record // instances, in order of creation
+	derived   map[*Class][]*Record
+	declared  map[*body][]*setter
+	bitsTypes map[int]*typ
+	integers  map[int64]*constant
+	seed      maphash.Seed
+	top       *frame
+	defsets   []*defset
+	lastScope *scope // shared by the bodies that stand in it
+	anonymous int
+	clock     int  // how many records a statement that runs now can see
+	running   bool // statements are still being run
+
+	stack   []value
+	patches []patch
+
+	steps, depth int
+	cycles       int // counts the fields that were read while being computed
+	halted       *unknown
+
+	culprit   syntax.Node // the user's statement that is being evaluated
+	quiet     int         // above 0 while evaluating what llvm-tblgen would not
+	blind     *unknown    // set once any name may be defined in text that we lack
+	lost      []string    // parts of the names that failed statements would have defined
+	reported  map[problemKey]bool
+	suggested map[string]bool
+	used      map[string]bool
+	abandoned map[syntax.Node]bool
+
+	recordSlab slab[Record]
+	bodySlab   slab[body]
+	frameSlab  slab[frame]
+	callSlab   slab[call]
+	valueSlab  slab[value]
+	exprSlab   slab[expr]
+	cacheSlab  slab[cachedField]
+}
+
+func newEvaluator(cache *Cache, options Options) *evaluator {
+	return &evaluator{
+		cache: cache, options: options, seed: maphash.MakeSeed(), top: &frame{owner: &owner{}},
+		userFiles: map[*source.File]bool{}, symbols: map[string]*symbol{}, instances: map[uint64]*Record{},
+		classByName: map[string]*Class{}, derived: map[*Class][]*Record{}, declared: map[*body][]*setter{}, bitsTypes: map[int]*typ{}, integers: map[int64]*constant{},
+		reported: map[problemKey]bool{}, suggested: map[string]bool{}, used: map[string]bool{}, abandoned: map[syntax.Node]bool{},
+	}
+}
+
+// lock starts a request from outside, with a full allowance of steps.
+func (e *evaluator) lock() {
+	e.mu.Lock()
+	e.steps = 0
+}
+
+// slab allocates many small things that live as long as the evaluator.
+type slab[T any] struct{ free []T }
+
+func (s *slab[T]) take(count int) []T {
+	const chunk = 256
+	if count > len(s.free) {
+		if count > chunk/4 {
+			return make([]T, count)
+		}
+		s.free = make([]T, chunk)
+	}
+	taken := s.free[:count:count]
+	s.free = s.free[count:]
+	return taken
+}
+
+func (s *slab[T]) new() *T { return &s.take(1)[0] }

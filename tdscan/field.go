@@ -1,0 +1,300 @@
+package tdscan
+
+import (
+	"slices"
+
+	"backendlint/tdscan/syntax"
+)
+
+// cachedField is a field that has been computed, or, with a nil value, is being computed.
+type cachedField struct {
+	sym   *symbol
+	value value
+}
+
+// layer is one body of a record: its def's, then that of each defm that adds to it.
+type layer struct {
+	slot
+	body *body
+	env  *frame
+}
+
+// ready binds the bodies of r, and returns the reason if its fields are unknown.
+func (e *evaluator) ready(r *Record) *unknown {
+	if r.isReady {
+		return r.damage
+	}
+	e.bindBody(r.body)
+	damage := r.body.damage
+	for x := r.via.layers(); x != nil; x = x.outer.layers() {
+		if e.bindBody(x.body); damage == nil {
+			damage = x.body.damage
+		}
+	}
+	if r.isReady = r.body.state == bound; r.damage == nil {
+		r.damage = damage
+	}
+	return r.damage
+}
+
+// layersOf appends the layers of r that mention the field, innermost first, and finds its declaration.
+func (r *Record) layersOf(sym *symbol, layers []layer) ([]layer, *setter) {
+	var first slot
+	if r.body.class != nil {
+		first = *r.body.slot(sym)
+	} else {
+		first = r.body.findSlot(sym)
+	}
+	decl := first.decl
+	layers = append(layers, layer{first, r.body, r.env})
+	for x := r.via.layers(); x != nil; x = x.outer.layers() {
+		if s := x.body.findSlot(sym); s.own != nil || s.inherited != nil {
+			if layers = append(layers, layer{s, x.body, x.env}); decl == nil {
+				decl = s.decl
+			}
+		}
+	}
+	return layers, decl
+}
+
+func (r *Record) declOf(sym *symbol) *setter {
+	if !sym.isField {
+		return nil
+	}
+	_, decl := r.layersOf(sym, make([]layer, 0, 4))
+	return decl
+}
+
+func (r *Record) hasField(sym *symbol) bool { return r.declOf(sym) != nil }
+func (r *Record) isOpaque() bool            { return r.typ() == nil }
+func (r *Record) spoilValues(why *unknown)  { r.damage = why }
+
+// bodyFrame returns r's frame for one of its layers.
+func (e *evaluator) bodyFrame(r *Record, b *body, env *frame) *frame {
+	for f := r.frames; f != nil; f = f.sibling {
+		if f.owner == &b.owner && f.up == env {
+			return f
+		}
+	}
+	f := e.newFrame(&b.owner, env, r, r.index+1)
+	f.sibling, r.frames = r.frames, f
+	return f
+}
+
+func (e *evaluator) parentFrame(child *frame, parent *call) *frame {
+	for f := child.firstParent; f != nil; f = f.sibling {
+		if f.call == parent {
+			return f
+		}
+	}
+	f := e.newFrame(&parent.body.owner, e.top, child.record, child.clock)
+	f.call, f.caller, f.sibling, child.firstParent = parent, child, child.firstParent, f
+	return f
+}
+
+// patch is a setter, and the frame in which it runs for some record.
+type patch struct {
+	*setter
+	frame *frame
+}
+
+// collect appends the setters that make up a field, last first, down to one that sets all of it.
+func (e *evaluator) collect(into []patch, r *Record, sym *symbol, layers []layer) []patch {
+	for i := len(layers) - 1; i >= 0; i-- {
+		s, f := &layers[i].slot, e.bodyFrame(r, layers[i].body, layers[i].env)
+		for {
+			for set := s.own; set != nil; set = set.prev.find(sym) {
+				if into = append(into, patch{set, f}); !set.isPartial() {
+					return into
+				}
+			}
+			if s.inherited == nil {
+				break
+			}
+			s, f = s.inherited, e.parentFrame(f, s.parent)
+		}
+	}
+	return into
+}
+
+// field returns nil if r has no such field.
+func (e *evaluator) field(r *Record, sym *symbol) value {
+	for i := range r.fields {
+		if cached := &r.fields[i]; cached.sym == sym {
+			if cached.value == nil {
+				e.cycles++
+				return e.fieldValue(unset, target{typ: r.declOf(sym).typ})
+			}
+			return cached.value
+		}
+	}
+	if why := e.ready(r); why != nil {
+		return why
+	}
+	if !sym.isField {
+		return nil
+	}
+	layers, decl := r.layersOf(sym, make([]layer, 0, 4))
+	if decl == nil {
+		return nil
+	}
+	if origin := layers[len(layers)-1].origin; origin != nil {
+		return e.fieldValue(origin.value.eval(e, nil), target{decl.typ, sym.name, origin.valueNode()})
+	}
+	if why := e.descend(decl.node); why != nil {
+		return why
+	}
+	index, cycles := len(r.fields), e.cycles
+	if r.fields == nil {
+		r.fields = e.cacheSlab.take(4)[:0]
+	}
+	r.fields = append(r.fields, cachedField{sym: sym})
+	v := e.compute(r, decl, layers)
+	if e.cycles != cycles && decl.typ.is(bitsKind) { // as in `let Inst{7-4} = Inst{3-0}`
+		r.fields = append(r.fields[:index], cachedField{sym, v})
+		v, e.cycles = e.compute(r, decl, layers), cycles
+	}
+	r.fields[index].value = v
+	e.depth--
+	return v
+}
+
+func (e *evaluator) compute(r *Record, decl *setter, layers []layer) value {
+	base := len(e.patches)
+	e.patches = e.collect(e.patches, r, decl.sym, layers)
+	v := e.fieldValue(unset, target{typ: decl.typ})
+	var bits []value
+	for i := len(e.patches) - 1; i >= base && !isUnknown(v); i-- {
+		p := e.patches[i]
+		part, to := p.value.eval(e, p.frame), target{decl.typ, decl.sym.name, p.valueNode()}
+		switch {
+		case p.joins:
+			v = e.extend(p.setter, v, e.convert(part, to))
+		case p.bits == nil:
+			v = e.fieldValue(part, to)
+		case !decl.typ.is(bitsKind) || slices.Max(p.bits) >= decl.typ.width:
+			v = &unknown{"a let sets bits that " + decl.sym.name + " does not have"}
+		default:
+			if bits == nil {
+				bits = make([]value, decl.typ.width)
+				for i := range bits {
+					bits[i] = bitOf(v, i)
+				}
+			}
+			if have, ok := part.(*bitsValue); !ok || have.width != len(p.bits) {
+				to.typ = e.bitsType(len(p.bits))
+				part = e.convert(part, to)
+			}
+			for i, position := range p.bits {
+				bits[position] = bitOf(part, i)
+			}
+		}
+	}
+	e.patches = e.patches[:base]
+	if bits != nil && !isUnknown(v) {
+		return newBits(bits)
+	}
+	return v
+}
+
+// extend applies `let append` or `let prepend`.
+func (e *evaluator) extend(let *setter, old, added value) value {
+	if old == unset {
+		return added
+	}
+	name := "!strconcat"
+	switch old.(type) {
+	case *listValue:
+		name = "!listconcat"
+	case *dagValue:
+		name = "!con"
+	}
+	if let.node.Has(syntax.Prepend) {
+		old, added = added, old
+	}
+	return e.apply(&operation{operator: operators[name], node: let.node}, nil, []value{old, added})
+}
+
+// fieldRef is a field of the record being evaluated.
+type fieldRef struct {
+	static
+	sym  *symbol
+	self value // what it gives when the field is unset
+}
+
+func (x *fieldRef) unresolved(e *evaluator) value {
+	if x.self == nil {
+		x.self = e.fieldValue(&residual{typ: x.typ, field: x.sym.name}, target{typ: x.typ})
+	}
+	return x.self
+}
+
+// What has no value yet stays a reference. That is how Inst comes to name the bits of operands.
+func (x *fieldRef) eval(e *evaluator, f *frame) value {
+	switch v := e.field(f.record, x.sym).(type) {
+	case nil, unsetValue:
+		return x.unresolved(e)
+	case *bitsValue:
+		if x.typ != nil && v == x.typ.unset {
+			return x.unresolved(e)
+		}
+		if !slices.Contains(v.bits, unset) {
+			return v
+		}
+		return bitsFrom(v.width, func(i int) value {
+			if v.bits[i] == unset {
+				return bitOf(x.unresolved(e), i)
+			}
+			return v.bits[i]
+		})
+	default:
+		return v
+	}
+}
+
+// fieldsOf lists the fields of r in the order in which they were first declared.
+func (e *evaluator) fieldsOf(r *Record) []*setter {
+	e.ready(r)
+	decls := e.declarations(r.body)
+	for x := r.via.layers(); x != nil; x = x.outer.layers() {
+		decls = mergeDecls(decls, e.declarations(x.body))
+	}
+	return decls
+}
+
+func (e *evaluator) declarations(b *body) []*setter {
+	if decls, ok := e.declared[b]; ok {
+		return decls
+	}
+	var decls, own []*setter
+	for i := range b.visible {
+		decls = mergeDecls(decls, e.declarations(b.parents[i].body))
+	}
+	for set := b.last; set != nil; set = set.prev {
+		if set.isDecl {
+			own = append(own, set)
+		}
+	}
+	slices.Reverse(own)
+	for _, decl := range own {
+		decls = mergeDecls(decls, []*setter{decl})
+	}
+	if b.state == bound {
+		e.declared[b] = decls
+	}
+	return decls
+}
+
+// mergeDecls changes neither list.
+func mergeDecls(first, second []*setter) []*setter {
+	if len(first) == 0 {
+		return second
+	}
+	merged := slices.Clip(first)
+	for _, decl := range second {
+		if !slices.ContainsFunc(first, func(other *setter) bool { return other.sym == decl.sym }) {
+			merged = append(merged, decl)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,271 @@
+// Package tdscan reads TableGen and evaluates it to records.
+//
+// Load names every record at once, and computes a field only when it is asked for.
+// A mistake never stops it: what depends on the mistake becomes unknown.
+package tdscan
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backendlint/internal/diag"
+	"backendlint/internal/memo"
+	"backendlint/internal/source"
+	"backendlint/tdscan/syntax"
+)
+
+// Cache holds the parsed files of one run. It is safe for concurrent use.
+type Cache struct {
+	fs       *source.FS
+	outlines memo.Map[*source.File, []syntax.Directive]
+	trees    memo.Map[treeKey, *syntax.Tree]
+}
+
+type treeKey struct {
+	file *source.File
+	gaps string
+}
+
+// NewCache returns a Cache that reads through files.
+func NewCache(files *source.FS) *Cache { return &Cache{fs: files} }
+
+// Options is what llvm-tblgen would be given. Paths are absolute and clean.
+type Options struct {
+	Root string
+	// IncludeDirs are the -I folders, in order. As in llvm-tblgen, the folder of the including
+	// file is not searched unless it is listed.
+	IncludeDirs []string
+	Macros      []string // the -D names
+	// IsUser tells the user's files, whose mistakes are Problems, from LLVM's. Nil means all.
+	IsUser func(path string) bool
+	// Thorough computes every field of the user's records, for the mistakes that depend on values.
+	// Without it, that stops at a budget that covers a small backend.
+	Thorough bool
+}
+
+// Load evaluates a root file. It fails only if that file cannot be read.
+func (c *Cache) Load(options Options) (*Set, error) {
+	root, err := c.fs.Read(options.Root)
+	if err != nil {
+		return nil, err
+	}
+	e := newEvaluator(c, options)
+	p := preprocessor{e: e, macros: map[string]bool{}}
+	for _, macro := range options.Macros {
+		p.macros[macro] = true
+	}
+	top := p.include(root)
+	e.records = make([]*Record, 0, p.size/bytesPerRecord)
+	e.defs = make(map[string]*Record, p.size/bytesPerRecord)
+	e.running = true
+	e.bindUnit(top, &scope{owner: e.top.owner, outermost: true}, nil)
+	e.running, e.top.clock = false, len(e.records)
+	e.verify()
+	e.explainUndefined()
+	e.loaded = true
+	return &Set{e}, nil
+}
+
+// bytesPerRecord is roughly how much source real backends spend on a record.
+const bytesPerRecord = 50
+
+// unit is one inclusion of a file.
+type unit struct {
+	user     bool
+	tree     func() *syntax.Tree
+	includes map[int]*unit // by the offset of the quoted name; absent if it failed
+}
+
+type preprocessor struct {
+	e      *evaluator
+	macros map[string]bool
+	open   []opened
+	count  int
+	size   int
+}
+
+// opened is a file being read. Opening it again is a cycle unless a macro, such as its include
+// guard, has been defined since.
+type opened struct {
+	file   *source.File
+	macros int
+}
+
+type conditional struct {
+	at          source.Span
+	sawElse     bool
+	outerHidden bool
+}
+
+// include follows the directives of file, and starts parsing it.
+func (p *preprocessor) include(file *source.File) *unit {
+	e := p.e
+	u := &unit{user: e.addFile(file)}
+	p.count++
+	p.size += len(file.Text)
+	p.open = append(p.open, opened{file, len(p.macros)})
+	gaps := p.follow(u, e.cache.outlines.Value(file, func() []syntax.Directive { return syntax.Outline(file) }))
+	p.open = p.open[:len(p.open)-1]
+
+	key := treeKey{file, fmt.Sprint(gaps)}
+	u.tree = func() *syntax.Tree {
+		return e.cache.trees.Value(key, func() *syntax.Tree { return syntax.Parse(file, gaps) })
+	}
+	go u.tree()
+	return u
+}
+
+func (p *preprocessor) follow(u *unit, directives []syntax.Directive) []syntax.Gap {
+	var gaps []syntax.Gap
+	var open []conditional
+	hidden := false
+	for _, d := range directives {
+		if d.Word == "include" {
+			if !hidden {
+				p.resolve(u, d)
+			}
+			continue
+		}
+		if !hidden {
+			gaps = append(gaps, syntax.Gap{Start: d.Span.Start})
+		}
+		gaps[len(gaps)-1].End = d.Span.End
+		hidden, open = p.apply(d, hidden, open)
+	}
+	if len(open) > 0 {
+		at := open[len(open)-1].at
+		p.malformed(at, "this `"+at.Text()+"` has no `#endif`", "reached EOF without matching #endif")
+		if hidden {
+			gaps[len(gaps)-1].End = len(at.File.Text)
+		}
+	}
+	return gaps
+}
+
+func (p *preprocessor) apply(d syntax.Directive, hidden bool, open []conditional) (bool, []conditional) {
+	if d.Word != "#else" && d.Word != "#endif" {
+		if d.Arg == "" {
+			p.malformed(d.Span, "`"+d.Word+"` needs the name of a macro", "expected macro name after "+d.Word)
+		}
+		if d.Word != "#define" {
+			return hidden || p.macros[d.Arg] != (d.Word == "#ifdef"), append(open, conditional{at: d.Span, outerHidden: hidden})
+		}
+		if !hidden {
+			p.macros[d.Arg] = true
+		}
+		return hidden, open
+	}
+	if len(open) == 0 {
+		p.malformed(d.Span, "this `"+d.Word+"` has no `#ifdef` or `#ifndef`", d.Word+" without #ifdef")
+		return hidden, open
+	}
+	last := &open[len(open)-1]
+	if d.Word == "#endif" {
+		return last.outerHidden, open[:len(open)-1]
+	}
+	if last.sawElse {
+		p.malformed(d.Span, "this is a second `#else` for one condition", "double #else")
+	}
+	last.sawElse = true
+	return last.outerHidden || !hidden, open
+}
+
+func (p *preprocessor) malformed(at source.Span, message, tblgen string) {
+	p.e.blind = p.e.report(Problem{Kind: Syntax, Span: at, Subject: at.Text(), Message: message, Tblgen: tblgen})
+	p.e.incomplete = true
+}
+
+func (p *preprocessor) resolve(u *unit, d syntax.Directive) {
+	problem := Problem{Kind: Limit, Span: d.Span, Subject: d.Arg}
+	file, err := p.e.findFile(d.Arg)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		problem.Kind, problem.Suggestion = MissingInclude, p.e.nearestFile(d.Arg)
+		problem.Message = fmt.Sprintf("the included file %q is in none of the include folders", d.Arg)
+		problem.Tblgen = "could not find include file '" + d.Arg + "'"
+	case err != nil:
+		p.e.noteUnknown(d.Span, err.Error())
+		return
+	case slices.Contains(p.open, opened{file, len(p.macros)}):
+		problem.Kind, problem.Message = IncludeCycle, fmt.Sprintf("%q includes itself, directly or through other files", d.Arg)
+	case len(p.open) >= MaxIncludeDepth:
+		problem.Message = fmt.Sprintf("includes nest deeper than the limit of %d", MaxIncludeDepth)
+	case p.count >= MaxIncludes:
+		problem.Subject, problem.Message = "includes", fmt.Sprintf("more files are included than the limit of %d", MaxIncludes)
+	default:
+		if u.includes == nil {
+			u.includes = map[int]*unit{}
+		}
+		u.includes[d.Span.Start] = p.include(file)
+		return
+	}
+	p.e.report(problem)
+}
+
+func (e *evaluator) searchPaths(name string) []string {
+	if filepath.IsAbs(name) {
+		return []string{filepath.Clean(name)}
+	}
+	paths := make([]string, len(e.options.IncludeDirs))
+	for i, dir := range e.options.IncludeDirs {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
+}
+
+func (e *evaluator) findFile(name string) (*source.File, error) {
+	for _, path := range e.searchPaths(name) {
+		if e.cache.fs.IsDir(path) {
+			continue
+		}
+		if file, err := e.cache.fs.Read(path); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (e *evaluator) nearestFile(name string) string {
+	var names []string
+	for _, path := range e.searchPaths(name) {
+		entries, _ := e.cache.fs.List(filepath.Dir(path))
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name, ".td") {
+				names = append(names, entry.Name)
+			}
+		}
+	}
+	dir, base := filepath.Split(name)
+	if nearest, ok := diag.Nearest(base, slices.Values(names)); ok {
+		return dir + nearest
+	}
+	return ""
+}
+
+func (e *evaluator) addFile(file *source.File) (user bool) {
+	user, seen := e.userFiles[file]
+	if seen {
+		return user
+	}
+	user = e.options.IsUser == nil || e.options.IsUser(file.Path)
+	e.userFiles[file] = user
+	e.files = append(e.files, file)
+	if strings.HasPrefix(file.Text, source.BOM) {
+		e.report(Problem{
+			Kind: BOM, Span: file.Span(0, len(source.BOM)), Subject: filepath.Base(file.Path), Tblgen: "unexpected character",
+			Message: filepath.Base(file.Path) + " starts with a UTF-8 byte order mark, which llvm-tblgen refuses",
+		})
+	}
+	return user
+}
+
+// tblgenHas reports whether this LLVM's TableGen library mentions word, which tells whether it
+// makes a check that older ones did not. Without its header, we take it to be recent.
+func (e *evaluator) tblgenHas(word string) bool {
+	header, err := e.findFile("llvm/TableGen/Record.h")
+	return err != nil || strings.Contains(header.Text, word)
+}

@@ -1,0 +1,153 @@
+package tdscan
+
+import (
+	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/tdscan/syntax"
+)
+
+// ProblemKind sorts problems.
+type ProblemKind string
+
+// The kinds of problems.
+const (
+	Syntax            ProblemKind = "syntax"
+	BOM               ProblemKind = "bom"
+	MissingInclude    ProblemKind = "missing-include"
+	IncludeCycle      ProblemKind = "include-cycle"
+	UndefinedClass    ProblemKind = "undefined-class" // or multiclass
+	UndefinedName     ProblemKind = "undefined-name"  // in a value, or given to !cast
+	TemplateArguments ProblemKind = "template-arguments"
+	Duplicate         ProblemKind = "duplicate"     // def, class, multiclass, variable or superclass
+	UnknownField      ProblemKind = "unknown-field" // in a let, or after a dot
+	TypeMismatch      ProblemKind = "type-mismatch" // widths and ranges of bits included
+	BadValue          ProblemKind = "bad-value"     // an operator fails, or a field stays unresolved
+	FailedAssert      ProblemKind = "failed-assert"
+	Limit             ProblemKind = "limit" // ours: llvm-tblgen may accept the input
+)
+
+// Problem is a mistake in the user's files, for which llvm-tblgen fails.
+type Problem struct {
+	Kind    ProblemKind
+	Span    source.Span // in a user's file
+	Subject string      // the name at fault; never a line number or an absolute path
+	Message string      // one line, which stands alone
+	Tblgen  string      // how llvm-tblgen's error starts; empty if it prints none
+	// Suggestion is the name or file that was probably meant, if any.
+	Suggestion string
+	Related    []diag.Label
+	Fix        []diag.Edit // set only when there is one right answer
+}
+
+// Unknown is something that could not be evaluated, through no known fault of the user's.
+type Unknown struct {
+	Span source.Span
+	Why  string
+}
+
+// Overflow is an integer that does not fit the bits it is given to. llvm-tblgen leaves those
+// bits unresolved, and in a field declared with `field`, such as Inst, it does not complain.
+// Where it does, there is a Problem instead.
+type Overflow struct {
+	Span   source.Span // the value if it is in a user's file, else the user's def that leads to it
+	Target string      // the template argument or field
+	Value  int64
+	Width  int
+}
+
+// OperatorUse is the first use in the user's files of a bang operator or of a keyword that not
+// every LLVM has.
+type OperatorUse struct {
+	Name string // as written: "!range", "defvar"; "let append" and "let prepend" for those
+	Span source.Span
+}
+
+// maxProblems keeps the output for a hopeless file short.
+const maxProblems = 500
+
+type problemKey struct {
+	kind    ProblemKind
+	span    source.Span
+	subject string
+}
+
+// report keeps a problem, once, and returns the reason why what depends on it is unknown.
+func (e *evaluator) report(p Problem) *unknown {
+	if !e.userFiles[p.Span.File] {
+		return e.noteUnknown(p.Span, p.Message)
+	}
+	key := problemKey{kind: p.Kind, span: p.Span}
+	if p.Kind == UndefinedClass || p.Kind == UndefinedName || p.Kind == Limit {
+		key = problemKey{kind: p.Kind, subject: p.Subject}
+	}
+	if !e.loaded && e.quiet == 0 && !e.reported[key] && len(e.problems) < maxProblems {
+		e.reported[key] = true
+		e.problems = append(e.problems, p)
+	}
+	return &unknown{p.Message}
+}
+
+func (e *evaluator) noteUnknown(at source.Span, why string) *unknown {
+	if key := (problemKey{subject: why}); !e.loaded && e.quiet == 0 && !e.reported[key] && len(e.unknowns) < maxProblems {
+		e.reported[key] = true
+		e.unknowns = append(e.unknowns, Unknown{at, why})
+	}
+	return &unknown{why}
+}
+
+// mistake reports what is wrong in the text itself, unless a syntax error around it may be why.
+func (e *evaluator) mistake(s *scope, at syntax.Node, p Problem) *unknown {
+	if s.damage != nil {
+		return s.damage
+	}
+	p.Span = firstLine(at.Span())
+	return e.report(p)
+}
+
+// fail reports what goes wrong for the values at hand. If that is in LLVM's text, the blame is on
+// the user's record that supplied them.
+func (e *evaluator) fail(at syntax.Node, p Problem) *unknown {
+	p.Span = firstLine(at.Span())
+	if e.culprit.OK() && !e.culprit.Span().Contains(p.Span) {
+		other := diag.Label{Span: firstLine(e.culprit.Span()), Text: "while making this"}
+		if !e.userFiles[p.Span.File] {
+			p.Span, other = other.Span, diag.Label{Span: p.Span, Text: "it fails here"}
+		}
+		if other.Span.Valid() {
+			p.Related = append(p.Related, other)
+		}
+	}
+	return e.report(p)
+}
+
+func firstLine(span source.Span) source.Span {
+	if span.Valid() {
+		span.End = max(span.Start, min(span.End, span.File.LineSpan(span.Line()).End))
+	}
+	return span
+}
+
+func (e *evaluator) reportSyntax(tree *syntax.Tree) {
+	for _, err := range tree.Errors {
+		p := Problem{Kind: Syntax, Span: err.Span, Subject: err.Span.Text(), Message: err.Message, Tblgen: err.Tblgen}
+		if err.Insert != "" {
+			p.Fix = []diag.Edit{{Span: err.Span.After(), Text: err.Insert}}
+		}
+		switch err.Cause {
+		case syntax.Unsupported:
+			e.noteUnknown(err.Span, err.Message)
+			continue
+		case syntax.TooDeep:
+			p.Kind = Limit
+		case syntax.Malformed:
+		}
+		e.report(p)
+	}
+}
+
+func (e *evaluator) noteUse(s *scope, name string, at source.Span) {
+	if s.unit.user && !e.used[name] {
+		e.used[name] = true
+		e.operatorUses = append(e.operatorUses, OperatorUse{name, at})
+	}
+}

@@ -1,0 +1,240 @@
+package tdscan
+
+// State says whether a getter has an answer.
+type State uint8
+
+// The states of a value.
+const (
+	// NotKnown: a mistake or a limit hides it, it stays unresolved, or it is of another type.
+	NotKnown State = iota
+	Absent         // the record has no such field
+	Unset          // it is `?`, or bits that are all `?`
+	Present
+)
+
+// Value is a field, an element of a list or a part of a dag. Each getter returns its zero value
+// unless the State is Present.
+type Value struct {
+	e *evaluator
+	v value // nil if absent
+}
+
+// Field computes a field of r. A nil Record has only unknown fields, so that lookups can be chained.
+func (r *Record) Field(name string) Value {
+	if r == nil {
+		return Value{v: &unknown{"there is no such record"}}
+	}
+	e := r.e
+	e.lock()
+	defer e.mu.Unlock()
+	return Value{e, e.field(r, e.symbol(name))}
+}
+
+// Bool is Field(name).Bool().
+func (r *Record) Bool(name string) (bool, State) { return r.Field(name).Bool() }
+
+// Int is Field(name).Int().
+func (r *Record) Int(name string) (int64, State) { return r.Field(name).Int() }
+
+// Text is Field(name).Text().
+func (r *Record) Text(name string) (string, State) { return r.Field(name).Text() }
+
+// Def is Field(name).Def().
+func (r *Record) Def(name string) (*Record, State) { return r.Field(name).Def() }
+
+// Defs is Field(name).Defs().
+func (r *Record) Defs(name string) ([]*Record, State) { return r.Field(name).Defs() }
+
+// List is Field(name).List().
+func (r *Record) List(name string) ([]Value, State) { return r.Field(name).List() }
+
+// Dag is Field(name).Dag().
+func (r *Record) Dag(name string) (Dag, State) { return r.Field(name).Dag() }
+
+// Bits is Field(name).Bits().
+func (r *Record) Bits(name string) ([]Bit, State) { return r.Field(name).Bits() }
+
+// State says whether v has a value, of any type.
+func (v Value) State() State {
+	switch x := v.v.(type) {
+	case nil:
+		return Absent
+	case unsetValue:
+		return Unset
+	case *unknown, *residual:
+		return NotKnown
+	case *bitsValue:
+		for i := range x.width {
+			if bitOf(x, i) != unset {
+				return Present
+			}
+		}
+		if x.width > 0 {
+			return Unset
+		}
+	}
+	return Present
+}
+
+// lacking is the state to give when v is not of the type asked for.
+func (v Value) lacking() State {
+	if state := v.State(); state != Present {
+		return state
+	}
+	return NotKnown
+}
+
+// Why says why a getter answered NotKnown.
+func (v Value) Why() string {
+	if why, ok := v.v.(*unknown); ok {
+		return why.why
+	}
+	return "its value is " + clip(v.String())
+}
+
+// String prints v as llvm-tblgen does.
+func (v Value) String() string {
+	if v.v == nil {
+		return "<absent>"
+	}
+	if v.e != nil {
+		v.e.lock()
+		defer v.e.mu.Unlock()
+	}
+	return printed(v.v)
+}
+
+// Bool reads a number as true unless it is 0.
+func (v Value) Bool() (bool, State) {
+	number, state := v.Int()
+	return number != 0, state
+}
+
+// Int reads an int, a bit, or bits that are all 0 or 1.
+func (v Value) Int() (int64, State) {
+	if number, ok := asInt(v.v); ok {
+		return number, Present
+	}
+	return 0, v.lacking()
+}
+
+// Text reads a string or code.
+func (v Value) Text() (string, State) {
+	if s, ok := v.v.(*stringValue); ok {
+		return s.text, Present
+	}
+	return "", v.lacking()
+}
+
+// Def reads a record.
+func (v Value) Def() (*Record, State) {
+	if r, ok := v.v.(*Record); ok {
+		return r, Present
+	}
+	return nil, v.lacking()
+}
+
+// List reads a list.
+func (v Value) List() ([]Value, State) {
+	list, ok := v.v.(*listValue)
+	if !ok {
+		return nil, v.lacking()
+	}
+	elements := make([]Value, len(list.elements))
+	for i, element := range list.elements {
+		elements[i] = Value{v.e, element}
+	}
+	return elements, Present
+}
+
+// Defs reads a list whose elements are all records.
+func (v Value) Defs() ([]*Record, State) {
+	list, ok := v.v.(*listValue)
+	if !ok {
+		return nil, v.lacking()
+	}
+	records := make([]*Record, len(list.elements))
+	for i, element := range list.elements {
+		if records[i], ok = element.(*Record); !ok {
+			return nil, NotKnown
+		}
+	}
+	return records, Present
+}
+
+// Dag is (Operator:$Name Args...).
+type Dag struct {
+	Operator *Record // nil if it is anything else, such as `?`
+	Name     string
+	Args     []DagArg
+}
+
+// DagArg is Value:$Name. A lone $Name has an Unset value.
+type DagArg struct {
+	Value
+	Name string // without the `$`; may be empty
+}
+
+// Dag reads a dag.
+func (v Value) Dag() (Dag, State) {
+	dag, ok := v.v.(*dagValue)
+	if !ok {
+		return Dag{}, v.lacking()
+	}
+	operator, _ := dag.operator.(*Record)
+	args := make([]DagArg, len(dag.args))
+	for i, arg := range dag.args {
+		args[i] = DagArg{Value{v.e, arg}, dag.argName(i)}
+	}
+	return Dag{operator, dag.name, args}, Present
+}
+
+// BitKind says what one bit holds.
+type BitKind uint8
+
+// The kinds of bits.
+const (
+	BitZero BitKind = iota
+	BitOne
+	BitUnset
+	BitOfField    // a bit of a field that has no value: in Inst, a bit of an operand
+	BitUnresolved // any other expression, which llvm-tblgen's emitters cannot use either
+)
+
+// Bit is one bit of a bits<N>.
+type Bit struct {
+	Kind  BitKind
+	Field string // for BitOfField
+	Index int    // and which bit of it; 0 for a field of type bit
+	// Overflow is set for a BitUnresolved that comes from an integer too wide for its bits.
+	Overflow *Overflow
+}
+
+// Bits reads a bits<N>, lowest bit first. It returns the bits when they are all Unset too.
+func (v Value) Bits() ([]Bit, State) {
+	from, ok := v.v.(*bitsValue)
+	if !ok {
+		return nil, v.lacking()
+	}
+	bits := make([]Bit, from.width)
+	for i := range bits {
+		switch bit := bitOf(from, i).(type) {
+		case bitValue:
+			if bit {
+				bits[i].Kind = BitOne
+			}
+		case *residual:
+			switch {
+			case isUnresolvedBit(bit):
+				bits[i] = Bit{Kind: BitUnresolved, Overflow: overflowIn(bit)}
+			case bit.of != nil:
+				bits[i] = Bit{Kind: BitOfField, Field: bit.of.field, Index: bit.index}
+			default:
+				bits[i] = Bit{Kind: BitOfField, Field: bit.field}
+			}
+		default:
+			bits[i].Kind = BitUnset
+		}
+	}
+	return bits, v.State()
+}

@@ -1,0 +1,72 @@
+package syntax
+
+import (
+	"strings"
+
+	"backendlint/internal/source"
+)
+
+// Directive is an include or a line for the preprocessor.
+type Directive struct {
+	Word string // include, #define, #ifdef, #ifndef, #else or #endif
+	Arg  string // the file or the macro; empty if it is missing
+	// Span covers the directive. For an include it is the quoted name alone.
+	Span source.Span
+}
+
+var mayStartSomething = byteSet(`/"[#i`)
+
+// Outline finds the directives of a file far faster than Parse reads it. With them, the files
+// of a backend and their gaps are known before any is parsed, so all can be parsed at once.
+func Outline(file *source.File) []Directive {
+	var found []Directive
+	text := file.Text
+	lex := newLexer(text, nil)
+	for i := lex.end; i < len(text); i++ {
+		if !mayStartSomething[text[i]] {
+			continue
+		}
+		switch text[i] {
+		case '/':
+			end, _ := commentEnd(text, i)
+			i = max(i, end-1)
+		case '"', '[':
+			lex.scan(i)
+			i = lex.end - 1
+		case '#':
+			if directive, ok := directiveAt(file, i); ok {
+				found = append(found, directive)
+				i = directive.Span.End - 1
+			}
+		case 'i':
+			if !strings.HasPrefix(text[i:], "include") || i > 0 && (isWordByte[text[i-1]] || text[i-1] == '$') {
+				continue
+			}
+			lex.end = i + len("include")
+			if lex.advance(); lex.tok == tokString {
+				found = append(found, Directive{"include", unquote(lex.word()), file.Span(lex.start, lex.end)})
+				i = lex.end - 1
+			}
+		}
+	}
+	return found
+}
+
+func directiveAt(file *source.File, i int) (Directive, bool) {
+	text := file.Text
+	end := wordEnd(text, i+1)
+	directive := Directive{Word: text[i:end]}
+	switch directive.Word {
+	case "#define", "#ifdef", "#ifndef":
+		start := len(text) - len(strings.TrimLeft(text[end:], " \t"))
+		if nameEnd := wordEnd(text, start); nameEnd > start {
+			directive.Arg, end = text[start:nameEnd], nameEnd
+		}
+	case "#else", "#endif":
+	default:
+		return Directive{}, false
+	}
+	directive.Span = file.Span(i, end)
+	before := strings.TrimRight(text[:i], " \t")
+	return directive, before == "" || before == source.BOM || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "*/")
+}

@@ -1,0 +1,148 @@
+package tdscan
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/tdscan/syntax"
+)
+
+// verifyBudget is how many steps Load spends on computing fields that nobody asked for, to find
+// the mistakes that depend on values. It covers every record of a small backend.
+const verifyBudget = 150_000
+
+// verify checks the lets and assertions of all the user's records, then as many of their fields
+// as the budget allows, starting with the first record of each def.
+func (e *evaluator) verify() {
+	var first, rest []*Record
+	seen := map[*body]bool{}
+	for _, r := range e.records {
+		if !r.inUser {
+			continue
+		}
+		e.culprit = r.site()
+		e.checkDefmLets(r)
+		e.checkAsserts(r)
+		if r.body.uses > 1 && seen[r.body] {
+			rest = append(rest, r)
+			continue
+		}
+		if first = append(first, r); r.body.uses > 1 {
+			seen[r.body] = true
+		}
+	}
+	end := e.steps + verifyBudget
+	for _, r := range append(first, rest...) {
+		if e.options.Thorough {
+			e.steps = 0
+		} else if e.steps > end {
+			break
+		}
+		e.culprit = r.site()
+		e.checkFields(r)
+	}
+	for i := 0; i < len(e.inline); i++ { // checking may add more
+		if r := e.inline[i]; r.body.hasAsserts && e.userFiles[r.instance.node.File()] {
+			e.culprit = r.instance.node
+			e.checkAsserts(r)
+		}
+	}
+	e.culprit = syntax.Node{}
+}
+
+func (e *evaluator) checkDefmLets(r *Record) {
+	for x := r.via.layers(); x != nil; x = x.outer.layers() {
+		e.ready(r)
+		for let := x.body.last; let != nil; let = let.prev {
+			e.checkLet(x.body.scope, r, let, r.declOf(let.sym))
+		}
+	}
+}
+
+func (e *evaluator) checkAsserts(r *Record) {
+	if e.ready(r) != nil {
+		return
+	}
+	var check func(b *body, f *frame)
+	check = func(b *body, f *frame) {
+		for i := range b.visible {
+			if parent := &b.parents[i]; parent.body.hasAsserts {
+				check(parent.body, e.parentFrame(f, parent))
+			}
+		}
+		for _, assertion := range b.asserts {
+			assertion.run(e, f, nil)
+		}
+	}
+	if r.body.hasAsserts {
+		check(r.body, e.bodyFrame(r, r.body, r.env))
+	}
+	for x := r.via.layers(); x != nil; x = x.outer.layers() {
+		if x.body.hasAsserts {
+			check(x.body, e.bodyFrame(r, x.body, x.env))
+		}
+	}
+}
+
+func (e *evaluator) checkFields(r *Record) {
+	for _, decl := range e.fieldsOf(r) {
+		e.steps++
+		v := e.field(r, decl.sym)
+		if v == nil || isConcrete(v) || decl.hasFieldKeyword() {
+			continue
+		}
+		if bits, ok := v.(*bitsValue); ok && !slices.ContainsFunc(bits.bits, isUnresolvedBit) {
+			continue
+		}
+		if e.tblgenHas("isConcrete") {
+			e.unresolved(r, decl.sym, v)
+		}
+	}
+}
+
+// isUnresolvedBit is false for a bit of another field, which any field may hold.
+func isUnresolvedBit(v value) bool {
+	bit, ok := v.(*residual)
+	return ok && bit.field == "" && (bit.of == nil || bit.of.field == "")
+}
+
+func (e *evaluator) unresolved(r *Record, sym *symbol, v value) {
+	p := Problem{
+		Kind: BadValue, Span: e.where(r, sym), Subject: sym.name,
+		Message: fmt.Sprintf("%s of %s cannot be resolved: it stays %s", sym.name, r.label(), brief(v)),
+		Tblgen:  fmt.Sprintf("Initializer of '%s' in '%s' could not be fully resolved", sym.name, r.name),
+	}
+	if o := overflowIn(v); o != nil {
+		p.Kind, p.Subject = TypeMismatch, o.Target
+		p.Message = fmt.Sprintf("%d does not fit in %s, which has %s", o.Value, o.Target, plural(o.Width, "bit"))
+		if e.userFiles[o.Span.File] {
+			p.Span = o.Span
+		}
+		e.overflows = slices.DeleteFunc(e.overflows, func(other *Overflow) bool { return other.Span == o.Span })
+	}
+	e.report(p)
+}
+
+func overflowIn(v value) *Overflow {
+	var parts []value
+	switch v := v.(type) {
+	case *residual:
+		switch {
+		case v.overflow != nil:
+			return v.overflow
+		case v.of != nil:
+			return overflowIn(v.of)
+		}
+		parts = v.args
+	case *bitsValue:
+		parts = v.bits
+	case *listValue:
+		parts = v.elements
+	}
+	for _, part := range parts {
+		if o := overflowIn(part); o != nil {
+			return o
+		}
+	}
+	return nil
+}
