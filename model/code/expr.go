@@ -122,10 +122,10 @@ func (e Expr) Callees(accept func(*cppscan.Function) bool) []*Frame {
 }
 
 func (e Expr) lambdaFrames(local Expr) []*Frame {
-	lambda := local.Node.Child(0)
-	if local.Kind != cppscan.Var || lambda.Kind != cppscan.Lambda {
+	if local.Node == nil || local.Kind != cppscan.Var || local.Child(0).Kind != cppscan.Lambda {
 		return nil
 	}
+	lambda := local.Node.Child(0)
 	var params []string
 	for _, param := range lambda.Children[:len(lambda.Children)-1] {
 		params = append(params, string(param.Text))
