@@ -23,9 +23,12 @@ func Text(outcome *lint.Outcome, o Options) string {
 }
 
 // Concise gives each finding one line, in the form that editors know from compilers.
-func Concise(outcome *lint.Outcome, o Options) string {
+func Concise(outcome *lint.Outcome, o Options) string { return Lines(outcome.Findings(), o) }
+
+// Lines is Concise for a list of findings.
+func Lines(findings []diag.Finding, o Options) string {
 	var out strings.Builder
-	for _, finding := range outcome.Findings() {
+	for _, finding := range findings {
 		fmt.Fprintf(&out, "%s: %s\n", o.place(finding.At.Span), o.headline(finding))
 	}
 	return defuse(out.String())

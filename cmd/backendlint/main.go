@@ -51,7 +51,7 @@ func emit(out io.Writer, text string) error {
 
 func newRootCommand() *cobra.Command {
 	root := newLintCommand()
-	root.AddCommand(newRulesCommand(), newExplainCommand())
+	root.AddCommand(newStatusCommand(), newNewCommand(), newRulesCommand(), newExplainCommand())
 	root.Version = buildVersion()
 	root.Flags().Bool("version", false, "print the version")
 	root.SetVersionTemplate("backendlint {{.Version}}\n")

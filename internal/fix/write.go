@@ -3,7 +3,6 @@ package fix
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,40 +20,47 @@ func (p *Plan) Paths() []string { return slices.Sorted(maps.Keys(p.Overlay)) }
 
 // Write puts the plan on the disk, each file atomically. It returns an error for each file that it
 // left alone, such as one that changed after it was read.
-func (p *Plan) Write() []error {
+func (p *Plan) Write() []error { return p.eachFile(p.write) }
+
+// Obstacles returns the errors of Write that can be known without writing.
+func (p *Plan) Obstacles() []error { return p.eachFile(p.verify) }
+
+func (p *Plan) eachFile(do func(path string) error) []error {
 	var failures []error
 	for _, path := range p.Paths() {
-		if err := p.write(path); err != nil {
-			failures = append(failures, fmt.Errorf("%s was not fixed: %w", path, err))
+		if err := do(path); err != nil {
+			failures = append(failures, fmt.Errorf("%s was not written: %w", path, err))
 		}
 	}
 	return failures
 }
 
 func (p *Plan) write(path string) error {
-	text := p.Overlay[path].Text
-	before, err := p.base.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Create(path, text)
-	} else if err != nil {
+	if !p.base.IsFile(path) {
+		return Create(path, p.Overlay[path].Text)
+	}
+	if err := p.verify(path); err != nil {
 		return err
 	}
-	path = source.RealPath(path) // so that a symlink stays one
-	info, err := os.Stat(path)
+	return atomic.WriteFile(source.RealPath(path), strings.NewReader(p.Overlay[path].Text)) // a symlink stays one
+}
+
+func (p *Plan) verify(path string) error {
+	if !p.base.IsFile(path) {
+		return nil
+	}
+	before, err := p.base.Read(path)
 	if err != nil {
 		return err
 	}
-	if info.Mode().Perm()&0o200 == 0 {
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return errors.New("it is read-only")
 	}
 	now, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if string(now) != before.Text {
+	if err == nil && string(now) != before.Text {
 		return errors.New("it changed after it was read; run again")
 	}
-	return atomic.WriteFile(path, strings.NewReader(text))
+	return err
 }
 
 // Create writes a new file and the folders above it. It never overwrites.

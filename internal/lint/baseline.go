@@ -48,7 +48,7 @@ func WriteBaseline(files *source.FS, request Request) (*Outcome, []string, error
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome := check(files, backends, request.Progress)
+	outcome := Check(files, backends, request.Progress)
 	if len(outcome.Failures) > 0 {
 		return outcome, nil, nil
 	}

@@ -42,7 +42,7 @@ func Find(files *source.FS, request Request) ([]*Checked, error) {
 }
 
 // FindOne is Find for the commands that are about a single backend.
-func FindOne(files *source.FS, request Request) (*model.Backend, error) {
+func FindOne(files *source.FS, request Request) (*Checked, error) {
 	found, err := Find(files, request)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func FindOne(files *source.FS, request Request) (*model.Backend, error) {
 	if len(found) != 1 {
 		return nil, fmt.Errorf("%s: this stands for %d backends; name one, such as llvm/lib/Target/MyISA", request.Paths[0], len(found))
 	}
-	return found[0].Backend, nil
+	return found[0], nil
 }
 
 type finder struct {

@@ -54,7 +54,7 @@ func Run(files *source.FS, request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome := check(files, backends, request.Progress)
+	outcome := Check(files, backends, request.Progress)
 	for _, checked := range backends {
 		checked.Baselined = checked.drop(baselines[request.baselineOf(checked)].Take)
 		if !request.Pedantic {
@@ -83,8 +83,9 @@ func Fix(files *source.FS, request Request) (*fix.Plan, *Outcome, error) {
 	return plan, last, nil
 }
 
-// check runs the rules, and applies comments and settings to what they find.
-func check(files *source.FS, backends []*Checked, progress func(done, total int)) *Outcome {
+// Check runs the rules on what Find gave, and applies comments and settings to the findings.
+// Notes and baselined findings stay.
+func Check(files *source.FS, backends []*Checked, progress func(done, total int)) *Outcome {
 	jobs := make([]runner.Job, len(backends))
 	for i, checked := range backends {
 		jobs[i] = checked.Job

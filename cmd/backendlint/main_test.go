@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"backendlint/internal/fixture"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"backendlint": main}) }
+
+// TestScripts runs each testdata/*.txtar beside llvm/, the miniature tree. $B is its clean backend.
+func TestScripts(t *testing.T) {
+	tree := fixture.New(t)
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("B", "llvm/"+fixture.BackendDir)
+			return tree.Save(filepath.Join(env.WorkDir, "llvm"))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exit, "replace": replace},
+	})
+}
+
+// exit CODE ARGS... runs backendlint and expects that exit code.
+func exit(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec("backendlint", args[1:]...)
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = failed.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("got exit code %d", code)
+	}
+}
+
+// replace FILE OLD NEW replaces text that must be there. Both may hold Go's escapes.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	unescape := func(text string) string {
+		plain, err := strconv.Unquote(`"` + strings.ReplaceAll(text, `"`, `\"`) + `"`)
+		ts.Check(err)
+		return plain
+	}
+	text, old := ts.ReadFile(args[0]), unescape(args[1])
+	if !strings.Contains(text, old) {
+		ts.Fatalf("%s has no %q", args[0], old)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, old, unescape(args[2]))), 0o666))
+}
+
+func TestAClosedPipeEndsTheRunQuietlyAfterTheOutputFile(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader.Close()
+	defer writer.Close()
+	output := filepath.Join(t.TempDir(), "out.json")
+	var stderr strings.Builder
+	cmd := exec.Command("backendlint", "--format=json", "--output", output, fixture.Write(t).Backend)
+	cmd.Stdout, cmd.Stderr = writer, &stderr
+	if cmd.Run() == nil || stderr.Len() > 0 {
+		t.Errorf("got %v and %q", cmd.ProcessState, &stderr)
+	}
+	if _, err := os.Stat(output); err != nil {
+		t.Error(err)
+	}
+}

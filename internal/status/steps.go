@@ -1,0 +1,109 @@
+package status
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/code"
+	"backendlint/model/startup"
+)
+
+// step defines a rung. In its strings, <T> is the backend's name.
+type step struct {
+	title   string
+	restsOn int
+	// A rung is started by a class with one of these bases, by any of its registrations, or by
+	// what isStarted finds.
+	bases     []string
+	isStarted func(*model.Backend) bool
+	registers []startup.Registration
+	words     []string // by which stepOf knows its findings
+	start     string
+}
+
+const (
+	configures = iota
+	registered
+	targetMachine
+	selects
+	prints
+	writesObjects
+	parses
+	disassembles
+)
+
+var steps = []step{
+	configures: {
+		title:     "configures",
+		isStarted: hasCMakeLists,
+		words:     []string{"CMakeLists.txt", "LLVMBuild.txt"},
+		start:     "write a CMakeLists.txt that calls add_llvm_target(<T>CodeGen ...)",
+	},
+	registered: {
+		title:     "registered",
+		isStarted: func(b *model.Backend) bool { return code.Of(b).Mentions("RegisterTarget") },
+		registers: []startup.Registration{startup.TargetItself},
+		words:     []string{"<T>TargetInfo", "TargetInfo/", "triple-", "Triple."},
+		start:     "define LLVMInitialize<T>TargetInfo in TargetInfo/, and call RegisterTarget in it",
+	},
+	targetMachine: {
+		title:     "target machine",
+		restsOn:   registered,
+		isStarted: func(b *model.Backend) bool { return len(startup.Machines(b)) > 0 },
+		registers: []startup.Registration{startup.TargetMachine},
+		words:     []string{"LLVMInitialize<T>TargetMC", "TargetMachine", "Subtarget", "MCAsmInfo", "MCRegInfo", "MCInstrInfo"},
+		start:     "write <T>TargetMachine, and register it in LLVMInitialize<T>Target",
+	},
+	selects: {
+		title:   "selects instructions",
+		restsOn: targetMachine,
+		bases:   []string{"SelectionDAGISel", "InstructionSelector"},
+		words:   []string{"ISel", "Lowering", "Selector", "Legalizer", "CallingConv", "createPassConfig", "<T>InstrInfo", "<T>RegisterInfo"},
+		start:   "derive from TargetLowering and SelectionDAGISel, and add the selector in addInstSelector",
+	},
+	prints: {
+		title:     "prints assembly",
+		restsOn:   selects,
+		bases:     []string{"AsmPrinter"},
+		registers: []startup.Registration{startup.AsmPrinterPass, startup.MCInstPrinter},
+		words:     []string{"AsmPrinter", "InstPrinter", "AsmWriter", "MCInstLower"},
+		start:     "derive from AsmPrinter and MCInstPrinter, and register both",
+	},
+	writesObjects: {
+		title:     "writes objects",
+		restsOn:   prints,
+		bases:     []string{"MCCodeEmitter", "MCAsmBackend"},
+		registers: []startup.Registration{startup.MCCodeEmitter, startup.MCAsmBackend},
+		words:     []string{"CodeEmitter", "AsmBackend", "ObjectWriter", "Fixup", "fixup", "encod"},
+		start:     "derive from MCCodeEmitter, MCAsmBackend and an object writer, and register them in LLVMInitialize<T>TargetMC",
+	},
+	parses: {
+		title:     "parses assembly",
+		restsOn:   registered,
+		bases:     []string{"MCTargetAsmParser"},
+		registers: []startup.Registration{startup.MCAsmParser},
+		words:     []string{"AsmParser", "AsmMatcher"},
+		start:     "add AsmParser/ with an MCTargetAsmParser built on -gen-asm-matcher, and define LLVMInitialize<T>AsmParser",
+	},
+	disassembles: {
+		title:     "disassembles",
+		restsOn:   registered,
+		bases:     []string{"MCDisassembler"},
+		registers: []startup.Registration{startup.MCDisassembler},
+		words:     []string{"Disassembler", "Decode"},
+		start:     "add Disassembler/ with an MCDisassembler built on -gen-disassembler, and define LLVMInitialize<T>Disassembler",
+	},
+}
+
+// hasCMakeLists counts one whose name is in the wrong case: that is a start, though a broken one.
+func hasCMakeLists(b *model.Backend) bool {
+	entries, _ := b.FS.List(b.Dir)
+	return slices.ContainsFunc(entries, func(e source.Entry) bool { return strings.EqualFold(e.Name, "CMakeLists.txt") })
+}
+
+func (s step) hasBegun(b *model.Backend) bool {
+	return s.isStarted != nil && s.isStarted(b) || slices.ContainsFunc(s.registers, startup.RegistryOf(b).Has) ||
+		slices.ContainsFunc(s.bases, func(base string) bool { return len(code.Of(b).Subclasses(base)) > 0 })
+}

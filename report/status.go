@@ -1,0 +1,48 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"backendlint/internal/lint"
+	"backendlint/internal/status"
+)
+
+var stateColors = map[status.State]color.Attribute{
+	status.Done: color.FgGreen, status.Broken: color.FgRed, status.Unknown: color.FgYellow,
+	status.NotStarted: color.Faint, status.NotNeeded: color.Faint,
+}
+
+// Status shows the ladder of one backend, and the next step.
+func Status(checked *lint.Checked, o Options) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s, against %s\n\n", Printable(checked.Backend.Name), Printable(o.DescribeLLVM(checked.Backend.LLVM)))
+	ladder := status.Ladder(checked)
+	for _, rung := range ladder {
+		remark := rung.Detail
+		if len(rung.Errors) > 0 {
+			remark = Plural(len(rung.Errors), "error")
+		} else if rung.WaitsFor != "" {
+			remark = "waits for: " + rung.WaitsFor
+		}
+		gap := strings.Repeat(" ", len(status.NotStarted)-len(rung.State)+2)
+		fmt.Fprintf(&out, "  %-22s%s%s\n", rung.Title, o.paint(string(rung.State), stateColors[rung.State]), prefixed(gap, Printable(remark)))
+	}
+	switch next, ok := status.Next(ladder); {
+	case !ok:
+		out.WriteString("\nNo step is known to be left.\n")
+	case len(next.Errors) > 0:
+		out.WriteString("\nNext: correct this.\n\n")
+		o.writeFinding(&out, next.Errors[0])
+		fmt.Fprintf(&out, "`backendlint %s` shows every finding.\n", Printable(o.Path(checked.Backend.Dir)))
+	default:
+		fmt.Fprintf(&out, "\nNext: %s.\n", Printable(cmp.Or(next.Detail, next.Start)))
+	}
+	if skipped := len(checked.SkippedRules()); skipped > 0 {
+		fmt.Fprintf(&out, "This leaves out all or part of %s; a lint with --verbose says why.\n", Plural(skipped, "check"))
+	}
+	return defuse(out.String())
+}
