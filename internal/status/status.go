@@ -93,14 +93,14 @@ func Next(ladder []Rung) (Rung, bool) {
 
 var stages = []rules.Stage{rules.Configure, rules.TableGen, rules.Compile, rules.Link, rules.StartUp, rules.CodeGen, rules.Silent}
 
-// stepOf sorts a finding under the highest step that has a word in its rule or subject or, failing
+// stepOf sorts a finding under the lowest step that has a word in its rule or message or, failing
 // that, in the name of its file.
 func stepOf(b *model.Backend, f diag.Finding, stage rules.Stage) int {
 	if stage == rules.Configure {
 		return configures
 	}
-	for _, text := range []string{f.Rule + " " + f.Subject, b.Rel(f.At.Span.File.Path)} {
-		for i, s := range slices.Backward(steps) {
+	for _, text := range []string{f.Rule + " " + f.Message, b.Rel(f.At.Span.File.Path)} {
+		for i, s := range steps {
 			if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(text, strings.ReplaceAll(word, "<T>", b.Name)) }) {
 				return i
 			}

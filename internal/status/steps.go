@@ -53,7 +53,7 @@ var steps = []step{
 		restsOn:   registered,
 		isStarted: func(b *model.Backend) bool { return len(startup.Machines(b)) > 0 },
 		registers: []startup.Registration{startup.TargetMachine},
-		words:     []string{"LLVMInitialize<T>TargetMC", "TargetMachine", "Subtarget", "MCAsmInfo", "MCRegInfo", "MCInstrInfo"},
+		words:     []string{"TargetMachine", "Subtarget", "MCAsmInfo", "MCRegInfo", "MCInstrInfo"},
 		start:     "write <T>TargetMachine, and register it in LLVMInitialize<T>Target",
 	},
 	selects: {
