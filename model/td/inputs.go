@@ -1,0 +1,163 @@
+package td
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backendlint/internal/memo"
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/build"
+	"backendlint/tdscan"
+	"backendlint/tdscan/syntax"
+)
+
+// Input is one way in which the build runs llvm-tblgen, the generator aside.
+type Input struct {
+	tdscan.Options
+	Steps []*build.Step
+}
+
+// settings is equal for two inputs that differ in nothing but their root.
+func (in Input) settings() string { return fmt.Sprint(in.IncludeDirs, in.Macros) }
+
+// Inputs returns each distinct input of the backend, that of its main root first. It evaluates nothing.
+func Inputs(b *model.Backend) ([]Input, error) { return inputsOf(b) }
+
+var inputsOf = model.PerBackend(func(b *model.Backend) ([]Input, error) {
+	files := slices.DeleteFunc(slices.Clone(b.Files()), func(path string) bool { return filepath.Ext(path) != ".td" })
+	if len(files) == 0 {
+		return nil, nil
+	}
+	llvm, err := b.NeedLLVM()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := llvm.Find("include/" + targetFile); err != nil {
+		return nil, err
+	}
+	likely := likelyRoot(b, files)
+	var inputs []Input
+	for _, step := range build.Of(b).Steps {
+		root := step.Root.Name
+		if !b.FS.IsFile(root) || isPartOf(b, root, likely) {
+			root = likely // a root that is unset or wrong is a mistake in CMake, not in the records
+		}
+		if root == "" || !isUsers(b, root) {
+			continue
+		}
+		input := newInput(b, root, step)
+		i := slices.IndexFunc(inputs, func(other Input) bool { return other.Root == root && other.settings() == input.settings() })
+		if i < 0 {
+			i, inputs = len(inputs), append(inputs, input)
+		}
+		inputs[i].Steps = append(inputs[i].Steps, step)
+	}
+	if len(inputs) == 0 {
+		if likely == "" {
+			return nil, &model.UnknownError{Why: "no .td file is the root of the others", Enable: "set LLVM_TARGET_DEFINITIONS in CMakeLists.txt"}
+		}
+		inputs = append(inputs, newInput(b, likely, nil))
+	}
+	if i := slices.IndexFunc(inputs, func(in Input) bool { return in.Root == likely }); i > 0 {
+		inputs[0], inputs[i] = inputs[i], inputs[0]
+	}
+	return inputs, nil
+})
+
+const targetFile = "llvm/Target/Target.td"
+
+func newInput(b *model.Backend, root string, step *build.Step) Input {
+	options := tdscan.Options{Root: root, IncludeDirs: build.Of(b).TableGenPath(step), IsUser: func(path string) bool { return isUsers(b, path) }}
+	if step != nil {
+		for _, macro := range step.Macros {
+			options.Macros = append(options.Macros, macro.Text)
+		}
+	}
+	return Input{Options: options}
+}
+
+// isUsers counts the target's intrinsics too, which have to live among LLVM's headers.
+func isUsers(b *model.Backend, path string) bool {
+	return b.Owns(path) || !source.Within(b.LLVM.Root, path) || b.InTree && filepath.Base(path) == "Intrinsics"+b.Name+".td"
+}
+
+// likelyRoot is <Name>.td, or else the file nearest the top that includes Target.td and that no other includes.
+func likelyRoot(b *model.Backend, files []string) string {
+	if named := b.Path(b.Name + ".td"); slices.Contains(files, named) {
+		return named
+	}
+	var candidates, included []string
+	for _, path := range files {
+		names := includesOf(b, path)
+		if included = append(included, names...); slices.Contains(names, targetFile) {
+			candidates = append(candidates, path)
+		}
+	}
+	if len(candidates) == 0 {
+		return ""
+	}
+	rank := func(path string) int {
+		depth := strings.Count(b.Rel(path), "/")
+		if slices.Contains(included, b.Rel(path)) {
+			depth += len(path)
+		}
+		return depth
+	}
+	return slices.MinFunc(candidates, func(x, y string) int { return cmp.Compare(rank(x), rank(y)) })
+}
+
+// isPartOf reports whether path is a piece of root that cannot stand alone.
+func isPartOf(b *model.Backend, path, root string) bool {
+	if path == root || root == "" || !slices.Contains(includesOf(b, root), b.Rel(path)) {
+		return false
+	}
+	return !slices.ContainsFunc(includesOf(b, path), func(name string) bool { return strings.HasPrefix(name, "llvm/") })
+}
+
+func includesOf(b *model.Backend, path string) []string {
+	file, err := b.FS.Read(path)
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for _, directive := range syntax.Outline(file) {
+		if directive.Word == "include" {
+			names = append(names, directive.Arg)
+		}
+	}
+	return names
+}
+
+// withoutPrefixes lets an input stand in for the one whose root it starts by including, since it
+// has all the same records and more. That halves the work on the largest backends.
+func withoutPrefixes(b *model.Backend, inputs []Input) []Input {
+	inputs = slices.Clone(inputs)
+	for i := len(inputs) - 1; i > 0; i-- {
+		longer, names := inputs[i], includesOf(b, inputs[i].Root)
+		at := slices.IndexFunc(inputs, func(shorter Input) bool {
+			return len(names) > 0 && shorter.Root != longer.Root && shorter.Root == b.Path(names[0]) && shorter.settings() == longer.settings()
+		})
+		if at >= 0 {
+			inputs[at] = Input{longer.Options, slices.Concat(inputs[at].Steps, longer.Steps)}
+			inputs = slices.Delete(inputs, i, i+1)
+		}
+	}
+	return inputs
+}
+
+var (
+	cacheOf   = model.PerLLVM(func(llvm *model.LLVM) (*tdscan.Cache, error) { return tdscan.NewCache(llvm.FS), nil })
+	llvmRoots = model.PerLLVM(func(*model.LLVM) (*memo.Map[string, *tdscan.Set], error) {
+		return new(memo.Map[string, *tdscan.Set]), nil
+	})
+	backendRoots = model.PerBackend(func(*model.Backend) (*memo.Map[string, *Root], error) { return new(memo.Map[string, *Root]), nil })
+)
+
+func loadOnce(b *model.Backend, input Input) (*Root, error) {
+	loaded, _ := backendRoots(b)
+	return loaded.Get(input.Root+input.settings(), func() (*Root, error) { return Load(b, input) })
+}

@@ -1,0 +1,116 @@
+package td
+
+import (
+	"slices"
+	"sync"
+
+	"backendlint/tdscan"
+)
+
+// Instruction is one of the backend's own instructions, real or pseudo.
+type Instruction struct {
+	*tdscan.Record
+
+	parse    sync.Once
+	operands []Operand
+	variadic bool
+	known    bool
+}
+
+// Operand is an entry of (outs) or (ins).
+type Operand struct {
+	Name string
+	// Type is a RegisterClass, a RegisterOperand, an Operand or `unknown`; nil if it is no record.
+	Type  *tdscan.Record
+	IsOut bool
+	// PartNames holds the names in `(memri $base, $offset):$addr`.
+	PartNames []string
+}
+
+// Instructions returns the backend's own instructions, in order of definition. It computes no field.
+func (r *Root) Instructions() []*Instruction { return r.instructions() }
+
+// Instruction returns the instruction that a record is, or nil if it is none of the backend's own.
+func (r *Root) Instruction(record *tdscan.Record) *Instruction { return r.byRecord()[record] }
+
+func (r *Root) findInstructions() []*Instruction {
+	records := slices.DeleteFunc(r.Own("Instruction"), func(record *tdscan.Record) bool {
+		return record.Anonymous() && record.IsA("TargetSpecializedStandardPseudoInstruction")
+	})
+	store, all := make([]Instruction, len(records)), make([]*Instruction, len(records))
+	for i, record := range records {
+		store[i].Record, all[i] = record, &store[i]
+	}
+	return all
+}
+
+func (r *Root) indexInstructions() map[*tdscan.Record]*Instruction {
+	index := make(map[*tdscan.Record]*Instruction, len(r.Instructions()))
+	for _, inst := range r.Instructions() {
+		index[inst.Record] = inst
+	}
+	return index
+}
+
+// Is reports whether a flag, such as "isPseudo", is known to be set.
+func (inst *Instruction) Is(flag string) bool {
+	set, _ := inst.Bool(flag)
+	return set
+}
+
+// Operands returns the outputs, then the inputs, without variable_ops. It reports false if they
+// are not known. The caller must not change the slice.
+func (inst *Instruction) Operands() ([]Operand, bool) {
+	inst.parse.Do(inst.parseOperands)
+	return inst.operands, inst.known
+}
+
+// IsVariadic reports whether the operands hold variable_ops.
+func (inst *Instruction) IsVariadic() bool {
+	inst.parse.Do(inst.parseOperands)
+	return inst.variadic
+}
+
+func (inst *Instruction) parseOperands() {
+	outs, outsState := inst.Dag("OutOperandList")
+	ins, insState := inst.Dag("InOperandList")
+	if inst.known = outsState == tdscan.Present && insState == tdscan.Present; !inst.known {
+		return
+	}
+	inst.operands = make([]Operand, 0, len(outs.Args)+len(ins.Args))
+	for side, args := range [...][]tdscan.DagArg{outs.Args, ins.Args} {
+		for _, arg := range args {
+			operand := Operand{Name: arg.Name, IsOut: side == 0}
+			if operand.Type, _ = arg.Def(); operand.Type == nil {
+				parts, _ := arg.Dag()
+				operand.Type = parts.Operator
+				for _, part := range parts.Args {
+					operand.PartNames = append(operand.PartNames, part.Name)
+				}
+			}
+			if operand.Type != nil && operand.Type.Name() == "variable_ops" {
+				inst.variadic = true
+				continue
+			}
+			inst.operands = append(inst.operands, operand)
+		}
+	}
+}
+
+// Parts returns the MIOperandInfo of an operand that is made of several machine operands.
+func (o Operand) Parts() []tdscan.DagArg {
+	parts, _ := o.Type.Dag("MIOperandInfo")
+	return parts.Args
+}
+
+// RegisterClass returns the class that a register operand takes, or nil.
+func (o Operand) RegisterClass() *tdscan.Record {
+	class := o.Type
+	if class.IsA("RegisterOperand") {
+		class, _ = class.Def("RegClass")
+	}
+	if !class.IsA("RegisterClass") {
+		return nil
+	}
+	return class
+}

@@ -1,0 +1,245 @@
+package td
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"backendlint/model"
+	"backendlint/tdscan"
+)
+
+// setFields names the dag that holds the registers, for each class whose records are sets.
+var setFields = [...]struct{ class, field string }{{"RegisterClass", "MemberList"}, {"CalleeSavedRegs", "SaveList"}}
+
+// maxSequence is far more registers than any machine has.
+const maxSequence = 1 << 16
+
+// NoSuchRegisterError is a `sequence` that makes a name which no def has.
+type NoSuchRegisterError struct {
+	Name string
+	// Set and Field hold the sequence.
+	Set   *tdscan.Record
+	Field string
+}
+
+func (e *NoSuchRegisterError) Error() string {
+	return "a sequence names " + e.Name + ", which has no def"
+}
+
+type sets struct {
+	mu       sync.Mutex
+	expanded map[*tdscan.Record]expansion
+}
+
+type expansion struct {
+	names []string
+	err   error
+}
+
+// Members returns the names of the registers, in order, of a RegisterClass, a CalleeSavedRegs or a
+// RegisterTuples. A tuple has a name but no record. The error is a [NoSuchRegisterError] or an unknown.
+// The caller must not change the slice.
+func (r *Root) Members(set *tdscan.Record) ([]string, error) {
+	r.sets.mu.Lock()
+	defer r.sets.mu.Unlock()
+	if r.sets.expanded == nil {
+		r.sets.expanded = map[*tdscan.Record]expansion{}
+	}
+	return r.expand(set)
+}
+
+func (r *Root) expand(record *tdscan.Record) ([]string, error) {
+	if record.IsA("Register") {
+		return []string{record.Name()}, nil
+	}
+	result, ok := r.sets.expanded[record]
+	if !ok {
+		r.sets.expanded[record] = expansion{err: model.Unknownf("%s holds itself", record.Name())}
+		result.names, result.err = r.expandAnew(record)
+		r.sets.expanded[record] = result
+	}
+	return result.names, result.err
+}
+
+func (r *Root) expandAnew(record *tdscan.Record) ([]string, error) {
+	for _, kind := range setFields {
+		if record.IsA(kind.class) {
+			return setReader{r, record, kind.field}.read(record.Field(kind.field))
+		}
+	}
+	lists, state := record.List("SubRegs")
+	if !record.IsA("RegisterTuples") || state != tdscan.Present {
+		return nil, model.Unknownf("%s is no set of registers", record.Name())
+	}
+	var tuples []string
+	for i, list := range lists {
+		names, err := setReader{r, record, "SubRegs"}.read(list)
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			tuples = slices.Clone(names)
+			continue
+		}
+		tuples = tuples[:min(len(tuples), len(names))]
+		for j := range tuples {
+			tuples[j] += "_" + names[j]
+		}
+	}
+	return tuples, nil
+}
+
+// setReader evaluates the operators of LLVM's SetTheory in one field.
+type setReader struct {
+	root  *Root
+	set   *tdscan.Record
+	field string
+}
+
+func (s setReader) unknown() error {
+	return model.Unknownf("the registers of %s are not known", s.set.Name())
+}
+
+func (s setReader) read(v tdscan.Value) ([]string, error) {
+	if record, state := v.Def(); state == tdscan.Present {
+		return s.root.expand(record)
+	}
+	if list, state := v.List(); state == tdscan.Present {
+		return s.combine("add", list)
+	}
+	dag, state := v.Dag()
+	if state != tdscan.Present || dag.Operator == nil {
+		return nil, s.unknown()
+	}
+	args := make([]tdscan.Value, len(dag.Args))
+	for i, arg := range dag.Args {
+		args[i] = arg.Value
+	}
+	switch operator := dag.Operator.Name(); operator {
+	case "sequence":
+		return s.sequence(args)
+	case "shl", "trunc", "rotl", "rotr", "decimate":
+		return s.slice(operator, args)
+	default:
+		return s.combine(operator, args)
+	}
+}
+
+func (s setReader) combine(operator string, args []tdscan.Value) ([]string, error) {
+	parts, longest := make([][]string, len(args)), 0
+	for i, arg := range args {
+		var err error
+		if parts[i], err = s.read(arg); err != nil {
+			return nil, err
+		}
+		longest = max(longest, len(parts[i]))
+	}
+	switch {
+	case operator == "add" && len(parts) == 1:
+		return parts[0], nil
+	case operator == "add":
+		return distinct(slices.Concat(parts...)), nil
+	case operator == "interleave":
+		var names []string
+		for i := range longest {
+			for _, part := range parts {
+				if i < len(part) {
+					names = append(names, part[i])
+				}
+			}
+		}
+		return distinct(names), nil
+	case operator == "sub" && len(parts) >= 2, operator == "and" && len(parts) == 2:
+		others := map[string]bool{}
+		for _, name := range slices.Concat(parts[1:]...) {
+			others[name] = true
+		}
+		return slices.DeleteFunc(slices.Clone(parts[0]), func(name string) bool { return others[name] == (operator == "sub") }), nil
+	}
+	return nil, s.unknown()
+}
+
+func (s setReader) slice(operator string, args []tdscan.Value) ([]string, error) {
+	if len(args) != 2 {
+		return nil, s.unknown()
+	}
+	names, err := s.read(args[0])
+	number, state := args[1].Int()
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	n := int(number)
+	switch {
+	case state != tdscan.Present:
+	case operator == "shl" && n >= 0:
+		return names[min(n, len(names)):], nil
+	case operator == "trunc" && n >= 0:
+		return names[:min(n, len(names))], nil
+	case operator == "decimate" && n > 0:
+		var kept []string
+		for chunk := range slices.Chunk(names, n) {
+			kept = append(kept, chunk[0])
+		}
+		return kept, nil
+	case operator == "rotl" || operator == "rotr":
+		if operator == "rotr" {
+			n = -n
+		}
+		n = (n%len(names) + len(names)) % len(names)
+		return slices.Concat(names[n:], names[:n]), nil
+	}
+	return nil, s.unknown()
+}
+
+var oneNumberFormat = regexp.MustCompile(`^[^%]*%\d*[udxX][^%]*$`)
+
+func (s setReader) sequence(args []tdscan.Value) ([]string, error) {
+	if len(args) != 3 && len(args) != 4 {
+		return nil, s.unknown()
+	}
+	format, _ := args[0].Text()
+	numbers := [3]int64{2: 1}
+	for i, arg := range args[1:] {
+		var state tdscan.State
+		if numbers[i], state = arg.Int(); state != tdscan.Present || numbers[i] < 0 || numbers[i] > maxSequence {
+			return nil, s.unknown()
+		}
+	}
+	from, to, step := numbers[0], numbers[1], numbers[2]
+	if step == 0 || !oneNumberFormat.MatchString(format) {
+		return nil, s.unknown()
+	}
+	if from > to {
+		step = -step
+	}
+	before, verb, _ := strings.Cut(format, "%")
+	if rest := strings.TrimLeft(verb, "0123456789"); rest[0] == 'u' {
+		format = before + "%" + verb[:len(verb)-len(rest)] + "d" + rest[1:]
+	}
+	var names []string
+	for i := from; min(from, to) <= i && i <= max(from, to); i += step {
+		name := fmt.Sprintf(format, i)
+		record := s.root.Record(name)
+		if record == nil {
+			return nil, &NoSuchRegisterError{name, s.set, s.field}
+		}
+		more, err := s.root.expand(record)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, more...)
+	}
+	return distinct(names), nil
+}
+
+func distinct(names []string) []string {
+	seen := make(map[string]bool, len(names))
+	return slices.DeleteFunc(names, func(name string) bool {
+		again := seen[name]
+		seen[name] = true
+		return again
+	})
+}

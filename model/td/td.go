@@ -1,0 +1,168 @@
+// Package td evaluates a backend's TableGen as its build would, and offers the views of the records
+// that several areas need.
+//
+// Every entry point has three answers: nothing and no error when the backend has no .td file, so
+// that rules about records do not apply; an unknown; or the records. Even then some may be lost to
+// a mistake: ask [Root.Incomplete] before calling a record missing.
+package td
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/build"
+	"backendlint/tdscan"
+)
+
+// Root is the records of one LLVM_TARGET_DEFINITIONS. It is safe for concurrent use.
+type Root struct {
+	*tdscan.Set
+	File *source.File
+	// Steps are the tablegen() lines that read File, and those whose own root File starts by
+	// including. There are none when CMake names no root.
+	Steps []*build.Step
+
+	instructions func() []*Instruction
+	byRecord     func() map[*tdscan.Record]*Instruction
+	sets         sets
+}
+
+// Roots returns the records of each root of the backend, the main one first.
+func Roots(b *model.Backend) ([]*Root, error) {
+	inputs, err := Inputs(b)
+	if err != nil {
+		return nil, err
+	}
+	inputs = withoutPrefixes(b, inputs)
+	roots := make([]*Root, len(inputs))
+	for i, input := range inputs {
+		if roots[i], err = loadOnce(b, input); err != nil {
+			return nil, err
+		}
+	}
+	return roots, nil
+}
+
+// Main returns the root that describes the target, and evaluates no other. It is nil, with no error,
+// when the backend has no TableGen.
+func Main(b *model.Backend) (*Root, error) {
+	inputs, err := Inputs(b)
+	if err != nil || len(inputs) == 0 {
+		return nil, err
+	}
+	return loadOnce(b, withoutPrefixes(b, inputs)[0])
+}
+
+// For returns the root that a step reads, or nil.
+func For(b *model.Backend, step *build.Step) (*Root, error) {
+	inputs, err := Inputs(b)
+	if err != nil {
+		return nil, err
+	}
+	for _, input := range withoutPrefixes(b, inputs) {
+		if slices.Contains(input.Steps, step) {
+			return loadOnce(b, input)
+		}
+	}
+	return nil, nil
+}
+
+// Load evaluates an input by itself, and keeps nothing but the parsed files.
+func Load(b *model.Backend, input Input) (*Root, error) {
+	cache, _ := cacheOf(b.LLVM)
+	if b.FS != b.LLVM.FS {
+		cache = tdscan.NewCache(b.FS)
+	}
+	set, err := cache.Load(input.Options)
+	if err != nil {
+		return nil, model.Unknownf("%s cannot be read", b.Rel(input.Root))
+	}
+	root := &Root{Set: set, File: set.Files()[0], Steps: input.Steps}
+	root.instructions = sync.OnceValue(root.findInstructions)
+	root.byRecord = sync.OnceValue(root.indexInstructions)
+	return root, nil
+}
+
+// OfLLVM evaluates one of LLVM's own roots, such as "llvm/IR/RuntimeLibcalls.td", once for all backends.
+func OfLLVM(llvm *model.LLVM, include string) (*tdscan.Set, error) {
+	loaded, _ := llvmRoots(llvm)
+	return loaded.Get(include, func() (*tdscan.Set, error) {
+		path, err := llvm.Find("include/" + include)
+		if err != nil {
+			return nil, err
+		}
+		cache, _ := cacheOf(llvm)
+		set, err := cache.Load(tdscan.Options{Root: path, IncludeDirs: []string{llvm.IncludeDir()}, IsUser: func(string) bool { return false }})
+		if err != nil {
+			return nil, model.Unknownf("%s cannot be read", include)
+		}
+		return set, nil
+	})
+}
+
+// Feeds reports whether CMake runs any of the generators, such as "gen-emitter", on r.
+func (r *Root) Feeds(generators ...string) bool { return r.Step(generators...) != nil }
+
+// Step returns the first step that runs one of the generators on r, or nil.
+func (r *Root) Step(generators ...string) *build.Step {
+	for _, step := range r.Steps {
+		if slices.Contains(generators, step.Generator()) {
+			return step
+		}
+	}
+	return nil
+}
+
+// Incomplete returns an unknown if records may be missing, because of a mistake or a limit.
+func (r *Root) Incomplete() error {
+	if r.Complete() {
+		return nil
+	}
+	if problems := r.Problems(); len(problems) > 0 {
+		return &model.UnknownError{Why: "some TableGen records are lost: " + problems[0].Message, Enable: "correct that first"}
+	}
+	if unknowns := r.Unknowns(); len(unknowns) > 0 {
+		return model.Unknownf("some TableGen records are lost: %s", unknowns[0].Why)
+	}
+	return model.Unknownf("some records of %s are lost", filepath.Base(r.File.Path))
+}
+
+// Own returns the backend's own records of a class, in order of definition.
+func (r *Root) Own(class string) []*tdscan.Record {
+	var own []*tdscan.Record
+	for _, record := range r.Derived(class) {
+		if record.InUser() {
+			own = append(own, record)
+		}
+	}
+	return own
+}
+
+// Target returns the def that names the generated classes, or nil unless there is exactly one.
+func (r *Root) Target() *tdscan.Record {
+	if targets := r.Derived("Target"); len(targets) == 1 {
+		return targets[0]
+	}
+	return nil
+}
+
+// Namespace returns the namespace of the generated opcodes: that of the first instruction by name.
+// It is empty when that is not set or not known.
+func (r *Root) Namespace() string {
+	if len(r.Instructions()) == 0 {
+		return ""
+	}
+	first := slices.MinFunc(r.Instructions(), func(x, y *Instruction) int { return strings.Compare(x.Name(), y.Name()) })
+	namespace, _ := first.Text("Namespace")
+	return namespace
+}
+
+// Registers returns the registers that have a def. [Root.Members] also knows those that tuples make.
+func (r *Root) Registers() []*tdscan.Record { return r.Derived("Register") }
+
+// RegisterClasses returns the register classes that have a def.
+func (r *Root) RegisterClasses() []*tdscan.Record { return r.Derived("RegisterClass") }
