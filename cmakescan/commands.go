@@ -94,6 +94,9 @@ func (in *interpreter) invoke(call Call) flow {
 	case defined:
 		return in.callRoutine(routine, call)
 	case slices.Contains(inert, name):
+		if slices.ContainsFunc(call.Args, func(w Word) bool { return strings.HasPrefix(w.Text, "-I") }) {
+			in.doubt(call, name+"() adds to the include path")
+		}
 	case slices.Contains(setters, name):
 		in.forgetNamed(call.Args)
 	default:

@@ -107,6 +107,11 @@ func (l *Library) IsComponent() bool {
 // IsLLVMs reports whether one of LLVM's functions, which check the list of sources, made the library.
 func (l *Library) IsLLVMs() bool { return strings.Contains(l.Command.Name, "llvm_") }
 
+// IsProgram reports whether the target is an executable.
+func (l *Library) IsProgram() bool {
+	return strings.HasSuffix(l.Command.Name, "_executable") || strings.HasSuffix(l.Command.Name, "_tool")
+}
+
 // Component returns the name by which LINK_COMPONENTS names the library.
 func (l *Library) Component() string { return strings.TrimPrefix(l.Name, "LLVM") }
 

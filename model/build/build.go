@@ -37,6 +37,12 @@ type Build struct {
 	Libraries []*Library
 	Steps     []*Step
 
+	Unadded    []Unadded
+	RootFaults []RootFault
+	// LLVMBuilds holds the backend's LLVMBuild.txt files, and Descriptions their components.
+	LLVMBuilds   []*cmakescan.LLVMBuild
+	Descriptions []Description
+
 	backend *model.Backend
 	listed  map[string][]listing
 }
@@ -72,6 +78,8 @@ var buildOf = model.PerBackend(func(b *model.Backend) (*Build, error) {
 			build.Steps = append(build.Steps, step)
 		}
 	}
+	build.readDescriptions()
+	build.Unadded, build.RootFaults = build.findUnadded(), build.correctRoots()
 	return build, nil
 })
 

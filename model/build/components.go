@@ -23,6 +23,8 @@ type Component struct {
 type Components struct {
 	All    []*Component
 	byName map[string]*Component
+	// An installation does not record aliases. Those that differ by more than case drop "Opts".
+	aliasesLost bool
 }
 
 // Find looks a name up as LINK_COMPONENTS does, where the case of a library's name does not matter.
@@ -30,6 +32,9 @@ type Components struct {
 func (c *Components) Find(name string) *Component {
 	if component := c.byName[strings.ToLower(name)]; component != nil && (strings.EqualFold(component.Name, name) || component.Alias == name) {
 		return component
+	}
+	if c.aliasesLost {
+		return c.byName[strings.ToLower(name)+"opts"]
 	}
 	return nil
 }
@@ -40,7 +45,7 @@ var ComponentsOf = model.PerLLVM(func(l *model.LLVM) (*Components, error) {
 	if err != nil {
 		return nil, err
 	}
-	components := &Components{byName: map[string]*Component{}}
+	components := &Components{byName: map[string]*Component{}, aliasesLost: l.Installed}
 	switch {
 	case l.Installed:
 		components.All = exportedComponents(l)
@@ -66,8 +71,18 @@ func isBackendFolder(l *model.LLVM, dir string) bool {
 }
 
 func declaredComponents(l *model.LLVM, features Features) []*Component {
+	// The top CMakeLists.txt adds a few of lib's folders itself.
+	var folders []string
+	if top := scriptAt(l, l.Path(cmakescan.ListName)); top != nil {
+		for command := range top.Calls("add_subdirectory") {
+			if strings.HasPrefix(command.Text(0), "lib/") {
+				folders = append(folders, l.Path(command.Text(0)))
+			}
+		}
+	}
 	project := cmakescan.Run(cmakescan.Config{
-		FS: l.FS, Top: l.Path("lib"), Focus: l.Path("lib"), Modules: l.ModulesDir(), Keywords: features.libraryKeywords,
+		Folders: folders,
+		FS:      l.FS, Top: l.Path("lib"), Focus: l.Path("lib"), Modules: l.ModulesDir(), Keywords: features.libraryKeywords,
 		Variables: map[string]string{"LLVM_TARGETS_TO_BUILD": ""}, TrustCase: true,
 		Skip: func(dir string) bool { return isBackendFolder(l, dir) },
 	})

@@ -18,6 +18,7 @@ type Features struct {
 	LLVMBuild bool
 
 	libraryKeywords cmakescan.Keywords
+	commands        []string
 }
 
 // FeaturesOf reads an LLVM's AddLLVM.cmake.
@@ -31,6 +32,7 @@ var FeaturesOf = model.PerLLVM(func(l *model.LLVM) (Features, error) {
 		LLVMBuild: slices.ContainsFunc(slices.Collect(script.Calls("get_property")), func(c *cmakescan.Command) bool {
 			return strings.HasPrefix(c.Text(3), "LLVMBUILD_LIB_DEPS_")
 		}),
+		commands:        routinesOf(script),
 		libraryKeywords: cmakescan.KeywordsOf(script.Definition("llvm_add_library")),
 	}, nil
 })
