@@ -33,7 +33,7 @@ type nester struct {
 
 func (n *nester) fail(command *Command, message string) {
 	if len(n.script.Errors) < maxSyntaxErrors {
-		n.script.Errors = append(n.script.Errors, SyntaxError{command.NameSpan, message})
+		n.script.Errors = append(n.script.Errors, SyntaxError{At: command.NameSpan, Message: message, Nesting: true})
 	}
 }
 

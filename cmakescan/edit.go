@@ -183,3 +183,21 @@ func (s *Section) Add(key string, values ...string) []diag.Edit {
 }
 
 func lineEnd(span source.Span) source.Span { return span.File.LineSpan(span.Line()).After() }
+
+// Prepend puts a command before the first of a folder's list.
+func (d *Directory) Prepend(command string) []diag.Edit {
+	if d.Script == nil || len(d.Script.Commands) == 0 || len(d.Script.Errors) > 0 {
+		return nil
+	}
+	// A comment directly above the first command belongs to it, unless it opens the file.
+	file := d.Script.File
+	first := d.Script.Commands[0].Span.Line()
+	line := first
+	for line > 1 && strings.HasPrefix(file.LineSpan(line-1).Text(), "# ") {
+		line--
+	}
+	if line == 1 {
+		line = first
+	}
+	return []diag.Edit{{Span: file.LineSpan(line).Before(), Text: command + "\n\n"}}
+}

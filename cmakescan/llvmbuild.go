@@ -67,6 +67,22 @@ func (b *LLVMBuild) Common() *Section {
 	return nil
 }
 
+// Heading returns the name of the first section, or else the first line.
+func (b *LLVMBuild) Heading() source.Span {
+	if len(b.Sections) == 0 {
+		return b.File.LineSpan(1)
+	}
+	return b.Sections[0].Name.Span
+}
+
+// SubdirectoriesKey returns the place of that setting, or else Heading.
+func (b *LLVMBuild) SubdirectoriesKey() source.Span {
+	if setting := b.Common().Setting("subdirectories"); setting != nil {
+		return setting.Key.Span
+	}
+	return b.Heading()
+}
+
 // Components returns the sections that llvm-build takes for components.
 func (b *LLVMBuild) Components() []*Section {
 	var components []*Section
@@ -116,7 +132,7 @@ func ParseLLVMBuild(file *source.File) *LLVMBuild {
 
 func (b *LLVMBuild) fail(at source.Span, message string) {
 	if len(b.Errors) < maxSyntaxErrors {
-		b.Errors = append(b.Errors, SyntaxError{at, message})
+		b.Errors = append(b.Errors, SyntaxError{At: at, Message: message})
 	}
 }
 

@@ -33,7 +33,7 @@ type parser struct {
 func (p *parser) span(start, end int) source.Span { return p.script.File.Span(start, end) }
 
 func (p *parser) fail(at source.Span, message string) {
-	p.script.Errors = append(p.script.Errors, SyntaxError{at, message})
+	p.script.Errors = append(p.script.Errors, SyntaxError{At: at, Message: message})
 }
 
 func (p *parser) lineEnd(from int) int {

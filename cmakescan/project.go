@@ -2,6 +2,7 @@ package cmakescan
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"backendlint/internal/source"
@@ -225,4 +226,11 @@ func (p *Project) Directory(path string) *Directory {
 		}
 	}
 	return nil
+}
+
+// IsDamaged reports whether a call is in a file with a syntax error, and so may not be what was meant.
+func (p *Project) IsDamaged(call Call) bool {
+	return call.Command != nil && slices.ContainsFunc(p.Scripts, func(script *Script) bool {
+		return script.File == call.Command.Span.File && len(script.Errors) > 0
+	})
 }

@@ -48,6 +48,8 @@ type Arg struct {
 type SyntaxError struct {
 	At      source.Span
 	Message string
+	// Nesting says that the commands parse, and their blocks do not pair up.
+	Nesting bool
 }
 
 // Calls yields the commands of one name, given in lower case, whatever block they are in.

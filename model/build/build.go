@@ -186,6 +186,23 @@ func (b *Build) firstDoubt(matters func(cmakescan.Doubt) bool) error {
 			doubt = &candidate
 		}
 	}
+	return b.unknown(doubt)
+}
+
+// Stopped returns an unknown if the interpreter met one of its limits.
+func (b *Build) Stopped() error { return b.unknown(b.Project.Stopped) }
+
+// UnknownSources returns an unknown if it cannot be told of every file whether it is compiled.
+func (b *Build) UnknownSources() error {
+	for _, library := range b.Libraries {
+		if b.hasUnknownSources(library.Dir.Path) {
+			return model.Unknownf("some sources of %s are not known", library.Name)
+		}
+	}
+	return b.AnyDoubt()
+}
+
+func (b *Build) unknown(doubt *cmakescan.Doubt) error {
 	if doubt == nil {
 		return nil
 	}

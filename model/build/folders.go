@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"backendlint/cmakescan"
-	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
 )
@@ -42,7 +41,7 @@ func (b *Build) findUnadded() []Unadded {
 			continue
 		}
 		library := b.Libraries[i]
-		_, hasRole := roles[b.backend.Rel(dir.Path)]
+		hasRole := b.IsRoleFolder(dir.Path)
 		linked := slices.ContainsFunc(b.Libraries, func(user *Library) bool {
 			return user.Dir.Reached() == Yes && b.Links(user, library) == Yes
 		})
@@ -56,8 +55,8 @@ func (b *Build) findUnadded() []Unadded {
 func (b *Build) absentSubdirectoryLike(dir string) *cmakescan.Subdirectory {
 	for _, added := range b.Project.Subdirectories {
 		if path := added.Path.Name; filepath.Dir(path) == filepath.Dir(dir) && !b.backend.FS.IsDir(path) {
-			written, real := filepath.Base(path), filepath.Base(dir)
-			if _, near := diag.Nearest(written, slices.Values([]string{real})); near || strings.HasSuffix(real, written) || strings.HasSuffix(written, real) {
+			written, actual := filepath.Base(path), filepath.Base(dir)
+			if isNear(written, actual) || strings.HasSuffix(actual, written) || strings.HasSuffix(written, actual) {
 				return added
 			}
 		}
@@ -147,8 +146,27 @@ func (b *Build) ExpectedName(library *Library) string {
 
 // HasRole reports whether a library is one of those that every backend names alike.
 func (b *Build) HasRole(library *Library) bool {
-	_, inRoleFolder := roles[b.backend.Rel(library.Dir.Path)]
 	role, ok := strings.CutPrefix(library.Component(), b.backend.Name)
 	return ok && slices.Contains([]string{"CodeGen", "Info", "Desc", "AsmParser", "AsmPrinter", "Disassembler", "TargetMCA", "Utils"}, role) ||
-		inRoleFolder && b.ExpectedName(library) != ""
+		b.ExpectedName(library) != ""
+}
+
+// IsRoleFolder reports whether dir is one that every backend names alike.
+func (b *Build) IsRoleFolder(dir string) bool { return roles[b.backend.Rel(dir)] != "" }
+
+// LastDeclaration returns the last library or add_subdirectory() of a folder that always runs.
+func (b *Build) LastDeclaration(dir *cmakescan.Directory) (last cmakescan.Call, ok bool) {
+	var calls []cmakescan.Call
+	for _, library := range b.Libraries {
+		calls = append(calls, library.Call)
+	}
+	for _, added := range b.Subdirectories() {
+		calls = append(calls, added.Call)
+	}
+	for _, call := range calls {
+		if call.Dir == dir && !call.Maybe && call.Order > last.Order {
+			last = call
+		}
+	}
+	return last, last.Command != nil
 }

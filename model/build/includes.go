@@ -136,3 +136,28 @@ func (b *Build) OffPath(unit *Unit) (*Inclusion, error) {
 	}
 	return nil, nil
 }
+
+// CodeGenInclude returns an #include of llvm/CodeGen in a unit of the MC layer that does not link
+// CodeGen, and the #include in the unit's own folder that leads to it. Both are nil if there is none.
+func (b *Build) CodeGenInclude(unit *Unit) (entry, header *Inclusion) {
+	if role := roles[b.backend.Rel(unit.Dir.Path)]; role == "" || role == "CodeGen" || role == "TargetMCA" || names(b.linked(unit.Library), "CodeGen") != No {
+		return nil, nil
+	}
+	i := slices.IndexFunc(unit.Inclusions, func(inclusion Inclusion) bool {
+		name, ok := strings.CutPrefix(inclusion.Path, "llvm/CodeGen/")
+		// The types were a library of their own before they had a folder of their own.
+		return ok && name != "MachineValueType.h" && name != "LowLevelType.h"
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	header = &unit.Inclusions[i]
+	for i >= 0 {
+		entry = &unit.Inclusions[i]
+		if source.Within(unit.Dir.Path, entry.From.Source.Path) {
+			break
+		}
+		i = slices.IndexFunc(unit.Inclusions[:i], func(earlier Inclusion) bool { return earlier.Found == entry.From.Source.Path })
+	}
+	return entry, header
+}

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,47 +21,6 @@ func (b *Build) Features() (Features, error) {
 		return Features{ComponentGroups: true}, nil
 	}
 	return Features{}, err
-}
-
-// Description is a component of one of the backend's LLVMBuild.txt files.
-type Description struct {
-	*cmakescan.Section
-	Dir string
-}
-
-// Name returns the name by which other components refer to it.
-func (d Description) Name() cmakescan.Word { return d.Value("name") }
-
-// IsLibrary reports whether the component has a library.
-func (d Description) IsLibrary() bool { return strings.HasSuffix(d.Value("type").Text, "Library") }
-
-func (b *Build) readDescriptions() {
-	for _, path := range b.backend.Files() {
-		if filepath.Base(path) != cmakescan.LLVMBuildName {
-			continue
-		}
-		if file, err := b.backend.FS.Read(path); err == nil {
-			parsed := cmakescan.ParseLLVMBuild(file)
-			b.LLVMBuilds = append(b.LLVMBuilds, parsed)
-			for _, section := range parsed.Components() {
-				b.Descriptions = append(b.Descriptions, Description{section, filepath.Dir(path)})
-			}
-		}
-	}
-}
-
-// DescriptionOf returns what an LLVMBuild.txt says of a library: under its name, or else in its folder.
-func (b *Build) DescriptionOf(library *Library) (Description, bool) {
-	i := slices.IndexFunc(b.Descriptions, func(d Description) bool { return d.IsLibrary() && LibraryName(d.Section) == library.Component() })
-	if i < 0 {
-		i = slices.IndexFunc(b.Descriptions, func(d Description) bool {
-			return d.IsLibrary() && d.Dir == library.Dir.Path && b.Project.Library("LLVM"+LibraryName(d.Section)) == nil
-		})
-	}
-	if i < 0 {
-		return Description{}, false
-	}
-	return b.Descriptions[i], true
 }
 
 // linked returns the names of all that a library links, or would if its LLVMBuild.txt were read.
@@ -148,7 +106,7 @@ func (b *Build) MeantComponent(name string) string {
 	if role, ok := strings.CutPrefix(name, b.backend.Name); ok {
 		for _, candidate := range candidates {
 			own := strings.TrimPrefix(candidate, b.backend.Name)
-			if _, near := diag.Nearest(role, slices.Values([]string{own})); near || own != "" && strings.HasSuffix(role, own) {
+			if isNear(role, own) || own != "" && strings.HasSuffix(role, own) {
 				return candidate
 			}
 		}
@@ -195,4 +153,68 @@ func (b *Build) Reaches(library, other *Library) bool {
 		}
 	}
 	return slices.Contains(reached[1:], other)
+}
+
+// LacksComponent reports whether a name of LINK_COMPONENTS resolves to nothing, and is itself the mistake.
+func (b *Build) LacksComponent(name string) (bool, error) {
+	known, err := b.IsComponent(name)
+	isOwn := strings.HasPrefix(name, b.backend.Name)
+	if isOwn && b.backend.LLVM == nil {
+		err = nil
+	}
+	if known || err != nil || isOwn && b.LacksFolder() && b.MeantComponent(name) == "" {
+		return false, err
+	}
+	// The library might be declared where the model does not see it.
+	if err := b.AnyDoubt(); err != nil && b.MeantComponent(name) == "" {
+		return false, err
+	}
+	return true, nil
+}
+
+// IsLinkedAs reports whether one of the backend's libraries links a component by that name.
+func (b *Build) IsLinkedAs(component string) bool {
+	return slices.ContainsFunc(b.Libraries, func(library *Library) bool { return names(b.linked(library), component) != No })
+}
+
+// IsMentioned reports whether the name of a library stands anywhere but in its declaration.
+func (b *Build) IsMentioned(library *Library) bool {
+	return b.IsLinkedAs(library.Component()) || b.Described(library.Component()).Section != nil ||
+		slices.ContainsFunc(b.Project.Scripts, func(script *cmakescan.Script) bool {
+			return slices.ContainsFunc(script.Commands, func(command *cmakescan.Command) bool {
+				return command != library.Command && slices.Contains(cmakescan.Texts(command.Literals()), library.Name)
+			})
+		})
+}
+
+// LinksTargetLibrary reports whether LINK_COMPONENTS has one of the standard libraries of the backend.
+func (b *Build) LinksTargetLibrary(library *Library) bool {
+	return slices.ContainsFunc(library.LinkComponents, func(w cmakescan.Word) bool {
+		own := b.Own(w.Text)
+		return own != nil && b.HasRole(own) && !w.Maybe
+	})
+}
+
+// Link returns the name of the list that holds a library's components, and the edit that adds some.
+func (b *Build) Link(library *Library, components []string) (list string, edits []diag.Edit) {
+	if features, _ := b.Features(); features.LLVMBuild {
+		description, _ := b.DescriptionOf(library)
+		return "required_libraries", description.Add("required_libraries", components...)
+	}
+	return "LINK_COMPONENTS", library.Link(components...)
+}
+
+// Group returns the component group that may have that name, or nil.
+func (b *Build) Group(name string) *cmakescan.Group {
+	for _, group := range b.Project.Groups {
+		if group.Name.Text == name || !group.Name.Known() {
+			return group
+		}
+	}
+	return nil
+}
+
+// IsInGroup reports whether a component group's own LINK_COMPONENTS has the library.
+func (b *Build) IsInGroup(library *Library) bool {
+	return slices.ContainsFunc(b.Project.Groups, func(group *cmakescan.Group) bool { return names(group.LinkComponents, library.Component()) != No })
 }

@@ -24,7 +24,26 @@ type Need struct {
 
 // Unlinked returns what a unit uses out of line and does not link. It looks only at the headers that
 // the backend includes itself, and only at those of components that are not linked.
-func (b *Build) Unlinked(unit *Unit, components *Components) []Need {
+func (b *Build) Unlinked(unit *Unit) ([]Need, error) {
+	if !b.ForTree() || !unit.IsLLVMs() || unit.IsProgram() {
+		return nil, nil
+	}
+	llvm, err := b.backend.NeedLLVM()
+	if err != nil {
+		return nil, err
+	}
+	components, err := ComponentsOf(llvm)
+	if err = cmp.Or(err, b.Doubt(unit.Dir.Path)); err != nil {
+		return nil, err
+	}
+	features, _ := FeaturesOf(llvm)
+	if _, described := b.DescriptionOf(unit.Library); features.LLVMBuild && (!described || b.hasBrokenDescription()) {
+		return nil, nil // all that it should link is missing, for one reason
+	}
+	return b.unlinked(unit, components), nil
+}
+
+func (b *Build) unlinked(unit *Unit, components *Components) []Need {
 	linked := b.linked(unit.Library)
 	for i, word := range linked {
 		if known, _ := b.IsComponent(word.Text); !known && word.Known() {

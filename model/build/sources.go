@@ -121,6 +121,9 @@ func (b *Build) judgeUnlisted(path string) (Unlisted, bool) {
 	fault := Unlisted{Path: path}
 	dir := filepath.Dir(path)
 	for _, library := range b.Libraries {
+		if cmakescan.Has(library.LinkComponents, filepath.Base(path)) == Yes {
+			return fault, false // it is listed too far down, and is an unknown component there
+		}
 		if refuses(library, path) {
 			fault.Library, fault.Refused = library, true
 			return fault, true
@@ -213,4 +216,29 @@ func (b *Build) sourcesOf(library *Library) []*cppscan.File {
 		}
 	}
 	return files
+}
+
+// ListSource returns the edit that adds an unlisted file to its library, if the build needs it there.
+func ListSource(b *model.Backend, path string) []diag.Edit {
+	for _, fault := range SourceFaultsOf(b).Unlisted {
+		if fault.Path != path || fault.Later != nil || !fault.Refused && fault.Needed == "" {
+			continue
+		}
+		library := fault.Library
+		name, err := filepath.Rel(library.Dir.Path, path)
+		if err != nil || library.Dir.Script == nil {
+			return nil
+		}
+		var list []cmakescan.Word
+		for _, listed := range library.Sources {
+			if listed.Word.Span.File == library.Dir.Script.File && model.IsCppSource(listed.Word.Text) {
+				list = append(list, listed.Word)
+			}
+		}
+		if edits := cmakescan.Insert(list, filepath.ToSlash(name)); edits != nil || !library.Direct {
+			return edits
+		}
+		return []diag.Edit{{Span: library.Command.Args[0].Span.After(), Text: "\n" + library.Command.Span.Indent() + "  " + filepath.ToSlash(name)}}
+	}
+	return nil
 }

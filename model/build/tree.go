@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"backendlint/cmakescan"
+	"backendlint/internal/source"
 	"backendlint/model"
 )
 
 // TargetLists is how an LLVM tree lists its targets.
 type TargetLists struct {
 	Core, Experimental []cmakescan.Word
-	At                 *cmakescan.Command // the set() of LLVM_ALL_TARGETS
+	At                 source.Span // where LLVM_ALL_TARGETS is set
 }
 
 // TargetListsOf reads the top CMakeLists.txt of a source tree.
@@ -21,7 +22,7 @@ var TargetListsOf = model.PerLLVM(func(l *model.LLVM) (TargetLists, error) {
 	if script == nil || script.Setting("LLVM_ALL_TARGETS") == nil {
 		return TargetLists{}, model.Unknownf("this LLVM's CMakeLists.txt does not set LLVM_ALL_TARGETS")
 	}
-	lists := TargetLists{At: script.Setting("LLVM_ALL_TARGETS")}
+	lists := TargetLists{At: script.Setting("LLVM_ALL_TARGETS").Args[0].Span}
 	for _, command := range script.Commands {
 		first := 0
 		if command.Name == "list" && command.Text(0) == "APPEND" {

@@ -72,7 +72,7 @@ func checkInitializer(b *model.Backend, i *startup.Initializer) (finding diag.Fi
 		finding.At.Text, finding.Help, finding.Fix = "its name would be mangled", "put `extern \"C\"` before it", i.Export()
 	case isLeftOut(b, path):
 		finding.Message = fmt.Sprintf("%s is defined in %s, which CMake does not compile", i.Name, b.Rel(path))
-		finding.Help = "add the file to its library's sources"
+		finding.Help, finding.Fix = "add the file to its library's sources", build.ListSource(b, path)
 	default:
 		return finding, false
 	}

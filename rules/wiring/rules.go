@@ -4,4 +4,10 @@ package wiring
 import "backendlint/rules"
 
 // Rules lists the rules of this area.
-var Rules = []*rules.Rule{}
+var Rules = []*rules.Rule{
+	cmakeSyntaxError, unknownCMakeCommand, unknownCMakeKeyword,
+	missingCMakeLists, missingSubdirectory, unaddedSubdirectory, missingSourceFile, unlistedSourceFile,
+	misnamedLibrary, notAComponentLibrary, missingAddToComponent, unknownLinkComponent, unlinkedComponent,
+	includePathNotSet, wrongTableGenRoot, unknownTableGenFlag, wrongTableGenFlag, ungeneratedInclude, missingTableGenDependency,
+	staleLLVMBuild, unlistedTarget, mcIncludesCodeGen,
+}

@@ -1,0 +1,109 @@
+package build
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"backendlint/cmakescan"
+	"backendlint/internal/diag"
+)
+
+// RootFault is an LLVM_TARGET_DEFINITIONS that is not set, or that names the wrong file. The steps'
+// Root is then the file that was meant, where that can be told, so that nothing else stumbles on it.
+type RootFault struct {
+	Step    *Step          // the first that it spoils
+	Written cmakescan.Path // its name is empty when the variable is not set
+	Meant   string
+}
+
+// tdInclude is enough to tell the top file from one that it includes.
+var tdInclude = regexp.MustCompile(`^include\s*"([^"\n]+)"`)
+
+func (b *Build) tdIncludes(path string) []string {
+	file, err := b.backend.FS.Read(path)
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for text := file.Text; strings.Contains(text, "include"); text = text[1:] {
+		text = text[strings.Index(text, "include"):]
+		if match := tdInclude.FindStringSubmatch(text); match != nil {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// includedBy returns the names that a .td file includes, directly or through files of the backend.
+func (b *Build) includedBy(path string) []string {
+	names := b.tdIncludes(path)
+	for i := 0; i < len(names) && !strings.HasPrefix(names[i], "llvm/"); i++ {
+		for _, name := range b.tdIncludes(b.backend.Path(names[i])) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (b *Build) standsAlone(path string) bool {
+	return slices.ContainsFunc(b.includedBy(path), func(name string) bool { return strings.HasPrefix(name, "llvm/") })
+}
+
+func (b *Build) correctRoots() []RootFault {
+	var faults []RootFault
+	verdicts := map[string]*RootFault{}
+	for _, step := range b.Steps {
+		if step.RootSet == Maybe || step.RootSet == Yes && (step.Root.Name == "" || step.Root.Built) {
+			continue
+		}
+		fault, judged := verdicts[step.Root.Name]
+		if !judged {
+			if fault = b.judgeRoot(step); fault != nil {
+				faults = append(faults, *fault)
+			}
+			verdicts[step.Root.Name] = fault
+		}
+		if fault != nil && fault.Meant != "" {
+			step.Root.Name = fault.Meant
+		}
+	}
+	return faults
+}
+
+func (b *Build) judgeRoot(step *Step) *RootFault {
+	written := step.Root.Name
+	exists := written != "" && b.backend.FS.IsFile(written)
+	if exists && b.standsAlone(written) || !exists && written != "" && b.mayGenerate(written) {
+		return nil
+	}
+	var tops []string
+	for _, path := range b.backend.Files() {
+		if filepath.Ext(path) == ".td" && filepath.Dir(path) == step.Dir.Path && b.standsAlone(path) {
+			tops = append(tops, filepath.Base(path))
+		}
+	}
+	if exists {
+		// A file that includes nothing of LLVM's is at fault here only if a top file includes it.
+		tops = slices.DeleteFunc(tops, func(top string) bool {
+			return !slices.Contains(b.tdIncludes(filepath.Join(step.Dir.Path, top)), filepath.Base(written))
+		})
+		if len(tops) == 0 || GeneratorByName(step.Output.Name) == "" {
+			return nil
+		}
+	}
+	meant, near := diag.Nearest(filepath.Base(written), slices.Values(tops))
+	switch {
+	case near && !exists:
+	case len(tops) == 1:
+		meant = tops[0]
+	case slices.Contains(tops, b.backend.Name+".td"):
+		meant = b.backend.Name + ".td"
+	default:
+		return &RootFault{Step: step, Written: step.Root}
+	}
+	return &RootFault{step, step.Root, filepath.Join(step.Dir.Path, meant)}
+}

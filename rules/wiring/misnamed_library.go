@@ -1,0 +1,57 @@
+package wiring
+
+import (
+	"fmt"
+	"strings"
+
+	"backendlint/internal/diag"
+	"backendlint/model/build"
+	"backendlint/rules"
+)
+
+var misnamedLibrary = &rules.Rule{
+	ID:    "misnamed-library",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A library does not have the name under which LLVM's tools link it",
+		Finds: "The library of the top folder when none is `LLVM<T>CodeGen`; likewise `…Info`, `…Desc`, `…AsmParser`, " +
+			"`…Disassembler` and `…TargetMCA` in their folders. `add_llvm_target` adds the `LLVM` itself. One that another " +
+			"library links under its odd name fails only with shared libraries, and is a warning.",
+		Stage:       rules.Link,
+		Consequence: "Tools find a backend's libraries by name, so they leave this one out.",
+		Says:        []string{"Target … is not in the set of libraries", "cannot find -lLLVM…"},
+		Cure:        "Rename the library.",
+		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_llvm_target(LLVMMyISACodeGen", Good: "add_llvm_target(MyISACodeGen"},
+	},
+	Run: func(p *rules.Pass) error {
+		b := build.Of(p.Backend)
+		for _, library := range b.Libraries {
+			expected := b.ExpectedName(library)
+			if expected == "" {
+				continue
+			}
+			if err := b.AnyDoubt(); err != nil {
+				return err
+			}
+			written := expected
+			if library.Command.Name == "add_llvm_target" {
+				written = strings.TrimPrefix(expected, "LLVM")
+			}
+			finding := diag.Finding{
+				Subject: library.Name, Message: fmt.Sprintf("the library is named %s, and LLVM looks for %s", library.Name, expected),
+				At: nameOf(library), Consequence: "the link would fail: cannot find -l" + expected + ", or its initializer is undefined",
+				Help: "write " + written,
+			}
+			if library.Dir == b.Top {
+				finding.Consequence = fmt.Sprintf("the build would fail: Target %s is not in the set of libraries", p.Backend.Name)
+			} else if b.IsLinkedAs(library.Component()) && !b.IsLinkedAs(strings.TrimPrefix(expected, "LLVM")) {
+				finding.Level, finding.Consequence = diag.Warning, "with BUILD_SHARED_LIBS, tools would not link it, and its initializer would be undefined"
+			}
+			if !b.IsMentioned(library) {
+				finding.Fix = library.Args[0].Replace(written)
+			}
+			reportAt(p, library.Call, finding)
+		}
+		return nil
+	},
+}

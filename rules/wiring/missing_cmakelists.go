@@ -1,0 +1,67 @@
+package wiring
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"backendlint/cmakescan"
+	"backendlint/internal/diag"
+	"backendlint/model/build"
+	"backendlint/rules"
+)
+
+var missingCMakeLists = &rules.Rule{
+	ID:    "missing-cmakelists",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A folder has no CMakeLists.txt, or has it in the wrong case",
+		Finds: "The backend's folder, a folder that `add_subdirectory` names, or a `TargetInfo` or `MCTargetDesc` whose sources " +
+			"nothing compiles, with no file of exactly that name. `CMakelists.txt` works only where file names ignore case.",
+		Stage:       rules.Configure,
+		Consequence: "CMake stops, or the folder's sources are never compiled.",
+		Says:        []string{"does not contain a CMakeLists.txt file"},
+		Cure:        "Write the file, or rename it with `git mv`.",
+		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Good: "add_llvm_component_library(LLVMMyISAInfo"},
+	},
+	Run: func(p *rules.Pass) error {
+		b := build.Of(p.Backend)
+		const says = "cmake would stop: The source directory does not contain a CMakeLists.txt file"
+		for _, dir := range b.Project.Directories {
+			if dir.Script == nil || !p.Backend.Owns(dir.Path) || filepath.Base(dir.Script.File.Path) == cmakescan.ListName {
+				continue
+			}
+			name := p.Backend.Rel(dir.Script.File.Path)
+			reportAt(p, cmakescan.Call{Dir: dir}, diag.Finding{
+				Subject: p.Backend.Rel(dir.Path), Message: name + " is not spelt " + cmakescan.ListName,
+				At: diag.Label{Span: dir.Script.File.LineSpan(1)}, Consequence: says,
+				Help: "rename it, with `git mv` so that a file system that ignores case notices",
+			})
+		}
+		for _, dir := range b.Listless() {
+			name, call := p.Backend.Rel(dir), cmakescan.Call{Dir: b.Top}
+			finding := diag.Finding{
+				Subject: name, Message: name + " has no " + cmakescan.ListName, At: diag.Label{Span: p.Backend.Anchor()},
+				Consequence: "its sources would not be compiled, and the link would fail",
+				Help:        "write one that declares the folder's library with add_llvm_component_library",
+			}
+			if dir == p.Backend.Dir {
+				finding.Message, finding.Consequence = p.Backend.Name+" has no "+cmakescan.ListName, says
+				finding.Help = fmt.Sprintf("write one with the tablegen() lines and add_llvm_target(%sCodeGen ...)", p.Backend.Name)
+				if !p.Backend.InTree { // it may be built in another way
+					finding.Level = diag.Warning
+				}
+			}
+			for _, added := range b.Subdirectories() {
+				if added.Path.Name == dir {
+					call, finding.At.Span, finding.Consequence = added.Call, added.Path.Word.Span, says
+				}
+			}
+			if err := b.Doubt(dir); err != nil && call.Command == nil {
+				p.Skip(err)
+				continue
+			}
+			reportAt(p, call, finding)
+		}
+		return nil
+	},
+}

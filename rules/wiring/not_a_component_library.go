@@ -1,0 +1,52 @@
+package wiring
+
+import (
+	"backendlint/cmakescan"
+	"backendlint/internal/diag"
+	"backendlint/model/build"
+	"backendlint/rules"
+)
+
+var notAComponentLibrary = &rules.Rule{
+	ID:    "not-a-component-library",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A backend's library is declared with add_llvm_library",
+		Finds: "`add_llvm_library` for one of the standard libraries of a backend, in an LLVM that has component groups. It is an " +
+			"error when the call has `ADD_TO_COMPONENT` or links another library of the backend, and else a warning.",
+		Stage:       rules.Configure,
+		Consequence: "The library is no component: it is left out of `libLLVM.so` and `llvm-config`, and it cannot link its siblings.",
+		Says:        []string{"Specified target library before target registration is complete", "cannot find -lLLVMADD_TO_COMPONENT"},
+		Cure:        "Use `add_llvm_component_library`, with `ADD_TO_COMPONENT`.",
+		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Bad: "add_llvm_library(", Good: "add_llvm_component_library("},
+	},
+	Run: func(p *rules.Pass) error {
+		b := build.Of(p.Backend)
+		for _, library := range b.Libraries {
+			if library.Command.Name != "add_llvm_library" || len(library.AddTo) == 0 && (!b.ForTree() || !b.HasRole(library)) {
+				continue
+			}
+			if features, err := b.Features(); err != nil || !features.ComponentGroups {
+				return err
+			}
+			finding := diag.Finding{
+				Subject: library.Name, Message: library.Name + " is declared with add_llvm_library, so it is not a component",
+				At: commandOf(library.Call), Help: "use add_llvm_component_library, with ADD_TO_COMPONENT " + p.Backend.Name,
+				Fix: library.Rename("add_llvm_component_library"),
+			}
+			switch {
+			case len(library.AddTo) > 0:
+				finding.Consequence = "ADD_TO_COMPONENT would be taken for a source or a library: cannot find -lLLVMADD_TO_COMPONENT"
+			case p.Backend.InTree && b.LinksTargetLibrary(library):
+				finding.Consequence = "cmake would stop: Specified target library before target registration is complete"
+			default:
+				finding.Level, finding.Consequence = diag.Warning, "libLLVM.so and `llvm-config --libs` would leave it out"
+			}
+			if len(library.AddTo) == 0 {
+				finding.Fix = cmakescan.Both(finding.Fix, library.AddClause("ADD_TO_COMPONENT", p.Backend.Name))
+			}
+			reportAt(p, library.Call, finding)
+		}
+		return nil
+	},
+}

@@ -1,0 +1,59 @@
+package wiring
+
+import (
+	"fmt"
+
+	"backendlint/internal/diag"
+	"backendlint/model/build"
+	"backendlint/rules"
+)
+
+var unlinkedComponent = &rules.Rule{
+	ID:    "unlinked-component",
+	Level: diag.Warning,
+	Doc: rules.Doc{
+		Summary: "A library uses a component that it does not link",
+		Finds: "A call, a constructor or a base class whose definition is in a component, of LLVM or of the backend, that is not " +
+			"in the library's `LINK_COMPONENTS` (or `required_libraries`, where `LLVMBuild.txt` is read). What a header defines " +
+			"needs no link. Only headers that the backend includes itself are looked at, so the list may be short.",
+		Stage:       rules.Link,
+		Consequence: "A static build usually hides it. With `BUILD_SHARED_LIBS`, the library fails to link.",
+		Says:        []string{"undefined reference to …"},
+		Cure:        "Link the component. Linking one that links it is not enough.",
+		Example:     rules.Example{File: "CMakeLists.txt", Bad: "  # SelectionDAG\n", Good: "  SelectionDAG\n"},
+	},
+	Run: func(p *rules.Pass) error {
+		b := build.Of(p.Backend)
+		for _, unit := range build.Units(p.Backend) {
+			needs, err := b.Unlinked(unit)
+			if err != nil {
+				p.Skip(err)
+			}
+			if len(needs) == 0 {
+				continue
+			}
+			var names, linkable []string
+			finding := diag.Finding{Subject: unit.Name, At: nameOf(unit.Library)}
+			for _, need := range needs {
+				names = append(names, need.Component)
+				finding.Related = append(finding.Related, diag.Label{Span: need.At, Text: need.What + " needs " + need.Component})
+				if need.Own == nil || !b.Reaches(need.Own, unit.Library) {
+					linkable = append(linkable, need.Component)
+				}
+			}
+			finding.Message = fmt.Sprintf("%s uses %s without linking it", unit.Name, rules.List(names))
+			if len(names) > 1 {
+				finding.Message = fmt.Sprintf("%s uses %s without linking them", unit.Name, rules.List(names))
+			}
+			finding.Consequence = "with BUILD_SHARED_LIBS, the link would fail: undefined reference to " + needs[0].What
+			finding.Help = "move what it uses into a library that both can link, since the other links this one"
+			if len(linkable) > 0 {
+				var list string
+				list, finding.Fix = b.Link(unit.Library, linkable)
+				finding.Help = fmt.Sprintf("add %s to %s", rules.List(linkable), list)
+			}
+			reportAt(p, unit.Call, finding)
+		}
+		return nil
+	},
+}
