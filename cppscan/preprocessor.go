@@ -107,6 +107,8 @@ func (p *preprocessor) directive(line token) {
 	case "endif":
 		if len(p.open) > 0 {
 			p.endif(line)
+		} else {
+			p.file.damage(line, "this #endif has no #if")
 		}
 	}
 }

@@ -1,0 +1,151 @@
+package cppscan
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"backendlint/internal/source"
+)
+
+// Shape returns the text of a function's result, parameters and constness, without parameter names
+// and default arguments. It parses nothing. Equal shapes are the same signature; for unequal ones,
+// ask Function.
+func (d *Decl) Shape() string {
+	var buffer [96]token
+	tokens := buffer[:0]
+	head := d.Span
+	if d.BodySpan.Valid() {
+		head.End = d.BodySpan.Start
+	}
+	for tok := range d.File.tokens(head) {
+		tokens = append(tokens, tok)
+	}
+	tokens = withoutAttributes(tokens)
+	name := slices.IndexFunc(tokens, func(tok token) bool { return tok.start >= d.NameSpan.Start })
+	open := slices.IndexFunc(tokens, func(tok token) bool { return tok.start >= d.NameSpan.End && tok.text == "(" })
+	if name < 0 || open < 0 {
+		return head.Text()
+	}
+	for textAt(tokens, name-1) == "::" && name >= 2 {
+		name -= 2
+	}
+	var shape strings.Builder
+	shape.Grow(head.End - head.Start)
+	for _, tok := range tokens[:name] {
+		if specifierWords[tok.text] == 0 && tok.text != "explicit" {
+			shape.WriteString(tok.text)
+		}
+	}
+	end := closer(tokens, open)
+	for i := open; i <= end; i++ {
+		switch {
+		case tokens[i].text == "=":
+			i = defaultArgumentEnd(tokens, i)
+		case !isParamName(tokens, i):
+			shape.WriteString(tokens[i].text)
+		}
+	}
+	if textAt(tokens, end+1) == "const" {
+		shape.WriteString("const")
+	}
+	return shape.String()
+}
+
+func isParamName(tokens []token, i int) bool {
+	if next := textAt(tokens, i+1); tokens[i].kind != tokenWord || next != "," && next != ")" && next != "=" {
+		return false
+	}
+	previous := textAt(tokens, i-1)
+	return !IsBuiltinType(tokens[i].text) && (previous == "&" || previous == "*" || previous == ">" || isWord(previous) && previous != "const")
+}
+
+// IsBuiltinType reports whether word is a keyword that names a type, alone or with others.
+func IsBuiltinType(word string) bool {
+	switch word {
+	case "void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double":
+		return true
+	}
+	return false
+}
+
+// TokenBefore returns the word, the :: or ->, or the character before span. It does not step over
+// a line comment, but returns its last word.
+func TokenBefore(span source.Span) source.Span {
+	text := strings.TrimRight(span.File.Text[:span.Start], " \t\r\n")
+	if open := strings.LastIndex(text, "/*"); strings.HasSuffix(text, "*/") && open >= 0 {
+		text = strings.TrimRight(text[:open], " \t\r\n")
+	}
+	start := len(text)
+	for start > 0 && wordBytes[text[start-1]] {
+		start--
+	}
+	switch {
+	case start < len(text):
+	case strings.HasSuffix(text, "::") || strings.HasSuffix(text, "->"):
+		start -= 2
+	default:
+		start = max(start-1, 0)
+	}
+	return span.File.Span(start, len(text))
+}
+
+// Printed returns what the statement at offset prints: its string literals, joined, with a $ for
+// whatever stands between two of them.
+func Printed(src *source.File, offset int) string {
+	var out strings.Builder
+	l := lexer{text: src.Text, pos: offset}
+	for tok := l.next(); tok.kind != tokenEnd && tok.text != ";"; tok = l.next() {
+		switch {
+		case tok.kind == tokenString:
+			text, _ := strconv.Unquote(tok.text)
+			out.WriteString(text)
+		case tok.kind == tokenWord && !strings.HasSuffix(out.String(), "$"):
+			out.WriteByte('$')
+		}
+	}
+	return out.String()
+}
+
+// BracesDependOnPreprocessor reports whether a macro, or a branch of an #if, opens or closes a
+// brace without its partner. Damage to the braces may then be ours, and not the file's.
+func (f *File) BracesDependOnPreprocessor() bool {
+	var depths []int // at each open #if
+	depth := 0
+	l := lexer{text: f.Source.Text, startsLine: true}
+	for tok := l.next(); tok.kind != tokenEnd; tok = l.next() {
+		depth += braceDepth(tok)
+		if tok.kind != tokenDirective {
+			continue
+		}
+		tokens := tokenize(tok.text, 1)
+		switch name := textAt(tokens, 0); {
+		case name == "define":
+			opened := 0
+			for _, inner := range tokens {
+				opened += braceDepth(inner)
+			}
+			if opened != 0 {
+				return true
+			}
+		case strings.HasPrefix(name, "if"):
+			depths = append(depths, depth)
+		case len(depths) == 0 || !strings.HasPrefix(name, "el") && name != "endif":
+		case depths[len(depths)-1] != depth && (name != "endif" || f.conditional.holds(tok.start)):
+			return true
+		case name == "endif":
+			depths = depths[:len(depths)-1]
+		}
+	}
+	return false
+}
+
+func braceDepth(tok token) int {
+	switch tok.text {
+	case "{":
+		return 1
+	case "}":
+		return -1
+	}
+	return 0
+}
