@@ -19,5 +19,12 @@ void InstrInfoEmitter::run(raw_ostream &OS) {
   { IfDefEmitter IfDef(OS, "ENABLE_INSTR_PREDICATE_VERIFIER"); }
 }
 
+void InstrInfoEmitter::emitClass(raw_ostream &OS, StringRef ClassName) {
+  OS << "struct " << ClassName << " : public TargetInstrInfo {\n"
+     << "  explicit " << ClassName
+     << "(const TargetSubtargetInfo &STI, const TargetRegisterInfo &TRI, unsigned CFSetupOpcode = ~0u, "
+        "unsigned CFDestroyOpcode = ~0u, unsigned CatchRetOpcode = ~0u, unsigned ReturnOpcode = ~0u);\n};\n";
+}
+
 static TableGen::Emitter::OptClass<InstrInfoEmitter>
     X("gen-instr-info", "");

@@ -6,7 +6,13 @@
 
 namespace llvm {
 
-class CFIInstBuilder {};
+class CFIInstBuilder {
+public:
+  void setInsertPoint(MachineBasicBlock::iterator IP) {}
+  void buildDefCFARegister(MCRegister Reg) const {}
+  void buildDefCFAOffset(int64_t Offset) const {}
+  void buildOffset(MCRegister Reg, int64_t Offset) const {}
+};
 
 } // namespace llvm
 

@@ -10,6 +10,7 @@ template <typename Ty> class MachineInstrBundleIterator {};
 class MachineBasicBlock {
 public:
   using iterator = MachineInstrBundleIterator<MachineInstr>;
+  LLVM_ABI iterator getFirstTerminator();
 };
 
 } // namespace llvm

@@ -6,8 +6,20 @@
 
 namespace llvm {
 
-class CalleeSavedInfo {};
-class MachineFrameInfo {};
+class CalleeSavedInfo {
+public:
+  int getFrameIdx() const { return {}; }
+};
+class MachineFrameInfo {
+public:
+  bool hasVarSizedObjects() const { return {}; }
+  uint64_t getStackSize() const { return {}; }
+  const std::vector<CalleeSavedInfo> &getCalleeSavedInfo() const { return {}; }
+  int64_t getObjectOffset(int ObjectIdx) const { return 0; }
+  Align getObjectAlign(int ObjectIdx) const { return {}; }
+  LLVM_ABI int CreateFixedObject(uint64_t Size, int64_t SPOffset, bool IsImmutable);
+  LLVM_ABI int CreateStackObject(uint64_t Size, Align Alignment, bool isSpillSlot);
+};
 
 } // namespace llvm
 

@@ -20,7 +20,14 @@ struct LLVM_ABI MachineFunctionInfo {
   }
 };
 
-class LLVM_ABI MachineFunction {};
+class LLVM_ABI MachineFunction {
+public:
+  const TargetMachine &getTarget() const { return {}; }
+  const TargetSubtargetInfo &getSubtarget() const { return {}; }
+  const MachineFrameInfo &getFrameInfo() const { return {}; }
+  const Function &getFunction() const { return {}; }
+  Register addLiveIn(MCRegister PReg, const TargetRegisterClass *RC);
+};
 
 } // namespace llvm
 

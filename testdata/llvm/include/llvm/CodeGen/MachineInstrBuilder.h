@@ -5,7 +5,14 @@
 
 namespace llvm {
 
-class MachineInstrBuilder {};
+class MachineInstrBuilder {
+public:
+  const MachineInstrBuilder &addReg(Register RegNo, unsigned Flags = 0) const { return *this; }
+  const MachineInstrBuilder &addImm(int64_t Val) const { return *this; }
+  const MachineInstrBuilder &addFrameIndex(int Idx) const { return *this; }
+  const MachineInstrBuilder &addMBB(MachineBasicBlock *MBB) const { return *this; }
+  const MachineInstrBuilder &setMIFlag(MachineInstr::MIFlag Flag) const { return *this; }
+};
 
 inline unsigned getKillRegState(bool B) { return 0; }
 

@@ -19,6 +19,18 @@ public:
     MO_BlockAddress,
     MO_RegisterMask,
   };
+  MachineOperandType getType() const { return {}; }
+  unsigned getTargetFlags() const { return {}; }
+  Register getReg() const { return {}; }
+  int64_t getImm() const { return {}; }
+  MachineBasicBlock *getMBB() const { return {}; }
+  int getIndex() const { return {}; }
+  const GlobalValue *getGlobal() const { return {}; }
+  const BlockAddress *getBlockAddress() const { return {}; }
+  int64_t getOffset() const { return {}; }
+  const char *getSymbolName() const { return {}; }
+  void setImm(int64_t immVal) {}
+  LLVM_ABI void ChangeToRegister(Register Reg, bool isDef);
 };
 
 } // namespace llvm

@@ -7,7 +7,11 @@
 namespace llvm {
 
 namespace ISD {
-struct ArgFlagsTy {};
+struct ArgFlagsTy {
+  bool isByVal() const { return {}; }
+  unsigned getByValSize() const { return {}; }
+  Align getNonZeroByValAlign() const { return {}; }
+};
 struct InputArg {};
 struct OutputArg {};
 } // namespace ISD

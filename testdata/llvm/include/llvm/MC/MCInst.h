@@ -13,9 +13,19 @@ public:
   static MCOperand createReg(MCRegister Reg) { return {}; }
   static MCOperand createImm(int64_t Val) { return {}; }
   static MCOperand createExpr(const MCExpr *Val) { return {}; }
+  bool isReg() const { return {}; }
+  bool isImm() const { return {}; }
+  bool isExpr() const { return {}; }
+  const MCExpr *getExpr() const { return {}; }
 };
 
-class MCInst {};
+class MCInst {
+public:
+  unsigned getOpcode() const { return {}; }
+  unsigned getNumOperands() const { return {}; }
+  void setOpcode(unsigned Op) {}
+  void addOperand(const MCOperand Op) {}
+};
 
 } // namespace llvm
 
