@@ -1,0 +1,158 @@
+package headers
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"backendlint/cppscan"
+	"backendlint/internal/memo"
+	"backendlint/internal/source"
+	"backendlint/model"
+)
+
+// Generator is what an LLVM's TableGen may write into a backend's .inc files. It reads the sources
+// of the emitters; in an installation, it reads their strings out of the program.
+type Generator struct {
+	llvm     *model.LLVM
+	emitters []string // the likeliest first
+	program  func() (string, error)
+	answers  memo.Map[question, bool]
+}
+
+type question struct {
+	word       string
+	definition bool
+}
+
+// usualEmitters write what every backend uses.
+var usualEmitters = []string{
+	"RegisterInfoEmitter.cpp", "AsmWriterEmitter.cpp", "SubtargetEmitter.cpp", "CodeEmitterGen.cpp",
+	"AsmMatcherEmitter.cpp", "InstrInfoEmitter.cpp", "PseudoLoweringEmitter.cpp",
+}
+
+// defaultNames lists the files of LLVM's whose records give generated methods their default names.
+var defaultNames = []string{"include/llvm/Target/GlobalISel/Combine.td"}
+
+// GeneratorOf returns an LLVM's TableGen.
+func GeneratorOf(llvm *model.LLVM) *Generator {
+	generator, _ := generatorOf(llvm)
+	return generator
+}
+
+var generatorOf = model.PerLLVM(func(llvm *model.LLVM) (*Generator, error) {
+	g := &Generator{llvm: llvm, emitters: sourcesIn(llvm.FS, llvm.Path("utils/TableGen"), 2)}
+	rank := func(file string) uint { return uint(slices.Index(usualEmitters, filepath.Base(file))) }
+	slices.SortStableFunc(g.emitters, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	g.program = sync.OnceValues(func() (string, error) {
+		name := "bin/llvm-tblgen"
+		if runtime.GOOS == "windows" {
+			name += ".exe"
+		}
+		// Not FS.Read, which refuses what is not text.
+		if info, err := os.Stat(llvm.Path(name)); err == nil && info.Mode().IsRegular() && info.Size() <= maxProgramSize {
+			if program, err := os.ReadFile(llvm.Path(name)); err == nil && strings.Contains(string(program), "GET_REGINFO_HEADER") {
+				return string(program), nil
+			}
+		}
+		return "", &model.UnknownError{Why: "this LLVM has neither utils/TableGen nor bin/llvm-tblgen", Enable: "pass --llvm with a source tree"}
+	})
+	return g, nil
+})
+
+// maxProgramSize allows for a build of llvm-tblgen with debug information.
+const maxProgramSize = 256 << 20
+
+func sourcesIn(fs *source.FS, dir string, depth int) []string {
+	var files []string
+	entries, _ := fs.List(dir)
+	for _, entry := range entries {
+		switch file := filepath.Join(dir, entry.Name); {
+		case entry.IsDir && depth > 0:
+			files = append(files, sourcesIn(fs, file, depth-1)...)
+		case model.IsCppSource(file) || model.IsCppHeader(file):
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// MayWrite reports whether the generated code may hold word.
+func (g *Generator) MayWrite(word string) (bool, error) { return g.answer(question{word, false}) }
+
+// MayDefine reports whether the generated code may define a method of that name outside its class.
+func (g *Generator) MayDefine(method string) (bool, error) { return g.answer(question{method, true}) }
+
+func (g *Generator) answer(q question) (bool, error) {
+	return g.answers.Get(q, func() (bool, error) {
+		if len(g.emitters) == 0 {
+			if program, err := g.program(); err != nil || q.foundIn(program) {
+				return err == nil, err
+			}
+		}
+		for _, file := range g.emitters {
+			if text, err := g.llvm.FS.Read(file); err != nil || q.foundIn(text.Text) {
+				return err == nil, err
+			}
+		}
+		return slices.ContainsFunc(defaultNames, func(name string) bool {
+			text, err := g.llvm.FS.Read(g.llvm.Path(name))
+			return err == nil && strings.Contains(text.Text, `"`+q.word+`"`)
+		}), nil
+	})
+}
+
+func (q question) foundIn(text string) bool {
+	for from := 0; ; {
+		i := strings.Index(text[from:], q.word)
+		if i < 0 {
+			return false
+		}
+		start := from + i
+		from = start + len(q.word)
+		// An escaped line end before the word would hide its start.
+		before := text[max(0, start-maxLine):start]
+		before = before[strings.LastIndexAny(before, "\n\x00")+1:]
+		before = strings.TrimSuffix(before, `\n`)
+		if from < len(text) && isWordByte(text[from]) || before != "" && isWordByte(before[len(before)-1]) ||
+			strings.HasPrefix(strings.TrimLeft(before, " \t"), "//") {
+			continue
+		}
+		if !q.definition || before == "" || strings.HasSuffix(before, "::") || strings.HasSuffix(before, `"`) {
+			return true
+		}
+	}
+}
+
+const maxLine = 200
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// Constructor returns the constructor of the generated class that derives from base, as the
+// emitter prints it. It is nil when the emitter's source is not at hand, or prints it another way.
+func (g *Generator) Constructor(emitter, base string) *cppscan.Function {
+	i := slices.IndexFunc(g.emitters, func(file string) bool { return filepath.Base(file) == emitter })
+	if i < 0 {
+		return nil
+	}
+	text, err := g.llvm.FS.Read(g.emitters[i])
+	if err != nil {
+		return nil
+	}
+	start := strings.Index(text.Text, `" : public `+base+` {`)
+	if start < 0 {
+		return nil
+	}
+	head, _, whole := strings.Cut(cppscan.Printed(text, start), ");")
+	constructors := cppscan.Scan(source.NewFile(text.Path, "struct $"+head+");};")).Functions("$")
+	if !whole || len(constructors) != 1 || strings.Count(head, "$") != 1 {
+		return nil
+	}
+	return constructors[0]
+}
