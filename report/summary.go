@@ -14,6 +14,9 @@ import (
 	"backendlint/model/build"
 )
 
+// namesShown is the most backends that a summary names one by one.
+const namesShown = 3
+
 // Summary says what was checked, against which LLVM, what came of it, and what was left out.
 func Summary(outcome *lint.Outcome, o Options) string {
 	if len(outcome.Backends) == 0 {
@@ -26,6 +29,9 @@ func Summary(outcome *lint.Outcome, o Options) string {
 	fmt.Fprintf(&out, "Checked %s %s: %s.\n", Printable(subject(outcome)), Printable(o.against(outcome)), o.tally(outcome))
 	if left := leftOut(outcome); left != "" {
 		fmt.Fprintf(&out, "Not shown: %s.\n", left)
+	}
+	if len(outcome.Backends) > namesShown && len(outcome.Findings()) > 0 && outcome.Backends[0].Config.Path == "" {
+		out.WriteString(`To check only your own, put this in .backendlint.yaml: exclude: ["**/lib/Target/*", "!**/lib/Target/MyISA"]` + "\n")
 	}
 	skipped, checks := 0, 0
 	for _, checked := range outcome.Backends {
@@ -50,7 +56,7 @@ func subject(outcome *lint.Outcome) string {
 		}
 	}
 	what := Plural(len(names), "backend")
-	if len(names) <= 3 {
+	if len(names) <= namesShown {
 		what = strings.Join(names, ", ")
 	}
 	slices.Sort(ids)

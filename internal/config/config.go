@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,12 +51,20 @@ func Find(files *source.FS, path string) (Config, error) {
 	}
 }
 
-// Excludes reports whether an absolute path, or a folder above it, matches an exclude pattern.
-func (c Config) Excludes(path string) bool {
-	rel, err := filepath.Rel(filepath.Dir(c.Path), path)
-	return err == nil && slices.ContainsFunc(c.Exclude, func(pattern string) bool {
-		return doublestar.MatchUnvalidated(pattern+"/**", filepath.ToSlash(rel))
-	})
+// Excludes reports whether the last pattern that matches an absolute path, or a folder above it,
+// excludes it. One that starts with "!" takes it back in.
+func (c Config) Excludes(abs string) bool {
+	rel, err := filepath.Rel(filepath.Dir(c.Path), abs)
+	if err != nil {
+		return false
+	}
+	for _, pattern := range slices.Backward(c.Exclude) {
+		glob, negated := strings.CutPrefix(pattern, "!")
+		if doublestar.MatchUnvalidated(path.Join(glob, "**"), filepath.ToSlash(rel)) {
+			return !negated
+		}
+	}
+	return false
 }
 
 func parse(file *source.File) (Config, error) {
@@ -118,6 +127,11 @@ func readRules(node *yaml.Node, ids *[]string) error {
 }
 
 func readList(node *yaml.Node, list *[]string) error {
+	for _, item := range node.Content {
+		if item.Style&yaml.TaggedStyle != 0 {
+			return fmt.Errorf("put %s in quotes: YAML takes it for a tag", item.Tag)
+		}
+	}
 	if node.Decode(list) != nil {
 		return errors.New("expected a list, such as [first, second]")
 	}
@@ -146,11 +160,10 @@ func (c *Config) readExclude(node *yaml.Node) error {
 	if err := readList(node, &c.Exclude); err != nil {
 		return err
 	}
-	for i, pattern := range c.Exclude {
+	for _, pattern := range c.Exclude {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a valid glob", pattern)
 		}
-		c.Exclude[i] = strings.TrimPrefix(strings.TrimSuffix(pattern, "/"), "./")
 	}
 	return nil
 }

@@ -17,11 +17,11 @@ func find(dir, text string) (Config, error) {
 
 func TestFind(t *testing.T) {
 	dir := t.TempDir()
-	c, err := find(dir, source.BOM+"version: 1\r\nllvm: ../llvm\r\nlevels: {unused-suppression: note}\r\nexclude: [./lib/Old/, '**/*.inc']\r\nignore:\r\n")
+	c, err := find(dir, source.BOM+"version: 1\r\nllvm: ../llvm\r\nlevels: {unused-suppression: note}\r\nexclude: [./lib/Old/, '**/*.inc', '!lib/Old/Mine']\r\nignore:\r\n")
 	if err != nil || c.LLVM != filepath.Join(dir, "..", "llvm") || c.Levels["unused-suppression"] != diag.Note {
 		t.Fatalf("got %+v, %v", c, err)
 	}
-	for name, want := range map[string]bool{"lib/Old": true, "lib/Old/a.td": true, "lib/Older": false, "lib/Toy/a.inc": true, "lib/Toy": false} {
+	for name, want := range map[string]bool{"lib/Old": true, "lib/Old/a.td": true, "lib/Older": false, "lib/Old/Mine/a.td": false, "lib/Toy/a.inc": true, "lib/Toy": false} {
 		if c.Excludes(filepath.Join(dir, name)) != want {
 			t.Errorf("excluding %s should be %v", name, want)
 		}
@@ -38,6 +38,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		"exclude: ['[']":                       "not a valid glob",
 		"version: 2\nnew-key: 1":               "reads version 1",
 		"name: a\nname: b":                     "already defined",
+		"exclude:\n  - !lib/Toy":               "in quotes",
 		"llvm: [":                              "yaml:",
 	} {
 		if _, err := find(t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
