@@ -12,6 +12,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
+	"backendlint/model"
 	"backendlint/report"
 )
 
@@ -40,7 +41,11 @@ func main() {
 }
 
 func complain(stderr io.Writer, err error) {
-	fmt.Fprintln(stderr, "backendlint:", report.Printable(err.Error()))
+	message := err.Error()
+	if unknown, ok := errors.AsType[*model.UnknownError](err); ok && unknown.Enable != "" {
+		message += "; " + unknown.Enable
+	}
+	fmt.Fprintln(stderr, "backendlint:", report.Printable(message))
 }
 
 // emit writes text, and makes a full disk the command's failure.
@@ -51,7 +56,7 @@ func emit(out io.Writer, text string) error {
 
 func newRootCommand() *cobra.Command {
 	root := newLintCommand()
-	root.AddCommand(newStatusCommand(), newNewCommand(), newRulesCommand(), newExplainCommand())
+	root.AddCommand(newStatusCommand(), newNewCommand(), newRecordsCommand(), newRulesCommand(), newExplainCommand())
 	root.Version = buildVersion()
 	root.Flags().Bool("version", false, "print the version")
 	root.SetVersionTemplate("backendlint {{.Version}}\n")
