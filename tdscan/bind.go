@@ -51,7 +51,7 @@ func (e *evaluator) integer(number int64) *constant {
 	return c
 }
 
-func (e *evaluator) failed(why *unknown) expr { return &constant{value: why} }
+func (e *evaluator) failed(why value) expr { return &constant{value: why} }
 
 func (e *evaluator) wrongType(s *scope, at syntax.Node, message, tblgen string) expr {
 	return e.failed(e.mistake(s, at, Problem{Kind: TypeMismatch, Subject: clip(at.Text()), Message: message, Tblgen: tblgen}))
@@ -74,7 +74,7 @@ func (e *evaluator) bindName(n syntax.Node, s *scope) expr {
 				return x
 			}
 		}
-		if n.Text() == "NAME" && s.body != nil && !e.tblgenHas("isConcrete") {
+		if n.Text() == "NAME" && s.body != nil && !e.dialect.resolvesLate {
 			return theRecordName
 		}
 		return e.constant(newString(n.Text()), nil)
@@ -100,19 +100,18 @@ func (e *evaluator) bindIdent(n syntax.Node, s *scope) expr {
 	case sym.name == "true" || sym.name == "false":
 		e.noteUse(s, sym.name, n.Span())
 		return e.integer(map[bool]int64{true: 1}[sym.name == "true"])
-	case sym.name == "NAME" && s.body != nil && !e.tblgenHas("isConcrete"): // it was a field of every record
+	case sym.name == "NAME" && s.body != nil && !e.dialect.resolvesLate: // it was a field of every record
 		return theRecordName
 	}
 	return e.failed(e.undefinedName(s, n))
 }
 
-// common returns the type that holds all of xs, which were bound from first and its siblings,
-// every stride nodes. If there is none, it returns what to use in their place.
+// common returns the type that holds all of xs. If there is none, it returns what to use in their place.
 func (e *evaluator) common(s *scope, xs []expr, nodes []syntax.Node, tblgen string) (*typ, expr) {
 	var t *typ
 	for i, x := range xs {
 		if isFailed(x) {
-			return nil, x
+			return nil, e.failed(x.eval(e, nil))
 		}
 		joined, ok := join(t, x.info().typ)
 		if !ok {
@@ -198,7 +197,7 @@ func (e *evaluator) bindInstance(n syntax.Node, s *scope) expr {
 	}
 	x := &instanceExpr{call: call{node: n, class: class, body: class.body}}
 	e.bindBody(x.body)
-	e.bindArguments(&x.call, &x.body.template, s, func() bool { return !e.tblgenHas("ArgumentInit") })
+	e.bindArguments(&x.call, &x.body.template, s, argumentChecks{e.dialect.typesArguments, e.dialect.countsInstanceArguments})
 	if x.static = staticOf(class.typ, x.args); x.body.state != bound {
 		return x
 	}

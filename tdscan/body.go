@@ -194,7 +194,7 @@ func (e *evaluator) bindBody(b *body) {
 	for i := range b.parents {
 		parent := &b.parents[i]
 		e.bindBody(parent.body)
-		e.bindArguments(parent, &parent.body.template, &s, never)
+		e.bindArguments(parent, &parent.body.template, &s, argumentChecks{typed: true, complete: true})
 		b.inherit(parent.body)
 		b.visible++
 	}

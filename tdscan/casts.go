@@ -51,10 +51,10 @@ func castByName(c applied, name string) value {
 			return why
 		}
 		p.Message, p.Suggestion = fmt.Sprintf("!cast looks for %s, which is not defined", clip(name)), e.suggest(name, maps.Keys(e.defs))
-	case user != nil && user.instance == nil && r.instance == nil && r.index > user.index && e.tblgenHas("isConcrete"):
+	case user != nil && user.instance == nil && r.instance == nil && r.index > user.index && e.dialect.resolvesLate:
 		p.Message = fmt.Sprintf("!cast looks for %s, which is defined only after %s", name, user.label())
 		p.Related = []diag.Label{{Span: r.Span(), Text: "defined here"}}
-	case !r.typ().fits(c.given):
+	case !r.typ().fits(c.given) && e.dialect.resolvesLate:
 		p.Kind, p.Tblgen = TypeMismatch, "Expected type '"+c.given.String()+"'"
 		p.Message = fmt.Sprintf("!cast expects %s to be a %s, but it is %s", name, c.given, r.typ())
 	default:

@@ -138,7 +138,7 @@ type call struct {
 }
 
 // bindArguments checks the arguments of c against t.
-func (e *evaluator) bindArguments(c *call, t *template, s *scope, mayOmit func() bool) {
+func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumentChecks) {
 	name := c.node.First().Text()
 	c.args = e.exprSlab.take(len(t.params))
 	wrong := func(at syntax.Node, p Problem) {
@@ -179,10 +179,12 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, mayOmit func()
 			wrong(n, Problem{Message: "the argument " + param.sym.name + " of " + name + " is given twice", Tblgen: "We can only specify the template argument"})
 			return
 		}
-		c.args[index] = e.coerce(s, e.bind(valueNode, s), target{param.typ, param.sym.name, valueNode}, true)
+		if c.args[index] = e.bind(valueNode, s); checks.typed {
+			c.args[index] = e.coerce(s, c.args[index], target{param.typ, param.sym.name, valueNode}, true)
+		}
 	}
 	for i, param := range t.params {
-		if c.args[i] == nil && !param.hasDefault() && !mayOmit() {
+		if c.args[i] == nil && !param.hasDefault() && checks.complete {
 			wrong(c.node, Problem{
 				Message: fmt.Sprintf("%s is not given its template argument `%s %s`", name, param.typ, param.sym.name),
 				Tblgen:  "value not specified for template argument",
@@ -193,7 +195,8 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, mayOmit func()
 	}
 }
 
-func never() bool { return false }
+// argumentChecks is what llvm-tblgen does with the arguments in one kind of place.
+type argumentChecks struct{ typed, complete bool }
 
 // hasDefault is false for a default of `?`, as in llvm-tblgen.
 func (v *variable) hasDefault() bool {

@@ -26,8 +26,11 @@ func (c *conversion) eval(e *evaluator, f *frame) value { return e.convert(c.of.
 // coerce checks that x suits its target, and converts it.
 func (e *evaluator) coerce(s *scope, x expr, to target, isArgument bool) expr {
 	from := x.info().typ
+	if isFailed(x) {
+		return x
+	}
 	if !from.fits(to.typ) {
-		return e.constant(e.mistake(s, to.value, mismatch(from, to, isArgument)), to.typ)
+		return e.failed(e.mistake(s, to.value, mismatch(from, to, isArgument)))
 	}
 	if c, ok := x.(*constant); ok {
 		if converted := e.convert(c.value, to); converted != c.value {
@@ -172,6 +175,9 @@ func (e *evaluator) noteOverflow(number int64, to target) *Overflow {
 func (e *evaluator) fieldValue(v value, to target) value {
 	v = e.convert(v, to)
 	t := to.typ
+	if bit, ok := v.(*residual); ok && t == bitType && bit.of != nil && bit.of.field != "" {
+		return unset // only a bits<N> keeps references to unset bits
+	}
 	if !t.is(bitsKind) {
 		return v
 	}

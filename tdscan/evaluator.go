@@ -14,6 +14,7 @@ import (
 type evaluator struct {
 	cache   *Cache
 	options Options
+	dialect dialect
 
 	// Fixed once Load returns.
 	files        []*source.File

@@ -73,6 +73,9 @@ func (*recordName) eval(e *evaluator, f *frame) value {
 	if f.record == nil {
 		return emptyString
 	}
+	if via := f.record.via; !e.dialect.resolvesLate && via != nil && via.firstName != "" {
+		return newString(via.firstName)
+	}
 	return newString(e.nameOf(f.record))
 }
 

@@ -231,6 +231,11 @@ func (x *fieldRef) unresolved(e *evaluator) value {
 
 // What has no value yet stays a reference. That is how Inst comes to name the bits of operands.
 func (x *fieldRef) eval(e *evaluator, f *frame) value {
+	if x.sym.isCounter {
+		if v := f.record.counter(x.sym); v != nil {
+			return v
+		}
+	}
 	switch v := e.field(f.record, x.sym).(type) {
 	case nil, unsetValue:
 		return x.unresolved(e)
@@ -249,6 +254,21 @@ func (x *fieldRef) eval(e *evaluator, f *frame) value {
 		})
 	default:
 		return v
+	}
+}
+
+// counter returns the value of the variable sym of a foreach around r, if there is one.
+// llvm-tblgen puts it in place of every mention of a field of that name.
+func (r *Record) counter(sym *symbol) value {
+	for f, via := r.env, r.via; ; f, via = via.env, via.outer {
+		for ; f != nil; f = f.up {
+			if f.owner.counter == sym {
+				return f.vars[0]
+			}
+		}
+		if via == nil {
+			return nil
+		}
 	}
 }
 

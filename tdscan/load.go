@@ -54,6 +54,7 @@ func (c *Cache) Load(options Options) (*Set, error) {
 		return nil, err
 	}
 	e := newEvaluator(c, options)
+	e.dialect = e.detectDialect()
 	p := preprocessor{e: e, macros: map[string]bool{}}
 	for _, macro := range options.Macros {
 		p.macros[macro] = true
@@ -261,11 +262,4 @@ func (e *evaluator) addFile(file *source.File) (user bool) {
 		})
 	}
 	return user
-}
-
-// tblgenHas reports whether this LLVM's TableGen library mentions word, which tells whether it
-// makes a check that older ones did not. Without its header, we take it to be recent.
-func (e *evaluator) tblgenHas(word string) bool {
-	header, err := e.findFile("llvm/TableGen/Record.h")
-	return err != nil || strings.Contains(header.Text, word)
 }

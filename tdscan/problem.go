@@ -128,6 +128,14 @@ func firstLine(span source.Span) source.Span {
 }
 
 func (e *evaluator) reportSyntax(tree *syntax.Tree) {
+	for _, at := range tree.LeadingPastes {
+		if e.dialect.refusesLeadingPaste {
+			e.report(Problem{
+				Kind: Syntax, Span: at, Subject: "#", Message: "a value cannot start with `#`",
+				Tblgen: "Unknown or reserved token when parsing a value", Fix: []diag.Edit{{Span: at}},
+			})
+		}
+	}
 	for _, err := range tree.Errors {
 		p := Problem{Kind: Syntax, Span: err.Span, Subject: err.Span.Text(), Message: err.Message, Tblgen: err.Tblgen}
 		if err.Insert != "" {

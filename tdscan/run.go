@@ -1,6 +1,7 @@
 package tdscan
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -10,11 +11,12 @@ import (
 
 // expansion is a defm or a foreach in the middle of making records.
 type expansion struct {
-	node  syntax.Node
-	outer *expansion
-	body  *body // what a defm lays over its records, if anything
-	env   *frame
-	layer *expansion // the nearest with a body, this one included
+	node      syntax.Node
+	outer     *expansion
+	body      *body // what a defm lays over its records, if anything
+	env       *frame
+	firstName string     // of the outermost defm
+	layer     *expansion // the nearest with a body, this one included
 }
 
 func (x *expansion) layers() *expansion {
@@ -26,6 +28,9 @@ func (x *expansion) layers() *expansion {
 
 func newExpansion(n syntax.Node, outer *expansion, b *body, env *frame) *expansion {
 	x := &expansion{node: n, outer: outer, body: b, env: env, layer: outer.layers()}
+	if outer != nil {
+		x.firstName = outer.firstName
+	}
 	if b != nil {
 		x.layer = x
 	}
@@ -203,12 +208,16 @@ func (st *defmStatement) run(e *evaluator, f *frame, via *expansion) {
 	}
 	if st.node.Kind() == syntax.Defm {
 		via = newExpansion(st.node, via, st.body, f)
+		via.firstName = cmp.Or(via.firstName, name)
 	}
 	for i := range st.calls {
 		c := &st.calls[i]
 		inner := e.newFrame(&c.multiclass.owner, e.top, nil, e.clock)
 		inner.call, inner.caller = &c.call, f
 		e.store(inner, c.multiclass.name.index, newString(name))
+		if first := c.multiclass.firstName; first != nil {
+			e.store(inner, first.index, newString(via.firstName))
+		}
 		e.runAll(c.multiclass.statements, inner, via)
 	}
 	e.depth--

@@ -11,6 +11,7 @@ type symbol struct {
 	global     expr      // a defvar or a defset
 	def        *constant // the def of this name, once it has been mentioned
 	isField    bool      // some body that is bound declares it
+	isCounter  bool      // some foreach has it as its variable
 	field      *fieldRef // the last reference to it, for reuse
 }
 
@@ -83,7 +84,10 @@ func (e *evaluator) local(s *scope, sym *symbol) expr {
 }
 
 // owner is a construct that has a frame each time it runs: a class, def, multiclass or loop.
-type owner struct{ size int }
+type owner struct {
+	size    int
+	counter *symbol // the variable of a foreach
+}
 
 // variable is a template argument, a defvar, or the variable of a loop.
 type variable struct {

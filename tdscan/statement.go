@@ -166,11 +166,16 @@ func (e *evaluator) bindObjectName(n syntax.Node, s *scope) objectName {
 	if n.Kind() == syntax.Empty {
 		return objectName{prefix: s.name}
 	}
+	if !e.dialect.resolvesLate && s.name != nil {
+		s = new(*s)
+		s.define(s.name.sym, s.name)
+	}
 	name := objectName{name: e.bindName(n, s)}
 	if name.name == unsetConstant {
 		name.name = nil
 	}
-	if name.name == nil || !name.name.info().usesName {
+	_, isConstant := name.name.(*constant)
+	if name.name == nil || !name.name.info().usesName && (isConstant || e.dialect.resolvesLate) {
 		name.prefix = s.name
 	}
 	return name
@@ -194,6 +199,7 @@ type multiclass struct {
 	node       syntax.Node
 	scope      scope
 	name       *variable
+	firstName  *variable // NAME as old versions have it in values: that of the outermost defm
 	statements []statement
 	state      bindState
 }
@@ -219,7 +225,10 @@ func (e *evaluator) bindMulticlass(m *multiclass) {
 	e.bindParams(&m.template, m.node.Child(1), s)
 	m.name = m.declare(e.symbol("NAME"), stringType, m.node)
 	m.name.usesName, s.name = true, m.name
-	s.define(m.name.sym, m.name)
+	if s.define(m.name.sym, m.name); !e.dialect.resolvesLate {
+		m.firstName = m.declare(m.name.sym, stringType, m.node)
+		s.define(m.name.sym, m.firstName)
+	}
 	e.bindDefaults(&m.template, s)
 	var statements []statement
 	if parents := m.node.Child(2); parents.First().OK() {
@@ -231,10 +240,11 @@ func (e *evaluator) bindMulticlass(m *multiclass) {
 }
 
 // bindMulticlassCalls returns the first of the classes that may follow the multiclasses.
-func (e *evaluator) bindMulticlassCalls(st *defmStatement, ref syntax.Node, s *scope, allowClasses bool) syntax.Node {
+func (e *evaluator) bindMulticlassCalls(st *defmStatement, ref syntax.Node, s *scope, isDefm bool) syntax.Node {
+	typed := e.dialect.typesInheritedArguments || isDefm && e.dialect.typesArguments
 	for first := true; ref.OK(); first, ref = false, ref.Next() {
 		sym := e.symbol(ref.First().Text())
-		if allowClasses && !first && sym.class != nil {
+		if isDefm && !first && sym.class != nil {
 			break
 		}
 		if sym.multiclass == nil {
@@ -243,7 +253,7 @@ func (e *evaluator) bindMulticlassCalls(st *defmStatement, ref syntax.Node, s *s
 		}
 		c := multiclassCall{call{node: ref}, sym.multiclass}
 		e.bindMulticlass(c.multiclass)
-		e.bindArguments(&c.call, &c.multiclass.template, s, never)
+		e.bindArguments(&c.call, &c.multiclass.template, s, argumentChecks{typed: typed, complete: true})
 		st.calls = append(st.calls, c)
 	}
 	return ref
@@ -278,7 +288,7 @@ func (e *evaluator) bindForeach(n syntax.Node, s *scope) statement {
 		st.over = e.wrongType(s, n.Child(1), fmt.Sprintf("foreach needs a list or a range, but %s is %s", clip(n.Child(1).Text()), t), "expected integer or bitrange")
 	}
 	inner, sym := s.nested(), e.symbol(n.First().Text())
-	inner.owner = &st.owner
+	inner.owner, st.counter, sym.isCounter = &st.owner, sym, true
 	inner.define(sym, st.declare(sym, t.elementType(), n.First()))
 	st.statements = e.bindNested(n.Child(2), inner.nested())
 	return st

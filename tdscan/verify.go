@@ -94,7 +94,7 @@ func (e *evaluator) checkFields(r *Record) {
 		if bits, ok := v.(*bitsValue); ok && !slices.ContainsFunc(bits.bits, isUnresolvedBit) {
 			continue
 		}
-		if e.tblgenHas("isConcrete") {
+		if e.dialect.resolvesLate {
 			e.unresolved(r, decl.sym, v)
 		}
 	}

@@ -85,8 +85,10 @@ type node struct {
 type Tree struct {
 	File   *source.File
 	Errors []Error
-	nodes  []node
-	root   int32
+	// LeadingPastes are each `#` at the start of a value, which old versions ignore.
+	LeadingPastes []source.Span
+	nodes         []node
+	root          int32
 }
 
 // Error is text that the grammar does not allow.

@@ -60,6 +60,10 @@ func (p *parser) suffixed(isName bool) int32 {
 }
 
 func (p *parser) simple() int32 {
+	for p.tok == '#' {
+		p.tree.LeadingPastes = append(p.tree.LeadingPastes, p.here())
+		p.advance()
+	}
 	start := p.start
 	switch p.tok {
 	case tokIdent:

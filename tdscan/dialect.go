@@ -1,0 +1,32 @@
+package tdscan
+
+import "strings"
+
+// dialect is what the user's llvm-tblgen does that older ones did not. Each trait is told by a
+// word that entered its Record.h no earlier. Without that header we take it to be recent.
+type dialect struct {
+	// resolvesLate: fields must end up resolved, !cast checks types, NAME is no field, and every
+	// def of a multiclass that does not mention NAME starts with it.
+	resolvesLate bool
+	// refusesLeadingPaste: a value cannot start with `#`.
+	refusesLeadingPaste bool
+	// typesArguments: arguments are checked and converted for defm and for instances inside values,
+	// not only for superclasses.
+	typesArguments bool
+	// countsInstanceArguments: an instance inside a value must be given those that have no default.
+	countsInstanceArguments bool
+	// typesInheritedArguments: typesArguments holds for the parents of a multiclass too.
+	typesInheritedArguments bool
+}
+
+func (e *evaluator) detectDialect() dialect {
+	header, err := e.findFile("llvm/TableGen/Record.h")
+	has := func(word string) bool { return err != nil || strings.Contains(header.Text, word) }
+	return dialect{
+		resolvesLate:            has("isConcrete"),
+		refusesLeadingPaste:     has("FK_TemplateArg"),
+		typesArguments:          has("AssertionInfo"),
+		countsInstanceArguments: has("ArgumentInit"),
+		typesInheritedArguments: has("INITIALIZED"),
+	}
+}
