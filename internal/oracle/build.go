@@ -90,7 +90,7 @@ type build struct {
 }
 
 func (b *build) run(backend fixture.Tree) error {
-	seed, err := b.seed(b.dir)
+	seed, err := b.seed(b.compilerFor(b.Variant), b.dir)
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (b *build) execute(cmd *exec.Cmd, stages ...rules.Stage) (stdout, stderr st
 func (b *build) configure() error {
 	args := []string{"cmake", "-B", "build"}
 	if !b.OwnIncludes {
-		dir, err := b.preludes()
+		dir, err := b.preludes(b.compilerFor(b.Variant))
 		if err != nil {
 			return err
 		}
@@ -179,7 +179,11 @@ func (b *build) compileAndLink() error {
 		target = "libraries"
 	}
 	// One job at a time, so that the first failure is always the same one.
-	printed, _, err := b.execute(b.command(b.dir, "ninja", "-C", "build", "-j1", target), rules.TableGen)
+	ninja := b.command(b.dir, "ninja", "-C", "build", "-j1", target)
+	if !b.GCC {
+		ninja.Env = append(ninja.Env, "CCACHE_DEPEND=1") // clang++ compiles as fast as it preprocesses
+	}
+	printed, _, err := b.execute(ninja, rules.TableGen)
 	if strings.Contains(printed, "interrupted by user") {
 		return errors.New("ninja was interrupted")
 	}

@@ -42,6 +42,7 @@ func checkConsequence(t *testing.T, tc *Toolchain, fault Fault, good, bad fixtur
 	if err != nil {
 		t.Fatal(err)
 	}
+	fault.GCC = fault.GCC || cmp.Or(fault.Stage, rule.Doc.Stage) == rules.Compile
 	// Unless the good backend passes the same trial, a failure proves nothing.
 	before := checkWorks(t, tc, good, fault.Variant)
 	after := mustBuild(t, tc, bad, fault.Variant)

@@ -24,8 +24,8 @@
 //
 // The lint side always runs, against testdata/llvm and also against the installed LLVM if there is
 // one. The toolchain side needs Linux, LLVM 22's development files (in /usr/lib/llvm-22, or
-// $BACKENDLINT_LLVM), cmake, ninja, g++, gold and ccache. It is skipped without them, or with
-// -short, unless BACKENDLINT_REQUIRE_TOOLCHAIN=1.
+// $BACKENDLINT_LLVM) with clang++ beside them, and cmake, ninja, g++, gold and ccache. It is
+// skipped without them, or with -short, unless BACKENDLINT_REQUIRE_TOOLCHAIN=1.
 //
 // Each build starts in an empty folder. Objects, generated files and outcomes are reused by
 // content, from backendlint-oracle in the user's cache folder, which is safe to delete.
@@ -75,6 +75,9 @@ type Want struct {
 // Variant is a way to build and run a backend. The zero Variant links static libraries, and
 // compiles project/program.ll at -O2 to assembly and to an object.
 type Variant struct {
+	// GCC compiles with g++, whose words the rules quote. Every fault of the compile stage gets it.
+	// The rest take clang++, which is ten times as fast with a precompiled header.
+	GCC bool
 	// Generator is a flag for one more run of llvm-tblgen on MyISA.td, such as "-gen-disassembler".
 	Generator string
 	// OwnIncludes compiles without the precompiled LLVM headers, which hide a missing include.

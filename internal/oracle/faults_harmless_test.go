@@ -49,7 +49,7 @@ var _ = register("harmless", []Fault{
 	{Name: "reference-at-O0", Variant: Variant{Flags: []string{"-O0"}}},
 	{Name: "reference-without-features", Variant: Variant{Flags: []string{"-mcpu=tiny", "-march=myisa"}}},
 	{Name: "reference-to-null", Variant: Variant{FileType: "null"}},
-	{Name: "reference-with-its-own-includes", Variant: Variant{OwnIncludes: true}},
+	{Name: "reference-with-its-own-includes", Variant: Variant{GCC: true, OwnIncludes: true}},
 	{Name: "reference-as-shared-libraries", Variant: Variant{Shared: true}},
 	{Name: "reference-in-a-dylib", Variant: Variant{Dylib: true}},
 	{Name: "reference-with-a-disassembler-table", Variant: Variant{Generator: "-gen-disassembler"}},

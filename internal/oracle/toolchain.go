@@ -40,7 +40,7 @@ func FindToolchain() (*Toolchain, error) {
 		return nil, err
 	}
 	var identity []string
-	for _, program := range []string{filepath.Join(prefix, "bin/llvm-tblgen"), "cmake", "ninja", "g++", "ld.gold", "ccache"} {
+	for _, program := range []string{filepath.Join(prefix, "bin/llvm-tblgen"), filepath.Join(prefix, "bin/clang++"), "cmake", "ninja", "g++", "ld.gold", "ccache"} {
 		version, err := exec.Command(program, "--version").Output()
 		if err != nil {
 			return nil, fmt.Errorf("%s does not run: %w", program, err)
@@ -98,12 +98,12 @@ func (tc *Toolchain) command(dir string, args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(),
-		"LC_ALL=C", "CC=gcc", "CXX=g++",
+		"LC_ALL=C",
 		"ORACLE_CACHE="+tc.cache,
 		"ORACLE_TBLGEN="+filepath.Join(tc.Prefix, "bin/llvm-tblgen"),
 		"CCACHE_DIR="+filepath.Join(tc.cache, "objects"),
 		"CCACHE_BASEDIR="+dir,
-		"CCACHE_PCH_EXTSUM=1",
+		"CCACHE_PCH_EXTSUM=1", "CCACHE_INODECACHE=1",
 		"CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime")
 	return cmd
 }
@@ -116,14 +116,27 @@ func (tc *Toolchain) must(dir string, args ...string) error {
 	return nil
 }
 
+// compiler is a C++ compiler, and how it precompiles a header.
+type compiler struct {
+	program, pchSuffix string
+	pchFlags           []string
+}
+
+func (tc *Toolchain) compilerFor(variant Variant) compiler {
+	if variant.GCC {
+		return compiler{"g++", ".gch", nil}
+	}
+	return compiler{filepath.Join(tc.Prefix, "bin/clang++"), ".pch", []string{"-fpch-instantiate-templates"}}
+}
+
 // seed returns what CMake has learnt of the compilers and of LLVM, as files for a project in dir.
 // It holds nothing of a backend.
-func (tc *Toolchain) seed(dir string) (fixture.Tree, error) {
-	seedDir, err := tc.once("seed-"+digest(tc.project), func(dir string) error {
+func (tc *Toolchain) seed(cxx compiler, dir string) (fixture.Tree, error) {
+	seedDir, err := tc.once("seed-"+digest(tc.project)+digest(cxx), func(dir string) error {
 		if err := tc.project.Save(dir); err != nil {
 			return err
 		}
-		return tc.must(dir, "cmake", "-G", "Ninja", "-B", "build",
+		return tc.must(dir, "cmake", "-G", "Ninja", "-B", "build", "-DCMAKE_CXX_COMPILER="+cxx.program,
 			"-DLLVM_DIR="+filepath.Join(tc.Prefix, "lib/cmake/llvm"), "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
 	})
 	if err != nil {
@@ -148,7 +161,7 @@ var llvmInclude = regexp.MustCompile(`#include "llvm/.*\n`)
 
 // preludes returns a folder with the LLVM headers of the reference backend precompiled: MC.h for
 // its subfolders and CodeGen.h for its top folder.
-func (tc *Toolchain) preludes() (string, error) {
+func (tc *Toolchain) preludes(cxx compiler) (string, error) {
 	reference, err := fixture.Original()
 	if err != nil {
 		return "", err
@@ -166,16 +179,18 @@ func (tc *Toolchain) preludes() (string, error) {
 		slices.Sort(lines)
 		headers[header] = strings.Join(slices.Compact(lines), "")
 	}
-	return tc.once("preludes-"+digest(headers), func(dir string) error {
+	return tc.once("preludes-"+digest(headers)+digest(cxx), func(dir string) error {
 		if err := headers.Save(dir); err != nil {
 			return err
 		}
 		for header, text := range headers {
+			path := filepath.Join(dir, header)
+			args := append([]string{
+				cxx.program, "-std=gnu++17", "-fPIC", "-fno-exceptions", "-funwind-tables",
+				"-I" + filepath.Join(tc.Prefix, "include"), "-x", "c++-header", path, "-o", path + cxx.pchSuffix,
+			}, cxx.pchFlags...)
 			// ccache hashes the .sum file in place of the large one.
-			err := cmp.Or(os.WriteFile(filepath.Join(dir, header+".gch.sum"), []byte(text), 0o644),
-				tc.must(dir, "g++", "-std=gnu++17", "-fPIC", "-fno-exceptions", "-funwind-tables",
-					"-I"+filepath.Join(tc.Prefix, "include"), "-x", "c++-header", header))
-			if err != nil {
+			if err := cmp.Or(tc.must(dir, args...), os.WriteFile(path+cxx.pchSuffix+".sum", []byte(text), 0o644)); err != nil {
 				return err
 			}
 		}

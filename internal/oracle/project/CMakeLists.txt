@@ -17,6 +17,7 @@ set(LLVM_TABLEGEN_FLAGS -I ${CMAKE_SOURCE_DIR})
 set(LLVM_TARGETS_TO_BUILD MyISA)
 set(LLVM_LINK_LLVM_DYLIB OFF)
 include_directories(${LLVM_INCLUDE_DIRS})
+add_compile_options(-fno-diagnostics-color)
 add_link_options(-fuse-ld=gold)
 if(NOT EXISTS ${CMAKE_SOURCE_DIR}/MyISA)
   return() # Only the compiler checks are wanted, to seed later builds.
@@ -58,8 +59,12 @@ if(ORACLE_PRELUDE_DIR)
       set(prelude CodeGen.h)
     endif()
     target_compile_options(${library} PRIVATE
-      -fpch-preprocess -Werror=invalid-pch -include ${ORACLE_PRELUDE_DIR}/${prelude}
-      -Wno-init-list-lifetime) # Precompiling loses the pragma that turns this off.
+      -include ${ORACLE_PRELUDE_DIR}/${prelude} -Werror=invalid-pch
+      -ULLVM_EXPORTS) # It matters only on Windows, and would void the header.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+      # Precompiling loses the pragma with which LLVM turns that warning off.
+      target_compile_options(${library} PRIVATE -fpch-preprocess -Wno-init-list-lifetime)
+    endif()
   endforeach()
 endif()
 
