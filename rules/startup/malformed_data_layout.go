@@ -20,8 +20,8 @@ var malformedDataLayout = &rules.Rule{
 		Cure:        "Correct the specification. They are separated by `-`, and sizes and alignments are in bits.",
 		Example: rules.Example{
 			File: "../../TargetParser/TargetDataLayout.cpp",
-			Bad:  `"e-m:e-p:32:4-i64:32-n32-S32"`,
-			Good: `"e-m:e-p:32:32-i64:32-n32-S32"`,
+			Bad:  `"e-m:e-p:32:4-i64:32-f64:32-a:0:32-n32-S32"`,
+			Good: `"e-m:e-p:32:32-i64:32-f64:32-a:0:32-n32-S32"`,
 		},
 	},
 	Run: func(p *rules.Pass) error {

@@ -18,8 +18,8 @@ var missingNullStreamer = &rules.Rule{
 		Cure:        "Register a target streamer that does nothing with `TargetRegistry::RegisterNullTargetStreamer`.",
 		Example: rules.Example{
 			File: "MyISAAsmPrinter.cpp",
-			Bad:  "OutStreamer->getTargetStreamer()->finish();\n  EmitToStreamer(",
-			Good: "EmitToStreamer(",
+			Bad:  "OutStreamer->getTargetStreamer()->finish();\n  EmitToStreamer(*OutStreamer, Inst);",
+			Good: "EmitToStreamer(*OutStreamer, Inst);",
 		},
 	},
 	Run: func(p *rules.Pass) error {
