@@ -134,7 +134,7 @@ var _ = register("initializer", []Fault{
 	},
 	{
 		Name:  "static",
-		Edits: edits(replace(infoSource, `extern "C" LLVM_ABI`, "static LLVM_ABI")),
+		Edits: edits(replace(infoSource, `extern "C" LLVM_ABI LLVM_EXTERNAL_VISIBILITY`, "static")),
 		Want:  want("missing-initializer", infoSource, "LLVMInitializeMyISATargetInfo"),
 	},
 	{
@@ -253,6 +253,7 @@ func defaultsToPIC(name, body string) Fault {
 		Edits:     edits(replace(machineSource, "return RM.value_or(Reloc::Static);", body)),
 		Want:      want("pic-without-support", machineSource, "Reloc::PIC_"),
 		Unchanged: true,
+		Variant:   Variant{IR: "@g = external global i32\ndefine ptr @f() { ret ptr @g }"},
 	}
 }
 
@@ -292,6 +293,13 @@ var machineFaults = []Fault{
 		Want:    want("register-classes-not-set-up", "MyISAISelLowering.cpp", "addRegisterClass"),
 		Crashes: true,
 	},
+	{
+		Name: "no-libcalls",
+		Edits: edits(replace("../../../include/llvm/IR/RuntimeLibcalls.td",
+			"def MyISASystemLibrary\n    : SystemRuntimeLibrary<isMyISA, (add DefaultRuntimeLibcallImpls)>;", "")),
+		Want:   want("missing-libcalls", infoSource, "RegisterTarget"),
+		InTree: "RuntimeLibcallsInfo::setTargetRuntimeLibcallSets",
+	},
 	defaultsToPIC("value-or", "return RM.value_or(Reloc::PIC_);"),
 	defaultsToPIC("ternary", "return RM ? *RM : Reloc::PIC_;"),
 	defaultsToPIC("early-return", "if (!RM.has_value())\n    return Reloc::PIC_;\n  return *RM;"),
@@ -309,7 +317,7 @@ var layoutFaults = []Fault{
 	layoutFault("layout-with-an-unknown-letter", "-n32", "-q32", Fault{Want: want("malformed-data-layout", machineSource, "-q32")}),
 	layoutFault("layout-aligned-in-bytes", "p:32:32", "p:32:4", Fault{Want: want("malformed-data-layout", machineSource, "p:32:4")}),
 	layoutFault("layout-without-a-dash", "p:32:32-", "p:32:32", Fault{Want: want("malformed-data-layout", machineSource, "p:32:32i64")}),
-	layoutFault("layout-without-pointers", "-p:32:32", "", Fault{Want: want("data-layout-mismatch", machineSource, "e-m:e"), Stage: rules.CodeGen, Crashes: true}),
+	layoutFault("layout-without-pointers", "-p:32:32", "", Fault{Want: want("data-layout-mismatch", machineSource, "e-m:e"), Stage: rules.CodeGen}),
 	layoutFault("layout-big-endian", `"e-m:e`, `"E-m:e`, Fault{Want: want("data-layout-mismatch", asmInfoSource, "IsLittleEndian")}),
 	{
 		Name:  "asm-info-big-endian",

@@ -93,7 +93,7 @@ func (a *Arch) LittleEndian() code.Value {
 	switch {
 	case layout.Kind == code.Unknown && asmInfo.At.Valid():
 		return asmInfo
-	case asmInfo.Kind != code.Unknown && asmInfo.Int != layout.Int && layout.Int == 1:
+	case asmInfo.Kind != code.Unknown && asmInfo.Int != layout.Int:
 		return code.Value{}
 	}
 	return layout

@@ -5,14 +5,22 @@ import (
 	"backendlint/model"
 )
 
-// HidesSymbols reports whether an LLVM's lib/Target compiles its backends with hidden visibility.
-func HidesSymbols(l *model.LLVM) bool {
-	script := scriptAt(l, l.Path("lib/Target/"+cmakescan.ListName))
+// HidesSymbols reports whether LLVM's lib/Target compiles the backend with hidden visibility.
+func HidesSymbols(b *model.Backend) (bool, error) {
+	if Of(b).FindsLLVM() {
+		return false, nil
+	}
+	llvm, err := b.NeedLLVM()
+	if err != nil {
+		return false, err
+	}
+	path, err := llvm.Find("lib/Target/" + cmakescan.ListName)
+	script := scriptAt(llvm, path)
 	if script == nil {
-		return false
+		return false, err
 	}
 	setting := script.Setting("CMAKE_CXX_VISIBILITY_PRESET")
-	return setting != nil && setting.Text(1) == "hidden"
+	return setting != nil && setting.Text(1) == "hidden", nil
 }
 
 // FindsLLVM reports whether the backend is a project of its own, which lib/Target's settings do not reach.

@@ -269,7 +269,7 @@ func (p *Path) call(e Expr) Value {
 	case callee.Kind == cppscan.Member && name == "append" && len(e.Args()) == 1:
 		return p.assign(callee.Child(0), "+=", p.Eval(e.Arg(0)))
 	}
-	if frames := e.Callees(nil); len(frames) == 1 && frames[0].lambda == nil && frames[0].depth <= maxCallDepth {
+	if frames := e.Callees(nil); len(frames) == 1 && frames[0].lambda == nil {
 		value := p.Run(frames[0])
 		for i, param := range frames[0].Function.Params {
 			if i < len(e.Args()) && isOutParam(param.Type) {

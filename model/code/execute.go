@@ -19,7 +19,7 @@ const (
 // runs those that call another of the backend's constructors.
 func (p *Path) Run(frame *Frame) Value {
 	body := frame.Function.Body()
-	if body == nil || body.Partial {
+	if body == nil || body.Partial || frame.depth > maxCallDepth {
 		p.steps = maxPathSteps + 1
 		return Value{}
 	}

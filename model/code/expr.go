@@ -135,6 +135,16 @@ func (e Expr) lambdaFrames(local Expr) []*Frame {
 	return []*Frame{frame}
 }
 
+// IsWithin reports whether the frame, or one of its callers, is of a function called name.
+func (f *Frame) IsWithin(name string) bool {
+	for ; f != nil; f = f.Call.Frame {
+		if f.Function != nil && f.Function.Name == name {
+			return true
+		}
+	}
+	return false
+}
+
 func (f *Frame) isRunning(function *cppscan.Function) bool {
 	for ; f != nil; f = f.Call.Frame {
 		if f.Function == function {

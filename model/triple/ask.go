@@ -1,10 +1,14 @@
 package triple
 
 import (
+	"strings"
+
 	"backendlint/cppscan"
 	"backendlint/internal/source"
 	"backendlint/model/code"
 )
+
+const defaultFormat = "getDefaultFormat"
 
 // bareTriple gives the parts, after the architecture, of the triple that -mtriple=<arch> makes.
 var bareTriple = map[string]string{
@@ -16,10 +20,15 @@ var bareTriple = map[string]string{
 func (t *Triple) Evaluator(arch string) code.Evaluator {
 	return code.Evaluator{Given: func(e code.Expr, path *code.Path) (code.Value, bool) {
 		inTriple := t != nil && e.Frame.Code() == t.code
+		if strings.HasSuffix(e.Ident(), "ObjectFormat") && e.Frame.IsWithin(defaultFormat) {
+			return code.Value{}, true // the answer under way
+		}
 		if e.Kind == cppscan.Name {
 			switch {
-			case e.ParamType().Base() == "ArchType" && e.Frame.Call.Node == nil, inTriple && e.Text == "Arch" && !e.IsLocal():
+			case e.ParamType().Base() == "ArchType" && e.Frame.Call.Node == nil:
 				return symbol(arch), true
+			case inTriple && !e.IsLocal() && t.code.Member("Triple", string(e.Text)) != nil:
+				return t.part("get"+string(e.Text), arch)
 			case inTriple && !e.IsLocal() && e.Text.Scope() == "" && t.isEnumerator(string(e.Text)):
 				return code.Value{Kind: code.Symbol, Text: string(e.Text), At: e.Span}, true
 			}
@@ -36,22 +45,28 @@ func (t *Triple) Evaluator(arch string) code.Evaluator {
 	}}
 }
 
-func (t *Triple) method(call code.Expr, path *code.Path, arch string) (code.Value, bool) {
-	name := call.Ident()
-	switch part, isPart := bareTriple[name]; {
-	case name == "getArch":
+// part answers the getter of one part of the triple.
+func (t *Triple) part(getter, arch string) (code.Value, bool) {
+	switch {
+	case getter == "getArch":
 		return symbol(arch), true
-	case isPart:
-		return symbol(part), true
-	case t == nil:
-		return code.Value{}, true
-	case name == "getObjectFormat":
-		if format := code.Agreed(t.Ask(arch, "getDefaultFormat"), code.Returned); format.Kind == code.Symbol {
+	case getter == "getObjectFormat" && t != nil:
+		if format := code.Agreed(t.Ask(arch, defaultFormat), code.Returned); format.Kind == code.Symbol {
 			return format, true
 		}
 		return symbol("ELF"), true
-	case call.Child(0).Kind == cppscan.Name:
-		return code.Value{}, false
+	}
+	part, ok := bareTriple[getter]
+	return symbol(part), ok
+}
+
+func (t *Triple) method(call code.Expr, path *code.Path, arch string) (code.Value, bool) {
+	name := call.Ident()
+	if value, ok := t.part(name, arch); ok {
+		return value, true
+	}
+	if t == nil || call.Child(0).Kind == cppscan.Name {
+		return code.Value{}, t == nil
 	}
 	for _, method := range t.code.Methods("Triple", name) {
 		if len(method.Params) == len(call.Args()) || name == "computeDataLayout" {

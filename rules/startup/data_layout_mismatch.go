@@ -22,7 +22,7 @@ var dataLayoutMismatch = &rules.Rule{
 			"`clang/lib/Basic/Targets`: warnings. Each is worked out for the triple that `-mtriple=<arch>` gives.",
 		Stage:       rules.Silent,
 		Consequence: "Data is emitted in the wrong byte order with no message, pointers cannot be selected, or clang refuses the target.",
-		Says:        []string{"backend data layout '…' does not match expected target description", "Do not know how to expand", "Segmentation fault"},
+		Says:        []string{"backend data layout '…' does not match expected target description", "Do not know how to expand", "Cannot select: … i64 = "},
 		Cure:        "Make the two places agree. A layout without `p:` has 64-bit pointers, and one without `E` is little-endian.",
 		Example:     rules.Example{File: "MCTargetDesc/MyISAMCAsmInfo.cpp", Bad: "IsLittleEndian = false;", Good: "IsLittleEndian = true;"},
 	},
@@ -84,7 +84,7 @@ func checkPointerWidth(p *rules.Pass, a *arch.Arch, bits code.Value) {
 	finding := diag.Finding{Subject: a.Name + " pointer width", At: diag.Label{Span: bits.At, Text: fmt.Sprintf("%d-bit pointers here", bits.Int)}}
 	if widest := widestRegister(p.Backend); widest != 0 && widest < bits.Int {
 		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and its widest integer register class is i%d", a.Name, bits.Int, widest)
-		finding.Consequence = "llc would crash on the first address: Do not know how to expand the result of this operator!"
+		finding.Consequence = "llc would abort on the first address: Cannot select"
 		finding.Help = fmt.Sprintf("put `p:%d:%d` in the layout", widest, widest)
 		p.Report(finding)
 	} else if other := tripleSays(a, "getArchPointerBitWidth"); other.Kind == code.Int && other.Int != bits.Int && a.UsesOnlyELF() {

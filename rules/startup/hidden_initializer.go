@@ -26,13 +26,12 @@ var hiddenInitializer = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
-		llvm, err := p.Backend.NeedLLVM()
-		if err != nil || !build.HidesSymbols(llvm) || build.Of(p.Backend).FindsLLVM() {
-			return err
-		}
 		for _, i := range startup.Initializers(p.Backend) {
 			if !i.IsDefined() || i.IsFileLocal() || !i.HasCLinkage() || i.HasVisibility() {
 				continue
+			}
+			if hidden, err := build.HidesSymbols(p.Backend); !hidden {
+				return err
 			}
 			p.Report(diag.Finding{
 				Subject:     i.Name,

@@ -24,7 +24,7 @@ var missingRegistration = &rules.Rule{
 		Stage:       rules.StartUp,
 		Consequence: "llc stops at an assertion or, in a build without assertions, crashes.",
 		Says: []string{
-			"no targets are registered", "Could not allocate target machine!", "Unable to create reg info", "Unable to create instruction info",
+			"no targets are registered", "unable to get target for '…', see --version and --triple.", "Could not allocate target machine!", "Unable to create reg info", "Unable to create instruction info",
 			"Unable to create subtarget info", "MCAsmInfo not initialized", "target does not support generation of this file type",
 			"Assertion …InstPrinter… failed", "createMCCodeEmitter failed", "createMCAsmBackend failed", "Segmentation fault",
 		},

@@ -16,7 +16,7 @@ var picWithoutSupport = &rules.Rule{
 			"and never asks which model is in force. Addresses that go through a GOT, or are always relative to the PC or to a section, " +
 			"count as support. A virtual ISA, which allocates no registers, has no such addresses.",
 		Stage:       rules.Silent,
-		Consequence: "There is no message. The code is the same as static code, absolute addresses and all, and is wrong in a shared library or a PIE.",
+		Consequence: "There is no message. Globals get the same absolute addresses as in static code, which are wrong in a shared library or a PIE.",
 		Cure:        "Default to `Reloc::Static` until lowering tests `isPositionIndependent()`.",
 		Example:     rules.Example{File: "MyISATargetMachine.cpp", Bad: "return RM.value_or(Reloc::PIC_);", Good: "return RM.value_or(Reloc::Static);"},
 	},
@@ -41,7 +41,7 @@ var picWithoutSupport = &rules.Rule{
 				Message:     b.Name + " defaults to Reloc::PIC_, and nothing in its lowering depends on the relocation model",
 				At:          diag.Label{Span: model.At, Text: "the default"},
 				Related:     []diag.Label{{Span: lowering, Text: "globals become absolute addresses here, whatever the model"}},
-				Consequence: "nothing would be said: the code would be the same as static code, absolute addresses and all",
+				Consequence: "nothing would be said: globals would get the same absolute addresses as in static code",
 				Help:        "default to Reloc::Static, or lower addresses through a GOT or the PC when isPositionIndependent()",
 			})
 		}

@@ -17,6 +17,7 @@ var Rules = []*rules.Rule{
 	registerClassesNotSetUp,
 	malformedDataLayout,
 	dataLayoutMismatch,
+	missingLibcalls,
 	picWithoutSupport,
 	passNotInitialized,
 	passNameClash,

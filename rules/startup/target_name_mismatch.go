@@ -28,14 +28,14 @@ var targetNameMismatch = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		for _, a := range arch.Named(p.Backend) {
-			if a.IsBorrowed() || a.Target.Name == "" {
+			if a.Target.Name == "" {
 				continue
 			}
 			names, err := a.MarchNames()
 			if err != nil {
 				return err
 			}
-			if len(names) == 0 || slices.ContainsFunc(arch.Of(p.Backend), func(other *arch.Arch) bool { return slices.Contains(names, other.Target.Name) }) {
+			if len(names) == 0 || a.IsBorrowed() || slices.ContainsFunc(arch.Of(p.Backend), func(other *arch.Arch) bool { return slices.Contains(names, other.Target.Name) }) {
 				continue
 			}
 			p.Report(diag.Finding{

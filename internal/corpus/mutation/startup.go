@@ -94,6 +94,14 @@ var startupMutations = slices.Concat(tripleMutations, []Mutation{
 		}
 		return mutant
 	}},
+	{"missing-libcalls", "drop the library", func(b *model.Backend) *Mutant {
+		path := b.LLVM.Path("include/llvm/IR/RuntimeLibcalls.td")
+		if !holds(b, path, "isDefaultLibcallArch") || ReplaceIn(b, "*.{cpp,h}", "initLibcallLoweringInfo|setLibcallImpl", "") != nil {
+			return nil
+		}
+		name := regexp.QuoteMeta(b.Name)
+		return ReplaceAll(b, path, `(?i)TT\.is`+name+`\d*\(\)|TT\.getArch\(\) == Triple::`+name+`\b`, "false").ExpectIn("")
+	}},
 	{"pass-not-initialized", "drop the calls", func(b *model.Backend) *Mutant {
 		first := regexp.MustCompile(`initialize\w+Pass\(\*?\w+\);`).FindString(textOf(b, b.Path(b.Name+"TargetMachine.cpp")))
 		name, _, _ := strings.Cut(first, "(")

@@ -12,6 +12,7 @@ public:
   explicit SelectionDAGTargetInfo() = default;
   virtual ~SelectionDAGTargetInfo();
   virtual const char *getTargetNodeName(unsigned Opcode) const { return nullptr; }
+  virtual bool mayRaiseFPException(unsigned Opcode) const;
   virtual bool isTargetMemoryOpcode(unsigned Opcode) const { return false; }
 };
 
