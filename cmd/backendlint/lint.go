@@ -46,6 +46,8 @@ Exit codes: 0 clean, 1 errors or warnings, 2 could not run.`,
   backendlint --llvm /usr/lib/llvm-22 path/to/MyISA`,
 		Args: cobra.ArbitraryArgs,
 		RunE: l.run,
+		// Without this, only the commands are completed, and no paths.
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false

@@ -60,7 +60,7 @@ func (s *findingsStep) add(l linted) {
 			s.reasons[rule.ID] = map[string][]string{}
 		}
 		why := strings.ReplaceAll(l.Skips[i].Why, l.backend.Name, "<T>")
-		s.reasons[rule.ID][why] = append(s.reasons[rule.ID][why], l.subject.String())
+		s.reasons[rule.ID][why] = append(s.reasons[rule.ID][why], l.String())
 	}
 }
 

@@ -45,7 +45,7 @@ func (s *mutationStep) add(tree *openTree) {
 		original.backend = original.backend.Fresh() // what the mutations derive goes with this copy
 		for _, m := range s.Mutations {
 			if i := slices.IndexFunc(s.rules, func(rule *rules.Rule) bool { return rule.ID == m.Rule }); i >= 0 {
-				t := &trial{Mutation: m, backend: original.subject.String(), version: tree.Version}
+				t := &trial{Mutation: m, backend: original.String(), version: tree.Version}
 				s.trials = append(s.trials, t)
 				group.Go(func() error {
 					if err := s.try(t, original, s.rules[i]); err != nil {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"backendlint/internal/fixture"
+	"backendlint/internal/suppress"
 )
 
 func TestABackendAndItsSymlinkAreOneAndKnowTheTree(t *testing.T) {
@@ -21,6 +22,20 @@ func TestABackendAndItsSymlinkAreOneAndKnowTheTree(t *testing.T) {
 		found, err := Find(place.FS, Request{Paths: paths})
 		if err != nil || len(found) != 1 || !found[0].Backend.InTree {
 			t.Errorf("%v: got %+v, %v", paths, found, err)
+		}
+	}
+}
+
+func TestTheExamplesOfTheSuppressionRules(t *testing.T) {
+	for _, rule := range suppress.Rules {
+		example := rule.Doc.Example
+		place := fixture.Mount(t, fixture.Replace(example.File, example.Good, example.Bad))
+		outcome, err := Run(place.FS, Request{Paths: []string{place.Backend}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := outcome.Findings(); len(found) != 1 || found[0].Rule != rule.ID {
+			t.Errorf("%s: got %+v", rule.ID, found)
 		}
 	}
 }

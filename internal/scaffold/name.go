@@ -9,6 +9,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/code"
+	"backendlint/model/headers"
 )
 
 // reservedWords cannot be an enumerator: the keywords of C++, and what compilers define as macros.
@@ -29,6 +30,13 @@ func (t *Target) checkName(workspace *model.Workspace) error {
 	}
 	if slices.Contains(strings.Fields(reservedWords), t.Arch) {
 		return refuse("its architecture would be %s, which is reserved in C++", t.Arch)
+	}
+	// The name becomes a namespace in llvm, and the start of each class's name.
+	taken := regexp.MustCompile(`(?m)^(?:class|struct) (?:LLVM_\w+ )?(` + t.Name + `(?:InstrInfo|TargetMachine)?) [:{]`)
+	for header := range headers.LibraryOf(t.LLVM).Containing(" " + t.Name) {
+		if match := taken.FindStringSubmatch(header.Source.Text); match != nil {
+			return refuse("%s has a class %s", header.Name, match[1])
+		}
 	}
 	tt, err := t.triple()
 	if err != nil {

@@ -22,7 +22,7 @@ var unknownSuppression = &rules.Rule{
 		Cure:        "Write `backendlint: ignore[rule-id] reason`, with an id that `backendlint rules` lists.",
 		Example: rules.Example{
 			File: "CMakeLists.txt",
-			Bad:  "# backendlint: ignore[unused-supression] for the old branch\nadd_subdirectory(TargetInfo)",
+			Bad:  "# backendlint: ignore[pic-not-supported] the loader relocates\nadd_subdirectory(TargetInfo)",
 			Good: "add_subdirectory(TargetInfo)",
 		},
 	},
