@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"backendlint/cmakescan"
+	"backendlint/internal/source"
 	"backendlint/model"
 )
 
@@ -76,9 +77,20 @@ func (b *Build) MeantDescribed(name string) string {
 	return ""
 }
 
-// IsRequired reports whether one of the backend's components requires another.
+// isRead reports whether the subdirectories lead to a folder's LLVMBuild.txt.
+func (b *Build) isRead(dir string) bool {
+	return dir == b.backend.Dir || slices.ContainsFunc(b.LLVMBuilds, func(file *cmakescan.LLVMBuild) bool {
+		above := filepath.Dir(file.File.Path)
+		return above != dir && source.Within(above, dir) &&
+			slices.ContainsFunc(file.Common().List("subdirectories"), func(w cmakescan.Word) bool { return filepath.Join(above, w.Text) == dir }) && b.isRead(above)
+	})
+}
+
+// IsRequired reports whether a component of the backend's that llvm-build reads requires another.
 func (b *Build) IsRequired(name string) bool {
-	return slices.ContainsFunc(b.Descriptions, func(d Description) bool { return cmakescan.Has(d.List("required_libraries"), name) == Yes })
+	return slices.ContainsFunc(b.Descriptions, func(d Description) bool {
+		return cmakescan.Has(d.List("required_libraries"), name) == Yes && b.isRead(d.Dir)
+	})
 }
 
 // CycleFrom returns a requirement of d that leads back to it, if d is the last of the cycle's components.

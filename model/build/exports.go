@@ -6,7 +6,6 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
-	"backendlint/model/code"
 )
 
 // exports is what a header declares and leaves to a library to define. It works on words, with no
@@ -56,31 +55,28 @@ func newExports(header *cppscan.File, definitions []*cppscan.File) exports {
 	return e
 }
 
-// firstUse returns a use in the unit's sources that leaves a reference for the linker. Names that
-// shadows declares are passed over.
-func (e exports) firstUse(unit *Unit, shadows *code.Code) (string, source.Span) {
-	free := func(name string) bool {
-		return shadows == nil || !slices.ContainsFunc(shadows.Named(name), func(d *cppscan.Decl) bool { return d.Kind != cppscan.ForwardDecl })
-	}
+// firstUse returns a use in the unit's sources that leaves a reference for the linker. It passes over
+// the names that are ambiguous; owner is "" for a free function.
+func (e exports) firstUse(unit *Unit, ambiguous func(owner, name string) bool) (string, source.Span) {
 	wrappers := e.wrappers()
 	for _, file := range unit.Files {
 		for _, name := range e.functions {
 			for use := range file.Uses(name) {
-				if isCalled(use, false) && isEmitted(file, use) && free(name) && e.isInScope(name, use) {
+				if isCalled(use, false) && isEmitted(file, use) && !ambiguous("", name) && e.isInScope(name, use) {
 					return name, use
 				}
 			}
 		}
 		for _, class := range e.classes {
 			for use := range file.Uses(class) {
-				if name := e.memberUsedAt(file, use); name != "" && free(class) {
+				if name := e.memberUsedAt(file, use); name != "" && !ambiguous(class, name) {
 					return class + "::" + name, use
 				}
 			}
 		}
 		for _, class := range wrappers {
 			for use := range file.Uses(class) {
-				if !strings.HasSuffix(before(use), "::") && isEmitted(file, use) && free(class) && cppscan.TokenAfter(use).Text() == "<" {
+				if !strings.HasSuffix(before(use), "::") && isEmitted(file, use) && !ambiguous(class, class) && cppscan.TokenAfter(use).Text() == "<" {
 					return class, use
 				}
 			}
@@ -89,7 +85,7 @@ func (e exports) firstUse(unit *Unit, shadows *code.Code) (string, source.Span) 
 	return "", source.Span{}
 }
 
-// isInScope reports whether a call of name can be one of the header's function.
+// isInScope reports whether a use of name can be one of the header's function or class.
 func (e exports) isInScope(name string, use source.Span) bool {
 	namespace := e.header.Named(name)[0].Namespace
 	inner := namespace[strings.LastIndexByte(namespace, ':')+1:]
@@ -138,7 +134,7 @@ func (e exports) memberUsedAt(file *cppscan.File, use source.Span) string {
 	has := func(name string) bool { _, ok := e.members[member{class, name}]; return ok }
 	decl := file.DeclAt(use)
 	switch {
-	case decl == nil || file.IsConditional(use):
+	case decl == nil || file.IsConditional(use) || !e.isInScope(class, use):
 		return ""
 	case decl.Kind == cppscan.ClassDecl && !decl.BodySpan.Contains(use) && use != decl.NameSpan:
 		return e.neededByHeir(class, decl)

@@ -91,7 +91,7 @@ func (b *Build) Subdirectories() []*cmakescan.Subdirectory {
 // Listless returns the folders that must have a CMakeLists.txt and have none in any case: those that
 // are added, and those that LLVM knows by name and that hold sources which no library lists.
 func (b *Build) Listless() []string {
-	if b.Top.Script == nil && len(b.Libraries) == 0 {
+	if b.lacksTopList() {
 		return []string{b.backend.Dir}
 	}
 	var dirs []string
@@ -169,4 +169,12 @@ func (b *Build) LastDeclaration(dir *cmakescan.Directory) (last cmakescan.Call, 
 		}
 	}
 	return last, last.Command != nil
+}
+
+// lacksTopList is false for a backend that the project around it builds.
+func (b *Build) lacksTopList() bool {
+	return b.Top.Script == nil && !slices.ContainsFunc(b.Libraries, func(l *Library) bool { return !b.backend.Owns(l.Dir.Path) }) &&
+		!slices.ContainsFunc(b.Project.Subdirectories, func(s *cmakescan.Subdirectory) bool {
+			return !b.backend.Owns(s.Dir.Path) && b.backend.Owns(s.Path.Name) && s.Path.Name != b.backend.Dir
+		})
 }

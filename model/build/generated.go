@@ -25,6 +25,9 @@ type Missing struct {
 // Ungenerated returns one #include for each .inc file that neither exists nor is made.
 func Ungenerated(backend *model.Backend) []Missing {
 	b := Of(backend)
+	if b.lacksTopList() {
+		return nil
+	}
 	var missing []Missing
 	for _, unit := range Units(backend) {
 		for _, inclusion := range unit.Inclusions {

@@ -111,7 +111,14 @@ func (b *Build) needOfOwn(unit *Unit, inclusion Inclusion, provider *Unit) Need 
 	if inclusion.Step == nil {
 		need.What, need.At = "", source.Span{}
 		if header := code.Of(b.backend).File(inclusion.Found); header != nil {
-			need.What, need.At = newExports(header, provider.Files).firstUse(unit, nil)
+			// An overload of the same name may be defined in another library.
+			elsewhere := func(owner, name string) bool {
+				return slices.ContainsFunc(code.Of(b.backend).Named(name), func(decl *cppscan.Decl) bool {
+					return decl.BodySpan.Valid() && decl.Kind == cppscan.FunctionDecl && !slices.Contains(provider.Files, decl.File) &&
+						(owner == "" || decl.Owner() == owner)
+				})
+			}
+			need.What, need.At = newExports(header, provider.Files).firstUse(unit, elsewhere)
 		}
 	}
 	return need
@@ -123,15 +130,18 @@ func (b *Build) needOfLLVM(unit *Unit, inclusion Inclusion, component *Component
 	if err != nil {
 		return Need{}
 	}
+	shadowed := func(owner, name string) bool {
+		return slices.ContainsFunc(code.Of(b.backend).Named(cmp.Or(owner, name)), func(decl *cppscan.Decl) bool { return decl.Kind != cppscan.ForwardDecl })
+	}
 	// The header alone is enough to rule most uses out; only then is its source worth reading.
-	what, at := newExports(header, nil).firstUse(unit, code.Of(b.backend))
+	what, at := newExports(header, nil).firstUse(unit, shadowed)
 	if at.Valid() && component.Dir != "" {
 		stem := strings.TrimSuffix(path.Base(inclusion.Path), ".h")
 		definitions, err := code.LLVMFile(llvm, filepath.Join(component.Dir, stem+".cpp"))
 		if err != nil {
 			return Need{}
 		}
-		what, at = newExports(header, []*cppscan.File{definitions}).firstUse(unit, code.Of(b.backend))
+		what, at = newExports(header, []*cppscan.File{definitions}).firstUse(unit, shadowed)
 	}
 	return Need{Component: cmp.Or(component.Alias, component.Name), What: what, At: at}
 }

@@ -21,7 +21,7 @@ var missingCMakeLists = &rules.Rule{
 		Consequence: "CMake stops, or the folder's sources are never compiled.",
 		Says:        []string{"does not contain a CMakeLists.txt file"},
 		Cure:        "Write the file, or rename it with `git mv`.",
-		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Good: "add_llvm_component_library(LLVMMyISAInfo"},
+		Example:     rules.Example{File: "AsmParser/CMakelists.txt", Bad: "add_llvm_component_library(LLVMMyISAAsmParser MyISAAsmParser.cpp)\n"},
 	},
 	Run: func(p *rules.Pass) error {
 		b := build.Of(p.Backend)

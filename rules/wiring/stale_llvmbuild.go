@@ -20,7 +20,7 @@ var staleLLVMBuild = &rules.Rule{
 		Stage: rules.Link,
 		Consequence: "Where the file is not read, its libraries are silently not linked. Where it is, `llvm-build` stops CMake, " +
 			"or a library is left without its dependencies.",
-		Says: []string{"llvm-build: error: invalid target to enable", "llvm-build: fatal error: …"},
+		Says: []string{"llvm-build: error: invalid target to enable", "llvm-build: fatal error: …", "undefined reference to …"},
 		Cure: "Carry `required_libraries` into `LINK_COMPONENTS` and delete the file; or, in an older LLVM, bring it into step.",
 		Example: rules.Example{
 			File: "TargetInfo/LLVMBuild.txt",

@@ -114,7 +114,7 @@ func (c *descriptionCheck) reportUnlisted(file, top *cmakescan.LLVMBuild, dangli
 		Consequence: "its library would be built without its dependencies, and llvm-config would not know it",
 		Help:        "add it there", Fix: parent.Common().Add("subdirectories", name),
 	}
-	required := slices.ContainsFunc(c.Descriptions, func(d build.Description) bool { return d.Dir == dir && c.IsLinkedAs(d.Name().Text) })
+	required := slices.ContainsFunc(c.Descriptions, func(d build.Description) bool { return d.Dir == dir && c.IsRequired(d.Name().Text) })
 	if required {
 		finding.Level, finding.Consequence = diag.Error, fatal+"component has invalid reference"
 	}

@@ -22,7 +22,7 @@ var unlistedSourceFile = &rules.Rule{
 			"an error if compiled code calls into the file, and else a warning. A file with an initializer is `missing-initializer`'s.",
 		Stage:       rules.Configure,
 		Consequence: "LLVM's check of the folder stops CMake. Elsewhere the file is silently left out.",
-		Says:        []string{"Found erroneous configuration for source file …", "Found unknown source file …"},
+		Says:        []string{"Found erroneous configuration for source file …", "Found unknown source file …", "undefined reference to …"},
 		Cure:        "List the file, or move it out of the folder.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "  # MyISASubtarget.cpp", Good: "  MyISASubtarget.cpp"},
 	},
