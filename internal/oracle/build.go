@@ -195,9 +195,11 @@ func (b *build) compileAndLink() error {
 	}
 	b.Log = printed[edge[1]:]
 	switch filepath.Ext(printed[edge[2]:edge[3]]) {
+	case ".inc":
+		b.Failed = []rules.Stage{rules.TableGen}
 	case ".o":
 		b.Failed = []rules.Stage{rules.Compile}
-	case "", ".so", ".a":
+	default:
 		b.Failed = []rules.Stage{rules.Link}
 	}
 	return err
