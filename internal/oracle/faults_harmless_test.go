@@ -53,6 +53,21 @@ var _ = register("harmless", []Fault{
 	{Name: "reference-as-shared-libraries", Variant: Variant{Shared: true}},
 	{Name: "reference-in-a-dylib", Variant: Variant{Dylib: true}},
 	{Name: "reference-with-a-disassembler-table", Variant: Variant{Generator: "-gen-disassembler"}},
+	{Name: "reference-on-what-it-has-no-instruction-for", Variant: Variant{IR: `
+		define i32 @f(i32 %a, float %x, ptr %p) {
+		  %frame = call ptr @llvm.frameaddress(i32 0)
+		  store ptr %frame, ptr %p
+		  fence seq_cst
+		  %old = atomicrmw add ptr %p, i32 %a seq_cst
+		  %flag = load i1, ptr %p
+		  %ones = call i32 @llvm.ctpop(i32 %old)
+		  %turned = call i32 @llvm.fshl(i32 %ones, i32 %ones, i32 3)
+		  %swapped = call i32 @llvm.bswap(i32 %turned)
+		  %square = fmul float %x, %x
+		  %whole = fptosi float %square to i32
+		  %result = select i1 %flag, i32 %swapped, i32 %whole
+		  ret i32 %result
+		}`}},
 	{Name: "hand-written-nodes", Edits: handWrittenNodes},
 	{Name: "literal-data-layout", Edits: literalLayout},
 	{

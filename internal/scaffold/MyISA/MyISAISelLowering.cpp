@@ -43,6 +43,7 @@ MyISATargetLowering::MyISATargetLowering(const TargetMachine &TM,
   setOperationAction({ISD::STACKSAVE, ISD::STACKRESTORE}, MVT::Other, Expand);
   setOperationAction({ISD::VAARG, ISD::VACOPY, ISD::VAEND}, MVT::Other, Expand);
   setOperationAction(ISD::ATOMIC_FENCE, MVT::Other, Expand);
+  setOperationAction({ISD::FRAMEADDR, ISD::RETURNADDR}, MVT::i32, Expand);
 
   for (unsigned Opcode :
        {ISD::SDIV, ISD::UDIV, ISD::SREM, ISD::UREM, ISD::SDIVREM, ISD::UDIVREM,
