@@ -31,9 +31,9 @@ func TestFind(t *testing.T) {
 func TestMistakesAreErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"name: Toy\nexlude: [a]":               `:2: there is no key "exlude"; did you mean exclude?`,
-		"ignore: [unsed-suppression]":          "did you mean unused-suppression?",
+		"ignore: [unused-suppressor]":          "did you mean unused-suppression?",
 		"levels: {unused-suppression: warn}":   "use one of error, note, warning",
-		"levels: {unsed-suppression: warning}": "did you mean unused-suppression?",
+		"levels: {unused-suppressor: warning}": "did you mean unused-suppression?",
 		"select: unused-suppression":           "expected a list",
 		"exclude: ['[']":                       "not a valid glob",
 		"version: 2\nnew-key: 1":               "reads version 1",

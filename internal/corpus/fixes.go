@@ -24,6 +24,14 @@ func (s subject) fixable(findings []diag.Finding) []diag.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return len(f.Fix) == 0 || !fix.Allowed(s.backend, f) })
 }
 
+// isRestOf reports whether f is what a fix could not mend of one of the earlier findings, such as
+// a stale file that has been emptied of meaning and is still there.
+func isRestOf(earlier []diag.Finding, f diag.Finding) bool {
+	return len(f.Fix) == 0 && slices.ContainsFunc(earlier, func(old diag.Finding) bool {
+		return old.Rule == f.Rule && old.Subject == f.Subject && (len(old.Fix) > 0 || old.Message == f.Message)
+	})
+}
+
 // checkFixes fails the run when fixing the real findings of a backend adds one.
 func (r *run) checkFixes(l linted) {
 	if len(l.fixable(l.Findings)) == 0 {
@@ -39,7 +47,7 @@ func (r *run) checkFixes(l linted) {
 	}
 	for _, f := range added(l.Findings, after.Findings) {
 		// A rule that had no answer before the fix has only now been able to look.
-		if !slices.ContainsFunc(l.Skips, func(skip diag.Skip) bool { return skip.Rule == f.Rule }) {
+		if !isRestOf(l.Findings, f) && !slices.ContainsFunc(l.Skips, func(skip diag.Skip) bool { return skip.Rule == f.Rule }) {
 			r.failf("fix adds: %s", describe(f))
 		}
 	}

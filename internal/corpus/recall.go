@@ -90,8 +90,7 @@ func (s *mutationStep) try(t *trial, original linted, rule *rules.Rule) error {
 		return err
 	}
 	for _, f := range added(original.Findings, after.Findings) {
-		// The same mistake may have a part that has no fix.
-		if len(f.Fix) > 0 || len(added(fresh, []diag.Finding{f})) > 0 {
+		if !isRestOf(slices.Concat(original.Findings, fresh), f) {
 			t.problems = append(t.problems, "after the fix: "+describe(f))
 		}
 	}
