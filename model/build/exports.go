@@ -57,7 +57,10 @@ func newExports(header *cppscan.File, definitions []*cppscan.File) exports {
 
 // firstUse returns a use in the unit's sources that leaves a reference for the linker. It passes over
 // the names that are ambiguous; owner is "" for a free function.
-func (e exports) firstUse(unit *Unit, ambiguous func(owner, name string) bool) (string, source.Span) {
+func (e exports) firstUse(unit *Unit, headers []*cppscan.File, ambiguous func(owner, name string) bool) (string, source.Span) {
+	if len(e.functions)+len(e.classes) == 0 {
+		return "", source.Span{}
+	}
 	wrappers := e.wrappers()
 	for _, file := range unit.Files {
 		for _, name := range e.functions {
@@ -82,7 +85,30 @@ func (e exports) firstUse(unit *Unit, ambiguous func(owner, name string) bool) (
 			}
 		}
 	}
+	// A class of a header has its table where its methods are defined.
+	for _, header := range headers {
+		for _, heir := range header.Decls {
+			if heir.Kind != cppscan.ClassDecl || heir.Name == "" || !heir.BodySpan.Valid() || header == e.header {
+				continue
+			}
+			for word := range header.Words(heir.NameSpan.After().To(heir.BodySpan.Before())) {
+				class := word.Text()
+				if !slices.Contains(e.classes, class) || !unit.definesMethodOf(heir.Name) {
+					continue
+				}
+				if name := e.neededByHeir(class, heir); name != "" && !ambiguous(class, name) {
+					return class + "::" + name, word
+				}
+			}
+		}
+	}
 	return "", source.Span{}
+}
+
+func (u *Unit) definesMethodOf(class string) bool {
+	return slices.ContainsFunc(u.Files, func(file *cppscan.File) bool {
+		return slices.ContainsFunc(file.Decls, func(decl *cppscan.Decl) bool { return decl.Qualifier == class && isOutOfLine(decl) })
+	})
 }
 
 // isInScope reports whether a use of name can be one of the header's function or class.
@@ -149,7 +175,7 @@ func (e exports) memberUsedAt(file *cppscan.File, use source.Span) string {
 	for variable.Text() == "&" || variable.Text() == "*" {
 		variable = cppscan.TokenAfter(variable)
 	}
-	for word := range file.Words(decl.BodySpan) {
+	for word := range file.Words(decl.Span) {
 		if word.Text() == variable.Text() && word.Start > variable.Start && !isMemberAccess(word) {
 			// A virtual call goes through the table, and needs no symbol.
 			if name := calledAfter(word, ".", "->"); has(name) && !e.mayBeVirtual(member{class, name}) && isEmitted(file, word) {

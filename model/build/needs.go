@@ -22,8 +22,8 @@ type Need struct {
 	At        source.Span
 }
 
-// Unlinked returns what a unit uses out of line and does not link. It looks only at the headers that
-// the backend includes itself, and only at those of components that are not linked.
+// Unlinked returns what a unit uses out of line and does not link. It reads only headers of
+// components that are not linked: those that the backend includes itself, and a few pervasive ones.
 func (b *Build) Unlinked(unit *Unit) ([]Need, error) {
 	if !b.ForTree() || !unit.IsLLVMs() || unit.IsProgram() {
 		return nil, nil
@@ -57,24 +57,24 @@ func (b *Build) unlinked(unit *Unit, components *Components) []Need {
 	lacks := func(name, alias string) bool {
 		return names(linked, name, alias) == No && !slices.ContainsFunc(needs, func(n Need) bool { return n.Component == name || n.Component == alias })
 	}
-	seen := map[string]bool{}
-	for _, inclusion := range unit.Inclusions {
-		var need Need
-		key := cmp.Or(inclusion.Found, inclusion.Path)
-		if inclusion.Maybe || seen[key] && inclusion.Step == nil {
-			continue
-		}
-		seen[key] = true
-		if provider := b.providerOf(inclusion); provider != nil {
-			if provider.Library != unit.Library && lacks(provider.Component(), "") && b.Links(unit.Library, provider.Library) == No {
-				need = b.needOfOwn(unit, inclusion, provider)
-			}
-		} else if component := components.ownerOf(b.backend.LLVM, inclusion.Path); component != nil && lacks(component.Name, component.Alias) {
-			need = b.needOfLLVM(unit, inclusion, component)
-		}
+	add := func(need Need) {
 		if need.At.Valid() {
 			needs = append(needs, need)
 		}
+	}
+	headers := b.headersOf(unit)
+	for _, provider := range Units(b.backend) {
+		if provider != unit && b.Links(unit.Library, provider.Library) == No && lacks(provider.Component(), "") {
+			add(b.needOfOwn(unit, headers, provider))
+		}
+	}
+	for _, name := range llvmHeadersOf(unit) {
+		if component := components.ownerOf(b.backend.LLVM, name); component != nil && lacks(component.Name, component.Alias) {
+			add(b.needOfLLVM(unit, headers, name, component))
+		}
+	}
+	if lacks("Target", "") {
+		add(needOfTargetMachine(unit, headers))
 	}
 	if lacks("Support", "") {
 		needs = append(needs, b.needOfABICheck(unit)...)
@@ -83,50 +83,87 @@ func (b *Build) unlinked(unit *Unit, components *Components) []Need {
 }
 
 // tables pairs the guards of generated code with those of the tables that the code refers to.
-var tables = map[string]string{
-	"GET_REGINFO_TARGET_DESC": "GET_REGINFO_MC_DESC",
-	"GET_INSTRINFO_CTOR_DTOR": "GET_INSTRINFO_MC_DESC",
-	"GET_SUBTARGETINFO_CTOR":  "GET_SUBTARGETINFO_MC_DESC",
+var tables = []struct{ user, owner string }{
+	{"GET_REGINFO_TARGET_DESC", "GET_REGINFO_MC_DESC"},
+	{"GET_INSTRINFO_CTOR_DTOR", "GET_INSTRINFO_MC_DESC"},
+	{"GET_SUBTARGETINFO_CTOR", "GET_SUBTARGETINFO_MC_DESC"},
 }
 
-// providerOf returns the backend's unit that defines what an included file declares, or nil.
-func (b *Build) providerOf(inclusion Inclusion) *Unit {
-	for _, unit := range Units(b.backend) {
-		if inclusion.Found != "" && filepath.Dir(inclusion.Found) == unit.Dir.Path {
-			return unit
-		}
-		for _, guard := range inclusion.Defined {
-			if table := tables[guard.Name]; table != "" && inclusion.Step != nil && slices.ContainsFunc(unit.Inclusions, func(other Inclusion) bool {
-				return other.Step == inclusion.Step && slices.ContainsFunc(other.Defined, func(m *cppscan.Macro) bool { return m.Name == table })
-			}) {
-				return unit
+// headersOf returns the backend's headers that a unit certainly includes.
+func (b *Build) headersOf(unit *Unit) []*cppscan.File {
+	var headers []*cppscan.File
+	seen := map[string]bool{"": true}
+	for _, inclusion := range unit.Inclusions {
+		if !seen[inclusion.Found] && !inclusion.Maybe {
+			seen[inclusion.Found] = true
+			if header := code.Of(b.backend).File(inclusion.Found); header != nil {
+				headers = append(headers, header)
 			}
+		}
+	}
+	return headers
+}
+
+// pervasive are headers that backends use without including them, since so many others do.
+var pervasive = []string{
+	"llvm/TargetParser/Triple.h", "llvm/Target/TargetMachine.h", "llvm/CodeGen/SelectionDAG.h", "llvm/MC/MCContext.h",
+	"llvm/MC/MCSubtargetInfo.h", "llvm/IR/Function.h", "llvm/IR/DataLayout.h",
+}
+
+// llvmHeadersOf returns the headers of LLVM's whose declarations a unit may use.
+func llvmHeadersOf(unit *Unit) []string {
+	var names []string
+	for _, inclusion := range unit.Inclusions {
+		if !inclusion.Maybe && strings.HasPrefix(inclusion.Path, "llvm/") {
+			names = append(names, inclusion.Path)
+		}
+	}
+	slices.Sort(names)
+	return append(slices.Compact(names), pervasive...)
+}
+
+// under returns the #include of a step's output under a guard, or nil.
+func (u *Unit) under(guard string) *Inclusion {
+	for i, inclusion := range u.Inclusions {
+		if inclusion.Step != nil && !inclusion.Maybe && slices.ContainsFunc(inclusion.Defined, func(m *cppscan.Macro) bool { return m.Name == guard }) {
+			return &u.Inclusions[i]
 		}
 	}
 	return nil
 }
 
-func (b *Build) needOfOwn(unit *Unit, inclusion Inclusion, provider *Unit) Need {
-	need := Need{Component: provider.Component(), Own: provider.Library, What: inclusion.Path, At: inclusion.Span}
-	if inclusion.Step == nil {
-		need.What, need.At = "", source.Span{}
-		if header := code.Of(b.backend).File(inclusion.Found); header != nil {
-			// An overload of the same name may be defined in another library.
-			elsewhere := func(owner, name string) bool {
-				return slices.ContainsFunc(code.Of(b.backend).Named(name), func(decl *cppscan.Decl) bool {
-					return decl.BodySpan.Valid() && decl.Kind == cppscan.FunctionDecl && !slices.Contains(provider.Files, decl.File) &&
-						(owner == "" || decl.Owner() == owner)
-				})
+func (b *Build) needOfOwn(unit *Unit, headers []*cppscan.File, provider *Unit) Need {
+	need := Need{Component: provider.Component(), Own: provider.Library}
+	for _, table := range tables {
+		if user, owner := unit.under(table.user), provider.under(table.owner); user != nil && owner != nil && user.Step == owner.Step {
+			need.What, need.At = "the table behind "+table.user, user.Span
+			return need
+		}
+	}
+	// An overload of the same name may be defined in another library.
+	elsewhere := func(owner, name string) bool {
+		return slices.ContainsFunc(code.Of(b.backend).Named(name), func(decl *cppscan.Decl) bool {
+			return decl.BodySpan.Valid() && decl.Kind == cppscan.FunctionDecl && !slices.Contains(provider.Files, decl.File) &&
+				(owner == "" || decl.Owner() == owner)
+		})
+	}
+	for _, header := range headers {
+		// What TargetInfo defines is declared anywhere.
+		if filepath.Dir(header.Source.Path) == provider.Dir.Path || len(provider.Files) == 1 {
+			if need.What, need.At = newExports(header, provider.Files).firstUse(unit, headers, elsewhere); need.At.Valid() {
+				break
 			}
-			need.What, need.At = newExports(header, provider.Files).firstUse(unit, elsewhere)
 		}
 	}
 	return need
 }
 
-func (b *Build) needOfLLVM(unit *Unit, inclusion Inclusion, component *Component) Need {
-	llvm := b.backend.LLVM
-	header, err := code.LLVMFile(llvm, filepath.Join(llvm.IncludeDir(), inclusion.Path))
+func (b *Build) needOfLLVM(unit *Unit, headers []*cppscan.File, name string, component *Component) Need {
+	llvm, stem := b.backend.LLVM, strings.TrimSuffix(path.Base(name), ".h")
+	if slices.Contains(pervasive, name) && !slices.ContainsFunc(unit.Files, func(file *cppscan.File) bool { return file.Mentions(stem) }) {
+		return Need{}
+	}
+	header, err := code.LLVMFile(llvm, filepath.Join(llvm.IncludeDir(), name))
 	if err != nil {
 		return Need{}
 	}
@@ -134,16 +171,34 @@ func (b *Build) needOfLLVM(unit *Unit, inclusion Inclusion, component *Component
 		return slices.ContainsFunc(code.Of(b.backend).Named(cmp.Or(owner, name)), func(decl *cppscan.Decl) bool { return decl.Kind != cppscan.ForwardDecl })
 	}
 	// The header alone is enough to rule most uses out; only then is its source worth reading.
-	what, at := newExports(header, nil).firstUse(unit, shadowed)
+	what, at := newExports(header, nil).firstUse(unit, headers, shadowed)
 	if at.Valid() && component.Dir != "" {
-		stem := strings.TrimSuffix(path.Base(inclusion.Path), ".h")
-		definitions, err := code.LLVMFile(llvm, filepath.Join(component.Dir, stem+".cpp"))
-		if err != nil {
-			return Need{}
+		definitions := []*cppscan.File{}
+		for _, path := range cppFilesIn(llvm, component.Dir, 0) {
+			// A header such as Transforms/Scalar.h declares what many files define.
+			if filepath.Base(path) == stem+".cpp" || isUmbrella(name) && fileHolds(llvm, path, what) {
+				if file, err := code.LLVMFile(llvm, path); err == nil {
+					definitions = append(definitions, file)
+				}
+			}
 		}
-		what, at = newExports(header, []*cppscan.File{definitions}).firstUse(unit, shadowed)
+		what, at = newExports(header, definitions).firstUse(unit, headers, shadowed)
 	}
 	return Need{Component: cmp.Or(component.Alias, component.Name), What: what, At: at}
+}
+
+// needOfTargetMachine finds a target machine, whose table refers to Target through whatever base it has.
+func needOfTargetMachine(unit *Unit, headers []*cppscan.File) Need {
+	for _, header := range headers {
+		for _, base := range []string{"CodeGenTargetMachineImpl", "LLVMTargetMachine"} {
+			for use := range header.Uses(base) {
+				if heir := header.DeclAt(use); heir != nil && heir.Kind == cppscan.ClassDecl && !heir.BodySpan.Contains(use) && unit.definesMethodOf(heir.Name) {
+					return Need{Component: "Target", What: "TargetMachine", At: use}
+				}
+			}
+		}
+	}
+	return Need{}
 }
 
 // needOfABICheck finds an #include that leads to abi-breaking.h, which refers to a variable of Support.
@@ -171,11 +226,16 @@ func (b *Build) needOfABICheck(unit *Unit) []Need {
 // headerHomes names the folders of headers that are not named as the component that implements them.
 var headerHomes = map[string]string{"ADT": "Support", "IR": "Core", "Utils": "TransformUtils"}
 
+func isUmbrella(header string) bool { return path.Dir(header) == "llvm/Transforms" }
+
 // ownerOf returns the component that most likely implements one of LLVM's headers, or nil.
 func (c *Components) ownerOf(llvm *model.LLVM, header string) *Component {
 	name, ok := strings.CutPrefix(header, "llvm/")
 	if !ok {
 		return nil
+	}
+	if isUmbrella(header) && !llvm.Installed {
+		name = strings.TrimSuffix(name, ".h") + "/"
 	}
 	folder := path.Base(path.Dir(name))
 	owner := c.Find(cmp.Or(headerHomes[folder], folder))

@@ -97,7 +97,7 @@ func checkMembership(p *rules.Pass, b *build.Build, library *build.Library) {
 	case slices.ContainsFunc(library.Args, func(w cmakescan.Word) bool { return !w.Known() }) && cmakescan.Has(library.AddTo, name) != build.Yes:
 		p.Skip(model.Unknownf("an argument of %s is not known", library.Command.Name))
 	case len(library.AddTo) == 0:
-		if !b.ForTree() || b.IsInGroup(library) || !b.HasRole(library) && b.IsLinkedAs(library.Component()) {
+		if !b.ForTree() && b.Group(name) == nil || b.IsInGroup(library) || !b.HasRole(library) && b.IsLinkedAs(library.Component()) {
 			return
 		}
 		if err := b.Doubt(library.Dir.Path); err != nil {

@@ -50,7 +50,7 @@ func unlink(folder, component, use string) func(*model.Backend) *Mutant {
 		return inList(folder+name, `(^\s*`+key+`(?:\s+[\w=]+)*?)\s+`+component+`\b`, "$1")
 	}
 	return func(b *model.Backend) *Mutant {
-		if ReplaceIn(b, folder+"*.cpp", use, "") == nil {
+		if !b.InTree || ReplaceIn(b, folder+"*.cpp", use, "") == nil {
 			return nil
 		}
 		return byEra(drop("LLVMBuild.txt", "required_libraries"), drop(topList, "LINK_COMPONENTS"))(b).ExpectIn(b.Path(folder + topList))
@@ -131,8 +131,8 @@ var wiringMutations = []Mutation{
 		return Write(b.Path("TargetInfo/Fresh.cpp"), "int fresh;\n").ExpectIn(b.Path(infoList))
 	}},
 
-	{"misnamed-library", "drop CodeGen's capital", inList(topList, `^add_llvm_target\(<T>CodeGen`, "add_llvm_target(<T>Codegen")},
-	{"misnamed-library", "name Info after its folder", inList(infoList, `LLVM<T>Info`, "LLVM<T>TargetInfo")},
+	{"misnamed-library", "drop CodeGen's capital", inTree("lib/Target/<T>/"+topList, `^add_llvm_target\(<T>CodeGen`, "add_llvm_target(<T>Codegen")},
+	{"misnamed-library", "name Info after its folder", inTree("lib/Target/<T>/"+infoList, `LLVM<T>Info`, "LLVM<T>TargetInfo")},
 	{"not-a-component-library", "use add_llvm_library", byEra(nil, inList(descList, `^add_llvm_component_library`, "add_llvm_library"))},
 	{"missing-add-to-component", "drop it from CodeGen", inList(topList, `^\s*ADD_TO_COMPONENT\s+\w+`, "")},
 	{"missing-add-to-component", "drop it from TargetInfo", inList(infoList, `^\s*ADD_TO_COMPONENT\s+\w+`, "")},
@@ -147,7 +147,7 @@ var wiringMutations = []Mutation{
 	{"unlinked-component", "drop Info", unlink("", "<T>Info", `getThe\w+Target\(`)},
 	{"unlinked-component", "drop MC from Desc", unlink("MCTargetDesc/", "MC", `public MC\w+`)},
 	{"unlinked-component", "drop MCParser", unlink("AsmParser/", "MCParser", `public MCTargetAsmParser\b`)},
-	{"unlinked-component", "drop Support from Info", unlink("TargetInfo/", "Support", `RegisterTarget`)},
+	{"unlinked-component", "drop Support", unlink("", "Support", `report_fatal_error`)},
 
 	{"include-path-not-set", "add MCTargetDesc first", sharingIncludes(moveLine(`^add_subdirectory\(MCTargetDesc\)`, `^add_llvm_target`))},
 	{"include-path-not-set", "do without add_llvm_target", sharingIncludes(byEra(
@@ -177,7 +177,7 @@ var wiringMutations = []Mutation{
 	{"stale-llvmbuild", "misname a library", byEra(inList("TargetInfo/LLVMBuild.txt", `^name = <T>Info`, "name = <T>TargetInfo"), nil)},
 	{"stale-llvmbuild", "misname a parent", byEra(inList("LLVMBuild.txt", `^parent = <T>\b`, "parent = Other"), nil)},
 	{"stale-llvmbuild", "misspell a requirement", byEra(inList("LLVMBuild.txt", `^(required_libraries(?:\s+[\w=]+)*?\s+)SelectionDAG`, "${1}SelectionDag"), nil)},
-	{"stale-llvmbuild", "drop has_asmprinter", byEra(inList("LLVMBuild.txt", `^has_asmprinter = 1`, ""), nil)},
+	{"stale-llvmbuild", "drop has_asmprinter", byEra(including("AsmWriter", inList("LLVMBuild.txt", `^has_asmprinter = 1`, "")), nil)},
 	{"stale-llvmbuild", "drop the entry in lib/Target", byEra(inTree("lib/Target/LLVMBuild.txt", `^ <T>\s*$`, ""), nil)},
 
 	{"unlisted-target", "drop it", inTree(topList, `^  <T>\s*$`, "")},
@@ -192,7 +192,7 @@ var wiringMutations = []Mutation{
 // inTree is inList for a file of the tree that holds the backend.
 func inTree(name, pattern, template string) func(*model.Backend) *Mutant {
 	return func(b *model.Backend) *Mutant {
-		rel, err := filepath.Rel(b.Dir, b.LLVM.Path(name))
+		rel, err := filepath.Rel(b.Dir, b.LLVM.Path(strings.ReplaceAll(name, "<T>", b.Name)))
 		if err != nil || !b.InTree {
 			return nil
 		}
