@@ -92,13 +92,8 @@ func SupportsPIC(b *model.Backend) bool {
 				return true
 			}
 		}
-		for _, path := range b.Files() {
-			if filepath.Ext(path) != ".td" {
-				continue
-			}
-			if file, err := b.FS.Read(path); err == nil && strings.Contains(file.Text, word) {
-				return true
-			}
+		if tableGenSays(b, word) {
+			return true
 		}
 	}
 	if slices.ContainsFunc(append(c.FunctionsUsing("FK_SecRel_8"), c.FunctionsUsing("FK_SecRel_4")...), func(f *cppscan.Function) bool {
@@ -126,6 +121,25 @@ func isRelative(c *code.Code, lowering *cppscan.Function) bool {
 			name := word.Text()
 			if slices.ContainsFunc([]string{"GOT", "PIC", "AUIPC", "ADRP"}, func(mark string) bool { return strings.Contains(name, mark) }) ||
 				strings.Contains(strings.ReplaceAll(strings.ToLower(name), "_", ""), "pcrel") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// tableGenSays looks for a word in the C++ that .td files quote, in predicates and fragments alike.
+func tableGenSays(b *model.Backend, word string) bool {
+	for _, path := range b.Files() {
+		if filepath.Ext(path) != ".td" {
+			continue
+		}
+		file, err := b.FS.Read(path)
+		if err != nil || !strings.Contains(file.Text, word) {
+			continue
+		}
+		for line := range strings.Lines(file.Text) {
+			if uncommented, _, _ := strings.Cut(line, "//"); strings.Contains(uncommented, word) {
 				return true
 			}
 		}
