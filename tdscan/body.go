@@ -30,7 +30,7 @@ type body struct {
 	visible int     // how many parents are bound
 	last    *setter // the declarations and lets, last first; enclosing lets end the list
 	asserts []*assertion
-	slots   map[*symbol]*slot // for a class
+	slots   *slotTable // for a class
 
 	hasAsserts bool     // its own or inherited
 	opaque     bool     // it may have fields and superclasses that we do not know
@@ -46,6 +46,7 @@ type setter struct {
 	node   syntax.Node
 	typ    *typ // of a declaration
 	prev   *setter
+	masks  uint64 // of the symbols of this and all before it, to end most searches at once
 	isDecl bool
 	joins  bool // let append or let prepend
 }
@@ -62,64 +63,18 @@ func (s *setter) nameNode() syntax.Node {
 func (s *setter) valueNode() syntax.Node { return s.node.Child(2) }
 
 func (s *setter) find(sym *symbol) *setter {
-	for s != nil && s.sym != sym {
-		s = s.prev
+	for mask := sym.mask(); s != nil && s.masks&mask != 0; s = s.prev {
+		if s.sym == sym {
+			return s
+		}
 	}
-	return s
+	return nil
 }
 
-// slot is what a body knows of one field.
-type slot struct {
-	decl      *setter // the first declaration, which fixes the type
-	own       *setter // the body's last setter
-	parent    *call   // the last parent that has the field
-	inherited *slot   // and its slot there
-	origin    *setter // the setter that decides the value, if it gives a constant
-}
-
-var noSlot = &slot{}
-
-func (b *body) slot(sym *symbol) *slot {
-	if !sym.isField {
-		return noSlot
-	}
-	s := b.slots[sym]
-	if s == nil {
-		s = noSlot
-		if found := b.findSlot(sym); found.decl != nil {
-			s = new(found)
-		}
-		if b.state == bound {
-			if b.slots == nil {
-				b.slots = map[*symbol]*slot{}
-			}
-			b.slots[sym] = s
-		}
-	}
-	return s
-}
-
-func (b *body) findSlot(sym *symbol) slot {
-	s := slot{own: b.last.find(sym)}
-	for i := range b.visible {
-		if inherited := b.parents[i].body.slot(sym); inherited.decl != nil {
-			if s.decl == nil {
-				s.decl = inherited.decl
-			}
-			s.parent, s.inherited, s.origin = &b.parents[i], inherited, inherited.origin
-		}
-	}
-	if s.own == nil {
-		return s
-	}
-	s.origin = nil
-	if _, isConstant := s.own.value.(*constant); isConstant && !s.own.isPartial() {
-		s.origin = s.own
-	}
-	for own := s.own; own != nil && s.inherited == nil; own = own.prev.find(sym) {
-		if own.isDecl {
-			s.decl = own
-		}
+// after puts s at the head of a list.
+func (s *setter) after(prev *setter) *setter {
+	if s.prev, s.masks = prev, s.sym.mask(); prev != nil {
+		s.masks |= prev.masks
 	}
 	return s
 }
@@ -245,7 +200,7 @@ func (e *evaluator) bindItems(b *body, items syntax.Node, s *scope) {
 
 func (e *evaluator) bindDecl(b *body, n syntax.Node, s *scope) {
 	sym := e.symbol(n.Child(1).Text())
-	decl := &setter{sym: sym, value: unsetConstant, node: n, typ: e.bindType(n.First(), s), isDecl: true, prev: b.last}
+	decl := &setter{sym: sym, value: unsetConstant, node: n, typ: e.bindType(n.First(), s), isDecl: true}
 	to := target{decl.typ, sym.name, decl.valueNode()}
 	if sym.isField {
 		if first := b.findSlot(sym).decl; first != nil {
@@ -258,18 +213,16 @@ func (e *evaluator) bindDecl(b *body, n syntax.Node, s *scope) {
 			}
 		}
 	}
-	sym.isField, b.last = true, decl
-	if to.value.OK() {
-		b.last = decl.prev
+	if sym.isField = true; to.value.OK() {
 		e.assign(b, decl, to, s)
-	} else if decl.typ == nil {
+	} else if b.last = decl.after(b.last); decl.typ == nil {
 		decl.value = e.constant(&unknown{"its type is not defined"}, nil)
 	}
 }
 
 // assign adds set to b. A declaration's value is bound last, because it can mention the field.
 func (e *evaluator) assign(b *body, set *setter, to target, s *scope) {
-	set.prev, b.last = b.last, set
+	b.last = set.after(b.last)
 	x := set.value
 	if set.isDecl {
 		x = e.bind(to.value, s)

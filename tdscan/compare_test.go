@@ -3,9 +3,8 @@ package tdscan
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"io"
+	"iter"
 	"maps"
 	"os"
 	"os/exec"
@@ -54,31 +53,46 @@ func referenceDump(t *testing.T, program string, options Options) []byte {
 
 // dump is the output of --dump-json, by record and field.
 type dump struct {
-	records map[string]map[string]json.RawMessage
+	records map[string]map[string][]byte
 	digests map[string]string
 }
 
-func readDump(t *testing.T, from io.Reader) dump {
-	t.Helper()
-	d := dump{map[string]map[string]json.RawMessage{}, map[string]string{}}
-	decoder := json.NewDecoder(from)
-	if _, err := decoder.Token(); err != nil {
-		t.Fatal(err)
+// members splits a compact JSON object. A real decoder takes minutes on the largest dumps.
+func members(object []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		depth, start, colon := 0, 1, 0
+		for i := 1; i < len(object); i++ {
+			switch c := object[i]; {
+			case c == '"':
+				for i++; object[i] != '"'; i++ {
+					if object[i] == '\\' {
+						i++
+					}
+				}
+			case c == '{' || c == '[':
+				depth++
+			case depth == 0 && c == ':':
+				colon = i
+			case depth == 0 && (c == ',' || c == '}'):
+				if !yield(string(object[start+1:colon-1]), object[colon+1:i]) {
+					return
+				}
+				start = i + 1
+			case c == '}' || c == ']':
+				depth--
+			}
+		}
 	}
-	for decoder.More() {
-		key, err := decoder.Token()
-		name := fmt.Sprint(key)
-		if err == nil && strings.HasPrefix(name, "!") {
-			err = decoder.Decode(new(json.RawMessage))
-		} else if err == nil {
-			var fields map[string]json.RawMessage
-			err = decoder.Decode(&fields)
+}
+
+func readDump(text []byte) dump {
+	d := dump{map[string]map[string][]byte{}, map[string]string{}}
+	for name, record := range members(text) {
+		if !strings.HasPrefix(name, "!") {
+			fields := maps.Collect(members(record))
 			delete(fields, "!locs") // older versions have none
 			delete(fields, "!name")
 			d.records[name] = fields
-		}
-		if err != nil {
-			t.Fatal(err)
 		}
 	}
 	return d
@@ -116,13 +130,14 @@ func (d dump) digest(name string) string {
 
 // wantSameRecords compares every field of every def. Those whose names hold the number of an
 // anonymous record are matched by content.
-func wantSameRecords(t *testing.T, set *Set, reference io.Reader) {
+func wantSameRecords(t *testing.T, set *Set, reference []byte) {
 	t.Helper()
 	var text bytes.Buffer
+	text.Grow(len(reference) + len(reference)/8)
 	if err := set.WriteJSON(&text); err != nil {
 		t.Fatal(err)
 	}
-	ours, theirs := readDump(t, &text), readDump(t, reference)
+	ours, theirs := readDump(text.Bytes()), readDump(reference)
 	differences := map[string]int{}
 	differ := func(topic, format string, args ...any) {
 		if differences[topic]++; differences[topic] == 1 && len(differences) <= 8 {

@@ -100,16 +100,23 @@ func TestCorpusEqualsTblgen(t *testing.T) {
 	for _, root := range corpusRoots(t) {
 		t.Run(root.name(), func(t *testing.T) {
 			program := tblgen(t, strings.TrimPrefix(root.tree, "llvm"))
-			var reference io.Reader
-			if kept, err := os.Open(filepath.Join(os.Getenv("BACKENDLINT_DUMPS"), root.name()+".json.gz")); err != nil {
-				reference = bytes.NewReader(referenceDump(t, program, root.options))
-			} else {
-				defer kept.Close()
-				if reference, err = gzip.NewReader(kept); err != nil {
-					t.Fatal(err)
-				}
+			reference, err := gunzip(filepath.Join(os.Getenv("BACKENDLINT_DUMPS"), root.name()+".json.gz"))
+			if err != nil {
+				reference = referenceDump(t, program, root.options)
 			}
 			wantSameRecords(t, mustLoad(t, root.options), reference)
 		})
 	}
+}
+
+func gunzip(path string) ([]byte, error) {
+	packed, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(reader)
 }

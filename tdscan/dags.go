@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 func dagOperators() []operator {
@@ -27,7 +28,7 @@ func dagOperators() []operator {
 			if !ok {
 				return nil
 			}
-			dag.name = name.text
+			dag.name = dagName(name)
 			return c.e.newDag(c.node, dag)
 		})},
 		{name: "!getdagarg", typed: true, takes: []typeKind{dagKind, key}, gives: asGiven, apply: onDagArg(func(c applied, dag dagValue, i int) value {
@@ -48,7 +49,7 @@ func dagOperators() []operator {
 			dag.names = dag.appendNames(nil)
 			dag.names[i] = ""
 			if name, ok := c.args[2].(*stringValue); ok {
-				dag.names[i] = name.text
+				dag.names[i] = dagName(name)
 			}
 			return c.e.newDag(c.node, dag)
 		})},
@@ -59,8 +60,15 @@ func nameOrUnset(name string) value {
 	if name == "" {
 		return unset
 	}
-	return newString(name)
+	return newString(spelt(name))
 }
+
+// emptyName stands for the name "", which differs from none. No file holds a NUL.
+const emptyName = "\x00"
+
+func dagName(name *stringValue) string { return cmp.Or(name.text, emptyName) }
+
+func spelt(name string) string { return strings.TrimPrefix(name, emptyName) }
 
 func (d *dagValue) appendNames(names []string) []string {
 	for i := range d.args {
@@ -84,7 +92,7 @@ func onDagArg(apply func(c applied, dag dagValue, i int) value) func(applied) va
 	return onDag(func(c applied, dag dagValue) value {
 		i, ok := asInt(c.args[1])
 		if name, isName := c.args[1].(*stringValue); isName {
-			i, ok = int64(slices.Index(dag.names, name.text)), true
+			i, ok = int64(slices.Index(dag.names, dagName(name))), true
 		}
 		switch {
 		case !ok:
@@ -138,7 +146,7 @@ func buildDag(c applied) value {
 		dag.names = make([]string, len(dag.args))
 		for i, name := range names.elements {
 			if name, ok := name.(*stringValue); ok {
-				dag.names[i] = name.text
+				dag.names[i] = dagName(name)
 			} else if names.elements[i] != unset {
 				return nil
 			}

@@ -31,10 +31,12 @@ type evaluator struct {
 
 	mu        sync.Mutex // guards the rest, and all that is computed on demand
 	symbols   map[string]*symbol
+	recent    [256]*symbol
 	defs      map[string]*Record
 	instances map[uint64]*Record
 	inline    []*Record // instances, in order of creation
 	derived   map[*Class][]*Record
+	computed  map[*body][]*symbol
 	declared  map[*body][]*setter
 	bitsTypes map[int]*typ
 	integers  map[int64]*constant
@@ -54,6 +56,7 @@ type evaluator struct {
 	halted       *unknown
 
 	culprit   syntax.Node // the user's statement that is being evaluated
+	symbolic  *Record     // its fields are left as references
 	quiet     int         // above 0 while evaluating what llvm-tblgen would not
 	blind     *unknown    // set once any name may be defined in text that we lack
 	lost      []string    // parts of the names that failed statements would have defined
@@ -75,7 +78,7 @@ func newEvaluator(cache *Cache, options Options) *evaluator {
 	return &evaluator{
 		cache: cache, options: options, seed: maphash.MakeSeed(), top: &frame{owner: &owner{}},
 		userFiles: map[*source.File]bool{}, symbols: map[string]*symbol{}, instances: map[uint64]*Record{},
-		classByName: map[string]*Class{}, derived: map[*Class][]*Record{}, declared: map[*body][]*setter{}, bitsTypes: map[int]*typ{}, integers: map[int64]*constant{},
+		classByName: map[string]*Class{}, derived: map[*Class][]*Record{}, computed: map[*body][]*symbol{}, declared: map[*body][]*setter{}, bitsTypes: map[int]*typ{}, integers: map[int64]*constant{},
 		reported: map[problemKey]bool{}, suggested: map[string]bool{}, used: map[string]bool{}, abandoned: map[syntax.Node]bool{},
 	}
 }

@@ -236,6 +236,9 @@ func (x *fieldRef) eval(e *evaluator, f *frame) value {
 			return v
 		}
 	}
+	if f.record == e.symbolic {
+		return x.unresolved(e)
+	}
 	switch v := e.field(f.record, x.sym).(type) {
 	case nil, unsetValue:
 		return x.unresolved(e)

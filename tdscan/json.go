@@ -137,9 +137,29 @@ func (w jsonWriter) record(r *Record) {
 	for _, decl := range decls {
 		w.key(1, decl.sym.name)
 		w.e.steps = 0
-		w.value(w.e.field(r, decl.sym))
+		w.value(w.e.dumped(r, decl.sym))
 	}
 	w.raw("}")
+}
+
+// dumped is field, but for bits that turn out unset only once other fields are known, as in
+// !if(hasReg, reg, ?). There llvm-tblgen keeps the expression, and its emitters see no value.
+func (e *evaluator) dumped(r *Record, sym *symbol) value {
+	v := e.field(r, sym)
+	bits, ok := v.(*bitsValue)
+	if !ok || !slices.Contains(bits.bits, unset) {
+		return v
+	}
+	layers, decl := r.layersOf(sym, nil)
+	e.symbolic = r
+	early := e.compute(r, decl, layers)
+	e.symbolic = nil
+	return bitsFrom(bits.width, func(i int) value {
+		if bits.bits[i] == unset && isResidual(bitOf(early, i)) {
+			return bitOf(early, i)
+		}
+		return bits.bits[i]
+	})
 }
 
 func locations(r *Record) []string {
@@ -208,7 +228,7 @@ func (w jsonWriter) dag(dag *dagValue) {
 	w.raw(`,"kind":"dag"`)
 	if dag.name != "" {
 		w.key(1, "name")
-		w.string(dag.name)
+		w.string(spelt(dag.name))
 	}
 	w.key(1, "operator")
 	w.value(dag.operator)

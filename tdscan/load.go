@@ -60,7 +60,6 @@ func (c *Cache) Load(options Options) (*Set, error) {
 		p.macros[macro] = true
 	}
 	top := p.include(root)
-	e.records = make([]*Record, 0, p.size/bytesPerRecord)
 	e.defs = make(map[string]*Record, p.size/bytesPerRecord)
 	e.running = true
 	e.bindUnit(top, &scope{owner: e.top.owner, outermost: true}, nil)
@@ -71,8 +70,8 @@ func (c *Cache) Load(options Options) (*Set, error) {
 	return &Set{e}, nil
 }
 
-// bytesPerRecord is roughly how much source real backends spend on a record.
-const bytesPerRecord = 50
+// bytesPerRecord is roughly how much source real backends spend on a named record.
+const bytesPerRecord = 100
 
 // unit is one inclusion of a file.
 type unit struct {

@@ -63,7 +63,7 @@ func (v *dagValue) print(to *strings.Builder) {
 		to.WriteString(before)
 		part.print(to)
 		if name != "" {
-			to.WriteString(":$" + name)
+			to.WriteString(":$" + spelt(name))
 		}
 	}
 	named("(", v.operator, v.name)

@@ -27,7 +27,7 @@ func (r *Record) Field(name string) Value {
 	e := r.e
 	e.lock()
 	defer e.mu.Unlock()
-	return Value{e, e.field(r, e.symbol(name))}
+	return Value{e, e.field(r, e.askedFor(name))}
 }
 
 // Bool is Field(name).Bool().
@@ -184,9 +184,9 @@ func (v Value) Dag() (Dag, State) {
 	operator, _ := dag.operator.(*Record)
 	args := make([]DagArg, len(dag.args))
 	for i, arg := range dag.args {
-		args[i] = DagArg{Value{v.e, arg}, dag.argName(i)}
+		args[i] = DagArg{Value{v.e, arg}, spelt(dag.argName(i))}
 	}
-	return Dag{operator, dag.name, args}, Present
+	return Dag{operator, spelt(dag.name), args}, Present
 }
 
 // BitKind says what one bit holds.

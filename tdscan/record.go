@@ -22,7 +22,7 @@ type Record struct {
 	fields []cachedField
 	damage *unknown
 
-	anonymous, inUser, isReady bool
+	anonymous, inUser, isReady, isListed bool
 }
 
 // Name returns the name of r. That of an anonymous record is not stable: keep it out of findings.
@@ -36,9 +36,11 @@ func (r *Record) Name() string {
 }
 
 func (e *evaluator) nameOf(r *Record) string {
-	if r.instance != nil && r.name == "" {
-		r.name = e.nextAnonymous()
-		e.defs[r.name] = r
+	if r.anonymous && !r.isListed { // only now can !cast be given its name
+		if r.name == "" {
+			r.name = e.nextAnonymous()
+		}
+		e.defs[r.name], r.isListed = r, true
 	}
 	return r.name
 }

@@ -112,9 +112,7 @@ type defStatement struct {
 
 func (st *defStatement) run(e *evaluator, f *frame, via *expansion) {
 	if st.name == nil {
-		if r := e.define(st.body, e.nextAnonymous(), f, via); r != nil {
-			r.anonymous = true
-		}
+		e.define(st.body, "", f, via)
 	} else if name, ok := st.eval(e, f, st.body.node); ok {
 		e.define(st.body, name, f, via)
 	}
@@ -132,22 +130,27 @@ func (e *evaluator) newRecord(at syntax.Node, b *body, env *frame) (*Record, *un
 	return r, nil
 }
 
-func (e *evaluator) define(b *body, name string, env *frame, via *expansion) *Record {
+// define makes an anonymous record if name is empty.
+func (e *evaluator) define(b *body, name string, env *frame, via *expansion) {
 	r, why := e.newRecord(b.node, b, env)
 	if why != nil {
-		return nil
+		return
 	}
 	r.name, r.via, r.index = name, via, len(e.records)
 	r.inUser = b.scope.unit.user || e.culprit.OK()
-	if first := e.defs[name]; first != nil {
+	if r.anonymous = name == ""; r.anonymous {
+		r.name = e.nextAnonymous()
+	} else if first := e.defs[name]; first != nil {
 		e.incomplete = true
 		if b.scope.damage == nil {
 			e.redefined(r, first)
 		}
-		return nil
+		return
+	} else {
+		e.defs[name] = r
 	}
 	b.uses++
-	e.defs[name], e.records = r, append(e.records, r)
+	e.records = append(e.records, r)
 	for _, set := range e.defsets {
 		set.records = append(set.records, r)
 		if !r.typ().fits(set.element) {
@@ -157,7 +160,6 @@ func (e *evaluator) define(b *body, name string, env *frame, via *expansion) *Re
 			})
 		}
 	}
-	return r
 }
 
 func (e *evaluator) redefined(r, first *Record) {

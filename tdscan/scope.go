@@ -5,6 +5,7 @@ import "backendlint/tdscan/syntax"
 // symbol is a name, with all that it means at the top level. Defs, which are many, are kept apart.
 type symbol struct {
 	name       string
+	id         int
 	class      *Class
 	multiclass *multiclass
 	alias      *typ
@@ -18,11 +19,25 @@ type symbol struct {
 func (e *evaluator) symbol(name string) *symbol {
 	sym := e.symbols[name]
 	if sym == nil {
-		sym = &symbol{name: name}
+		sym = &symbol{name: name, id: len(e.symbols)}
 		e.symbols[name] = sym
 	}
 	return sym
 }
+
+// askedFor is symbol for the few names of fields that rules ask for again and again.
+func (e *evaluator) askedFor(name string) *symbol {
+	if name == "" {
+		return e.symbol(name)
+	}
+	recent := &e.recent[(len(name)*31+int(name[len(name)/2])*7+int(name[len(name)-1]))%len(e.recent)]
+	if *recent == nil || (*recent).name != name {
+		*recent = e.symbol(name)
+	}
+	return *recent
+}
+
+func (s *symbol) mask() uint64 { return 1 << (s.id % wordBits) }
 
 // scope is what a piece of text can see. A body keeps a copy, to be bound later.
 type scope struct {
@@ -157,12 +172,19 @@ func (e *evaluator) store(f *frame, index int, v value) {
 
 func (v *variable) eval(e *evaluator, f *frame) value {
 	f = f.of(v.owner)
+	if e.symbolic != nil && f.record == e.symbolic && (v.init != nil || f.call != nil) && (!v.isParam || f.call != nil) {
+		x, in := v.source(f)
+		return x.eval(e, in)
+	}
 	if v.index < len(f.vars) && f.vars[v.index] != nil {
 		return f.vars[v.index]
 	}
 	x, in := v.source(f)
-	if c, ok := x.(*constant); ok {
-		return c.value
+	switch x := x.(type) { // not worth keeping
+	case *constant:
+		return x.value
+	case *variable:
+		return x.eval(e, in)
 	}
 	if why := e.descend(v.node); why != nil {
 		return why

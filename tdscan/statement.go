@@ -127,7 +127,7 @@ func (e *evaluator) bindLetIn(n syntax.Node, s *scope, into *[]statement) {
 	for item := range n.First().Children() {
 		let := e.bindLet(item, s)
 		let.value = s.share(nil, let.value, item)
-		let.prev, inner.lets = inner.lets, let
+		inner.lets = let.after(inner.lets)
 	}
 	// Without braces there is no new scope: an included file may define globals.
 	if block := n.Child(1); block.Text()[0] != '{' {

@@ -9,7 +9,7 @@ import (
 
 // verifyBudget is how many steps Load spends on computing fields that nobody asked for, to find
 // the mistakes that depend on values. It covers every record of a small backend.
-const verifyBudget = 150_000
+const verifyBudget = 60_000
 
 // verify checks the lets and assertions of all the user's records, then as many of their fields
 // as the budget allows, starting with the first record of each def.
@@ -85,18 +85,53 @@ func (e *evaluator) checkAsserts(r *Record) {
 }
 
 func (e *evaluator) checkFields(r *Record) {
-	for _, decl := range e.fieldsOf(r) {
-		e.steps++
-		v := e.field(r, decl.sym)
-		if v == nil || isConcrete(v) || decl.hasFieldKeyword() {
-			continue
+	if e.ready(r) != nil {
+		return
+	}
+	check := func(sym *symbol) { e.checkField(r, sym) }
+	e.eachComputed(r.body, check)
+	for x := r.via.layers(); x != nil; x = x.outer.layers() {
+		e.eachComputed(x.body, check)
+	}
+}
+
+// eachComputed visits the fields that b or its parents set to anything but a sound constant.
+func (e *evaluator) eachComputed(b *body, visit func(*symbol)) {
+	for i := range b.visible {
+		parent := b.parents[i].body
+		symbols, ok := e.computed[parent]
+		if !ok {
+			e.eachComputed(parent, func(sym *symbol) {
+				if !slices.Contains(symbols, sym) {
+					symbols = append(symbols, sym)
+				}
+			})
+			e.computed[parent] = symbols
 		}
-		if bits, ok := v.(*bitsValue); ok && !slices.ContainsFunc(bits.bits, isUnresolvedBit) {
-			continue
+		for _, sym := range symbols {
+			visit(sym)
 		}
-		if e.dialect.resolvesLate {
-			e.unresolved(r, decl.sym, v)
+	}
+	for set := b.last; set != nil; set = set.prev {
+		c, ok := set.value.(*constant)
+		if ok && !b.node.Span().Contains(set.node.Span()) { // an enclosing let, not yet converted
+			number, _ := asInt(c.value)
+			ok = number == 0 || number == 1
 		}
+		if !ok || !isConcrete(c.value) {
+			visit(set.sym)
+		}
+	}
+}
+
+func (e *evaluator) checkField(r *Record, sym *symbol) {
+	e.steps++
+	v := e.field(r, sym)
+	if v == nil || isConcrete(v) || !e.dialect.resolvesLate || r.declOf(sym).hasFieldKeyword() {
+		return
+	}
+	if bits, ok := v.(*bitsValue); !ok || slices.ContainsFunc(bits.bits, isUnresolvedBit) {
+		e.unresolved(r, sym, v)
 	}
 }
 

@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 
 	"backendlint/internal/source"
@@ -16,9 +18,9 @@ const (
 
 // Parse reads file, but for the gaps, which are in order. It goes on after an error.
 func Parse(file *source.File, gaps []Gap) *Tree {
-	const bytesPerNode = 8
 	p := parser{lexer: newLexer(file.Text, gaps), tree: &Tree{File: file}}
-	p.tree.nodes = make([]node, 1, 16+len(file.Text)/bytesPerNode)
+	buffer := <-buffers
+	p.tree.nodes = append(buffer[:0], node{})
 	p.advance()
 	var all children
 	var flags Flag
@@ -30,8 +32,20 @@ func Parse(file *source.File, gaps []Gap) *Tree {
 		p.advance()
 	}
 	p.tree.root = p.flag(p.node(Block, 0, all), flags)
+	buffer, p.tree.nodes = p.tree.nodes, slices.Clone(p.tree.nodes)
+	buffers <- buffer
 	return p.tree
 }
+
+// buffers are where trees grow, so that each is then allocated once, at its size.
+// They also keep more files from being parsed at once than there are processors.
+var buffers = func() chan []node {
+	free := make(chan []node, min(runtime.GOMAXPROCS(0), 4))
+	for range cap(free) {
+		free <- nil
+	}
+	return free
+}()
 
 // After an error the parser is stuck: every token reads as the end of the file, so that all
 // that is open returns, up to the statement or item, which skips ahead.
@@ -60,6 +74,9 @@ func (p *parser) add(to *children, child int32) {
 }
 
 func (p *parser) push(n node) int32 {
+	if len(p.tree.nodes) == cap(p.tree.nodes) {
+		p.tree.nodes = slices.Grow(p.tree.nodes, len(p.tree.nodes))
+	}
 	p.tree.nodes = append(p.tree.nodes, n)
 	return offset(len(p.tree.nodes) - 1)
 }
