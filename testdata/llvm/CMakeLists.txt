@@ -24,6 +24,7 @@ set(LLVM_ALL_TARGETS
 
 set(LLVM_ALL_EXPERIMENTAL_TARGETS
   ARC
+  Demo
   M68k
   MyISA
   Xtensa

@@ -18,6 +18,7 @@ std::string Triple::computeDataLayout(StringRef ABIName) const {
   switch (getArch()) {
   case Triple::arc:
   case Triple::arm:
+  case Triple::demo:
   case Triple::x86:
     return "e-m:e-p:32:32-n32";
   case Triple::armeb:

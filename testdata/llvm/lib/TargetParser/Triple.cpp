@@ -13,6 +13,7 @@ StringRef Triple::getArchTypeName(ArchType Kind) {
   case arm:         return "arm";
   case armeb:       return "armeb";
   case avr:         return "avr";
+  case demo:        return "demo";
   case kalimba:     return "kalimba";
   case lanai:       return "lanai";
   case msp430:      return "msp430";
@@ -38,6 +39,7 @@ StringRef Triple::getArchTypePrefix(ArchType Kind) {
   case armeb:       return "arm";
 
   case avr:         return "avr";
+  case demo:        return "demo";
   case kalimba:     return "kalimba";
   case lanai:       return "lanai";
 
@@ -59,6 +61,7 @@ Triple::ArchType Triple::getArchTypeForLLVMName(StringRef Name) {
       .Case("arm", arm)
       .Case("armeb", armeb)
       .Case("avr", avr)
+      .Case("demo", demo)
       .Case("kalimba", kalimba)
       .Case("lanai", lanai)
       .Case("msp430", msp430)
@@ -81,6 +84,7 @@ static Triple::ArchType parseArch(StringRef ArchName) {
                 .Cases({"amd64", "x86_64"}, Triple::x86_64)
                 .Case("arc", Triple::arc)
                 .Case("avr", Triple::avr)
+                .Case("demo", Triple::demo)
                 .Case("msp430", Triple::msp430)
                 .Case("myisa", Triple::myisa)
                 .Case("riscv32", Triple::riscv32)
@@ -110,6 +114,7 @@ static Triple::ObjectFormatType getDefaultFormat(const Triple &T) {
   case Triple::arc:
   case Triple::armeb:
   case Triple::avr:
+  case Triple::demo:
   case Triple::kalimba:
   case Triple::lanai:
   case Triple::msp430:
@@ -176,6 +181,7 @@ Triple Triple::get32BitArchVariant() const {
   case Triple::arc:
   case Triple::arm:
   case Triple::armeb:
+  case Triple::demo:
   case Triple::kalimba:
   case Triple::lanai:
   case Triple::myisa:
@@ -199,6 +205,7 @@ Triple Triple::get64BitArchVariant() const {
   case Triple::arm:
   case Triple::armeb:
   case Triple::avr:
+  case Triple::demo:
   case Triple::kalimba:
   case Triple::lanai:
   case Triple::msp430:
@@ -225,6 +232,7 @@ Triple Triple::getBigEndianArchVariant() const {
   switch (getArch()) {
   case Triple::UnknownArch:
   case Triple::avr:
+  case Triple::demo:
   case Triple::kalimba:
   case Triple::msp430:
   case Triple::myisa:
@@ -264,6 +272,7 @@ bool Triple::isLittleEndian() const {
   switch (getArch()) {
   case Triple::arm:
   case Triple::avr:
+  case Triple::demo:
   case Triple::kalimba:
   case Triple::msp430:
   case Triple::myisa:

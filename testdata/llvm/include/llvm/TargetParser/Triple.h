@@ -16,6 +16,7 @@ public:
     armeb,   // ARM, big-endian
     arc,     // ARC
     avr,     // AVR
+    demo,    // Demo
     msp430,  // MSP430
     myisa,   // MyISA
     riscv32, // RISC-V, 32-bit

@@ -1,0 +1,6 @@
+add_llvm_component_library(LLVMDemoDesc
+  DemoMCTargetDesc.cpp
+
+  ADD_TO_COMPONENT
+  Demo
+  )

@@ -1,0 +1,3 @@
+#include "llvm/Support/Compiler.h"
+
+extern "C" LLVM_EXTERNAL_VISIBILITY void LLVMInitializeDemoMCTargetDesc() {}
