@@ -1,4 +1,158 @@
 package mutation
 
+import (
+	"regexp"
+	"strings"
+
+	"backendlint/model"
+)
+
+const (
+	loweringSources = "*ISelLowering.cpp"
+	fixupHeaders    = "MCTargetDesc/*Fixup*.h"
+	fixupRow        = `\{\s*"\w+",\s*\d+,\s*(\d+),[^{}]*\},`
+	returnNode      = `(SDNode<"(\w+ISD::(?:RET_FLAG|RET_GLUE|Ret|RET))",\s*\w+,\s*\[[^\]]*?)`
+)
+
 // loweringMutations make the mistakes that rules/lowering finds.
-var loweringMutations = []Mutation{}
+var loweringMutations = []Mutation{
+	{Rule: "missing-lowering-hook", Name: "drop LowerFormalArguments", Make: func(b *model.Backend) *Mutant {
+		return needsSelector(b, dropMethod(b, "*Lowering*", "LowerFormalArguments"))
+	}},
+	{Rule: "missing-lowering-hook", Name: "drop LowerReturn", Make: func(b *model.Backend) *Mutant {
+		return needsSelector(b, dropMethod(b, "*Lowering*", "LowerReturn"))
+	}},
+	{Rule: "custom-without-case", Name: "drop the case for GlobalAddress", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, loweringSources, `ISD::GlobalAddress\b[^;]*Custom`) {
+			return nil
+		}
+		return ReplaceIn(b, loweringSources, `(?s)(::\s*LowerOperation\(.*?)case ISD::GlobalAddress\s*:`, "${1}case ISD::DELETED_NODE:").ExpectIn("")
+	}},
+	{Rule: "custom-without-case", Name: "make another operation Custom, in a loop", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, loweringSources, `(?s)::LowerOperation\([^}]*default:\s*(llvm_unreachable|report_fatal_error)`) || matchesIn(b, "*.cpp", `case ISD::PCMARKER`) {
+			return nil
+		}
+		return ReplaceIn(b, loweringSources, `\n\s*computeRegisterProperties\(`, "\nfor (auto Op : {ISD::PCMARKER}) setOperationAction(Op, MVT::Other, Custom);$0")
+	}},
+	{Rule: "case-without-custom", Name: "drop the action for GlobalAddress", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, loweringSources, `case ISD::GlobalAddress\s*:\s*return [lL]ower`) {
+			return nil
+		}
+		return dropActions(b, "GlobalAddress")
+	}},
+	{Rule: "expansion-cycle", Name: "expand SELECT and SELECT_CC", Make: func(b *model.Backend) *Mutant {
+		return inEach(b, loweringSources, `(?s)(\w+TargetLowering::\s*\w+TargetLowering\(.*?setOperationAction.*?)\n\s{0,4}(setMinFunctionAlignment[^\n]*.*?)?\n\}`,
+			"$1\n$2\nfor (MVT VT : MVT::integer_valuetypes()) for (auto Op : {ISD::SELECT, ISD::SELECT_CC}) setOperationAction(Op, VT, Expand);\n}")
+	}},
+	{Rule: "unselected-operation", Name: "drop the actions for SRA_PARTS", Make: func(b *model.Backend) *Mutant {
+		return leaveLegal(b, "SRA_PARTS", "sra_parts")
+	}},
+	{Rule: "unselected-operation", Name: "drop the actions for BSWAP", Make: func(b *model.Backend) *Mutant {
+		return leaveLegal(b, "BSWAP", "bswap")
+	}},
+	{Rule: "unselected-node", Name: "leave the return node out of its patterns", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*.td", `def (\w+)\s*:\s*`+returnNode+`\]\s*>;`, "def Unused : $2]>;\ndef $1 : SDNode<\"ISD::TRAP\", SDTNone, [SDNPHasChain]>;").ExpectIn("")
+	}},
+	{Rule: "missing-node-property", Name: "drop SDNPVariadic from the return", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, loweringSources, `RetOps.push_back\(\s*DAG.getRegister\(VA`) {
+			return nil
+		}
+		return ReplaceIn(b, "*.td", returnNode+`,\s*SDNPVariadic`, "$1")
+	}},
+	{Rule: "missing-node-property", Name: "drop SDNPHasChain from the return", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*.td", returnNode+`SDNPHasChain,`, "$1")
+	}},
+	{Rule: "node-enum-start", Name: "start the nodes at zero", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, "*.cpp", `getNode\(\w+ISD::`) {
+			return nil
+		}
+		return ReplaceIn(b, "*.h", `\s*=\s*(ISD::BUILTIN_OP_END|GENERATED_OPCODE_END),`, ",")
+	}},
+	{Rule: "wrong-node-name", Name: "drop the return node's name", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, loweringSources, `case \w+ISD::(RET_FLAG|RET_GLUE|Ret|RET):\s*return "[\w:]+";|\b(NODE|MAKE_CASE|NODE_NAME_CASE|OPCODE)\((\w+::)?RET_(FLAG|GLUE)\);?`, "")
+	}},
+	{Rule: "wrong-node-name", Name: "misname a node", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, loweringSources, `(case \w+ISD::\w+\s*:\s*return "\w+ISD::)\w+";`, `${1}OTHER";`)
+	}},
+	{Rule: "call-frame-pseudos", Name: "do not pass them on", Make: func(b *model.Backend) *Mutant {
+		return needsCalls(b, ReplaceIn(b, "*InstrInfo.cpp", `(GenInstrInfo\([\w\s,]*?),?\s*\w+::ADJCALLSTACKDOWN,\s*\w+::ADJCALLSTACKUP\)`, "$1)"))
+	}},
+	{Rule: "call-frame-pseudos", Name: "swap them", Make: func(b *model.Backend) *Mutant {
+		return needsCalls(b, ReplaceIn(b, "*InstrInfo.cpp", `(\w+::ADJCALLSTACKDOWN),\s*(\w+::ADJCALLSTACKUP)`, "$2, $1"))
+	}},
+	{Rule: "stack-pointer-not-reserved", Name: "drop its reservation", Make: func(b *model.Backend) *Mutant {
+		name := firstGroup(b, loweringSources, `setStackPointerRegisterToSaveRestore\((?:[^;]*: )?(\w+::\w+)\)`)
+		if name == "" {
+			return nil
+		}
+		return ReplaceIn(b, "*RegisterInfo.cpp", `Reserved\.set\(`+name+`\);|markSuperRegs\(Reserved, `+name+`\);`, ";")
+	}},
+	{Rule: "fixup-enum-start", Name: "start the fixups at zero", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, fixupHeaders, `\s*=\s*(llvm::)?FirstTargetFixupKind,`, ",")
+	}},
+	{Rule: "fixup-table-mismatch", Name: "drop the first row", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "MCTargetDesc/*", `(?s)(MCFixupKindInfo \w+\[[\w:]*\] = \{.*?)`+fixupRow, "$1")
+	}},
+	{Rule: "fixup-table-mismatch", Name: "swap the first two rows", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "MCTargetDesc/*", `(?s)(MCFixupKindInfo \w+\[[\w:]*\] = \{.*?)(`+fixupRow+`)(\s*)(`+fixupRow+`)`, "$1$5$4$2")
+	}},
+	{Rule: "fixup-without-relocation", Name: "drop the case of a fixup that the emitter names", Make: dropRelocation},
+}
+
+// matchesIn reports whether any of the files that match glob has a match of pattern.
+func matchesIn(b *model.Backend, glob, pattern string) bool {
+	return firstGroup(b, glob, "("+pattern+")") != ""
+}
+
+func firstGroup(b *model.Backend, glob, pattern string) string {
+	re := regexp.MustCompile(pattern)
+	for _, path := range Glob(b, glob) {
+		if match := re.FindStringSubmatch(textOf(b, path)); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+func dropMethod(b *model.Backend, glob, name string) *Mutant {
+	return inEach(b, glob, `\b`+name+`\(`, "draft(").ExpectIn("")
+}
+
+func dropActions(b *model.Backend, op string) *Mutant {
+	return inEach(b, "*Lowering*.cpp", `(setOperationAction\(\s*|[{,]\s*)ISD::`+op+`\b`, "${1}ISD::DELETED_NODE").ExpectIn("")
+}
+
+// leaveLegal applies where the backend expands an operation, and has no other use for it.
+func leaveLegal(b *model.Backend, op, node string) *Mutant {
+	if matchesIn(b, "**/*.td", `\b`+node+`\b`) || matchesIn(b, "*.cpp", `case ISD::`+op+`\b`) || matchesIn(b, loweringSources, `< ISD::BUILTIN_OP_END`) {
+		return nil
+	}
+	return needsSelector(b, dropActions(b, op))
+}
+
+func needsSelector(b *model.Backend, mutant *Mutant) *Mutant {
+	if !matchesIn(b, "*.cpp", `DAGISel.inc|::Select\(`) {
+		return nil
+	}
+	return mutant
+}
+
+func needsCalls(b *model.Backend, mutant *Mutant) *Mutant {
+	if !matchesIn(b, "*.cpp", `getCALLSEQ_START`) {
+		return nil
+	}
+	return mutant
+}
+
+func dropRelocation(b *model.Backend) *Mutant {
+	for _, path := range Glob(b, "MCTargetDesc/*ELFObjectWriter.cpp") {
+		text := textOf(b, path)
+		for _, match := range regexp.MustCompile(`(?i)case \w+::(fixup_\w+):`).FindAllStringSubmatch(text, -1) {
+			kind := match[1]
+			if strings.Count(text, kind) == 1 && matchesIn(b, "MCTargetDesc/*CodeEmitter.cpp", `\n[^/\n]*(= |return |, |\()\w+::`+kind+`\b`) {
+				return Replace(b, path, `case \w+::`+kind+`:`, "case FK_SecRel_1:")
+			}
+		}
+	}
+	return nil
+}
