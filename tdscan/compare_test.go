@@ -19,12 +19,20 @@ func tblgen(tb testing.TB, version string) string {
 	tb.Helper()
 	path, err := exec.LookPath("llvm-tblgen-" + version)
 	if err != nil {
-		if os.Getenv("BACKENDLINT_REQUIRE_TOOLCHAIN") == "1" && version == "22" {
-			tb.Fatal(err)
+		if version == "22" {
+			lacking(tb, "llvm-tblgen-22 is not installed")
 		}
 		tb.Skipf("llvm-tblgen-%s is not installed", version)
 	}
 	return path
+}
+
+func lacking(tb testing.TB, what string) {
+	tb.Helper()
+	if os.Getenv("BACKENDLINT_REQUIRE_TOOLCHAIN") == "1" {
+		tb.Fatal(what)
+	}
+	tb.Skip(what)
 }
 
 func tblgenCommand(tb testing.TB, program, action string, options Options) *exec.Cmd {
@@ -130,17 +138,12 @@ func (d dump) digest(name string) string {
 
 // wantSameRecords compares every field of every def. Those whose names hold the number of an
 // anonymous record are matched by content.
-func wantSameRecords(t *testing.T, set *Set, reference []byte) {
+func wantSameRecords(t *testing.T, set *Set, text, reference []byte) {
 	t.Helper()
-	var text bytes.Buffer
-	text.Grow(len(reference) + len(reference)/8)
-	if err := set.WriteJSON(&text); err != nil {
-		t.Fatal(err)
-	}
-	ours, theirs := readDump(text.Bytes()), readDump(reference)
+	ours, theirs := readDump(text), readDump(reference)
 	differences := map[string]int{}
 	differ := func(topic, format string, args ...any) {
-		if differences[topic]++; differences[topic] == 1 && len(differences) <= 8 {
+		if differences[topic]++; differences[topic] == 1 && len(differences) <= 30 {
 			t.Errorf(format, args...)
 		}
 	}

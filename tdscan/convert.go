@@ -120,6 +120,7 @@ func (e *evaluator) convertInt(v intValue, to target) value {
 	case to.typ.kind != bitsKind:
 		return v
 	case width > wordBits:
+		e.spendOnBits(width)
 		return bitsFrom(width, func(i int) value { return bitOf(v, i) })
 	case width == wordBits || v>>width == 0 || width > 0 && v>>(width-1) == -1:
 		return &bitsValue{width: width, known: uint64(v) & (1<<width - 1)} //nolint:gosec // two's complement is meant
@@ -159,7 +160,7 @@ func (e *evaluator) unresolvedCast(v value, to target) value {
 func (e *evaluator) noteOverflow(number int64, to target) *Overflow {
 	overflow := &Overflow{Span: firstLine(to.value.Span()), Target: to.name, Value: number, Width: to.typ.bitCount()}
 	if !e.userFiles[overflow.Span.File] && e.culprit.OK() {
-		overflow.Span = firstLine(e.culprit.Span())
+		overflow.Span = headline(e.culprit)
 	}
 	if e.loaded || e.quiet > 0 || !e.userFiles[overflow.Span.File] || len(e.overflows) >= maxProblems {
 		return overflow
@@ -190,5 +191,6 @@ func (e *evaluator) fieldValue(v value, to target) value {
 		}
 		return t.unset
 	}
+	e.spendOnBits(t.width)
 	return bitsFrom(t.width, func(i int) value { return bitOf(v, i) })
 }

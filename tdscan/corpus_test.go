@@ -104,7 +104,12 @@ func TestCorpusEqualsTblgen(t *testing.T) {
 			if err != nil {
 				reference = referenceDump(t, program, root.options)
 			}
-			wantSameRecords(t, mustLoad(t, root.options), reference)
+			set := mustLoad(t, root.options)
+			ours := dumpOf(t, set)
+			if root.tree != "llvm22" { // older ones print (op:$name) as (op:name)
+				ours, reference = bytes.ReplaceAll(ours, []byte(":$"), []byte(":")), bytes.ReplaceAll(reference, []byte(":$"), []byte(":"))
+			}
+			wantSameRecords(t, set, ours, reference)
 		})
 	}
 }

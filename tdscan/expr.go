@@ -121,6 +121,7 @@ func partWidth(x expr) int {
 
 func (x *bitsExpr) eval(e *evaluator, f *frame) value {
 	bits := make([]value, 0, x.typ.width)
+	e.spendOnBits(x.typ.width)
 	for _, part := range slices.Backward(x.parts) {
 		v := part.eval(e, f)
 		if !part.info().typ.is(bitsKind) {
@@ -142,6 +143,7 @@ type sliceExpr struct {
 
 func (x *sliceExpr) eval(e *evaluator, f *frame) value {
 	v := x.of.eval(e, f)
+	e.spendOnBits(len(x.bits))
 	if bits, ok := v.(*bitsValue); ok && bits.bits == nil && len(x.bits) <= wordBits {
 		var known uint64
 		for i, position := range x.bits {
@@ -177,7 +179,7 @@ type instanceExpr struct {
 }
 
 func (x *instanceExpr) eval(e *evaluator, f *frame) value {
-	base, concrete := len(e.stack), true
+	base, closed := len(e.stack), true
 	defer func() { e.stack = e.stack[:base] }()
 	for _, arg := range x.args {
 		var v value
@@ -185,12 +187,12 @@ func (x *instanceExpr) eval(e *evaluator, f *frame) value {
 			if v = arg.eval(e, f); isUnknown(v) {
 				return v
 			}
-			concrete = concrete && isConcrete(v)
+			closed = closed && !summaryOf(v).hasField
 		}
 		e.stack = append(e.stack, v)
 	}
 	args := e.stack[base:]
-	if !concrete {
+	if !closed {
 		return e.newResidual(x.node, x.typ, x.class.name+"<", ", ", ">", slices.DeleteFunc(args, func(v value) bool { return v == nil })...)
 	}
 	key := e.hashAll(mix(1, uint64(x.class.index)), args) //nolint:gosec // an index is not negative

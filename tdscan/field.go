@@ -177,6 +177,7 @@ func (e *evaluator) compute(r *Record, decl *setter, layers []layer) value {
 		default:
 			if bits == nil {
 				bits = make([]value, decl.typ.width)
+				e.spendOnBits(len(bits))
 				for i := range bits {
 					bits[i] = bitOf(v, i)
 				}
@@ -224,7 +225,7 @@ type fieldRef struct {
 
 func (x *fieldRef) unresolved(e *evaluator) value {
 	if x.self == nil {
-		x.self = e.fieldValue(&residual{typ: x.typ, field: x.sym.name}, target{typ: x.typ})
+		x.self = e.fieldValue(&residual{typ: x.typ, field: x.sym.name, extent: summary{hasField: true}}, target{typ: x.typ})
 	}
 	return x.self
 }

@@ -31,6 +31,9 @@ func (e *evaluator) spend(at syntax.Node, steps int) *unknown {
 	return e.halted
 }
 
+// spendOnBits only counts. The next step that can fail sees the total.
+func (e *evaluator) spendOnBits(count int) { e.steps += count / 8 }
+
 func (e *evaluator) halt(at syntax.Node, what string, limit int) {
 	e.halted = e.overLimit(at, what, limit)
 	if !e.loaded {

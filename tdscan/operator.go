@@ -56,6 +56,7 @@ type operation struct {
 
 func (x *operation) eval(e *evaluator, f *frame) value {
 	base := len(e.stack)
+	e.steps += len(x.args)
 	for i, arg := range x.args {
 		v := arg.eval(e, f)
 		if x.decides != nil && i < len(x.args)-1 {

@@ -107,9 +107,11 @@ func (e *evaluator) mistake(s *scope, at syntax.Node, p Problem) *unknown {
 // fail reports what goes wrong for the values at hand. If that is in LLVM's text, the blame is on
 // the user's record that supplied them.
 func (e *evaluator) fail(at syntax.Node, p Problem) *unknown {
-	p.Span = firstLine(at.Span())
+	if p.Span = firstLine(at.Span()); at.Kind() == syntax.Def || at.Kind() == syntax.Defm {
+		p.Span = headline(at)
+	}
 	if e.culprit.OK() && !e.culprit.Span().Contains(p.Span) {
-		other := diag.Label{Span: firstLine(e.culprit.Span()), Text: "while making this"}
+		other := diag.Label{Span: headline(e.culprit), Text: "while making this"}
 		if !e.userFiles[p.Span.File] {
 			p.Span, other = other.Span, diag.Label{Span: p.Span, Text: "it fails here"}
 		}

@@ -79,6 +79,7 @@ func (e *evaluator) chosen(x *choice, i int) expr {
 
 func (x *choice) eval(e *evaluator, f *frame) value {
 	chosen := len(x.conditions)
+	e.steps += chosen
 	for i, condition := range x.conditions {
 		v := condition.eval(e, f)
 		number, ok := asInt(v)

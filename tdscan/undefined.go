@@ -26,7 +26,9 @@ func (e *evaluator) lose(text string) {
 	if strings.Contains(text, "include") {
 		e.blind = &unknown{"a file was not included, because of a syntax error"}
 	}
-	e.lost = append(e.lost, word.FindAllString(text, 2)...) // the keyword may be what is misspelt
+	if words := word.FindAllString(text, 2); len(words) == 2 && !slices.Contains([]string{"let", "foreach", "if", "assert", "dump"}, words[0]) {
+		e.lost = append(e.lost, words[1]) // the keyword may be what is misspelt
+	}
 	for _, match := range definition.FindAllStringSubmatch(text, -1) {
 		e.lost = append(e.lost, word.FindAllString(match[1], -1)...)
 	}

@@ -61,7 +61,7 @@ type (
 		// Any other is printed as open, the arguments with separator between them, and close.
 		open, separator, close string
 		args                   []value
-		size                   int
+		extent                 summary
 		overflow               *Overflow
 	}
 )
@@ -69,7 +69,9 @@ type (
 // summary keeps questions about a nested value from taking a walk.
 type summary struct {
 	size       int32
+	depth      int16
 	unresolved bool
+	hasField   bool   // some part is a field that has no value
 	hash       uint64 // 0 until it is asked for
 }
 
@@ -101,36 +103,34 @@ func isResidual(v value) bool {
 }
 
 // isConcrete reports whether no part of v is a residual.
-func isConcrete(v value) bool {
-	switch v := v.(type) {
-	case *residual:
-		return false
-	case *listValue:
-		return !v.unresolved
-	case *dagValue:
-		return !v.unresolved
-	case *bitsValue:
-		return !slices.ContainsFunc(v.bits, isResidual)
-	}
-	return true
-}
+func isConcrete(v value) bool { return !summaryOf(v).unresolved }
 
-func sizeOf(v value) int {
+func summaryOf(v value) summary {
+	const bytesPerElement = 256
 	switch v := v.(type) {
 	case *listValue:
-		return int(v.size) + 1
+		return v.summary
 	case *dagValue:
-		return int(v.size) + 1
+		return v.summary
 	case *residual:
-		return v.size + 1
+		return summary{size: v.extent.size, depth: v.extent.depth, unresolved: true, hasField: v.extent.hasField}
+	case *bitsValue:
+		sum := summary{size: int32(len(v.bits) / wordBits)} //nolint:gosec // at most MaxBits
+		for _, bit := range v.bits {
+			if bit, ok := bit.(*residual); ok {
+				sum.unresolved, sum.hasField = true, sum.hasField || bit.extent.hasField
+				sum.size, sum.depth = min(sum.size+bit.extent.size, MaxElements+1), max(sum.depth, bit.extent.depth)
+			}
+		}
+		return sum
 	case *stringValue:
-		return len(v.text)/256 + 1
+		return summary{size: int32(len(v.text) / bytesPerElement)} //nolint:gosec // at most the size of a file
 	}
-	return 1
+	return summary{}
 }
 
 func (e *evaluator) summarize(at syntax.Node, first value, rest []value) (summary, *unknown) {
-	size, unresolved := 0, false
+	size, sum := 0, summary{}
 	for i := -1; i < len(rest); i++ {
 		part := first
 		if i >= 0 {
@@ -139,12 +139,18 @@ func (e *evaluator) summarize(at syntax.Node, first value, rest []value) (summar
 		if why, ok := part.(*unknown); ok {
 			return summary{}, why
 		}
-		size, unresolved = size+sizeOf(part), unresolved || !isConcrete(part)
+		inner := summaryOf(part)
+		size, sum.depth = size+int(inner.size)+1, max(sum.depth, inner.depth+1)
+		sum.unresolved, sum.hasField = sum.unresolved || inner.unresolved, sum.hasField || inner.hasField
+	}
+	if sum.depth > syntax.MaxNesting {
+		return summary{}, e.overLimit(at, "the nesting of a value", syntax.MaxNesting)
 	}
 	if size > MaxElements+1 {
 		return summary{}, e.overLimit(at, "the number of elements", MaxElements)
 	}
-	return summary{size: int32(size), unresolved: unresolved}, e.spend(at, len(rest))
+	sum.size = int32(size)
+	return sum, e.spend(at, len(rest))
 }
 
 func (e *evaluator) newList(at syntax.Node, elements []value) value {
@@ -171,7 +177,7 @@ func (e *evaluator) newResidual(at syntax.Node, t *typ, open, separator, closing
 	if why != nil {
 		return why
 	}
-	return &residual{typ: t, open: open, separator: separator, close: closing, args: slices.Clone(args), size: int(sum.size)}
+	return &residual{typ: t, open: open, separator: separator, close: closing, args: slices.Clone(args), extent: sum}
 }
 
 func (d *dagValue) argName(i int) string {
@@ -226,7 +232,7 @@ func bitOf(v value, i int) value {
 		return v.bits[i]
 	case *residual:
 		if v.typ != bitType {
-			return &residual{typ: bitType, of: v, index: i, size: v.size}
+			return &residual{typ: bitType, of: v, index: i, extent: v.extent}
 		}
 	case bitValue, unsetValue, *unknown:
 	default:
@@ -304,7 +310,7 @@ func (e *evaluator) hash(v value) uint64 {
 	return uint64(number) //nolint:gosec // any mapping will do
 }
 
-// identical reports whether two concrete values are the same in kind and content.
+// identical reports whether two values are known to be the same in kind and content.
 func identical(a, b value) bool {
 	if a == b {
 		return true

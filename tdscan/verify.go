@@ -9,7 +9,7 @@ import (
 
 // verifyBudget is how many steps Load spends on computing fields that nobody asked for, to find
 // the mistakes that depend on values. It covers every record of a small backend.
-const verifyBudget = 60_000
+const verifyBudget = 100_000
 
 // verify checks the lets and assertions of all the user's records, then as many of their fields
 // as the budget allows, starting with the first record of each def.

@@ -247,7 +247,7 @@ func (l *lexer) quoted(start int) {
 				badEscape = true
 			}
 		case '\n', '\r', 0:
-			l.reject(start, i, "this string has no closing quote", "End of line in string literal")
+			l.reject(start, i, "this string has no closing quote", "end of line in string literal")
 			return
 		}
 	}

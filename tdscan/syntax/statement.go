@@ -301,7 +301,11 @@ func (p *parser) body() int32 {
 		}
 		p.add(&items, item)
 	}
-	body := p.closeBlock(start, items, errors, "Unknown token when expecting a type")
+	tblgen := "Unknown token when expecting a type"
+	if p.tok == tokLet {
+		tblgen = "expected ';' after let expression"
+	}
+	body := p.closeBlock(start, items, errors, tblgen)
 	p.straySemicolon("A class or def body should not end with a semicolon")
 	return body
 }

@@ -100,7 +100,8 @@ func (p *parser) simple() int32 {
 }
 
 func (p *parser) strings() int32 {
-	start, first := p.start, p.leaf(String)
+	start := p.start
+	first := p.leaf(String)
 	if p.tok != tokString {
 		return first
 	}
@@ -131,7 +132,8 @@ func (p *parser) reference(start int, name int32) int32 {
 	parts := children{name, name}
 	if p.accept('<') {
 		for more := p.tok != '>'; more; more = p.accept(',') {
-			first, argument := p.start, p.value()
+			first := p.start
+			argument := p.value()
 			if p.tree.nodes[argument].kind == Ident && p.accept('=') {
 				argument = p.nodeOf(NamedArg, first, argument, p.value())
 			}
@@ -208,7 +210,8 @@ func (p *parser) ranges(closer token, tblgen string) int32 {
 }
 
 func (p *parser) rangePiece() int32 {
-	start, first := p.start, p.value()
+	start := p.start
+	first := p.value()
 	switch {
 	case p.accept(tokEllipsis) || p.accept('-'):
 		return p.nodeOf(Range, start, first, p.value())
