@@ -18,6 +18,8 @@ type Absent struct {
 	Library *Library
 	Source  cmakescan.Path
 	Meant   string // the unlisted file that it is a misspelling of, or ""
+	// MeantRefused says that LLVM's check of the folder stumbles on that file first.
+	MeantRefused bool
 }
 
 // Unlisted is a source that no library lists.
@@ -58,7 +60,7 @@ var sourceFaults = model.PerBackend(func(backend *model.Backend) (SourceFaults, 
 			if name := b.SourceFile(path); name != "" && !backend.FS.IsFile(name) && !backend.FS.IsDir(name) && !b.mayGenerate(name) {
 				meant := meantFile(name, unlisted)
 				unlisted = slices.DeleteFunc(unlisted, func(other string) bool { return other == meant })
-				faults.Absent = append(faults.Absent, Absent{library, path, meant})
+				faults.Absent = append(faults.Absent, Absent{library, path, meant, refuses(library, meant)})
 			}
 		}
 	}

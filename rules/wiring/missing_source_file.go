@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"backendlint/internal/diag"
 	"backendlint/model/build"
@@ -17,7 +18,7 @@ var missingSourceFile = &rules.Rule{
 			"When an unlisted file has a like name, the two are one finding.",
 		Stage:       rules.Configure,
 		Consequence: "CMake stops.",
-		Says:        []string{"Cannot find source file"},
+		Says:        []string{"Cannot find source file", "Found erroneous configuration for source file …"},
 		Cure:        "Correct the name, write the file, or take it off the list.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "MyISASubTarget.cpp", Good: "MyISASubtarget.cpp"},
 	},
@@ -38,6 +39,9 @@ var missingSourceFile = &rules.Rule{
 			if absent.Meant != "" {
 				finding.Help = fmt.Sprintf("list %s, which is there and is not listed", relativeTo(library.Dir, absent.Meant))
 				finding.Fix = respell(word, library.Dir, absent.Meant)
+				if absent.MeantRefused {
+					finding.Consequence = "cmake would stop: Found erroneous configuration for source file " + filepath.Base(absent.Meant)
+				}
 			}
 			reportAt(p, library.Call, finding, word)
 		}

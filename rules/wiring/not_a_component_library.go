@@ -1,6 +1,8 @@
 package wiring
 
 import (
+	"fmt"
+
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
 	"backendlint/model/build"
@@ -16,7 +18,7 @@ var notAComponentLibrary = &rules.Rule{
 			"error when the call has `ADD_TO_COMPONENT` or links another library of the backend, and else a warning.",
 		Stage:       rules.Configure,
 		Consequence: "The library is no component: it is left out of `libLLVM.so` and `llvm-config`, and it cannot link its siblings.",
-		Says:        []string{"Specified target library before target registration is complete", "cannot find -lLLVMADD_TO_COMPONENT"},
+		Says:        []string{"Specified target library before target registration is complete", "Target … is not in the set of libraries"},
 		Cure:        "Use `add_llvm_component_library`, with `ADD_TO_COMPONENT`.",
 		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Bad: "add_llvm_library(", Good: "add_llvm_component_library("},
 	},
@@ -36,7 +38,7 @@ var notAComponentLibrary = &rules.Rule{
 			}
 			switch {
 			case len(library.AddTo) > 0:
-				finding.Consequence = "ADD_TO_COMPONENT would be taken for a source or a library: cannot find -lLLVMADD_TO_COMPONENT"
+				finding.Consequence = fmt.Sprintf("cmake would take ADD_TO_COMPONENT %s for libraries to link, and stop: Target %[1]s is not in the set of libraries", p.Backend.Name)
 			case p.Backend.InTree && b.LinksTargetLibrary(library):
 				finding.Consequence = "cmake would stop: Specified target library before target registration is complete"
 			default:

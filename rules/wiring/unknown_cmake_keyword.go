@@ -19,7 +19,7 @@ var unknownCMakeKeyword = &rules.Rule{
 			"that does not take it. The other rules read the library as it was meant.",
 		Stage:       rules.Configure,
 		Consequence: "The word, and those after it, are taken for sources, or for more of the list before them.",
-		Says:        []string{"Cannot find source file", "cannot find -lLLVM…"},
+		Says:        []string{"Cannot find source file", "Target \"…\" links to itself", "cannot find -lLLVM…"},
 		Cure:        "Spell the keyword exactly, in capitals.",
 		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Bad: "LINK_COMPONENT\n", Good: "LINK_COMPONENTS\n"},
 	},
@@ -30,7 +30,7 @@ var unknownCMakeKeyword = &rules.Rule{
 			finding := func(word cmakescan.Word) diag.Finding {
 				return diag.Finding{
 					Subject: library.Name + " " + word.Text, At: diag.Label{Span: word.Span},
-					Consequence: "it would be taken for a source or a library: Cannot find source file, or cannot find -lLLVM" + word.Text,
+					Consequence: "cmake would take it and what follows for sources or libraries, and stop: Cannot find source file, or Target links to itself",
 				}
 			}
 			for _, misspelt := range library.Misspelt {

@@ -28,7 +28,9 @@ func anywhere(mutate func(*model.Backend) *Mutant) func(*model.Backend) *Mutant 
 	return func(b *model.Backend) *Mutant { return mutate(b).ExpectIn("") }
 }
 
-func readsLLVMBuild(b *model.Backend) bool { return b.FS.IsFile(b.LLVM.Path("lib/Target/LLVMBuild.txt")) }
+func readsLLVMBuild(b *model.Backend) bool {
+	return b.FS.IsFile(b.LLVM.Path("lib/Target/LLVMBuild.txt"))
+}
 
 // byEra picks the mutation for an LLVM that reads LLVMBuild.txt, or the one for an LLVM that does not.
 func byEra(old, modern func(*model.Backend) *Mutant) func(*model.Backend) *Mutant {
