@@ -3,8 +3,8 @@ package oracle
 var _ = register("suppress", []Fault{
 	{
 		Name:      "misspelt-rule",
-		Edits:     edits(replace("CMakeLists.txt", "add_subdirectory(TargetInfo)", "# backendlint: ignore[unused-supression] old\nadd_subdirectory(TargetInfo)")),
-		Want:      want("unknown-suppression", "CMakeLists.txt", "unused-supression"),
+		Edits:     edits(replace("CMakeLists.txt", "add_subdirectory(TargetInfo)", "# backendlint: ignore[pic-without-pie] old\nadd_subdirectory(TargetInfo)")),
+		Want:      want("unknown-suppression", "CMakeLists.txt", "pic-without-pie"),
 		Unchanged: true,
 	},
 	{

@@ -15,7 +15,7 @@ import (
 var table = map[string][]Fault{}
 
 // register adds faults to the table, under TestFaults/area.
-func register(area string, faults []Fault) bool {
+func register(area string, faults []Fault) bool { //nolint:unparam // a result lets it be called outside a function
 	table[area] = append(table[area], faults...)
 	return true
 }
