@@ -52,6 +52,14 @@ type SyntaxError struct {
 	Nesting bool
 }
 
+// Heading returns the name of the first command, or else the first line.
+func (s *Script) Heading() source.Span {
+	if len(s.Commands) == 0 {
+		return s.File.LineSpan(1)
+	}
+	return s.Commands[0].NameSpan
+}
+
 // Calls yields the commands of one name, given in lower case, whatever block they are in.
 func (s *Script) Calls(name string) iter.Seq[*Command] {
 	return func(yield func(*Command) bool) {

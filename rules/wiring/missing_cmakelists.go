@@ -33,7 +33,7 @@ var missingCMakeLists = &rules.Rule{
 			name := p.Backend.Rel(dir.Script.File.Path)
 			reportAt(p, cmakescan.Call{Dir: dir}, diag.Finding{
 				Subject: p.Backend.Rel(dir.Path), Message: name + " is not spelt " + cmakescan.ListName,
-				At: diag.Label{Span: dir.Script.File.LineSpan(1)}, Consequence: says,
+				At: diag.Label{Span: dir.Script.Heading()}, Consequence: says,
 				Help: "rename it, with `git mv` so that a file system that ignores case notices",
 			})
 		}

@@ -30,7 +30,7 @@ func checkDescriptions(p *rules.Pass, b *build.Build) error {
 	if top == nil {
 		c.Report(diag.Finding{
 			Subject: cmakescan.LLVMBuildName, Level: diag.Error, Message: p.Backend.Name + " has no LLVMBuild.txt, which this LLVM needs",
-			At: diag.Label{Span: p.Backend.Anchor()}, Consequence: c.notATarget(),
+			At: diag.Label{Span: p.Backend.Anchor()}, Consequence: fatal + "missing LLVMBuild.txt file, or invalid target to enable",
 			Help: "write one, with a TargetGroup named " + p.Backend.Name + " and a Library for each of CMake's",
 		})
 		return nil
@@ -144,7 +144,7 @@ func (c *descriptionCheck) checkFields(d build.Description) {
 	where := c.Backend.Rel(d.Dir) + " " + d.Section.Name.Text
 	kind := d.Value("type")
 	for _, key := range []string{"type", "name", "parent"} {
-		if values := d.List(key); len(values) != 1 {
+		if values := d.List(key); len(values) > 1 || len(values) == 0 && key != "parent" {
 			c.incomplete = true
 			c.fail(d.Section.Name, where+" "+key, fmt.Sprintf("[%s] needs exactly one %s", d.Section.Name.Text, key), "invalid component", "give it one", nil)
 			return

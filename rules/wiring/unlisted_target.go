@@ -41,7 +41,7 @@ var unlistedTarget = &rules.Rule{
 			Fix:         cmakescan.Insert(lists.Experimental, name),
 		}
 		if finding.Fix != nil {
-			finding.Help += "; listing it in LLVM_ALL_EXPERIMENTAL_TARGETS makes it a part of `all` there"
+			finding.Help += ", and list it in LLVM_ALL_EXPERIMENTAL_TARGETS"
 		}
 		if i := slices.IndexFunc(all, func(w cmakescan.Word) bool { return strings.EqualFold(w.Text, name) }); i >= 0 {
 			finding.Level, finding.Message = diag.Warning, fmt.Sprintf("the target is listed as %s, and its folder is %s", all[i].Text, name)

@@ -116,6 +116,7 @@ func TestWhereLLVMBuildIsRead(t *testing.T) {
 		{"unknown type", "error stale-llvmbuild TargetInfo component_0 type", edits(replace(info, "Library", "library"))},
 		{"group misnamed", "error stale-llvmbuild TargetGroup", edits(replace(top, "name = MyISA\n", "name = Myisa\n"))},
 		{"library misnamed", "error stale-llvmbuild MyISAInfo", edits(replace(info, "MyISAInfo", "MyISATargetInfo"))},
+		{"no parent", "", edits(replace(info, "parent = MyISA\n", ""))},
 		{"parent copied", "error stale-llvmbuild MyISAInfo Other", edits(replace(info, "parent = MyISA", "parent = Other"))},
 		{"case matters", "error stale-llvmbuild MyISAInfo support", edits(replace(info, "Support", "support"))},
 		{"cycle", "error stale-llvmbuild MyISAInfo cycle", edits(replace(info, "MC Support", "MC MyISADesc Support"))},
