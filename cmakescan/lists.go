@@ -133,12 +133,12 @@ func compile(pattern string) *regexp.Regexp {
 
 // match searches subject, sets CMAKE_MATCH_<n> and returns the text that matched.
 func (in *interpreter) match(pattern string, subject Word) (string, Answer) {
-	in.spend(stepsPerEvent)
+	in.spend(stepsPerEvent + len(pattern))
 	compiled, result := compile(pattern), Maybe
 	groups := slices.Repeat([]string{unknownText}, 10)
 	if compiled != nil && subject.Known() {
 		found := compiled.FindStringSubmatch(subject.Text)
-		groups, result = append(found, make([]string, 10)...), answer(found != nil)
+		groups, result = slices.Concat(found, make([]string, 10)), answer(found != nil)
 	}
 	for i, group := range groups[:10] {
 		in.setText(fmt.Sprint("CMAKE_MATCH_", i), subject, group)

@@ -88,8 +88,8 @@ func (in *interpreter) tablegen(call Call) {
 	args = append(args, in.own("LLVM_TABLEGEN_FLAGS")...)
 	var flagged []Word
 	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if strings.HasPrefix(arg.Text, "-I") || strings.HasPrefix(arg.Text, "-D") {
+		switch arg := args[i]; {
+		case strings.HasPrefix(arg.Text, "-I"), strings.HasPrefix(arg.Text, "-D"):
 			operand := arg.with(strings.TrimPrefix(arg.Text[2:], "="))
 			if operand.Text == "" && i+1 < len(args) {
 				i++
@@ -100,9 +100,9 @@ func (in *interpreter) tablegen(call Call) {
 			} else {
 				step.Macros = append(step.Macros, operand)
 			}
-		} else if step.Action.Text == "" && strings.HasPrefix(strings.TrimLeft(arg.Text, "-"), "gen-") {
+		case step.Action.Text == "" && strings.HasPrefix(strings.TrimLeft(arg.Text, "-"), "gen-"):
 			step.Action = arg
-		} else {
+		default:
 			step.Flags = append(step.Flags, arg)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 // MaxSteps bounds the work of one Run. A step is a command, a word, or a few bytes of text.
 const MaxSteps = 1_000_000
 
+// MaxLibraries bounds the libraries of one Run. LLVM has about a hundred outside its backends.
+const MaxLibraries = 400
+
 const (
 	bytesPerStep     = 16
 	variablesPerStep = 4

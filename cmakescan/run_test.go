@@ -210,6 +210,7 @@ func TestLimits(t *testing.T) {
 		"set(a x)\nwhile(TRUE)\nset(a ${a} ${a})\nendwhile()":     "steps",
 		"set(a x)\nwhile(TRUE)\nset(a ${a}${a})\nendwhile()":      "steps",
 		"macro(m)\nm()\nm()\nendmacro()\nm()":                     "nested deeper",
+		"while(TRUE)\nadd_library(a)\nendwhile()":                 "libraries",
 		"include(CMakeLists.txt)":                                 "nested deeper",
 		strings.Repeat("if(A)\nreturn()\nendif()\n", MaxSteps/20): "steps",
 	} {

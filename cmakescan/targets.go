@@ -1,6 +1,7 @@
 package cmakescan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -20,7 +21,10 @@ func (c Call) given(words []Word) []Word {
 }
 
 func (in *interpreter) declare(library *Library) {
-	in.spend(stepsPerEvent + len(in.project.Libraries)/bytesPerStep)
+	if len(in.project.Libraries) == MaxLibraries {
+		in.giveUp(library.Command, fmt.Sprintf("there are more libraries than the limit of %d", MaxLibraries))
+		return
+	}
 	if !known(library.Name) || library.Args[0].Maybe {
 		in.doubt(library.Call, "the name of a library is not known")
 		library.Maybe = true

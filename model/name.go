@@ -12,8 +12,9 @@ import (
 	"backendlint/internal/source"
 )
 
-// initializerName finds names only, as evidence. Which initializers are defined is for the C++ model.
-var initializerName = regexp.MustCompile(`^LLVMInitialize(\w+?)(?:Target(?:Info|MC)?|AsmPrinter|AsmParser|Disassembler)\s*\(`)
+// initializerName matches what follows LLVMInitialize, as evidence only.
+// Which initializers are defined is for the C++ model.
+var initializerName = regexp.MustCompile(`^(\w+?)(?:Target(?:Info|MC)?|AsmPrinter|AsmParser|Disassembler)\s*\(`)
 
 // inferName names a backend that is in no lib/Target of its LLVM. Each place that spells the name
 // has a vote, so that one wrong spelling does not rename the target.
@@ -54,9 +55,8 @@ func namesInInitializers(fs *source.FS, path string) []string {
 		return nil
 	}
 	var names []string
-	for text := file.Text; strings.Contains(text, "LLVMInitialize"); text = text[1:] {
-		text = text[strings.Index(text, "LLVMInitialize"):]
-		if match := initializerName.FindStringSubmatch(text); match != nil && !strings.HasPrefix(match[1], "All") && match[1] != "Native" {
+	for _, rest := range strings.Split(file.Text, "LLVMInitialize")[1:] {
+		if match := initializerName.FindStringSubmatch(rest); match != nil && !strings.HasPrefix(match[1], "All") && match[1] != "Native" {
 			names = append(names, match[1])
 		}
 	}

@@ -21,8 +21,9 @@ type Component struct {
 
 // Components is the libraries of an LLVM. Those of a source tree's backends are not among them.
 type Components struct {
-	All    []*Component
-	byName map[string]*Component
+	All     []*Component
+	scripts []*cmakescan.Script
+	byName  map[string]*Component
 	// An installation does not record aliases. Those that differ by more than case drop "Opts".
 	aliasesLost bool
 }
@@ -52,7 +53,7 @@ var ComponentsOf = model.PerLLVM(func(l *model.LLVM) (*Components, error) {
 	case features.LLVMBuild:
 		components.All = describedComponents(l, l.Path("lib"), 0)
 	default:
-		components.All = declaredComponents(l, features)
+		components.All, components.scripts = declaredComponents(l, features)
 	}
 	for _, component := range components.All {
 		components.byName[strings.ToLower(component.Name)] = component
@@ -70,7 +71,7 @@ func isBackendFolder(l *model.LLVM, dir string) bool {
 	return filepath.Dir(dir) == l.Path("lib/Target")
 }
 
-func declaredComponents(l *model.LLVM, features Features) []*Component {
+func declaredComponents(l *model.LLVM, features Features) ([]*Component, []*cmakescan.Script) {
 	// The top CMakeLists.txt adds a few of lib's folders itself.
 	var folders []string
 	if top := scriptAt(l, l.Path(cmakescan.ListName)); top != nil {
@@ -86,6 +87,9 @@ func declaredComponents(l *model.LLVM, features Features) []*Component {
 		Variables: map[string]string{"LLVM_TARGETS_TO_BUILD": ""}, TrustCase: true,
 		Skip: func(dir string) bool { return isBackendFolder(l, dir) },
 	})
+	if project.Stopped != nil {
+		return nil, nil
+	}
 	var components []*Component
 	for _, library := range project.Libraries {
 		if strings.HasPrefix(library.Name, "LLVM") {
@@ -93,7 +97,14 @@ func declaredComponents(l *model.LLVM, features Features) []*Component {
 				Alias: strings.Join(cmakescan.Texts(library.Alias), ""), Requires: knownTexts(library.LinkComponents)})
 		}
 	}
-	return components
+	return components, project.Scripts
+}
+
+// mayDeclare reports whether a command that is not modelled, such as a fork's own, names the library.
+func (c *Components) mayDeclare(name string) bool {
+	return slices.ContainsFunc(c.scripts, func(script *cmakescan.Script) bool {
+		return slices.ContainsFunc(script.Commands, func(command *cmakescan.Command) bool { return command.Text(0) == "LLVM"+name })
+	})
 }
 
 func knownTexts(words []cmakescan.Word) []string {

@@ -34,7 +34,7 @@ func Ungenerated(backend *model.Backend) []Missing {
 			if !b.isUngenerated(inclusion) {
 				continue
 			}
-			inclusion.Maybe = inclusion.Maybe || b.Runs(unit.Call) != Yes
+			inclusion.Maybe = inclusion.Maybe || b.Runs(unit.Call) != Yes || b.mayComeFromOutside(unit, inclusion)
 			i := slices.IndexFunc(missing, func(m Missing) bool { return m.Path == inclusion.Path })
 			if i < 0 {
 				missing = append(missing, b.pair(inclusion))
@@ -44,6 +44,16 @@ func Ungenerated(backend *model.Backend) []Missing {
 		}
 	}
 	return missing
+}
+
+// mayComeFromOutside reports whether a part of the project that is not run may provide a file.
+func (b *Build) mayComeFromOutside(unit *Unit, inclusion Inclusion) bool {
+	if strings.HasPrefix(filepath.Base(inclusion.Path), b.backend.Name+"Gen") {
+		return !b.ForTree() && len(b.Steps) == 0 && b.Project.Directories[0] != b.Top
+	}
+	return slices.ContainsFunc(searchedBy(unit.Library), func(dir cmakescan.Path) bool {
+		return dir.Name == "" || dir.Built && !b.backend.Owns(dir.Name)
+	})
 }
 
 // pair looks for the step that an #include was meant for. The target's name is left out of the

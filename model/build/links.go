@@ -76,7 +76,7 @@ func (b *Build) IsComponent(name string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return components.Find(name) != nil || b.isOtherTargets(llvm, name), nil
+	return components.Find(name) != nil || components.mayDeclare(name) || b.isOtherTargets(llvm, name), nil
 }
 
 // isOtherTargets reports whether name is another backend of the tree, or one of its libraries.

@@ -18,8 +18,8 @@ type RootFault struct {
 	Meant   string
 }
 
-// tdInclude is enough to tell the top file from one that it includes.
-var tdInclude = regexp.MustCompile(`^include\s*"([^"\n]+)"`)
+// tdInclude matches what follows `include`. That is enough to tell the top file from one that it includes.
+var tdInclude = regexp.MustCompile(`^\s*"([^"\n]+)"`)
 
 func (b *Build) tdIncludes(path string) []string {
 	file, err := b.backend.FS.Read(path)
@@ -27,9 +27,8 @@ func (b *Build) tdIncludes(path string) []string {
 		return nil
 	}
 	var names []string
-	for text := file.Text; strings.Contains(text, "include"); text = text[1:] {
-		text = text[strings.Index(text, "include"):]
-		if match := tdInclude.FindStringSubmatch(text); match != nil {
+	for rest := range strings.SplitSeq(file.Text, "include") {
+		if match := tdInclude.FindStringSubmatch(rest); match != nil {
 			names = append(names, match[1])
 		}
 	}
@@ -77,7 +76,7 @@ func (b *Build) correctRoots() []RootFault {
 func (b *Build) judgeRoot(step *Step) *RootFault {
 	written := step.Root.Name
 	exists := written != "" && b.backend.FS.IsFile(written)
-	if exists && b.standsAlone(written) || !exists && written != "" && b.mayGenerate(written) {
+	if exists && b.standsAlone(written) || !exists && written != "" && (b.mayGenerate(written) || !b.isAtHand(written)) {
 		return nil
 	}
 	var tops []string

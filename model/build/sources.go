@@ -9,6 +9,7 @@ import (
 	"backendlint/cmakescan"
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/code"
 )
@@ -57,7 +58,7 @@ var sourceFaults = model.PerBackend(func(backend *model.Backend) (SourceFaults, 
 	}
 	for _, library := range b.Libraries {
 		for _, path := range library.Sources {
-			if name := b.SourceFile(path); name != "" && !backend.FS.IsFile(name) && !backend.FS.IsDir(name) && !b.mayGenerate(name) {
+			if name := b.SourceFile(path); b.isAtHand(name) && !backend.FS.IsFile(name) && !backend.FS.IsDir(name) && !b.mayGenerate(name) {
 				meant := meantFile(name, unlisted)
 				unlisted = slices.DeleteFunc(unlisted, func(other string) bool { return other == meant })
 				faults.Absent = append(faults.Absent, Absent{library, path, meant, refuses(library, meant)})
@@ -75,6 +76,12 @@ var sourceFaults = model.PerBackend(func(backend *model.Backend) (SourceFaults, 
 	faults.Unlisted = append(faults.Unlisted, b.listedTooLate()...)
 	return faults, nil
 })
+
+// isAtHand reports whether path would be here if it existed: a backend may be checked out apart
+// from the folders around it.
+func (b *Build) isAtHand(path string) bool {
+	return b.backend.Owns(path) || b.backend.InTree && source.Within(b.backend.LLVM.Root, path)
+}
 
 // mayGenerate reports whether some command may write a file of that name.
 func (b *Build) mayGenerate(path string) bool {

@@ -34,7 +34,7 @@ var ungeneratedInclude = &rules.Rule{
 				return err
 			}
 			if missing.Maybe {
-				p.Skip(model.Unknownf("%s is included under a condition", missing.Path))
+				p.Skip(model.Unknownf("%s is included under a condition, or may be made outside the backend", missing.Path))
 				continue
 			}
 			finding := diag.Finding{

@@ -141,19 +141,22 @@ func TestWhatIsUndecided(t *testing.T) {
 		{"a test input", "", edits(create("test/input.cpp", "int main() {}\n"))},
 		{"a helper library may stand alone", "", edits(create("Writer/"+top, "add_llvm_component_library(LLVMWriter W.cpp)\n"), create("Writer/W.cpp", ""),
 			replace(top, "  Target\n", "  Target\n  Writer\n"), replace(top, "add_subdirectory(TargetInfo)", "add_subdirectory(TargetInfo)\nadd_subdirectory(Writer)"))},
+		{"a fork's own way to declare a component", "", edits(replace("../../CMakeLists.txt", "add_subdirectory(IR)", "add_subdirectory(IR)\nfork_library(LLVMFork)"),
+			replace(top, "  Core\n", "  Core\n  Fork\n"))},
 		{"no top list", "error missing-cmakelists .", edits(fixture.Delete(top))},
 	})
 }
 
 func TestOutOfTree(t *testing.T) {
-	const project = "project(P)\nfind_package(LLVM REQUIRED)\ninclude(AddLLVM)\nfunction(part name)\nadd_library(${name} ${ARGN})\nendfunction()\nadd_subdirectory(src/impl)\n"
+	const project = "project(P)\nfind_package(LLVM REQUIRED)\ninclude(AddLLVM)\nfunction(part name)\nadd_library(${name} ${ARGN})\nendfunction()\nadd_subdirectory(tables)\nadd_subdirectory(src/impl)\n"
 	for name, c := range map[string]struct{ list, want string }{
+		"a source from a folder that is not checked out": {"part(Backend FooTargetMachine.cpp ../shared/Common.cpp)", ""},
 		"plain CMake":           {"part(Backend FooTargetMachine.cpp)", ""},
 		"names of its own":      {"add_llvm_library(Backend FooTargetMachine.cpp LINK_COMPONENTS Support)", ""},
 		"a mistake still shows": {"part(Backend FooTargetMachine.cpp Gone.cpp)", "error missing-source-file Gone.cpp"},
 	} {
 		dir := t.TempDir()
-		tree := fixture.Tree{"CMakeLists.txt": project, "src/impl/CMakeLists.txt": c.list, "src/impl/FooTargetMachine.cpp": ""}
+		tree := fixture.Tree{"CMakeLists.txt": project, "src/impl/CMakeLists.txt": c.list, "src/impl/FooTargetMachine.cpp": "#include \"FooGenInstrInfo.inc\"\n"}
 		if err := tree.Save(dir); err != nil {
 			t.Fatal(err)
 		}
