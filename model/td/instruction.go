@@ -14,8 +14,14 @@ type Instruction struct {
 	parse    sync.Once
 	operands []Operand
 	variadic bool
-	known    bool
+	lists    [2]struct {
+		operator *tdscan.Record
+		state    tdscan.State
+	}
 }
+
+// OperandLists names the two lists of operands, the outputs first, and the operator of each.
+var OperandLists = [2]struct{ Field, Operator string }{{"OutOperandList", "outs"}, {"InOperandList", "ins"}}
 
 // Operand is an entry of (outs) or (ins).
 type Operand struct {
@@ -62,7 +68,13 @@ func (inst *Instruction) Is(flag string) bool {
 // are not known. The caller must not change the slice.
 func (inst *Instruction) Operands() ([]Operand, bool) {
 	inst.parse.Do(inst.parseOperands)
-	return inst.operands, inst.known
+	return inst.operands, inst.lists[0].state == tdscan.Present && inst.lists[1].state == tdscan.Present
+}
+
+// ListOperator returns the operator of one of OperandLists, and the state of that list.
+func (inst *Instruction) ListOperator(side int) (*tdscan.Record, tdscan.State) {
+	inst.parse.Do(inst.parseOperands)
+	return inst.lists[side].operator, inst.lists[side].state
 }
 
 // IsVariadic reports whether the operands hold variable_ops.
@@ -72,14 +84,14 @@ func (inst *Instruction) IsVariadic() bool {
 }
 
 func (inst *Instruction) parseOperands() {
-	outs, outsState := inst.Dag("OutOperandList")
-	ins, insState := inst.Dag("InOperandList")
-	if inst.known = outsState == tdscan.Present && insState == tdscan.Present; !inst.known {
-		return
+	var lists [2]tdscan.Dag
+	for side, list := range OperandLists {
+		lists[side], inst.lists[side].state = inst.Dag(list.Field)
+		inst.lists[side].operator = lists[side].Operator
 	}
-	inst.operands = make([]Operand, 0, len(outs.Args)+len(ins.Args))
-	for side, args := range [...][]tdscan.DagArg{outs.Args, ins.Args} {
-		for _, arg := range args {
+	inst.operands = make([]Operand, 0, len(lists[0].Args)+len(lists[1].Args))
+	for side, list := range lists {
+		for _, arg := range list.Args {
 			operand := Operand{Name: arg.Name, IsOut: side == 0}
 			if operand.Type, _ = arg.Def(); operand.Type == nil {
 				parts, _ := arg.Dag()

@@ -9,7 +9,6 @@ package td
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"backendlint/internal/source"
@@ -150,13 +149,27 @@ func (r *Root) Target() *tdscan.Record {
 	return nil
 }
 
-// Namespace returns the namespace of the generated opcodes: that of the first instruction by name.
+// First returns the instruction that gets the backend's first opcode, or nil: pseudos come
+// first, and then the order is by name.
+func (r *Root) First() *Instruction {
+	var first *Instruction
+	firstIsPseudo := false
+	for _, inst := range r.Instructions() {
+		isPseudo := inst.Is("isPseudo")
+		if first == nil || isPseudo && !firstIsPseudo || isPseudo == firstIsPseudo && inst.Name() < first.Name() {
+			first, firstIsPseudo = inst, isPseudo
+		}
+	}
+	return first
+}
+
+// Namespace returns the namespace of the generated opcodes, which is that of First.
 // It is empty when that is not set or not known.
 func (r *Root) Namespace() string {
-	if len(r.Instructions()) == 0 {
+	first := r.First()
+	if first == nil {
 		return ""
 	}
-	first := slices.MinFunc(r.Instructions(), func(x, y *Instruction) int { return strings.Compare(x.Name(), y.Name()) })
 	namespace, _ := first.Text("Namespace")
 	return namespace
 }

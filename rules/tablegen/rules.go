@@ -4,4 +4,57 @@ package tablegen
 import "backendlint/rules"
 
 // Rules lists the rules of this area.
-var Rules = []*rules.Rule{}
+var Rules = []*rules.Rule{
+	// What the front end refuses.
+	tdSyntaxError,
+	tdByteOrderMark,
+	tdBadInclude,
+	tdUndefinedName,
+	tdUnknownField,
+	tdTemplateArguments,
+	tdDuplicateDefinition,
+	tdBadValue,
+	tdFailedAssert,
+	tdOperatorTooNew,
+
+	// What the generators refuse.
+	missingTargetDef,
+	missingInstructionNamespace,
+	pointerOperandsNotRemapped,
+	malformedOperandList,
+	unknownOperand,
+	patternOperandMismatch,
+	wrongOperandCount,
+	memoryFlagMismatch,
+	fieldWithoutOperand,
+	sequencePastLastRegister,
+
+	// What nothing refuses.
+	valueTooWide,
+	operandNotEncoded,
+	operandNotPrinted,
+	overlappingFields,
+	duplicateEncoding,
+	wrongInstructionSize,
+	duplicateRegisterEncoding,
+	duplicateRegisterName,
+	duplicateDwarfNumber,
+	badSubregisterIndex,
+	unmarkedReturn,
+	unmarkedBranch,
+	unmarkedCall,
+	missingBarrier,
+	conditionalBarrier,
+	linkRegisterNotClobbered,
+	noStackFallback,
+	resultRegisterCalleeSaved,
+}
+
+// Files of the reference backend, for the examples.
+const (
+	rootFile         = "MyISA.td"
+	conventionsFile  = "MyISACallingConv.td"
+	formatsFile      = "MyISAInstrFormats.td"
+	instructionsFile = "MyISAInstrInfo.td"
+	registersFile    = "MyISARegisterInfo.td"
+)

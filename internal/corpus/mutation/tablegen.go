@@ -1,4 +1,157 @@
 package mutation
 
+import (
+	"regexp"
+	"strings"
+
+	"backendlint/model"
+)
+
+// Files that most backends have.
+const (
+	formatsTD      = "*InstrFormats.td"
+	instructionsTD = "*InstrInfo.td"
+	registersTD    = "*RegisterInfo.td"
+	conventionsTD  = "*CallingConv.td"
+)
+
 // tablegenMutations make the mistakes that rules/tablegen finds.
-var tablegenMutations = []Mutation{}
+var tablegenMutations = []Mutation{
+	{"td-syntax-error", "drop a semicolon", inTD(formatsTD, `(\n\s*let Namespace\s*= "\w+");`, "$1")},
+	{"td-byte-order-mark", "add one", inTD(registersTD, `^`, "\ufeff")},
+	{"td-bad-include", "misspell it", inTD("*.td", `(\ninclude "\w+)RegisterInfo\.td"`, `${1}RegistersInfo.td"`)},
+	{"td-undefined-name", "misspell a class", inTD(registersTD, `(\ndef \w+\s*:\s*)RegisterClass<`, "${1}RegClass<")},
+	{"td-unknown-field", "misspell a flag", inTD(instructionsTD, `(\n\s*let[^\n/]* )isTerminator\b`, "${1}isTerminater")},
+	{"td-template-arguments", "drop a register's name", inTD(registersTD, `(\nclass [^{;]*:\s*Register)<\w+>`, "$1")},
+	{"td-duplicate-definition", "repeat a register", inTD(registersTD, `\n\s*def \w+\s*:[^\n{]*Dwarf[^\n{]*;`, "$0$0")},
+	{"td-bad-value", "give a flag a string", inTD(instructionsTD, `(\n\s*let[^\n/]* isTerminator\s*= )1`, `$1"yes"`)},
+	{"td-failed-assert", "assert what is false", func(b *model.Backend) *Mutant {
+		return when(lexes(b, "assert"), inTD(registersTD, `$`, "\nassert !eq(1, 2), \"no\";\n")(b))
+	}},
+	{"td-operator-too-new", "use !range", func(b *model.Backend) *Mutant {
+		return when(!lexes(b, "range"), inTD(registersTD, `$`, "\ndef Numbers { list<int> All = !range(4); }\n")(b))
+	}},
+
+	{"missing-target-def", "delete it", generated("gen-instr-info", "*.td", `(?s)\ndef \w+\s*: Target\s*\{.*?\n\}`, "")},
+	{"missing-instruction-namespace", "drop it", generated("gen-dag-isel", formatsTD, `(\n\s*)let Namespace\s*= "\w+";`, "$1")},
+	{"pointer-operands-not-remapped", "drop it", inTD("*.td", `\ndefm\s*: RemapAllTargetPseudoPointerOperands<\w+>;`, "")},
+	{"malformed-operand-list", "write ins for outs", generated("gen-instr-info", instructionsTD, `(\ndef \w+\s*:[^;{/]*?)\(outs `, "$1(ins ")},
+	{"unknown-operand", "misspell one", generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`, "${1}x")},
+	{"pattern-operand-mismatch", "rename the branch target", generated("gen-dag-isel", instructionsTD, `(\[\(br bb:\$\w+)`, "${1}x")},
+	{"wrong-operand-count", "give br two", generated("gen-dag-isel", instructionsTD, `(\[\(br bb:\$\w+)`, "$1, 0")},
+	{"memory-flag-mismatch", "let a jump store", selected(`br bb:`, "let mayStore = 1 in ")},
+	{"field-without-operand", "add a field", func(b *model.Backend) *Mutant {
+		byName := !holds(b, b.LLVM.Path("include/llvm/Target/Target.td"), "PositionallyEncoded")
+		return when(byName, generated("gen-emitter", formatsTD, placedField, "${1}bits<1> extra; let Inst{$3} = extra;")(b))
+	}},
+	{"sequence-past-last-register", "go on to 999", inTD(registersTD, `(\n[^/\n]*\(sequence "\w+%u", *\d+, *)\d+\)`, "${1}999)")},
+
+	{"value-too-wide", "make an opcode huge", generated("gen-emitter", instructionsTD, `(\n\s*defm? (?:ADD|AND|XOR)\w*\s*: \w+<[^;{(]*?)0[bx][\da-fA-F]+`, "${1}4096")},
+	{"operand-not-encoded", "drop a register field", generated("gen-emitter", formatsTD, placedField, "$1")},
+	{"operand-not-printed", "drop the last register", generated("gen-emitter", instructionsTD, `(\n[^/\n]*\$r\w+), \$r[sbct]\w*"`, `$1"`)},
+	{"overlapping-fields", "place a register twice", generated("gen-emitter", formatsTD, placedField, "$0 let Inst{$2-$3} = 0;")},
+	{"duplicate-encoding", "copy an instruction", func(b *model.Backend) *Mutant {
+		return when(runs(b, "gen-disassembler"), inTD(instructionsTD, `\n(\s*def )(ADD\w*|XOR\w*|NOP)(\s*:[^;{]*;)`, "$0\n${1}${2}_COPY$3")(b))
+	}},
+	{"wrong-instruction-size", "halve it", generated("gen-emitter", formatsTD, `(\n\s*let Size\s*= )4;`, "${1}2;")},
+	{"duplicate-register-encoding", "drop HWEncoding", func(b *model.Backend) *Mutant {
+		reads := ReplaceIn(b, "MCTargetDesc/*CodeEmitter.cpp", `getEncodingValue`, "") != nil
+		return when(reads, inEvery(b, registersTD, `let HWEncoding(\{[\d -]+\})?\s*= [^;\n]*;`, ""))
+	}},
+	{"duplicate-register-name", "name two alike", generated("gen-asm-writer", registersTD, `(\n\s*def \w+\s*: \w+<\s*5,\s*"[rR]?)5"`, `${1}4"`)},
+	{"duplicate-dwarf-number", "number two alike", inTD(registersTD, `DwarfRegNum<\[5\]>`, "DwarfRegNum<[4]>")},
+	{"bad-subregister-index", "move one far out", inTD(registersTD, `(\n\s*def \w+\s*: SubRegIndex<\d+)>`, "$1, 4096>")},
+	{"unmarked-return", "drop every isReturn", withoutFlag("isReturn", `(?i)\[\(\w*ret\w*\)\]`)},
+	{"unmarked-branch", "drop every isTerminator", withoutFlag("isTerminator", `\(br bb:`)},
+	{"unmarked-call", "drop every isCall", withoutFlag("isCall", `(?i)\(\w*(call|link) \w+:`)},
+	{"missing-barrier", "drop every isBarrier", withoutFlag("isBarrier", `\(br bb:`)},
+	{"conditional-barrier", "make every branch one", func(b *model.Backend) *Mutant {
+		conditional := ReplaceIn(b, instructionsTD, `(?i)\(\w*br\w*(cc|cond) `, "") != nil
+		return when(conditional, inEvery(b, "*.td", `(let [^;{\n]*)isBranch\s*= 1,`, "${1}isBranch = 1, isBarrier = 1,"))
+	}},
+	{"link-register-not-clobbered", "drop it from Defs", func(b *model.Backend) *Mutant {
+		isSaved := ReplaceIn(b, conventionsTD, `CalleeSavedRegs<[^>]*\b(RA|LR)\b`, "") != nil
+		return when(isSaved, inEvery(b, "*Instr*.td", `Defs\s*= \[(RA|LR)\]`, "Defs = []"))
+	}},
+	{"no-stack-fallback", "drop the stack", func(b *model.Backend) *Mutant {
+		direct := ReplaceIn(b, "*ISelLowering.cpp", `AnalyzeFormalArguments\(\w+, CC_\w+\)`, "") != nil
+		custom := ReplaceIn(b, conventionsTD, `CCCustom<`, "") != nil
+		return when(direct && !custom, inEvery(b, conventionsTD, `CCAssignToStack<[^>]*>`, "CCIfInReg<CCPromoteToType<i32>>"))
+	}},
+	{"result-register-callee-saved", "save it", func(b *model.Backend) *Mutant {
+		for _, path := range Glob(b, conventionsTD) {
+			file, err := b.FS.Read(path)
+			if err != nil || ReplaceIn(b, "*RegisterInfo.cpp", `\n  return \w+_SaveList;`, "") == nil {
+				return nil
+			}
+			if result := firstResultRegister.FindStringSubmatch(file.Text); result != nil {
+				return ReplaceAll(b, path, `(CalleeSavedRegs<\s*)(\([^>]*)>`, "$1(add "+result[1]+", $2)>")
+			}
+		}
+		return nil
+	}},
+}
+
+// placedField matches the let that puts a register into Inst: what precedes it, the two ends, and the name.
+const placedField = `(\n\s*)let Inst\{(\d+) ?- ?(\d+)\}\s*= ([rR][a-z]\d?);`
+
+var firstResultRegister = regexp.MustCompile(`def RetCC\w*\s*: CallingConv<\[[^;]*?CCIfType<\[[\w, ]+\],\s*CCAssignToReg<\[(\w+)`)
+
+// inTD makes a mistake whose finding may be in any file, since a class passes it on.
+func inTD(glob, pattern, template string) func(*model.Backend) *Mutant {
+	return func(b *model.Backend) *Mutant {
+		return when(runs(b, "gen-register-info"), replaceInOwn(b, glob, pattern, template).ExpectIn(""))
+	}
+}
+
+// replaceInOwn prefers the file that is named after the backend to those of its extensions.
+func replaceInOwn(b *model.Backend, glob, pattern, template string) *Mutant {
+	if mutant := ReplaceIn(b, b.Name+strings.TrimPrefix(glob, "*"), pattern, template); mutant != nil {
+		return mutant
+	}
+	return ReplaceIn(b, glob, pattern, template)
+}
+
+// generated is inTD for a mistake that matters only when a generator runs.
+func generated(generator, glob, pattern, template string) func(*model.Backend) *Mutant {
+	return func(b *model.Backend) *Mutant { return when(runs(b, generator), inTD(glob, pattern, template)(b)) }
+}
+
+// selected puts text before the def whose pattern starts with a node.
+func selected(node, text string) func(*model.Backend) *Mutant {
+	return generated("gen-dag-isel", instructionsTD, `(\n\s*)(def \w+\s*:[^;{]*\[\(`+node+`)`, "${1}"+text+"$2")
+}
+
+// withoutFlag clears a flag everywhere, in a backend that has a pattern for such an instruction.
+func withoutFlag(flag, pattern string) func(*model.Backend) *Mutant {
+	return func(b *model.Backend) *Mutant {
+		return when(ReplaceIn(b, instructionsTD, pattern, "") != nil, inEvery(b, "*.td", flag+`\s*= (1|true)`, flag+" = 0"))
+	}
+}
+
+func inEvery(b *model.Backend, glob, pattern, template string) *Mutant {
+	var all *Mutant
+	for _, path := range Glob(b, glob) {
+		if mutant := ReplaceAll(b, path, pattern, template); mutant != nil && all == nil {
+			all = mutant
+		} else if mutant != nil {
+			all.And(mutant)
+		}
+	}
+	return when(runs(b, "gen-instr-info"), all.ExpectIn(""))
+}
+
+func runs(b *model.Backend, generator string) bool {
+	return holds(b, b.Path("CMakeLists.txt"), "-"+generator)
+}
+
+func lexes(b *model.Backend, word string) bool {
+	return holds(b, b.LLVM.Path("lib/TableGen/TGLexer.cpp"), `"`+word+`"`)
+}
+
+func when(applies bool, mutant *Mutant) *Mutant {
+	if !applies {
+		return nil
+	}
+	return mutant
+}

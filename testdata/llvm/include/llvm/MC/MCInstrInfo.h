@@ -5,7 +5,10 @@
 
 namespace llvm {
 
-class MCInstrDesc {};
+class MCInstrDesc {
+public:
+  unsigned getSize() const { return 0; }
+};
 
 class MCInstrInfo {
 public:

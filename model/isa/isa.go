@@ -1,0 +1,109 @@
+// Package isa reads a target's records as LLVM's generators do: operands, encodings, patterns,
+// control flow, registers and calling conventions.
+//
+// A field that is not known makes what depends on it absent here, so nothing is concluded from it.
+package isa
+
+import (
+	"slices"
+	"sync"
+
+	"backendlint/cppscan"
+	"backendlint/internal/memo"
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/code"
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+// ISA is the target that one root describes. It is safe for concurrent use.
+type ISA struct {
+	*td.Root
+	Backend *model.Backend
+
+	encodings  func() []*Encoding
+	selections func() []*Selection
+	flows      func() map[*td.Instruction]Flow
+	registers  func() *registerFile
+	overlaps   memo.Map[source.Span, []Overlap]
+	types      memo.Map[*tdscan.Record, *OperandType]
+}
+
+// Of returns the ISA of each root that includes Target.td. Its three answers are those of td.Roots.
+func Of(b *model.Backend) ([]*ISA, error) { return isasOf(b) }
+
+var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
+	roots, err := td.Roots(b)
+	var all []*ISA
+	for _, root := range roots {
+		if root.Class("Target") == nil && root.Complete() {
+			continue
+		}
+		m := &ISA{Root: root, Backend: b}
+		m.encodings, m.selections = sync.OnceValue(m.readEncodings), sync.OnceValue(m.readSelections)
+		m.flows, m.registers = sync.OnceValue(m.readFlows), sync.OnceValue(m.readRegisters)
+		all = append(all, m)
+	}
+	return all, err
+})
+
+// The generators that read each part of the records.
+var (
+	// PatternReaders parse the selection patterns.
+	PatternReaders = []string{"gen-dag-isel", "gen-instr-info", "gen-global-isel", "gen-fast-isel"}
+	// InstructionReaders parse the operands of every instruction.
+	InstructionReaders = append([]string{"gen-asm-writer", "gen-asm-matcher", "gen-emitter", "gen-disassembler"}, PatternReaders...)
+	// RegisterReaders expand the register classes.
+	RegisterReaders = append([]string{"gen-register-info", "gen-asm-matcher", "gen-register-bank"}, PatternReaders...)
+	// TargetReaders need the Target def.
+	TargetReaders = append([]string{"gen-register-info", "gen-subtarget"}, InstructionReaders...)
+)
+
+// Doubt returns an unknown if some records or fields could not be evaluated.
+func (m *ISA) Doubt() error {
+	if err := m.Incomplete(); err != nil {
+		return err
+	}
+	if problems := m.Problems(); len(problems) > 0 {
+		return &model.UnknownError{Why: "some TableGen fields are not known: " + problems[0].Message, Enable: "correct that first"}
+	}
+	if unknowns := m.Unknowns(); len(unknowns) > 0 {
+		return model.Unknownf("some TableGen fields are not known: %s", unknowns[0].Why)
+	}
+	return nil
+}
+
+// Label names a record in a message or a subject. An anonymous one has no stable name.
+func Label(record *tdscan.Record) string {
+	if !record.Anonymous() {
+		return record.Name()
+	}
+	results, _ := record.List("ResultInstrs")
+	if len(results) > 0 {
+		if result, _ := results[0].Dag(); result.Operator != nil && !result.Operator.Anonymous() {
+			return "the pattern for " + result.Operator.Name()
+		}
+	}
+	if classes := record.Superclasses(); len(classes) > 0 {
+		return "an anonymous " + classes[len(classes)-1]
+	}
+	return "an anonymous def"
+}
+
+// isEmpty reports whether a string field is known to hold nothing, or does not exist.
+func isEmpty(record *tdscan.Record, field string) bool {
+	text, state := record.Text(field)
+	return text == "" && state != tdscan.NotKnown
+}
+
+// IsClear reports whether a flag is known not to be set.
+func IsClear(record *tdscan.Record, flag string) bool {
+	set, state := record.Bool(flag)
+	return !set && state != tdscan.NotKnown
+}
+
+// hookSays reports whether the backend's definition of a function holds any of the identifiers.
+func (m *ISA) hookSays(hook string, words ...string) bool {
+	return slices.ContainsFunc(code.Of(m.Backend).Definitions(hook), func(f *cppscan.Function) bool { return code.Says(f.Decl, words...) })
+}

@@ -1,0 +1,75 @@
+package isa
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/tdscan"
+)
+
+// Twins is two instructions with one encoding.
+type Twins struct {
+	First, Second *Encoding
+	// Undecodable says that the build generates a disassembler, which refuses them.
+	Undecodable bool
+}
+
+// SameEncodings pairs each instruction with the first earlier one that it cannot be told from.
+func (m *ISA) SameEncodings() []Twins {
+	// Where no Inst has an operand, C++ writes the rest of each instruction.
+	if !slices.ContainsFunc(m.Encodings(), func(e *Encoding) bool { return len(e.Fields) > 0 }) {
+		return nil
+	}
+	type key struct{ bits, namespace string }
+	decodes := m.Feeds("gen-disassembler")
+	// The emitter writes 0 for an unset bit; the decoder ignores it, as it does an operand.
+	unset := "0"
+	if decodes {
+		unset = "f"
+	}
+	var found []Twins
+	holders := map[key][]*Encoding{}
+	for _, e := range m.Encodings() {
+		namespace, state := e.Text("DecoderNamespace")
+		if state == tdscan.NotKnown || strings.Contains(e.Layout, "!") {
+			continue
+		}
+		k := key{strings.ReplaceAll(e.Layout, "?", unset), namespace}
+		if len(holders[k]) > 0 && !e.IsWritten() {
+			continue
+		}
+		i := slices.IndexFunc(holders[k], func(first *Encoding) bool {
+			return first.IsWritten() && (decodes && isUndecodable(first, e) || m.doDifferentThings(first, e))
+		})
+		if i >= 0 {
+			found = append(found, Twins{holders[k][i], e, decodes && isUndecodable(holders[k][i], e)})
+		} else if len(holders[k]) < maxHolders {
+			holders[k] = append(holders[k], e)
+		}
+	}
+	// Several with no operand in one encoding are markers or placeholders, not a slip.
+	others := map[*Encoding]int{}
+	for _, twins := range found {
+		others[twins.First]++
+	}
+	return slices.DeleteFunc(found, func(t Twins) bool { return !t.Undecodable && len(t.First.Fields) == 0 && others[t.First] > 1 })
+}
+
+// maxHolders keeps the search linear when a whole backend has one encoding.
+const maxHolders = 8
+
+func isUndecodable(a, b *Encoding) bool {
+	sizeA, _ := a.Int("Size")
+	sizeB, _ := b.Int("Size")
+	return sizeA == sizeB && sizeA > 0
+}
+
+// doDifferentThings reports whether two instructions of one machine have different mnemonics.
+func (m *ISA) doDifferentThings(a, b *Encoding) bool {
+	predicatesA, stateA := a.Defs("Predicates")
+	predicatesB, stateB := b.Defs("Predicates")
+	sizeA, _ := a.Int("Size")
+	sizeB, _ := b.Int("Size")
+	return stateA == tdscan.Present && stateB == tdscan.Present && slices.Equal(predicatesA, predicatesB) && sizeA == sizeB &&
+		Mnemonic(a.Instruction) != Mnemonic(b.Instruction) && isEmpty(a.Record, "PostEncoderMethod") && isEmpty(b.Record, "PostEncoderMethod")
+}

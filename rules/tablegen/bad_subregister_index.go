@@ -1,0 +1,59 @@
+package tablegen
+
+import (
+	"fmt"
+
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+	"backendlint/tdscan"
+)
+
+var badSubregisterIndex = &rules.Rule{
+	ID:    "bad-subregister-index",
+	Level: diag.Warning,
+	Doc: rules.Doc{
+		Summary: "A SubRegIndex does not fit its register",
+		Finds: "An index whose offset and size reach past the widest class of a register that uses it. As an error: a register" +
+			" whose `SubRegs` and `SubRegIndices` differ in length.",
+		Stage:       rules.Silent,
+		Consequence: "Debug information describes bits that the register does not have, and code that asks for the range is misled.",
+		Says:        []string{"SubRegs and SubRegIndices must have the same size"},
+		Cure:        "The arguments are `SubRegIndex<size, offset>`, in bits. Give one index for each sub-register.",
+		Example: rules.Example{
+			File: registersFile,
+			Bad:  "def low : SubRegIndex<16, 32>;\ndef W : Register<\"w\">;\nlet SubRegs = [W], SubRegIndices = [low] in\ndef R7 :",
+			Good: "def R7 :",
+		},
+	},
+	Run: onRecords(registerInfo, func(m *isa.ISA, found *flaws) error {
+		sizes := m.RegisterSizes()
+		for _, register := range m.Own("Register") {
+			subs, subsState := register.Defs("SubRegs")
+			indices, state := register.Defs("SubRegIndices")
+			if state == tdscan.Present && subsState == tdscan.Present && len(subs) != len(indices) {
+				found.add(register, "", diag.Finding{
+					Level:       diag.Error,
+					Message:     fmt.Sprintf("%s has %d SubRegs, but %d SubRegIndices", register.Name(), len(subs), len(indices)),
+					At:          diag.Label{Span: register.Where("SubRegIndices")},
+					Consequence: refused("SubRegs and SubRegIndices must have the same size"),
+					Help:        "give one index for each sub-register",
+				})
+				found.concerns = always
+				continue
+			}
+			for _, index := range indices {
+				if size, end := sizes[register.Name()], isa.EndOf(index); size > 0 && end > size {
+					found.add(index, "", diag.Finding{
+						Message:     fmt.Sprintf("%s reaches bit %d, but %s has only %d bits", isa.Label(index), end-1, register.Name(), size),
+						At:          diag.Label{Span: index.Span()},
+						Related:     []diag.Label{{Span: register.Span(), Text: "the register"}},
+						Consequence: "debug information would describe bits that do not exist",
+						Help:        "the arguments are SubRegIndex<size, offset>, in bits",
+					})
+				}
+			}
+		}
+		return nil
+	}),
+}

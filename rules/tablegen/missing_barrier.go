@@ -1,0 +1,42 @@
+package tablegen
+
+import (
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var missingBarrier = &rules.Rule{
+	ID:    "missing-barrier",
+	Level: diag.Warning,
+	Doc: rules.Doc{
+		Summary: "A jump or a return lacks isBarrier",
+		Finds: "An instruction that a pattern selects for `br`, `brind` or the return node, and that lacks `isBarrier`. One " +
+			"that can be predicated is exempt.",
+		Stage: rules.Silent,
+		Consequence: "LLVM believes that control falls through it: the verifier complains, and blocks are laid out or labelled " +
+			"wrongly.",
+		Says: []string{"MBB exits via unconditional branch but the branch isn't a barrier!"},
+		Cure: "Set `isBarrier`.",
+		Example: rules.Example{
+			File: instructionsFile,
+			Bad:  "let isReturn = 1;\n  let isTerminator = 1;",
+			Good: "let isReturn = 1;\n  let isTerminator = 1;\n  let isBarrier = 1;",
+		},
+	},
+	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
+		found.concerns, found.fix = always, setsFlags(m, "1")
+		for _, inst := range m.Instructions() {
+			missing := m.MissingBarrier(inst)
+			if len(missing) > 0 {
+				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Message:     inst.Name() + " never falls through, but lacks isBarrier",
+					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
+					Consequence: "LLVM would believe that control falls through it",
+					Help:        "add " + lets(missing),
+				})
+			}
+		}
+		return nil
+	}),
+}

@@ -1,0 +1,41 @@
+package tablegen
+
+import (
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var noStackFallback = &rules.Rule{
+	ID:    "no-stack-fallback",
+	Level: diag.Warning,
+	Doc: rules.Doc{
+		Summary: "A calling convention has no place for arguments once its registers run out",
+		Finds: "A convention that the C++ passes by name to `AnalyzeFormalArguments` or `AnalyzeCallOperands`, and in which a " +
+			"type that goes in registers reaches no stack slot and no custom code.",
+		Stage:       rules.CodeGen,
+		Consequence: "llc aborts on the first function with more arguments than registers.",
+		Says:        []string{"unable to allocate function argument", "has unhandled type"},
+		Cure:        "End the convention with `CCAssignToStack<size, align>`.",
+		Example:     rules.Example{File: conventionsFile, Bad: "R4]>>>", Good: "R4]>>>,\n  CCAssignToStack<4, 4>"},
+	},
+	Run: onRecords(conventions, func(m *isa.ISA, found *flaws) error {
+		for _, convention := range m.Own("CallingConv") {
+			var types []string
+			for _, placement := range isa.Placements(convention) {
+				if placement.InRegisters && !placement.Elsewhere {
+					types = append(types, placement.TypeName())
+				}
+			}
+			if len(types) > 0 && m.PlacesArguments(convention) {
+				found.add(convention, "", diag.Finding{
+					Message:     convention.Name() + " has no stack slot for " + rules.List(types) + " arguments once its registers run out",
+					At:          diag.Label{Span: convention.Span()},
+					Consequence: "llc would abort on a function with more arguments: unable to allocate function argument",
+					Help:        "end it with `CCAssignToStack<size, align>`",
+				})
+			}
+		}
+		return nil
+	}),
+}

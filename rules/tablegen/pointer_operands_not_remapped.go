@@ -1,0 +1,60 @@
+package tablegen
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/model/td"
+	"backendlint/rules"
+)
+
+var pointerOperandsNotRemapped = &rules.Rule{
+	ID:    "pointer-operands-not-remapped",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "LLVM's pseudo-instructions are not told which registers hold pointers",
+		Finds: "A target with no `RemapAllTargetPseudoPointerOperands`, where LLVM's `Target.td` defines it, and an " +
+			"instruction of the target's that still has a `ptr_rc` operand there.",
+		Stage:       rules.TableGen,
+		Consequence: "llvm-tblgen fails with errors that point into `Target.td`.",
+		Says: []string{
+			"missing target override for pseudoinstruction using PointerLikeRegClass",
+			"non-pseudoinstruction user of PointerLikeRegClass",
+		},
+		Cure: "Add `defm : RemapAllTargetPseudoPointerOperands<GPR>;` with the class that holds pointers, and use that class " +
+			"in place of `ptr_rc`.",
+		Example: rules.Example{File: rootFile, Bad: "", Good: "defm : RemapAllTargetPseudoPointerOperands<GPR>;"},
+	},
+	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
+		const remap = "RemapAllTargetPseudoPointerOperands"
+		if !m.HasMulticlass(remap) || m.Target() == nil {
+			return nil
+		}
+		if m.Complete() && len(m.Own("TargetSpecializedStandardPseudoInstruction")) == 0 {
+			class := "GPR"
+			if classes := m.RegisterClasses(); len(classes) == 1 {
+				class = classes[0].Name()
+			}
+			found.add(m.Target(), "", diag.Finding{
+				Message:     m.Target().Name() + " does not use " + remap + ", which this LLVM requires",
+				At:          diag.Label{Span: m.Target().Span()},
+				Consequence: refused("missing target override for pseudoinstruction using PointerLikeRegClass"),
+				Help:        "add `defm : " + remap + "<" + class + ">;`, with the register class that holds pointers",
+			})
+		}
+		for _, inst := range m.Instructions() {
+			operands, _ := inst.Operands()
+			if i := slices.IndexFunc(operands, func(o td.Operand) bool { return m.TypeOf(o).IsPointerLike }); i >= 0 {
+				name := isa.Label(operands[i].Type)
+				found.add(inst.Record, name, diag.Finding{
+					Message:     inst.Name() + " has an operand of type " + name + ", a PointerLikeRegClass, which this LLVM no longer resolves",
+					At:          diag.Label{Span: m.Locate(inst.Record, isa.ListOf(operands[i]), name)},
+					Consequence: refused("non-pseudoinstruction user of PointerLikeRegClass"),
+					Help:        "use the register class that holds pointers, or a RegClassByHwMode",
+				})
+			}
+		}
+		return nil
+	}),
+}

@@ -1,0 +1,50 @@
+package tablegen
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model"
+	"backendlint/model/td"
+	"backendlint/rules"
+	"backendlint/tdscan"
+)
+
+// onProblems makes a rule of some kinds of the front end's problems. help is for those that come
+// with no suggestion.
+func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) error {
+	return func(p *rules.Pass) error {
+		roots, err := td.Roots(p.Backend)
+		for _, root := range roots {
+			for _, problem := range root.Problems() {
+				switch {
+				case problem.Kind == tdscan.Limit:
+					p.Skip(model.Unknownf("%s:%d: %s", p.Backend.Rel(problem.Span.File.Path), problem.Span.Line(), problem.Message))
+				case slices.Contains(kinds, problem.Kind):
+					p.Report(findingOf(problem, help))
+				}
+			}
+			if unknowns := root.Unknowns(); len(unknowns) > 0 {
+				p.Skip(model.Unknownf("some of LLVM's TableGen is not understood: %s", unknowns[0].Why))
+			}
+		}
+		return err
+	}
+}
+
+func findingOf(problem tdscan.Problem, help string) diag.Finding {
+	finding := diag.Finding{
+		Subject: problem.Subject, Message: problem.Message, At: diag.Label{Span: problem.Span}, Related: problem.Related,
+		Consequence: "llvm-tblgen would fail", Help: help, Fix: problem.Fix,
+	}
+	if problem.Tblgen != "" {
+		finding.Consequence = refused(problem.Tblgen)
+	}
+	if problem.Suggestion != "" {
+		finding.Help = "did you mean " + problem.Suggestion + "?"
+	}
+	if problem.Kind == tdscan.BOM {
+		finding.At.Span, finding.Fix = problem.Span.File.LineSpan(1), []diag.Edit{{Span: problem.Span}}
+	}
+	return finding
+}

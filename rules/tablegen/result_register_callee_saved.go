@@ -1,0 +1,50 @@
+package tablegen
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var resultRegisterCalleeSaved = &rules.Rule{
+	ID:    "result-register-callee-saved",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A register that returns a result is callee-saved",
+		Finds: "A register that a convention passed to `AnalyzeReturn` assigns by type alone, and that is in the list that " +
+			"`getCalleeSavedRegs` ends by returning. Lists for interrupts and other special functions do not count.",
+		Stage:       rules.Silent,
+		Consequence: "The epilogue restores the register's old value over the result.",
+		Cure:        "Take the register out of the `CalleeSavedRegs`.",
+		Example:     rules.Example{File: conventionsFile, Bad: "(add LR, FP, R1, R8", Good: "(add LR, FP, R8"},
+	},
+	Run: onRecords(conventions, func(m *isa.ISA, found *flaws) error {
+		saved := m.UsualCalleeSaved()
+		if saved == nil {
+			return nil
+		}
+		members := m.MemberRecords(saved)
+		for _, convention := range m.Own("CallingConv") {
+			var both []string
+			for _, placement := range isa.Placements(convention) {
+				for _, register := range placement.Registers {
+					if slices.Contains(members, register) && !slices.Contains(both, register.Name()) {
+						both = append(both, register.Name())
+					}
+				}
+			}
+			if len(both) > 0 && m.PlacesResults(convention) {
+				found.add(saved, both[0], diag.Finding{
+					Message:     saved.Name() + " preserves " + rules.List(both) + ", where " + convention.Name() + " returns results",
+					At:          diag.Label{Span: m.Locate(saved, "SaveList", both[0])},
+					Related:     []diag.Label{{Span: convention.Span(), Text: "the convention"}},
+					Consequence: "llc would silently restore the old value over the result",
+					Help:        "take " + rules.List(both) + " out of " + saved.Name(),
+				})
+			}
+		}
+		return nil
+	}),
+}

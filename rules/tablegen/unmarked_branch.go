@@ -1,0 +1,41 @@
+package tablegen
+
+import (
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var unmarkedBranch = &rules.Rule{
+	ID:    "unmarked-branch",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A branch lacks isBranch or isTerminator",
+		Finds: "An instruction that a pattern selects for `br`, `brind`, `brcond`, `brcc` or a node of the target's that takes" +
+			" a block and a condition, and that lacks either flag. Pseudos with a custom inserter are exempt.",
+		Stage:       rules.Silent,
+		Consequence: "Copies and spills are placed after the branch, where they never run, or the branch is deleted as dead code.",
+		Says:        []string{"MBB exits via", "Non-terminator instruction after the first terminator"},
+		Cure:        "Set `isBranch` and `isTerminator`.",
+		Example: rules.Example{
+			File: instructionsFile,
+			Bad:  "bb:$target)]> {\n  let isBranch = 1;\n}",
+			Good: "bb:$target)]> {\n  let isBranch = 1;\n  let isTerminator = 1;\n}",
+		},
+	},
+	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
+		found.concerns, found.fix = always, setsFlags(m, "1")
+		for _, inst := range m.Instructions() {
+			missing := m.MissingFlags(inst, isa.Jump, isa.IndirectJump, isa.ConditionalBranch, isa.OtherBranch)
+			if len(missing) > 0 {
+				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Message:     "the branch " + inst.Name() + " lacks " + rules.List(missing),
+					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
+					Consequence: "llc would silently put code after the branch, or delete it",
+					Help:        "add " + lets(missing),
+				})
+			}
+		}
+		return nil
+	}),
+}

@@ -1,0 +1,39 @@
+package tablegen
+
+import (
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var unmarkedCall = &rules.Rule{
+	ID:    "unmarked-call",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary:     "A call lacks isCall",
+		Finds:       "An instruction that a pattern selects for the node that `LowerCall` makes, and that lacks `isCall`.",
+		Stage:       rules.Silent,
+		Consequence: "LLVM takes the caller for a leaf function, and may move code across the call or delete it.",
+		Cure:        "Set `isCall`.",
+		Example: rules.Example{
+			File: instructionsFile,
+			Bad:  "let Defs = [LR], Uses = [SP] in {",
+			Good: "let isCall = 1, Defs = [LR], Uses = [SP] in {",
+		},
+	},
+	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
+		found.concerns, found.fix = always, setsFlags(m, "1")
+		for _, inst := range m.Instructions() {
+			missing := m.MissingFlags(inst, isa.Call)
+			if len(missing) > 0 {
+				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Message:     "the call " + inst.Name() + " lacks isCall",
+					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
+					Consequence: "llc would silently treat it as an ordinary instruction",
+					Help:        "add " + lets(missing),
+				})
+			}
+		}
+		return nil
+	}),
+}

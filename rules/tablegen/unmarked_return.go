@@ -1,0 +1,35 @@
+package tablegen
+
+import (
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var unmarkedReturn = &rules.Rule{
+	ID:    "unmarked-return",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary:     "A return lacks isReturn or isTerminator",
+		Finds:       "An instruction that a pattern selects for the node that `LowerReturn` makes, and that lacks either flag.",
+		Stage:       rules.Silent,
+		Consequence: "No epilogue is inserted, or the return is deleted as dead code. The verifier passes.",
+		Cure:        "Set `isReturn`, `isTerminator` and `isBarrier`.",
+		Example:     rules.Example{File: instructionsFile, Bad: "let isReturn = 1;", Good: "let isReturn = 1;\n  let isTerminator = 1;"},
+	},
+	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
+		found.concerns, found.fix = always, setsFlags(m, "1")
+		for _, inst := range m.Instructions() {
+			missing := m.MissingFlags(inst, isa.Return)
+			if len(missing) > 0 {
+				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Message:     "the return " + inst.Name() + " lacks " + rules.List(missing),
+					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
+					Consequence: "llc would silently drop or misplace the epilogue, or delete the return",
+					Help:        "add " + lets(missing),
+				})
+			}
+		}
+		return nil
+	}),
+}

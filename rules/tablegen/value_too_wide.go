@@ -1,0 +1,39 @@
+package tablegen
+
+import (
+	"fmt"
+
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+)
+
+var valueTooWide = &rules.Rule{
+	ID:    "value-too-wide",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary:     "A number in an encoding does not fit its bits",
+		Finds:       "An integer that is given to a `bits<N>` too narrow for it, and that should reach `Inst`.",
+		Stage:       rules.Silent,
+		Consequence: "llvm-tblgen leaves those bits unresolved without a word, and the emitter writes zeros for them.",
+		Cure:        "Correct the number, or widen the argument and its place in `Inst`.",
+		Example:     rules.Example{File: instructionsFile, Bad: "AluRR<0x108,", Good: "AluRR<0x08,"},
+	},
+	Run: onRecords(emitter, func(m *isa.ISA, found *flaws) error {
+		for _, e := range m.Encodings() {
+			if o := e.Overflow; o != nil {
+				at := o.Span
+				if !m.InUserFile(at) {
+					at = e.Span()
+				}
+				found.add(e.Record, o.Target, diag.Finding{
+					Message:     fmt.Sprintf("%#x does not fit in the %d bits of %s, in the encoding of %s", o.Value, o.Width, o.Target, e.Name()),
+					At:          diag.Label{Span: at},
+					Consequence: "llc would silently write zeros in their place",
+					Help:        "correct the number, or widen " + o.Target,
+				})
+			}
+		}
+		return nil
+	}),
+}
