@@ -174,6 +174,7 @@ var unreadable = &unknown{"its definition has a syntax error"}
 func (e *evaluator) bindItems(b *body, items syntax.Node, s *scope) {
 	if items.Has(syntax.Broken) {
 		b.damage = unreadable
+		e.lose(items) // it may have swallowed statements
 	}
 	for n := range items.Children() {
 		switch n.Kind() {

@@ -73,6 +73,9 @@ func (*recordName) eval(e *evaluator, f *frame) value {
 	if f.record == nil {
 		return emptyString
 	}
+	if f.record.instance != nil && e.dialect.resolvesLate { // llvm-tblgen gives it none
+		return &residual{typ: stringType, field: f.record.instance.class.name + ":NAME", extent: summary{hasField: true}}
+	}
 	if via := f.record.via; !e.dialect.resolvesLate && via != nil && via.firstName != "" {
 		return newString(via.firstName)
 	}

@@ -223,9 +223,13 @@ type fieldRef struct {
 	self value // what it gives when the field is unset
 }
 
+func (x *fieldRef) reference() value {
+	return &residual{typ: x.typ, field: x.sym.name, extent: summary{hasField: true}}
+}
+
 func (x *fieldRef) unresolved(e *evaluator) value {
 	if x.self == nil {
-		x.self = e.fieldValue(&residual{typ: x.typ, field: x.sym.name, extent: summary{hasField: true}}, target{typ: x.typ})
+		x.self = e.fieldValue(x.reference(), target{typ: x.typ})
 	}
 	return x.self
 }
@@ -238,7 +242,7 @@ func (x *fieldRef) eval(e *evaluator, f *frame) value {
 		}
 	}
 	if f.record == e.symbolic {
-		return x.unresolved(e)
+		return x.reference()
 	}
 	switch v := e.field(f.record, x.sym).(type) {
 	case nil, unsetValue:

@@ -70,7 +70,7 @@ func survive(t *testing.T, dir, text string) {
 
 func FuzzLoad(f *testing.F) {
 	for _, options := range fixtures(f) {
-		f.Add(fixtureText(f, options))
+		f.Add(read(f, options.Root))
 	}
 	for _, test := range mistakes {
 		f.Add(prelude + test.text)
@@ -86,7 +86,7 @@ func FuzzLoad(f *testing.F) {
 func TestCutAnywhere(t *testing.T) {
 	random, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir() //nolint:gosec // a seeded test
 	for _, options := range fixtures(t) {
-		text := fixtureText(t, options)
+		text := read(t, options.Root)
 		for range 150 {
 			at := random.IntN(len(text))
 			survive(t, dir, text[:at])

@@ -25,9 +25,7 @@ func tree(tb testing.TB, text string) Options {
 		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 			tb.Fatal(err)
 		}
-		if err := os.WriteFile(path, []byte(file.Text), 0o600); err != nil {
-			tb.Fatal(err)
-		}
+		write(tb, path, file.Text)
 	}
 	return optionsIn(dir)
 }
@@ -70,13 +68,13 @@ func fixtures(tb testing.TB) []Options {
 	return all
 }
 
-func fixtureText(tb testing.TB, options Options) string {
+func read(tb testing.TB, path string) string {
 	tb.Helper()
-	text, err := os.ReadFile(options.Root)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return strings.ReplaceAll(string(text), filepath.Base(options.Root), "main.td")
+	return string(text)
 }
 
 func dumpOf(tb testing.TB, set *Set, classes ...string) []byte {
@@ -155,7 +153,7 @@ func TestOtherVersions(t *testing.T) {
 
 func TestLineEndsChangeNothing(t *testing.T) {
 	for _, options := range fixtures(t) {
-		text := fixtureText(t, options)
+		text := read(t, options.Root)
 		if !bytes.Equal(dumpOf(t, loadText(t, text)), dumpOf(t, loadText(t, "/* caf\xe9 */"+strings.ReplaceAll(text, "\n", "\r\n")))) {
 			t.Errorf("%s gives other records with CRLF and a Latin-1 comment", options.Root)
 		}
@@ -172,6 +170,12 @@ func TestMacrosSelectText(t *testing.T) {
 			t.Errorf("with %s, want only %s; error: %v", macro, want, err)
 		}
 	}
+}
+
+func TestGuardEndsCycle(t *testing.T) {
+	set := loadText(t, "#ifndef MAIN\n#define MAIN\ninclude \"main.td\"\ndef A;\n#endif")
+	wantClean(t, set)
+	want(t, "records", len(set.Records()), 1)
 }
 
 func TestMissingRoot(t *testing.T) {

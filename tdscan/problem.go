@@ -77,8 +77,11 @@ func (e *evaluator) report(p Problem) *unknown {
 		return e.noteUnknown(p.Span, p.Message)
 	}
 	key := problemKey{kind: p.Kind, span: p.Span}
-	if p.Kind == UndefinedClass || p.Kind == UndefinedName || p.Kind == Limit {
-		key = problemKey{kind: p.Kind, subject: p.Subject}
+	switch p.Kind { // the cause may be the one definition, so all uses count as one
+	case UndefinedClass, UndefinedName, UnknownField:
+		key = problemKey{kind: UndefinedName, subject: p.Subject}
+	case Limit:
+		key = problemKey{kind: Limit, subject: p.Subject}
 	}
 	if !e.loaded && e.quiet == 0 && !e.reported[key] && len(e.problems) < maxProblems {
 		e.reported[key] = true

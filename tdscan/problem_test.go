@@ -29,6 +29,7 @@ var mistakes = []struct {
 	{"def A : Inst {\n  let isCall = 1;\nlet isCall = 1 in def B : Inst;", Syntax, "{", ""},
 	{"let isCall = 1 in {\ndef A : Inst;", Syntax, "{", ""},
 	{"let isCall = 1 {\ndef A : Inst;\n}\ndef B { Inst i = A; }", Syntax, "def", ""},
+	{"def A : Inst\n  let isCall = 1;\n}\ndef B { Inst i = A; }", Syntax, "let", ""},
 	{"def A : Inst; }", Syntax, "}", ""},
 	{"multiclass M { def x : Inst;\nclass C;\ndef c : C;", Syntax, "{", ""},
 	{"multiclass M {}", Syntax, "{", ""},

@@ -54,7 +54,7 @@ func (st lostStatement) run(e *evaluator, f *frame, _ *expansion) { e.abandon(st
 func (e *evaluator) abandon(n syntax.Node, f *frame) {
 	if !e.abandoned[n] {
 		e.abandoned[n] = true
-		e.lose(n.Text())
+		e.lose(n)
 	}
 	for ; f != nil; f = f.up {
 		if f.call != nil { // a multiclass, whose NAME follows its parameters

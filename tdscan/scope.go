@@ -12,6 +12,7 @@ type symbol struct {
 	global     expr      // a defvar or a defset
 	def        *constant // the def of this name, once it has been mentioned
 	isField    bool      // some body that is bound declares it
+	isLost     bool      // text that could not be evaluated mentions it
 	isCounter  bool      // some foreach has it as its variable
 	field      *fieldRef // the last reference to it, for reuse
 }

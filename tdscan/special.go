@@ -1,6 +1,7 @@
 package tdscan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -108,7 +109,14 @@ func (x *choice) undecided(e *evaluator, f *frame, condition value) value {
 	}
 	e.quiet++
 	defer func() { e.quiet-- }()
-	return e.newResidual(x.node, x.typ, "!if(", ", ", ")", condition, x.results[0].eval(e, f), x.results[1].eval(e, f))
+	branch := func(result expr) value {
+		v := result.eval(e, f)
+		if ref, ok := result.(*fieldRef); ok && ref.typ.is(bitsKind) && f.record != e.symbolic {
+			return cmp.Or(e.field(f.record, ref.sym), v) // unset bits stay references only in a bits value
+		}
+		return v
+	}
+	return e.newResidual(x.node, x.typ, "!if(", ", ", ")", condition, branch(x.results[0]), branch(x.results[1]))
 }
 
 // loop is !foreach, !filter, !sort or !foldl. Its variables are the accumulator, if it has one,

@@ -114,7 +114,7 @@ func (e *evaluator) bindDefinition(n syntax.Node, s *scope, into *[]statement) {
 		e.bindDefset(n, s, into)
 	case into != nil: // only through an include
 		e.mistake(s, n.First(), Problem{Kind: Syntax, Subject: n.First().Text(), Message: n.First().Text() + " cannot be defined inside a multiclass or a loop", Tblgen: "is not allowed inside"})
-		e.lose(n.Text())
+		e.lose(n)
 	case n.Kind() == syntax.Class:
 		e.defineClass(n, s)
 	default:

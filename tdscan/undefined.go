@@ -17,16 +17,24 @@ import (
 
 var (
 	definition = regexp.MustCompile(`\b(?:defm?|class|multiclass|defvar|deftype|defset)\s+([^:;{=\n]*)`)
+	includes   = regexp.MustCompile(`include|\.td"`)
 	word       = regexp.MustCompile(`\w+`)
 )
 
-// lose notes that text, which could not be evaluated, may have defined names.
-func (e *evaluator) lose(text string) {
+// lose notes that n, which could not be evaluated, may have defined names.
+func (e *evaluator) lose(n syntax.Node) {
+	text := n.Text()
 	e.incomplete = true
-	if strings.Contains(text, "include") {
+	if includes.MatchString(text) {
 		e.blind = &unknown{"a file was not included, because of a syntax error"}
 	}
-	if words := word.FindAllString(text, 2); len(words) == 2 && !slices.Contains([]string{"let", "foreach", "if", "assert", "dump"}, words[0]) {
+	words := word.FindAllString(text, -1)
+	if n.Kind() == syntax.Bad || n.Kind() == syntax.Block { // we cannot tell which words are definitions
+		for _, name := range words {
+			e.symbol(name).isLost = true
+		}
+	}
+	if n.Kind() == syntax.Bad && len(words) > 1 && !slices.Contains([]string{"let", "foreach", "if", "assert", "dump"}, words[0]) {
 		e.lost = append(e.lost, words[1]) // the keyword may be what is misspelt
 	}
 	for _, match := range definition.FindAllStringSubmatch(text, -1) {
@@ -39,7 +47,7 @@ func (e *evaluator) excuse(name string) *unknown {
 	if e.blind != nil {
 		return e.blind
 	}
-	if slices.ContainsFunc(e.lost, func(stem string) bool { return strings.Contains(name, stem) }) {
+	if e.symbol(name).isLost || slices.ContainsFunc(e.lost, func(stem string) bool { return strings.Contains(name, stem) }) {
 		return &unknown{"the definition of " + name + " could not be evaluated"}
 	}
 	return nil

@@ -27,8 +27,8 @@ func Parse(file *source.File, gaps []Gap) *Tree {
 	for p.statements(&all); p.tok != tokEOF; p.statements(&all) {
 		if len(p.tree.Errors) == 0 { // after an error, it may close what we skipped
 			p.report(p.here(), "this `}` closes nothing", "Unexpected token at top level")
-			flags = Broken
 		}
+		flags = Broken
 		p.advance()
 	}
 	p.tree.root = p.flag(p.node(Block, 0, all), flags)
@@ -54,7 +54,8 @@ type parser struct {
 	tree  *Tree
 	depth int
 
-	stuck bool
+	stuck   bool
+	tooDeep bool
 
 	inMulticlass, inLoop bool
 }
@@ -154,14 +155,15 @@ func (p *parser) here() source.Span {
 
 func (p *parser) lastByte() source.Span { return p.tree.File.Span(max(p.prevEnd-1, 0), p.prevEnd) }
 
-func (p *parser) startsLine() bool { return strings.Contains(p.text[p.prevEnd:p.start], "\n") }
+func (l *lexer) startsLine() bool { return strings.Contains(l.text[l.prevEnd:l.start], "\n") }
 
 func (p *parser) report(at source.Span, message, tblgen string) {
 	p.record(Error{Span: at, Message: message, Tblgen: tblgen})
 }
 
+// record keeps one error a line: a second is seldom a mistake of its own.
 func (p *parser) record(err Error) {
-	if count := len(p.tree.Errors); count < MaxErrors && (count == 0 || p.tree.Errors[count-1].Span != err.Span) {
+	if count := len(p.tree.Errors); count < MaxErrors && (count == 0 || p.tree.Errors[count-1].Span.Line() != err.Span.Line()) {
 		p.tree.Errors = append(p.tree.Errors, err)
 	}
 }
@@ -194,6 +196,7 @@ func (p *parser) stop(err Error) {
 // enter counts a level of nesting. The caller undoes it.
 func (p *parser) enter() {
 	if p.depth++; p.depth > MaxNesting {
+		p.tooDeep = true
 		p.stop(Error{Span: p.here(), Cause: TooDeep, Message: fmt.Sprintf("nesting is deeper than the limit of %d levels", MaxNesting)})
 	}
 }
@@ -202,7 +205,7 @@ func (p *parser) enter() {
 func (p *parser) semicolon(tblgen string) {
 	switch {
 	case p.accept(';') || p.stuck:
-	case p.tok == '}' || p.tok == tokEOF || p.startsLine() && (p.startsStatement() || p.tok == tokType || p.tok == tokField):
+	case p.tok == '}' && p.peek() != ';' || p.tok == tokEOF || p.startsLine() && (p.startsStatement() || p.tok == tokType || p.tok == tokField):
 		p.record(Error{Span: p.lastByte(), Message: "a `;` is missing here", Tblgen: tblgen, Insert: ";"})
 	default:
 		p.fail("`;`", tblgen)
@@ -210,47 +213,45 @@ func (p *parser) semicolon(tblgen string) {
 }
 
 // skip passes the rest of the statement or item that began at from, and returns it as Bad.
+// Braces may be what is wrong, so it goes by the indentation too.
 func (p *parser) skip(from lexer, inBody bool) int32 {
-	failedAt := p.start
+	failedAt, indent := p.start, indentation(p.text, from.start)
 	p.lexer, p.stuck = from, false
-	giveUp := len(p.tree.Errors) >= MaxErrors || p.tree.Errors[len(p.tree.Errors)-1].Cause == TooDeep
+	giveUp := len(p.tree.Errors) >= MaxErrors || p.tooDeep
 	governs := !inBody && (p.tok == tokLet || p.tok == tokForeach || p.isWord("if"))
-	depth := 0
-	for p.tok != tokEOF {
-		past := p.start >= failedAt && p.start > from.start && !giveUp
-		if past && p.resumesHere(from, depth, inBody) {
-			break
+	depth, last := 0, tokEOF
+	for ; p.tok != tokEOF; p.advance() {
+		if p.start >= failedAt && p.start > from.start && !giveUp {
+			if p.tok == '}' && depth == 0 && (last == ';' || p.startsLine() || p.endsLine()) {
+				break
+			}
+			startsItem := inBody && last == ';' && (p.tok == tokType || p.tok == tokField || p.tok == tokIdent)
+			if (startsItem || p.startsStatement()) && p.startsLine() && indentation(p.text, p.start) <= indent {
+				break
+			}
 		}
-		tok := p.tok
-		p.advance()
-		switch tok {
+		switch last = p.tok; last {
 		case '{':
 			depth++
 		case '}':
 			depth = max(depth-1, 0)
-			governs = governs && !past
-		case ';':
-			if past && depth == 0 {
-				return p.node(Bad, from.start, children{})
-			}
 		}
 	}
 	bad := p.node(Bad, from.start, children{})
-	if governs || depth > 0 {
+	if depth > 0 || governs && last != ';' && last != '}' {
 		p.flag(bad, Broken)
 	}
 	return bad
 }
 
-func (p *parser) resumesHere(from lexer, depth int, inBody bool) bool {
-	if p.tok == '}' {
-		return depth == 0 && (!inBody || p.startsLine() || p.peek() != ';' && p.peek() != '=')
-	}
-	if !p.startsStatement() {
-		return false
-	}
-	// Braces may be what is wrong, so trust the indentation too.
-	return depth == 0 || p.startsLine() && column(p.text, p.start) <= column(p.text, from.start)
+func (p *parser) endsLine() bool {
+	ahead := p.lexer
+	ahead.advance()
+	return ahead.tok == tokEOF || ahead.startsLine()
 }
 
-func column(text string, i int) int { return i - strings.LastIndexByte(text[:i], '\n') }
+// indentation counts the blanks that open the line holding offset i.
+func indentation(text string, i int) int {
+	line := text[strings.LastIndexByte(text[:i], '\n')+1 : i]
+	return len(line) - len(strings.TrimLeft(line, " \t"))
+}

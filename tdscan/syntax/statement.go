@@ -39,6 +39,9 @@ func (p *parser) statementOrBad() int32 {
 func (p *parser) statement() int32 {
 	start := p.start
 	if !p.startsStatement() {
+		if p.isWord("else") && len(p.tree.Errors) > 0 { // its `if` may have been skipped
+			p.stuck, p.tok = true, tokEOF
+		}
 		p.fail("a statement such as `def`, `class` or `let`", "Unexpected token at top level")
 		return 0
 	}
@@ -288,7 +291,11 @@ func (p *parser) declaration() int32 {
 func (p *parser) body() int32 {
 	start := p.start
 	if !p.accept('{') {
-		p.semicolon("Expected '{' to start body or ';' for declaration only")
+		const tblgen = "Expected '{' to start body or ';' for declaration only"
+		if p.tok == tokType || p.tok == tokField || p.tok == tokLet && !p.startsLetIn() {
+			p.fail("`{`", tblgen)
+		}
+		p.semicolon(tblgen)
 		return p.nodeOf(Block, start)
 	}
 	var items children
@@ -314,19 +321,20 @@ func (p *parser) body() int32 {
 func (p *parser) leavesBody() bool {
 	switch p.tok {
 	case tokClass, tokMulticlass, tokDef, tokDefm, tokForeach:
-		return true
+		return p.startsLine()
 	case tokLet:
-		if column(p.text, p.start) > 1 {
-			return false
-		}
-		ahead := p.lexer
-		for ahead.advance(); ahead.tok != ';' && ahead.tok < tokField || ahead.tok == tokIn; ahead.advance() {
-			if ahead.tok == tokIn || ahead.tok == tokEOF {
-				return ahead.tok == tokIn
-			}
-		}
+		return p.startsLine() && indentation(p.text, p.start) == 0 && p.startsLetIn()
 	}
 	return false
+}
+
+// startsLetIn tells, at a `let`, a statement from an item of a body.
+func (p *parser) startsLetIn() bool {
+	ahead := p.lexer
+	for ahead.advance(); ahead.tok != ';' && ahead.tok != tokEOF && ahead.tok < tokField; {
+		ahead.advance()
+	}
+	return ahead.tok == tokIn
 }
 
 func (p *parser) item() int32 {

@@ -1,7 +1,6 @@
 // Multiclasses, loops, conditions and the preprocessor.
 #ifndef STATEMENTS_TD
 #define STATEMENTS_TD
-include "statements.td"
 #ifdef NEVER
 this is not TableGen
 #else
