@@ -197,9 +197,12 @@ func (e exports) neededByHeir(class string, heir *cppscan.Decl) string {
 	}
 	for _, decl := range e.header.Decls {
 		m := member{class, decl.Name}
-		if _, ok := e.members[m]; ok && decl.Owner() == class && (decl.Name == class || e.mayBeVirtual(m)) && len(heir.Class().MembersNamed(decl.Name)) == 0 {
+		if _, ok := e.members[m]; ok && decl.Owner() == class && e.mayBeVirtual(m) && len(heir.Class().MembersNamed(decl.Name)) == 0 {
 			return decl.Name
 		}
+	}
+	if _, ok := e.members[member{class, class}]; ok {
+		return class
 	}
 	return ""
 }

@@ -149,7 +149,7 @@ func (b *Build) needOfOwn(unit *Unit, headers []*cppscan.File, provider *Unit) N
 	}
 	for _, header := range headers {
 		// What TargetInfo defines is declared anywhere.
-		if filepath.Dir(header.Source.Path) == provider.Dir.Path || len(provider.Files) == 1 {
+		if filepath.Dir(header.Source.Path) == provider.Dir.Path || provider.Dir.Path == b.backend.Path("TargetInfo") {
 			if need.What, need.At = newExports(header, provider.Files).firstUse(unit, headers, elsewhere); need.At.Valid() {
 				break
 			}
@@ -168,7 +168,10 @@ func (b *Build) needOfLLVM(unit *Unit, headers []*cppscan.File, name string, com
 		return Need{}
 	}
 	shadowed := func(owner, name string) bool {
-		return slices.ContainsFunc(code.Of(b.backend).Named(cmp.Or(owner, name)), func(decl *cppscan.Decl) bool { return decl.Kind != cppscan.ForwardDecl })
+		return slices.ContainsFunc(code.Of(b.backend).Named(cmp.Or(owner, name)), func(decl *cppscan.Decl) bool {
+			// A field named as a class makes only `Class(...)` unclear.
+			return decl.Kind != cppscan.ForwardDecl && (decl.Kind != cppscan.VariableDecl || owner == "" || owner == name)
+		})
 	}
 	// The header alone is enough to rule most uses out; only then is its source worth reading.
 	what, at := newExports(header, nil).firstUse(unit, headers, shadowed)
