@@ -129,9 +129,9 @@ scan:
 	if g.kind = kind; name >= 0 {
 		g.named(kind, tokens, name)
 	}
-	// The name after the braces, as in `typedef enum {...} Kind;`.
-	if n := len(tokens); textAt(tokens, n-3) == "}" && tokens[n-2].kind == tokenWord {
-		g.otherNames = []string{tokens[n-2].text}
+	// The name after the braces, as in `typedef enum {...} Kind;` and `enum {...} Level = Low;`.
+	if i := slices.IndexFunc(tokens, func(tok token) bool { return tok.text == "}" }) + 1; i > 0 && isWord(textAt(tokens, i)) {
+		g.otherNames = []string{tokens[i].text}
 	}
 	return true
 }

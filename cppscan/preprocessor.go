@@ -12,6 +12,7 @@ type Include struct {
 	Path   string
 	Span   source.Span // the path with its quotes or angle brackets
 	Angled bool
+	Nested bool // inside a namespace, a class or any other brackets
 	// Defined holds the macros that this file defined since its previous #include and that still
 	// stand: the GET_ guards of a generated file.
 	Defined []*Macro
@@ -115,7 +116,7 @@ func (p *preprocessor) directive(line token) {
 
 func (p *preprocessor) include(line token, args []token) {
 	p.file.prose.add(line.start, line.end)
-	include := Include{Angled: textAt(args, 0) == "<", Defined: p.sinceInclude}
+	include := Include{Angled: textAt(args, 0) == "<", Nested: p.depth > 0, Defined: p.sinceInclude}
 	p.sinceInclude = nil
 	if !include.Angled && !strings.HasPrefix(textAt(args, 0), `"`) {
 		return // a macro names the file

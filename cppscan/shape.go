@@ -73,8 +73,8 @@ func IsBuiltinType(word string) bool {
 // a line comment, but returns its last word.
 func TokenBefore(span source.Span) source.Span {
 	text := strings.TrimRight(span.File.Text[:span.Start], " \t\r\n")
-	if open := strings.LastIndex(text, "/*"); strings.HasSuffix(text, "*/") && open >= 0 {
-		text = strings.TrimRight(text[:open], " \t\r\n")
+	if strings.HasSuffix(text, "*/") {
+		text = strings.TrimRight(text[:max(0, strings.LastIndex(text, "/*"))], " \t\r\n")
 	}
 	start := len(text)
 	for start > 0 && wordBytes[text[start-1]] {
