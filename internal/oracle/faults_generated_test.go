@@ -231,7 +231,7 @@ var _ = register("generated", []Fault{
 }
 def spareaddr : ComplexPattern<i32, 2, "selectSpare", []>;
 def HasSpare : Predicate<"Subtarget->hasSpare()">;
-class SpareLoad : Pat<(i32 (load spareaddr:$a)), (LDW spare:$a)>, Requires<[HasSpare]>;
+class SpareLoad<Instruction inst> : Pat<(i32 (load spareaddr:$a)), (inst spare:$a)>, Requires<[HasSpare]>;
 
 // Splits an address`)),
 	},
