@@ -39,14 +39,16 @@ func (f *File) WordsStarting(prefix string) iter.Seq[source.Span] {
 			if start > 0 && wordBytes[text[start-1]] && text[:start] != source.BOM {
 				continue
 			}
-			if f.prose.holds(start) || f.dead.holds(start) && !f.dropped.holds(start) {
-				continue
-			}
-			if !yield(f.Source.Span(start, end)) {
+			if word := f.Source.Span(start, end); f.IsCode(word) && !yield(word) {
 				return
 			}
 		}
 	}
+}
+
+// IsCode reports whether span starts outside comments, literals and `#if 0`.
+func (f *File) IsCode(span source.Span) bool {
+	return !f.prose.holds(span.Start) && (!f.dead.holds(span.Start) || f.dropped.holds(span.Start))
 }
 
 // Mentions reports whether Uses yields anything.
