@@ -194,7 +194,7 @@ func (s setReader) slice(operator string, args []tdscan.Value) ([]string, error)
 	return nil, s.unknown()
 }
 
-var oneNumberFormat = regexp.MustCompile(`^[^%]*%\d*[udxX][^%]*$`)
+var oneNumberFormat = regexp.MustCompile(`^[^%]*%\d*[udixX][^%]*$`)
 
 func (s setReader) sequence(args []tdscan.Value) ([]string, error) {
 	if len(args) != 3 && len(args) != 4 {
@@ -216,7 +216,7 @@ func (s setReader) sequence(args []tdscan.Value) ([]string, error) {
 		step = -step
 	}
 	before, verb, _ := strings.Cut(format, "%")
-	if rest := strings.TrimLeft(verb, "0123456789"); rest[0] == 'u' {
+	if rest := strings.TrimLeft(verb, "0123456789"); rest[0] == 'u' || rest[0] == 'i' {
 		format = before + "%" + verb[:len(verb)-len(rest)] + "d" + rest[1:]
 	}
 	var names []string
