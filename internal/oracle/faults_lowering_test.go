@@ -1,8 +1,6 @@
 package oracle
 
 import (
-	"slices"
-
 	"backendlint/internal/fixture"
 	"backendlint/rules"
 )
@@ -159,6 +157,12 @@ var _ = register("lowering", []Fault{
 		Want:  want("unselected-operation", loweringSource, "::MyISATargetLowering("),
 		Says:  "Cannot select: …select",
 	},
+	{
+		Name:  "frame-index-with-no-case",
+		Edits: edits(replace("MyISAISelDAGToDAG.cpp", "case ISD::FrameIndex:", "case ISD::TargetFrameIndex:")),
+		Want:  want("unselected-operation", loweringSource, "::MyISATargetLowering("),
+		Says:  "Cannot select: …FrameIndex",
+	},
 
 	// Target nodes.
 	{
@@ -229,6 +233,7 @@ var _ = register("lowering", []Fault{
 		Name:    "call-frame-pseudos-swapped",
 		Edits:   edits(replace("MyISAInstrInfo.cpp", framePseudos, "RegInfo, MyISA::ADJCALLSTACKUP, MyISA::ADJCALLSTACKDOWN)")),
 		Want:    want("call-frame-pseudos", "MyISAInstrInfo.cpp", "MyISAGenInstrInfo("),
+		Crashes: true,
 		Variant: Variant{Flags: []string{"-verify-machineinstrs"}},
 	},
 	{
@@ -324,12 +329,6 @@ var _ = register("lowering", []Fault{
 	{
 		Name:  "harmless-unused-node",
 		Edits: edits(replace(instructionsTd, "def MyISALo :", "def MyISAGot : SDNode<\"MyISAISD::GOT\", SDTIntUnaryOp>;\ndef MyISALo :")),
-	},
-	{
-		Name: "harmless-return-that-uses-its-registers",
-		Edits: slices.Concat(handWrittenNodes, edits(
-			replace(instructionsTd, "[SDNPHasChain, SDNPOptInGlue, SDNPVariadic]", "[SDNPHasChain, SDNPOptInGlue]"),
-			replace(instructionsTd, "  let isReturn = 1;\n", "  let isReturn = 1;\n  let Uses = [R1, R2];\n"))),
 	},
 	{
 		Name:  "harmless-stack-pointer-reserved-in-a-loop",

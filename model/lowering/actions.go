@@ -3,8 +3,6 @@ package lowering
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
@@ -21,38 +19,6 @@ const (
 	Custom    Action = "Custom"
 	AnyAction Action = "" // one that is computed
 )
-
-// Type is a value type, such as "i32", or a family of them.
-type Type string
-
-// The families of types.
-const (
-	AnyType  Type = "?" // one that is computed
-	allTypes Type = "all_valuetypes"
-	integers Type = "integer_valuetypes"
-	floats   Type = "fp_valuetypes"
-	vectors  Type = "vector_valuetypes"
-)
-
-// Other is the type under which operations with no value, such as VASTART, are looked up.
-const Other Type = "Other"
-
-// Bits returns the width of a scalar integer type, and 0 for any other.
-func (t Type) Bits() int {
-	if digits, ok := strings.CutPrefix(string(t), "i"); ok {
-		bits, _ := strconv.Atoi(digits)
-		return bits
-	}
-	return 0
-}
-
-// IsSingle reports whether t is one known type.
-func (t Type) IsSingle() bool { return t != AnyType && !strings.HasSuffix(string(t), "valuetypes") }
-
-// covers reports whether t is, or surely includes, other.
-func (t Type) covers(other Type) bool {
-	return t == other && t != AnyType || t == allTypes && other != Other || t == integers && other.Bits() > 0
-}
 
 // Setting is one operation and one type of a call such as setOperationAction.
 type Setting struct {
@@ -111,7 +77,7 @@ func (a *Actions) Final(op string, t Type) (Setting, bool) {
 	known := true
 	for _, setting := range settings {
 		switch applies := setting.Type.covers(t); {
-		case !setting.Direct || !applies && setting.Type != AnyType:
+		case !setting.Direct || !setting.Type.mayCover(t):
 		case applies && setting.Sure:
 			final, known = setting, true
 		case setting.Action != cmp.Or(final.Action, Legal):
@@ -135,11 +101,15 @@ func (a *Actions) HasRegisters(t Type) bool {
 
 // LacksRegisters reports whether a type has a register class on no subtarget, while another has.
 func (a *Actions) LacksRegisters(t Type) bool {
-	return len(a.registers) > 0 && !slices.ContainsFunc(a.registers, func(s Setting) bool { return s.Type == AnyType || s.Type.covers(t) })
+	return len(a.registers) > 0 && !slices.ContainsFunc(a.registers, func(s Setting) bool { return s.Type.isComputed() || s.Type.covers(t) })
 }
 
 // Word returns the widest integer type that has a register class on every subtarget, or "".
+// A type that the subtarget chooses counts if it is the first to get one.
 func (a *Actions) Word() Type {
+	if len(a.registers) > 0 && a.registers[0].Sure && a.registers[0].Type.isChosen() {
+		return a.registers[0].Type
+	}
 	var word Type
 	for _, s := range a.registers {
 		if s.Sure && s.Type.Bits() > max(word.Bits(), 1) {

@@ -56,6 +56,8 @@ func typesOf(e code.Expr) (types []Type, each bool) {
 			types = append(types, vectors)
 		case value.Kind == cppscan.Call && slices.Contains([]Type{allTypes, integers, floats}, Type(name)):
 			types = append(types, Type(name))
+		case value.Kind == cppscan.Call && len(value.Args()) == 0 && strings.HasSuffix(name, "VT") && name != "getSimpleVT":
+			types = append(types, chosenBy(name))
 		default:
 			types = append(types, AnyType)
 		}

@@ -40,14 +40,17 @@ func MissingProperties(b *model.Backend) ([]MissingProperty, error) {
 	var missing []MissingProperty
 	for _, node := range NodesOf(b).All {
 		for _, m := range p.roots[node.String()] {
+			if !isInstruction(m, "isReturn") && !isInstruction(m, "isCall") {
+				break
+			}
 			properties, state := m.node.Defs("Properties")
 			has := func(name string) bool {
 				return slices.ContainsFunc(properties, func(property *tdscan.Record) bool { return property.Name() == name })
 			}
-			if state != tdscan.Present || has(HasChain) && has(Variadic) || s.takes(node) {
+			if state != tdscan.Present || has(HasChain) && has(Variadic) {
 				continue
 			}
-			if found, ok := node.checkProperties(m, has); ok {
+			if found, ok := node.checkProperties(m, has); ok && !s.takes(node) {
 				missing = append(missing, found)
 			}
 			break
@@ -63,7 +66,7 @@ func (n *Node) checkProperties(m match, has func(string) bool) (MissingProperty,
 			continue
 		}
 		missing := MissingProperty{Node: n, Record: m.node, Created: Creation{u.at, decl}, IsReturn: strings.HasPrefix(decl.Name, "LowerReturn")}
-		if !missing.IsReturn && !strings.HasPrefix(decl.Name, "LowerCall") || !isInstruction(m, "isReturn") && !isInstruction(m, "isCall") {
+		if !missing.IsReturn && !strings.HasPrefix(decl.Name, "LowerCall") {
 			continue
 		}
 		for _, call := range n.creatingCalls(missing.Created) {
@@ -106,12 +109,9 @@ func givesChain(types code.Expr) bool {
 
 // listsRegisters reports whether a list of operands gains registers in a loop, one for each value.
 func listsRegisters(operands code.Expr) bool {
-	if operands.Kind != cppscan.Name {
-		return false
-	}
 	for call := range operands.Frame.Function.Body().OfKind(cppscan.Call) {
 		inLoop := call.Enclosing(cppscan.Loop) != nil || call.Enclosing(cppscan.RangeLoop) != nil
-		if inLoop && call.Ident() == "push_back" && call.Child(0).Child(0).Text == operands.Text && call.Child(1).Ident() == "getRegister" {
+		if inLoop && call.Ident() == "push_back" && operands.Mentions(call.Child(0).Child(0).Ident()) && call.Child(1).Ident() == "getRegister" {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/code"
 )
@@ -54,9 +55,8 @@ func (a *Actions) likeliestFirst(settings []Setting) []Setting {
 // result has no register class, and else LowerOperation.
 func (l *Lowering) follow(actions *Actions, setting Setting) (Unlowered, error) {
 	hook, other, certain := l.Operation, l.Results, setting.Type == Other || actions.HasRegisters(setting.Type)
-	if op, ok := OperationNamed(setting.Op); !ok || op.Key != ByWord || isKeyedByOperand(op.Name) {
-		certain = ok && certain
-	} else if setting.Type.Bits() > 1 && actions.LacksRegisters(setting.Type) {
+	op, known := OperationNamed(setting.Op)
+	if known && op.Key == ByWord && !isKeyedByOperand(op.Name) && setting.Type.Bits() > 1 && actions.LacksRegisters(setting.Type) {
 		hook, other, certain = l.Results, l.Operation, !strings.HasSuffix(op.Name, "_PARTS") && !strings.HasSuffix(op.Name, "_LOHI")
 	}
 	ending, err := hook.Ending(setting.Op)
@@ -71,7 +71,7 @@ func (l *Lowering) follow(actions *Actions, setting Setting) (Unlowered, error) 
 		unlowered.Elsewhere = other
 	case elsewhere == Lowers:
 		return Unlowered{}, nil
-	case !certain && elsewhere != Aborts && !actions.HasRegisters(setting.Type) && setting.Type != Other:
+	case !certain && elsewhere != Aborts:
 		return Unlowered{}, nil // the type may have no register class, and then LLVM falls back
 	}
 	if wrapper := l.Method("LowerOperationWrapper"); !certain && wrapper != nil && code.Says(wrapper.Decl, setting.Op) {
@@ -86,7 +86,7 @@ func isScalarized(setting Setting) bool {
 	return setting.Op == "IS_FPCLASS" && strings.HasPrefix(string(setting.Type), "v")
 }
 
-func isKeyedByOperand(op string) bool { return op == "BR_CC" || op == "SETCC" }
+func isKeyedByOperand(op string) bool { return op == "BR_CC" || op == "SETCC" || op == "STORE" }
 
 // DeadCase is a case of LowerOperation for an operation that is never Custom.
 type DeadCase struct {
@@ -142,9 +142,15 @@ func (l *Lowering) lowersUnasked() bool {
 	for file, use := range l.code.Uses("LowerOperation") {
 		decl := file.DeclAt(use)
 		if decl != nil && decl.Kind == cppscan.FunctionDecl && decl.BodySpan.Contains(use) &&
-			!slices.Contains([]string{"LowerOperation", "LowerOperationWrapper", "ReplaceNodeResults"}, decl.Name) {
+			!slices.Contains([]string{"LowerOperation", "LowerOperationWrapper", "ReplaceNodeResults"}, decl.Name) && !passesOwnNode(decl, use) {
 			return true
 		}
 	}
 	return false
+}
+
+// passesOwnNode reports whether a call's first argument is the caller's first parameter.
+func passesOwnNode(caller *cppscan.Decl, callee source.Span) bool {
+	function := caller.Function()
+	return function != nil && len(function.Params) > 0 && cppscan.TokenAfter(cppscan.TokenAfter(callee)).Text() == function.Params[0].Name
 }

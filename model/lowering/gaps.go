@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ var Gaps = model.PerBackend(func(b *model.Backend) ([]Gap, error) {
 		for _, op := range Operations {
 			for _, t := range l.keys(op) {
 				gap, found, err := l.gap(s, op, t)
-				if err != nil {
+				if err != nil && !op.IsOptional() {
 					return nil, err
 				}
 				if found && !slices.ContainsFunc(gaps, func(other Gap) bool { return other.Name == op.Name && other.Type == t }) {
@@ -51,7 +52,7 @@ func (l *Lowering) keys(op Operation) []Type {
 	case op.Key == ByOther:
 		return []Type{Other}
 	case op.Key == ByNarrow:
-		return slices.DeleteFunc([]Type{"i1", "i8", "i16", "i32"}, func(t Type) bool { return t.Bits() >= word.Bits() })
+		return slices.DeleteFunc([]Type{"i1", "i8", "i16", "i32"}, func(t Type) bool { return t.Bits() >= cmp.Or(word.Bits(), minChosenBits) })
 	case op.Key == ByPointer && slices.ContainsFunc(l.Actions().Integers(), func(t Type) bool { return !l.isLegal(op.Name, t) }):
 		return nil // that may be the pointer type
 	}
@@ -63,16 +64,19 @@ func (l *Lowering) keys(op Operation) []Type {
 func (l *Lowering) mayArise(op Operation, word Type) bool {
 	switch op.Name {
 	case "SDIVREM", "UDIVREM":
-		return !l.isLegal(op.Name[:1]+"REM", word)
+		return l.isExpand(op.Name[:1]+"REM", word)
 	case "BR_JT":
 		return l.mayUseJumpTables()
 	case "BRIND", "JumpTable":
-		tables, known := l.Actions().Final("BR_JT", Other)
-		return known && tables.Action == Expand && l.isLegal("BRIND", Other) && l.mayUseJumpTables()
+		return l.isExpand("BR_JT", Other) && l.isLegal("BRIND", Other) && l.mayUseJumpTables()
 	case "VASTART", "VAEND":
 		return !l.refusesVarArgs()
+	case "VACOPY":
+		return slices.ContainsFunc(l.Actions().Standing("VASTART"), func(s Setting) bool { return s.Action == Custom })
+	case "STACKSAVE", "STACKRESTORE":
+		return l.isExpand("DYNAMIC_STACKALLOC", word)
 	case "BSWAP":
-		return word.Bits() >= 16
+		return word != "i8"
 	}
 	return true
 }
@@ -89,6 +93,11 @@ func (l *Lowering) refusesVarArgs() bool {
 	return hook != nil && slices.ContainsFunc(hook.File.Decls, func(decl *cppscan.Decl) bool {
 		return decl.BodySpan.Valid() && strings.HasSuffix(decl.Name, "Arguments") && varArgsMessage.MatchString(decl.BodySpan.Text())
 	})
+}
+
+func (l *Lowering) isExpand(op string, t Type) bool {
+	setting, known := l.Actions().Final(op, t)
+	return known && setting.Action == Expand
 }
 
 // isLegal leaves LLVM's defaults aside.

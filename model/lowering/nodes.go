@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -61,11 +62,9 @@ var findNodes = model.PerBackend(func(b *model.Backend) (*Nodes, error) {
 		}
 	}
 	for _, file := range slices.Concat(c.Files, c.Fragments) {
-		for _, scope := range nodeScopesIn(file) {
-			for name := range file.UsesIn(scope) {
-				used := node(scope, name.Text())
-				used.uses = append(used.uses, use{file, name})
-			}
+		for scope, name := range nodesIn(file) {
+			used := node(scope, name.Text())
+			used.uses = append(used.uses, use{file, name})
 		}
 	}
 	return nodes, nil
@@ -75,19 +74,22 @@ func scopeOf(enum *cppscan.Decl) string { return cppscan.Spelling(enum.Namespace
 
 func isNodeScope(name string) bool { return name != "ISD" && strings.HasSuffix(name, "ISD") }
 
-func nodeScopesIn(file *cppscan.File) []string {
-	if !file.Mentions("SDValue") && !file.Mentions("SDNode") {
-		return nil
-	}
-	var scopes []string
-	for end := 0; ; {
-		i := strings.Index(file.Source.Text[end:], "ISD::")
-		if i < 0 {
-			return scopes
+// nodesIn yields the scope and the name of each use of a target node in a file, in one pass.
+func nodesIn(file *cppscan.File) iter.Seq2[string, source.Span] {
+	return func(yield func(string, source.Span) bool) {
+		if !file.Mentions("SDValue") && !file.Mentions("SDNode") {
+			return
 		}
-		end += i + len("ISD")
-		if scope := cppscan.TokenBefore(file.Source.Span(end, end)).Text(); isNodeScope(scope) && !slices.Contains(scopes, scope) {
-			scopes = append(scopes, scope)
+		for end := 0; ; {
+			i := strings.Index(file.Source.Text[end:], "ISD::")
+			if i < 0 {
+				return
+			}
+			end += i + len("ISD")
+			scope := cppscan.TokenBefore(file.Source.Span(end, end))
+			if isNodeScope(scope.Text()) && file.IsCode(scope) && !yield(scope.Text(), cppscan.TokenAfter(cppscan.TokenAfter(scope))) {
+				return
+			}
 		}
 	}
 }

@@ -39,6 +39,9 @@ var Operations = []Operation{
 	{"SHL", ByWord, "a shift", false},
 	{"SRL", ByWord, "a shift", false},
 	{"SRA", ByWord, "a shift", false},
+	{"Constant", ByWord, "a constant", false},
+	{"LOAD", ByWord, "a load", false},
+	{"STORE", ByWord, "a store", false},
 	{"BR", ByOther, "a jump", false},
 	{"BR_CC", ByWord, "a branch on a comparison", true},
 	{"BRCOND", ByOther, "a conditional branch", true},
@@ -46,6 +49,7 @@ var Operations = []Operation{
 	{"SELECT", ByWord, "`?:`", true},
 	{"SETCC", ByWord, "a comparison", true},
 	{"GlobalAddress", ByPointer, "a global variable", false},
+	{"FrameIndex", ByPointer, "the address of a local variable", false},
 	{"MUL", ByWord, "a multiplication", true},
 	{"SDIV", ByWord, "a division", true},
 	{"UDIV", ByWord, "a division", true},
@@ -71,8 +75,26 @@ var Operations = []Operation{
 	{"CTLZ", ByWord, "a bit count", true},
 	{"CTTZ", ByWord, "a bit count", true},
 	{"DYNAMIC_STACKALLOC", ByPointer, "a variable-length array", true},
+	{"STACKSAVE", ByOther, "a variable-length array", true},
+	{"STACKRESTORE", ByOther, "a variable-length array", true},
 	{"VASTART", ByOther, "`va_start`", false},
 	{"VAEND", ByOther, "`va_end`", true},
+	{"VACOPY", ByOther, "`va_copy`", true},
+	{"VAARG", ByOther, "`va_arg`", true},
+	{"BlockAddress", ByPointer, "the address of a label", false},
+	{"ConstantPool", ByPointer, "a constant in memory", false},
+	{"GlobalTLSAddress", ByPointer, "a thread-local variable", false},
+}
+
+// IsOptional reports whether a backend, or the front end for it, may well do without an operation.
+// Only a case for it shows that it is wanted.
+func (op Operation) IsOptional() bool {
+	return slices.Contains([]string{"VAARG", "BlockAddress", "ConstantPool", "GlobalTLSAddress"}, op.Name)
+}
+
+// NeedsSelection reports whether an operation is one that lowering cannot stand in for.
+func (op Operation) NeedsSelection() bool {
+	return !op.Expands && op.Key == ByWord || op.Name == "BR" || op.Name == "FrameIndex"
 }
 
 // OperationNamed looks an operation up in Operations.

@@ -3,6 +3,8 @@ package lowering
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
@@ -12,15 +14,15 @@ import (
 	"backendlint/tdscan"
 )
 
-// FreeStackPointer is a stack pointer that the register allocator may hand out.
+// FreeStackPointer is a stack pointer that is not reserved.
 type FreeStackPointer struct {
 	Name     cppscan.Spelling // as the backend writes it
 	NamedAt  source.Span      // in setStackPointerRegisterToSaveRestore
 	Reserver *cppscan.Function
-	Class    *tdscan.Record // an allocatable class that holds it
+	Class    *tdscan.Record // an allocatable class that holds it; nil if none is known to
 }
 
-// FreeStackPointerOf returns nil when getReservedRegs names the stack pointer, or no class holds it.
+// FreeStackPointerOf returns nil when getReservedRegs names the stack pointer.
 func FreeStackPointerOf(b *model.Backend) (*FreeStackPointer, error) {
 	c := code.Of(b)
 	reservers := c.Definitions("getReservedRegs")
@@ -59,18 +61,10 @@ func freeStackPointer(c *code.Code, reservers []*cppscan.Function, names []code.
 		if !register.IsA("Register") {
 			continue
 		}
-		reserved, doubt := reservedBy(c, reservers, set)
-		if slices.ContainsFunc(reserved, func(other *tdscan.Record) bool { return contains(other, register) || contains(register, other) }) {
-			return nil, nil
-		}
-		class, err := allocatableClassOf(c, set, register)
-		if class == nil {
+		if reserved, err := reserves(c, reservers, set, register); reserved || err != nil {
 			return nil, err
 		}
-		if doubt != nil {
-			return nil, doubt
-		}
-		return &FreeStackPointer{Name: names[i].Text, NamedAt: names[i].Span, Reserver: reservers[0], Class: class}, nil
+		return &FreeStackPointer{Name: names[i].Text, NamedAt: names[i].Span, Reserver: reservers[0], Class: allocatableClassOf(c, set, register)}, nil
 	}
 	return nil, nil
 }
@@ -99,31 +93,69 @@ func throughGetters(c *code.Code, names []code.Expr) []code.Expr {
 	return names
 }
 
-// reservedBy returns the registers that getReservedRegs and its helpers name, and an unknown if they reserve others too.
-func reservedBy(c *code.Code, reservers []*cppscan.Function, set *td.Root) (reserved []*tdscan.Record, doubt error) {
+// reserves follows getReservedRegs into its helpers.
+func reserves(c *code.Code, reservers []*cppscan.Function, set *td.Root, register *tdscan.Record) (bool, error) {
+	var doubt error
 	for _, reserver := range reservers {
 		trace := c.Trace(reserver, nil)
 		doubt = cmp.Or(doubt, trace.Incomplete)
 		for _, step := range trace.Steps {
-			register, reserves := reservation(step)
-			if !reserves {
+			argument, isReservation := reservation(step)
+			if !isReservation || isOptional(step) {
 				continue
 			}
-			values, _ := valuesOf(register)
+			values, _ := valuesOf(argument)
 			for _, value := range throughGetters(c, values) {
-				if record := set.Record(value.Ident()); record.IsA("Register") {
-					reserved = append(reserved, record)
-				} else if value.Kind != cppscan.Call || len(c.Definitions(value.Ident())) == 0 {
+				switch record := set.Record(value.Ident()); {
+				case record == register || step.Ident() == "markSuperRegs" && record.IsA("Register") && contains(register, record):
+					return true, nil
+				case record.IsA("Register") || value.Kind == cppscan.Call && len(c.Definitions(value.Ident())) > 0:
+				case mayReach(step, set, register):
 					doubt = cmp.Or(doubt, c.Unclear(step.Span, "it is not clear which registers this reserves"))
 				}
 			}
 		}
 	}
-	return reserved, doubt
+	return false, doubt
+}
+
+// isOptional reports whether a step of getReservedRegs itself depends on the function, the subtarget
+// or the user's flags, as the reservation of a stack pointer cannot.
+func isOptional(step code.Expr) bool {
+	return step.Frame.Call.Node == nil && slices.ContainsFunc(step.Guards(), func(guard code.Expr) bool {
+		inLoop := guard.Enclosing(cppscan.Loop) != nil || guard.Enclosing(cppscan.RangeLoop) != nil
+		return guard.Kind == cppscan.If && len(guard.Children) == 2 && (!inLoop || strings.Contains(guard.Child(0).Ident(), "Reserved"))
+	})
+}
+
+// mayReach is false for a loop that counts up from named registers, none of which leads to register.
+func mayReach(step code.Expr, set *td.Root, register *tdscan.Record) bool {
+	loop := step.Enclosing(cppscan.Loop)
+	if loop == nil {
+		return true
+	}
+	family, number := splitNumber(register.Name())
+	named := false
+	for name := range loop.OfKind(cppscan.Name) {
+		if start := set.Record(name.Ident()); start.IsA("Register") {
+			startFamily, startNumber := splitNumber(start.Name())
+			if named = true; startFamily == family && startNumber <= number || contains(start, register) || contains(register, start) ||
+				name.Parent.Text != "+" {
+				return true
+			}
+		}
+	}
+	return !named
+}
+
+func splitNumber(name string) (family string, number int) {
+	family = strings.TrimRight(name, "0123456789")
+	number, _ = strconv.Atoi(name[len(family):])
+	return family, number
 }
 
 // reservation returns the register that a step reserves. That is an Other node for a range or a whole set.
-func reservation(step code.Expr) (register code.Expr, reserves bool) {
+func reservation(step code.Expr) (register code.Expr, ok bool) {
 	unclear := step.Child(-1)
 	switch name := step.Ident(); {
 	case step.Kind == cppscan.Assign && step.Child(0).Kind == cppscan.Index:
@@ -131,7 +163,9 @@ func reservation(step code.Expr) (register code.Expr, reserves bool) {
 	case step.Kind == cppscan.Assign:
 		return unclear, step.Text == "|="
 	case step.Kind == cppscan.Var:
-		return unclear, step.Type.Base() == "BitVector" && (len(step.Children) > 1 || step.Child(0).Kind == cppscan.Call && step.Child(0).Ident() != "getNumRegs" && len(step.Child(0).Callees(nil)) == 0)
+		value := step.Child(0)
+		isForeign := value.Kind == cppscan.Call && value.Ident() != "getNumRegs" && len(value.Callees(nil)) == 0
+		return unclear, step.Type.Base() == "BitVector" && (len(step.Children) > 1 || isForeign)
 	case name == "set" && len(step.Args()) == 1:
 		return step.Arg(0), true
 	case name == "markSuperRegs":
@@ -150,19 +184,15 @@ func contains(outer, inner *tdscan.Record) bool {
 }
 
 // allocatableClassOf returns a class that lowering gives to a type, and from which the allocator may take register.
-func allocatableClassOf(c *code.Code, set *td.Root, register *tdscan.Record) (*tdscan.Record, error) {
+func allocatableClassOf(c *code.Code, set *td.Root, register *tdscan.Record) *tdscan.Record {
 	for _, class := range set.Derived("RegisterClass") {
 		allocatable, _ := class.Bool("isAllocatable")
 		if orders, _ := class.List("AltOrders"); !allocatable || len(orders) > 0 || !c.Mentions(class.Name()+"RegClass") {
 			continue
 		}
-		members, err := set.Members(class)
-		if err != nil {
-			return nil, err
-		}
-		if len(members) > 1 && slices.Contains(members, register.Name()) {
-			return class, nil
+		if members, _ := set.Members(class); len(members) > 1 && slices.Contains(members, register.Name()) {
+			return class
 		}
 	}
-	return nil, nil
+	return nil
 }

@@ -18,8 +18,8 @@ var callFramePseudos = &rules.Rule{
 			"instructions, or that a custom inserter expands, are left alone.",
 		Stage: rules.CodeGen,
 		Consequence: "The pseudos reach the printer, which crashes or prints them, and no room is made for stack arguments. " +
-			"In the wrong order, the verifier refuses the function.",
-		Says: []string{"Call Frame Pseudo Instructions do not exist on this target!", "FrameDestroy is not after a FrameSetup"},
+			"In the wrong order, LLVM misjudges the stack around each call, and the verifier refuses the function or crashes.",
+		Says: []string{"Call Frame Pseudo Instructions do not exist on this target!"},
 		Cure: "Pass the two pseudos to the generated constructor, and erase them in `eliminateCallFramePseudoInstr`.",
 		Example: rules.Example{
 			File: "MyISAInstrInfo.cpp",

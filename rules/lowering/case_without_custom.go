@@ -42,7 +42,7 @@ var caseWithoutCustom = &rules.Rule{
 			}
 			if i := slices.IndexFunc(gaps, func(gap lowering.Gap) bool { return gap.Name == d.Op }); i >= 0 {
 				finding.Level, finding.Consequence = diag.Warning, "llc would abort on "+gaps[i].For+": Cannot select"
-				finding.Help = fmt.Sprintf("add `setOperationAction(ISD::%s, MVT::%s, Custom);` to the constructor", d.Op, gaps[i].Type)
+				finding.Help = fmt.Sprintf("add `setOperationAction(ISD::%s, %s, Custom);` to the constructor", d.Op, gaps[i].Type.Spelling())
 			}
 			if d.Override.At.Valid() {
 				finding.Related = []diag.Label{{Span: d.Custom.At, Text: "made Custom here"}, {Span: d.Override.At, Text: "and then " + string(d.Override.Action)}}

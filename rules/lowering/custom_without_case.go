@@ -18,10 +18,17 @@ var customWithoutCase = &rules.Rule{
 			"A hook that returns `SDValue()` for the rest leaves them to LLVM's expansion, which is reported only for " +
 			"operations that have none, such as `GlobalAddress`.",
 		Stage:       rules.CodeGen,
-		Consequence: "llc aborts on the first program that needs the operation. Without assertions it may crash or hang.",
-		Says:        []string{"LowerOperation not implemented for this target!", "ReplaceNodeResults not implemented for this target!", "Cannot select: …"},
-		Cure:        "Add the case, or make the action `Expand`.",
-		Example:     rules.Example{File: "MyISAISelLowering.cpp", Bad: "  case ISD::JumpTable:\n    return lowerAddress(Op, DAG);\n", Good: "  case ISD::JumpTable:\n    return lowerAddress(Op, DAG);\n  case ISD::VASTART:\n    return lowerVASTART(Op, DAG);\n"},
+		Consequence: "llc aborts on the first program that needs the operation, in the words of the hook's `default`. Without assertions it may crash or hang.",
+		Says: []string{
+			"LowerOperation not implemented for this target!", "ReplaceNodeResults not implemented for this target!",
+			"unexpected operation to lower", "unimplemented operand", "Should not custom lower this!", "Cannot select: …",
+		},
+		Cure: "Add the case, or make the action `Expand`.",
+		Example: rules.Example{
+			File: "MyISAISelLowering.cpp",
+			Bad:  "  case ISD::ConstantPool:\n",
+			Good: "  case ISD::ConstantPool:\n  case ISD::JumpTable:\n",
+		},
 	},
 	Run: func(p *rules.Pass) error {
 		for _, l := range lowering.Of(p.Backend) {
@@ -107,5 +114,5 @@ func forType(t lowering.Type) string {
 	if !t.IsSingle() || t == lowering.Other {
 		return ""
 	}
-	return " for " + string(t)
+	return " for " + t.String()
 }

@@ -17,6 +17,7 @@ var fixupEnumStart = &rules.Rule{
 		Finds:       "An enum of fixup kinds that starts at zero, unless the backend adds `FirstTargetFixupKind` to the kinds itself.",
 		Stage:       rules.Silent,
 		Consequence: "LLVM takes each fixup for a generic one, or for a relocation number: objects are wrong. A table sized by the enum does not compile.",
+		Says:        []string{"too many initializers for …MCFixupKindInfo"},
 		Cure:        "Give the first enumerator the value `FirstTargetFixupKind`.",
 		Example:     rules.Example{File: "MCTargetDesc/MyISAFixupKinds.h", Bad: "fixup_myisa_hi16,", Good: "fixup_myisa_hi16 = FirstTargetFixupKind,"},
 	},

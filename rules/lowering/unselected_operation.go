@@ -36,7 +36,7 @@ var unselectedOperation = &rules.Rule{
 		}
 		dead, _ := lowering.DeadCases(p.Backend) // case-without-custom reports those
 		gaps = slices.DeleteFunc(slices.Clone(gaps), func(gap lowering.Gap) bool {
-			return slices.ContainsFunc(dead, func(d lowering.DeadCase) bool { return d.Op == gap.Name })
+			return gap.IsOptional() || slices.ContainsFunc(dead, func(d lowering.DeadCase) bool { return d.Op == gap.Name })
 		})
 		if len(gaps) > 0 {
 			report(p, describeGaps(gaps))
@@ -50,9 +50,8 @@ func describeGaps(gaps []lowering.Gap) diag.Finding {
 	finding := diag.Finding{
 		At:          diag.Label{Span: owner.Home(), Text: "operations are Legal until this says otherwise"},
 		Consequence: "llc would abort on " + gaps[0].For + ": Cannot select",
-		Help:        "write a pattern for each, or set its action:",
 	}
-	var names []string
+	var names, basic, settings []string
 	for _, gap := range gaps {
 		name, action := gap.Name, lowering.Custom
 		if gap.Key == lowering.ByNarrow {
@@ -62,11 +61,22 @@ func describeGaps(gaps []lowering.Gap) diag.Finding {
 			action = lowering.Expand
 		}
 		names = append(names, name)
-		finding.Help += fmt.Sprintf("\nsetOperationAction(ISD::%s, MVT::%s, %s); // for %s", gap.Name, gap.Type, action, gap.For)
+		if gap.NeedsSelection() {
+			basic = append(basic, name)
+		} else {
+			settings = append(settings, fmt.Sprintf("setOperationAction(ISD::%s, %s, %s); // for %s", gap.Name, gap.Type.Spelling(), action, gap.For))
+		}
 		if near, ok := gap.NearMiss(); ok {
 			finding.Related = append(finding.Related, diag.Label{Span: near.At, Text: explainNearMiss(gap, near)})
 		}
 	}
+	if len(settings) > 0 {
+		settings = slices.Insert(settings, 0, "where the hardware has no such instruction, set the action:")
+	}
+	if len(basic) > 0 {
+		settings = slices.Insert(settings, 0, "write a pattern, or a case in Select, for "+rules.List(basic))
+	}
+	finding.Help = strings.Join(settings, "\n")
 	finding.Subject = strings.Join(names, ", ")
 	finding.Message = fmt.Sprintf("nothing selects %s, which %s leaves Legal for %s", rules.List(names), owner.Class.Name, owner.Actions().Word())
 	return finding

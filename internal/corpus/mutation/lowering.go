@@ -41,8 +41,8 @@ var loweringMutations = []Mutation{
 		return dropActions(b, "GlobalAddress")
 	}},
 	{Rule: "expansion-cycle", Name: "expand SELECT and SELECT_CC", Make: func(b *model.Backend) *Mutant {
-		return inEach(b, loweringSources, `(?s)(\w+TargetLowering::\s*\w+TargetLowering\(.*?setOperationAction.*?)\n\s{0,4}(setMinFunctionAlignment[^\n]*.*?)?\n\}`,
-			"$1\n$2\nfor (MVT VT : MVT::integer_valuetypes()) for (auto Op : {ISD::SELECT, ISD::SELECT_CC}) setOperationAction(Op, VT, Expand);\n}")
+		return inEach(b, loweringSources, `(?s)(\w+TargetLowering::\s*\w+TargetLowering\(.*?setOperationAction.*?)\n\}`,
+			"$1\nfor (MVT VT : MVT::integer_valuetypes()) for (auto Op : {ISD::SELECT, ISD::SELECT_CC}) setOperationAction(Op, VT, Expand);\n}").ExpectIn("")
 	}},
 	{Rule: "unselected-operation", Name: "drop the actions for SRA_PARTS", Make: func(b *model.Backend) *Mutant {
 		return leaveLegal(b, "SRA_PARTS", "sra_parts")

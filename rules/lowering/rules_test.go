@@ -1,0 +1,49 @@
+package lowering
+
+import (
+	"testing"
+
+	"backendlint/internal/diag"
+	"backendlint/internal/fixture"
+	"backendlint/model"
+	"backendlint/rules"
+)
+
+// The oracle holds each rule to the toolchain. These tests cover the levels, which it does not see.
+func TestLevels(t *testing.T) {
+	const registers, instructions, lowering = "MyISARegisterInfo.cpp", "MyISAInstrInfo.td", "MyISAISelLowering.cpp"
+	freeStack := fixture.Replace(registers, "Reserved.set(MyISA::SP);", "")
+	for name, c := range map[string]struct {
+		rule  *rules.Rule
+		edits []fixture.Edit
+		want  diag.Level
+	}{
+		"wrong code": {stackPointerNotReserved, []fixture.Edit{freeStack}, diag.Error},
+		"in a file that is not compiled": {
+			stackPointerNotReserved, []fixture.Edit{freeStack, fixture.Replace("CMakeLists.txt", "  "+registers+"\n", "")}, diag.Warning,
+		},
+		"under an undecided #if": {stackPointerNotReserved, []fixture.Edit{
+			freeStack,
+			fixture.Replace(registers, "BitVector MyISARegisterInfo::", "#if CHAPTER > 2\nBitVector MyISARegisterInfo::"),
+			fixture.Replace(registers, "return Reserved;\n}", "return Reserved;\n}\n#endif"),
+		}, diag.Warning},
+		"every function returns": {unselectedNode, []fixture.Edit{fixture.Replace(instructions, "[(MyISARet)]", "[]")}, diag.Error},
+		"some take addresses":    {unselectedNode, []fixture.Edit{fixture.Replace(instructions, "(MyISAHi symbol:$sym)", "symbol:$sym")}, diag.Warning},
+		"a case that is needed": {
+			caseWithoutCustom, []fixture.Edit{fixture.Replace(lowering, "ISD::JumpTable, MVT::i32, Custom", "ISD::JumpTable, MVT::i32, Legal")}, diag.Warning,
+		},
+		"a case that is spare": {
+			caseWithoutCustom, []fixture.Edit{fixture.Replace(lowering, "  case ISD::VASTART:\n", "  case ISD::VASTART:\n  case ISD::VAEND:\n")}, diag.Note,
+		},
+	} {
+		place := fixture.Mount(t, c.edits...)
+		backends, err := model.NewWorkspace(place.FS).Find(place.Backend, model.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		pass := &rules.Pass{Rule: c.rule, Backend: backends[0]}
+		if err := c.rule.Run(pass); err != nil || len(pass.Findings) != 1 || pass.Findings[0].Level != c.want {
+			t.Errorf("%s: got %+v, %v; want one %s", name, pass.Findings, err, c.want)
+		}
+	}
+}
