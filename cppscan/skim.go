@@ -43,15 +43,16 @@ type Role uint16
 
 // The roles.
 const (
-	Mentioned  Role = 1 << iota // in code or in a macro
-	Bare                        // other than after ., -> or ::
-	Introduced                  // as the name of a class, enum, namespace, alias or template parameter
-	Defined                     // as the name of a Region
-	Aliased                     // as the name of an alias
-	Declared                    // where the name of a variable, function, enumerator or macro could stand
-	Global                      // directly in namespace llvm or outside any, unscoped enums included
-	InMacro                     // in a #define
-	Quoted                      // as the whole of a string literal
+	Mentioned    Role = 1 << iota // in code or in a macro
+	Bare                          // other than after ., -> or ::
+	Introduced                    // as the name of a class, enum, namespace, alias or template parameter
+	Defined                       // as the name of a Region
+	Aliased                       // as the name of an alias
+	Declared                      // where the name of a variable, function, enumerator or macro could stand
+	Global                        // declared directly in namespace llvm or outside any, unscoped enums included
+	InMacro                       // in a #define
+	Quoted                        // as the whole of a string literal
+	QuotedPrefix                  // the same, before TableGen's paste operator
 
 	firstReferenceRole // this bit and those above mark the References that were recorded
 )
@@ -106,7 +107,11 @@ func (s *Skim) Holds(region Region, word string) bool {
 	text := s.Source.Text
 	for at := range WholeWords(region.Span.Text(), word) {
 		at += region.Span.Start
-		if !strings.Contains(text[strings.LastIndexByte(text[:at], '\n')+1:at], "//") {
+		line := text[strings.LastIndexByte(text[:at], '\n')+1 : at]
+		// After ::, it is another scope's; but `using A::word;` and `namespace A::word` bring it here.
+		isUsing := strings.Contains(line, "using") && !strings.Contains(line, "=")
+		isOthers := strings.HasSuffix(line, "::") && !isUsing && !strings.Contains(line, "namespace")
+		if !isOthers && !strings.Contains(line, "//") {
 			return true
 		}
 	}

@@ -54,7 +54,9 @@ type head struct {
 }
 
 func skim(src *source.File, references bool) *Skim {
-	s := skimmer{Skim: &Skim{Source: src}, text: src.Text, references: references, level: level{global: true}, previous: ';'}
+	s := skimmer{Skim: &Skim{Source: src}, text: src.Text, references: references, previous: ';'}
+	// What a fragment holds is in the scope of the place that includes it.
+	s.level.global = !strings.HasSuffix(src.Path, ".inc") && !strings.HasSuffix(src.Path, ".def")
 	s.roles.entries = make([]uint64, 1<<bits.Len(uint(len(src.Text)/96+32)))
 	s.run()
 	if s.unbalanced || len(s.outer) > 0 {
@@ -86,7 +88,11 @@ func (s *skimmer) run() {
 		case c == '"' || c == '\'':
 			end := quotedEnd(text, pos)
 			if end-pos > 2 && wordBytes[text[pos+1]] {
-				s.roles.add(KeyOf(text[pos+1:end-1]), Quoted)
+				roles := Quoted
+				if s.at(end) == '#' || s.at(end+1) == '#' {
+					roles |= QuotedPrefix
+				}
+				s.roles.add(KeyOf(text[pos+1:end-1]), roles)
 			}
 			pos, s.previous = end, '"'
 		case c == '#':
@@ -171,12 +177,20 @@ func (s *skimmer) readWord(start int) int {
 	switch {
 	case next == ':' && s.at(after+1) == ':' && after == end:
 		next = scopeToken
+	case wordBytes[next] && (strings.HasPrefix(text[after:], "LLVM_") || strings.HasPrefix(text[after:], "__attribute__")):
+		next = '[' // as for any attribute
 	case wordBytes[next]:
 		next = wordToken
+	case (next == '&' || next == '*' || next == '<') && (after > end && s.at(after+1) <= ' ' || s.at(after+1) == '=' || s.at(after+1) == next && s.at(after+2) <= ' '):
+		next = '+' // by its spacing, an operator
 	}
 	roles := s.rolesOf(word, next)
 	if s.macroEnd == 0 {
 		roles |= s.follow(word, start, next)
+		isParameter := s.previous == wordToken && (s.word == "typename" || s.word == "class") && (next == '>' || next == ',' || next == '=')
+		if s.level.global && s.level.parens == 0 && roles&(Declared|Introduced) != 0 && !isParameter {
+			roles |= Global
+		}
 	}
 	s.roles.add(key, roles)
 	if s.references {
@@ -201,9 +215,6 @@ func (s *skimmer) rolesOf(word string, next byte) Role {
 		return roles
 	}
 	roles |= Bare
-	if s.level.global && s.level.parens == 0 && next != scopeToken {
-		roles |= Global
-	}
 	switch next {
 	case '(', ';', ',', '=', ')', '[', '{', ':', '}', ']', '/', '#':
 	case '>':
@@ -218,7 +229,7 @@ func (s *skimmer) rolesOf(word string, next byte) Role {
 		if s.word != "return" && s.word != "case" && s.word != "new" && s.word != "else" {
 			roles |= Declared
 		}
-	case '*', '&', '>', '}', '[':
+	case '*', '&', '>', '}', '[', ')':
 		roles |= Declared
 	case ',', '{':
 		if s.level.parens == 0 || next == '=' || next == ']' {
@@ -267,7 +278,7 @@ func (s *skimmer) follow(word string, start int, next byte) Role {
 	case s.level.inUsing && (next == '=' || next == ';'),
 		s.level.inTypedef && (next == ';' || next == '[' || next == ')' && s.previous == '*' || next == '(' && s.level.parens == 0):
 		return Introduced | Aliased
-	case (s.previous == wordToken || s.previous == '.') && next != scopeToken && (s.word == "typename" || s.word == "class"):
+	case next != scopeToken && (s.previous == wordToken && s.word == "typename" || s.previous == '.' && (s.word == "typename" || s.word == "class")):
 		return Introduced
 	}
 	return 0

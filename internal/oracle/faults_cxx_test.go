@@ -95,6 +95,10 @@ var _ = register("cxx", []Fault{{
 	Edits: edits(replace("MyISAFrameLowering.cpp", "MFI.getObjectOffset(FI) +", "MFI.getObjectAlignment(FI) +")),
 	Want:  want("missing-name", "MyISAFrameLowering.cpp", "getObjectAlignment"),
 }, {
+	Name:  "inherited-function-is-gone",
+	Edits: edits(replace("MyISAISelLowering.cpp", "  setMaxAtomicSizeInBitsSupported(0);", `  setLibcallName(RTLIB::SDIV_I32, "__div");`)),
+	Want:  want("missing-name", "MyISAISelLowering.cpp", "setLibcallName"),
+}, {
 	Name:  "type-misspelt-in-an-override",
 	Edits: edits(replace(cxxPass, "(MachineFunction &MF) override", "(MachineFuntion &MF) override")),
 	Want:  want("missing-name", cxxPass, "MachineFuntion"),
@@ -152,9 +156,10 @@ var _ = register("cxx", []Fault{{
 	Want: want("hook-not-overridden", "MyISAInstrInfo.h", "copyPhysReg"),
 }, {
 	Name:  "hook-misspelt-in-case-is-silent",
-	Edits: edits(replace(cxxMachine, "addPreEmitPass() override", "AddPreEmitPass()")),
-	Want:  want("hook-not-overridden", cxxMachine, "AddPreEmitPass"),
-	Stage: rules.Silent, Variant: Variant{FileType: "asm"},
+	Base:  edits(replace(cxxPrinter, "private:", "  void emitFunctionBodyEnd() override { OutStreamer->emitRawComment(\"end\"); }\n\nprivate:")),
+	Edits: edits(replace(cxxPrinter, "emitFunctionBodyEnd() override", "EmitFunctionBodyEnd()")),
+	Want:  want("hook-not-overridden", cxxPrinter, "EmitFunctionBodyEnd"),
+	Stage: rules.Silent,
 }, {
 	Name: "pure-virtual-left-out",
 	Edits: edits(replace(cxxBackend, `  std::unique_ptr<MCObjectTargetWriter>
@@ -191,6 +196,10 @@ var _ = register("cxx", []Fault{{
 	Name:  "generated-subtarget-constructor",
 	Edits: edits(replace("MyISASubtarget.cpp", "(TT, CPU, /*TuneCPU=*/CPU, FS)", "(TT, CPU, FS)")),
 	Want:  want("base-constructor-arguments", "MyISASubtarget.cpp", "MyISAGenSubtargetInfo("),
+}, {
+	Name:  "generated-instr-info-constructor",
+	Edits: edits(replace("MyISAInstrInfo.cpp", "(STI, RegInfo, MyISA::ADJCALLSTACKDOWN", "(MyISA::ADJCALLSTACKDOWN")),
+	Want:  want("base-constructor-arguments", "MyISAInstrInfo.cpp", "MyISAGenInstrInfo("),
 }, {
 	Name:  "generated-register-info-constructor",
 	Edits: edits(replace("MyISARegisterInfo.cpp", "MyISAGenRegisterInfo(MyISA::LR)", "MyISAGenRegisterInfo()")),

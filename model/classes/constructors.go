@@ -10,7 +10,7 @@ import (
 	"backendlint/model/headers"
 )
 
-// BaseCall is a constructor that gives its base class a count of arguments that none of the base's takes.
+// BaseCall is a constructor that gives its base class arguments that none of the base's takes.
 type BaseCall struct {
 	Constructor *cppscan.Function
 	Base        string
@@ -18,6 +18,9 @@ type BaseCall struct {
 	Implicit    bool        // it does
 	Given       int
 	Takes       []Constructor
+	// Misplaced is set when the count is right: it is a constant, and Wanted is a reference to an object.
+	Misplaced *cppscan.Node
+	Wanted    cppscan.Param
 }
 
 // Constructor is one way to construct a base class.
@@ -48,7 +51,8 @@ func (k *checker) checkConstructors(c *class) {
 		if !declared.BodySpan.Valid() {
 			definition = k.definitions[declared]
 		}
-		if definition == nil || !definition.BodySpan.Valid() || definition.Function() == nil || !k.includes.Compiled(definition.NameSpan) {
+		if definition == nil || !definition.BodySpan.Valid() || definition.File.Damage != nil || definition.Function() == nil ||
+			!k.includes.Compiled(definition.NameSpan) {
 			continue
 		}
 		head := definition.Span.To(definition.BodySpan.Before())
@@ -69,7 +73,7 @@ func (k *checker) checkConstructor(c *class, constructor *cppscan.Function) {
 		if i := slices.IndexFunc(c.bases, func(base *class) bool { return base.name == name.Base() }); i >= 0 {
 			calls[c.bases[i]] = call
 		} else if !c.hasField(name.Base()) {
-			base := k.resolve(name, constructor.Decl, maxAliasDepth)
+			base := k.resolve(name, constructor.Decl)
 			calls[base], understood = call, understood && slices.Contains(c.bases, base)
 		}
 	}
@@ -86,10 +90,30 @@ func (k *checker) checkConstructor(c *class, constructor *cppscan.Function) {
 		var err error
 		if fault.Takes, err = k.constructors(base); err != nil {
 			k.BaseCalls.skip(err)
-		} else if len(fault.Takes) > 0 && !slices.ContainsFunc(fault.Takes, func(c Constructor) bool { return c.takes(fault.Given) }) {
+		}
+		fitting := slices.DeleteFunc(slices.Clone(fault.Takes), func(c Constructor) bool { return !c.takes(fault.Given) })
+		if len(fitting) == 1 && !fault.Implicit {
+			fault.Misplaced, fault.Wanted = k.misplacedConstant(calls[base].Args(), fitting[0].Params)
+		}
+		if len(fault.Takes) > 0 && len(fitting) == 0 || fault.Misplaced != nil {
 			k.BaseCalls.add(fault)
 		}
 	}
+}
+
+// misplacedConstant finds a number, or a name such as MyISA::ADJCALLSTACKDOWN, that is passed for
+// a reference to one of LLVM's polymorphic classes.
+func (k *checker) misplacedConstant(args []*cppscan.Node, params []cppscan.Param) (*cppscan.Node, cppscan.Param) {
+	for i, arg := range args[:min(len(args), len(params))] {
+		isRecord := arg.Kind == cppscan.Name && arg.Text.Scope() != "" && arg.Ident() == strings.ToUpper(arg.Ident()) && len(k.code.Named(arg.Ident())) == 0
+		if !isRecord && arg.Kind != cppscan.Number || !strings.HasSuffix(string(params[i].Type), "&") {
+			continue
+		}
+		if c := k.resolve(params[i].Type, nil); c != nil && len(c.ownVirtuals()) > 0 {
+			return arg, params[i]
+		}
+	}
+	return nil, cppscan.Param{}
 }
 
 func (c *class) hasField(name string) bool {
@@ -143,21 +167,21 @@ func (k *checker) constructors(c *class) ([]Constructor, error) {
 	return all, nil
 }
 
-// generatedConstructor reads the emitter. Without its source, only the subtarget's is known: it
-// takes what its base does, up to the tables that TableGen supplies.
+// generatedConstructor reads the emitter. Failing that, the subtarget's takes what its base
+// does, up to the tables that TableGen supplies.
 func (k *checker) generatedConstructor(c *class) ([]Constructor, error) {
-	if f := headers.GeneratorOf(k.reach.LLVM).Constructor(c.generated.emitter, c.generated.base); f != nil {
+	if f := headers.GeneratorOf(k.reach.LLVM).Constructor(c.generated); f != nil {
 		return []Constructor{{Params: f.Params}}, nil
 	}
 	inherited, err := k.constructors(c.bases[0])
-	if err == nil && len(inherited) == 1 && c.generated.base == "TargetSubtargetInfo" {
+	if err == nil && len(inherited) == 1 && c.generated.Base == "TargetSubtargetInfo" {
 		params := inherited[0].Params
 		if tables := slices.IndexFunc(params, func(p cppscan.Param) bool { return p.Type.Base() == "ArrayRef" }); tables > 0 {
 			return []Constructor{{Params: params[:tables]}}, nil
 		}
 	}
 	return nil, &model.UnknownError{
-		Why:    "the constructor of " + c.name + " is known only from the source of TableGen's " + c.generated.emitter,
+		Why:    "the constructor of " + c.name + " is known only from the source of TableGen's " + c.generated.Emitter,
 		Enable: "pass --llvm with a source tree",
 	}
 }

@@ -13,28 +13,22 @@ import (
 	"backendlint/model/names"
 )
 
-// maxAliasDepth bounds a chain of aliases, which ends a cycle.
-const maxAliasDepth = 8
+// These bound a chain of aliases, and one of aliases, scopes and bases together, which ends a cycle.
+const (
+	maxAliasDepth   = 8
+	maxResolveDepth = 32
+)
 
 // class is a class of the backend, of LLVM or of TableGen.
 type class struct {
 	name      string
 	decl      *cppscan.Decl // nil for a generated class
-	generated *generatedClass
+	generated *headers.GeneratedClass
 	bases     []*class
 	lineage   []*class // the class, then its ancestors, nearest first
 	doubt     error    // why some ancestors are not known
 
 	virtuals map[string][]*cppscan.Decl // by name in lower case
-}
-
-// generatedClass is a <T>Gen… class. It overrides some of its base's methods, and adds no virtual one.
-type generatedClass struct{ suffix, base, emitter string }
-
-var generatedClasses = []generatedClass{
-	{"GenRegisterInfo", "TargetRegisterInfo", "RegisterInfoEmitter.cpp"},
-	{"GenInstrInfo", "TargetInstrInfo", "InstrInfoEmitter.cpp"},
-	{"GenSubtargetInfo", "TargetSubtargetInfo", "SubtargetEmitter.cpp"},
 }
 
 // hierarchy resolves names to classes. It is not safe for concurrent use.
@@ -46,6 +40,7 @@ type hierarchy struct {
 
 	classes map[*cppscan.Decl]*class
 	shapes  map[*cppscan.Decl]string
+	depth   int // of the calls of resolve under way
 }
 
 func (h *hierarchy) isOwn(decl *cppscan.Decl) bool {
@@ -68,7 +63,7 @@ func (h *hierarchy) classOf(decl *cppscan.Decl) *class {
 		c.doubt = h.unclear(decl, "the bases of "+decl.Name+" do not parse")
 	}
 	for _, written := range decl.Class().Bases {
-		if base := h.resolve(written.Name, decl, maxAliasDepth); base != nil {
+		if base := h.resolve(written.Name, decl); base != nil {
 			c.inherit(base)
 		} else if written.Name.Scope() != "std" {
 			c.doubt = h.unclear(decl, "the base class "+string(written.Name)+" of "+decl.Name+" was not found")
@@ -101,27 +96,31 @@ func (h *hierarchy) unclear(at *cppscan.Decl, why string) error {
 
 // resolve returns the class that a name means where from stands, or nil. In place of a class
 // that this LLVM has renamed, it gives the new one.
-func (h *hierarchy) resolve(name cppscan.Spelling, from *cppscan.Decl, depth int) *class {
-	for i, generated := range generatedClasses {
-		if strings.HasSuffix(name.Base(), generated.suffix) && h.code.Class(name.Base()) == nil {
-			base := h.resolve(cppscan.Spelling(generated.base), nil, depth)
+func (h *hierarchy) resolve(name cppscan.Spelling, from *cppscan.Decl) *class {
+	if h.depth == maxResolveDepth {
+		return nil
+	}
+	h.depth++
+	defer func() { h.depth-- }()
+	for i, generated := range headers.GeneratedClasses {
+		if strings.HasSuffix(name.Base(), generated.Suffix) && h.code.Class(name.Base()) == nil {
+			base := h.resolve(cppscan.Spelling(generated.Base), nil)
 			if base == nil {
 				return nil
 			}
-			c := &class{name: name.Base(), generated: &generatedClasses[i]}
+			c := &class{name: name.Base(), generated: &headers.GeneratedClasses[i]}
 			c.lineage = []*class{c}
 			c.inherit(base)
 			return c
 		}
 	}
 	switch decl := h.lookup(name.Scope(), name.Base(), from); {
-	case depth == 0 || name.Scope() == "std":
 	case decl == nil || decl.Kind == cppscan.ForwardDecl:
 		if missing := h.missing(name.Scope(), name.Base()); missing != nil && missing.Now != "" {
-			return h.resolve(cppscan.Spelling(missing.Now), nil, depth-1)
+			return h.resolve(cppscan.Spelling(missing.Now), nil)
 		}
 	case decl.Kind == cppscan.AliasDecl && decl.Alias() != "":
-		return h.resolve(decl.Alias(), decl, depth-1)
+		return h.resolve(decl.Alias(), decl)
 	case decl.Kind == cppscan.ClassDecl && !isSpecialized(decl):
 		return h.classOf(decl)
 	}
@@ -211,6 +210,9 @@ func (h *hierarchy) mayHide(c *class, name string) bool {
 		}
 	}
 	for _, include := range file.IncludesIn(body) {
+		if file.DeclAt(include.Span) != c.decl {
+			continue // it is in a method's body or an enum
+		}
 		if !headers.IsTableGens(include.Path) || slices.ContainsFunc(include.Defined, mayDeclareVirtual) {
 			return true
 		}

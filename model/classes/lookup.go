@@ -32,7 +32,7 @@ func (h *hierarchy) lookup(scope, name string, from *cppscan.Decl) *cppscan.Decl
 			}
 		}
 	} else if scope != "llvm" && !h.isNamespace(scope) {
-		if outer := h.resolve(cppscan.Spelling(scope), from, maxAliasDepth/2); outer != nil {
+		if outer := h.resolve(cppscan.Spelling(scope), from); outer != nil {
 			return h.memberType(outer, name, from)
 		}
 		return nil

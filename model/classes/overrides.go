@@ -19,8 +19,6 @@ type Drift struct {
 	Difference *Difference
 	// NonVirtual is a base class's method of the same name, when there is no Hook.
 	NonVirtual *cppscan.Decl
-	// Base is the class's first base that is not generated.
-	Base string
 	// Unimplemented says that the hook's default stops llc.
 	Unimplemented bool
 }
@@ -61,9 +59,6 @@ func named(decls []*cppscan.Decl, name string) []*cppscan.Decl {
 func (k *checker) drift(c *class, method *cppscan.Decl, hooks []*cppscan.Decl) Drift {
 	d := Drift{Method: method}
 	for _, ancestor := range slices.Backward(c.lineage[1:]) {
-		if ancestor.decl != nil {
-			d.Base = ancestor.name
-		}
 		if members := ancestor.members(method.Name); len(members) > 0 && len(hooks) == 0 && isMethod(members[0]) {
 			d.NonVirtual = members[0]
 		}
@@ -177,7 +172,8 @@ func (d Drift) isPlausible() bool {
 // isEvident reports whether the method is meant for the hook even though the backend calls it.
 func (d Drift) isEvident() bool {
 	kept := len(d.Difference.Mine.Params) - len(d.Difference.Extra)
-	return d.Unimplemented && kept*2 >= len(d.Difference.Theirs.Params) && kept > 0
+	differsInConstAlone := d.Difference.size() == 0 && d.Method.Name == d.Hook.Name && !d.Difference.Result
+	return differsInConstAlone || d.Unimplemented && kept*2 >= len(d.Difference.Theirs.Params) && kept > 0
 }
 
 // isCalled reports whether the method may be a helper: the backend or its records use the name
@@ -191,10 +187,11 @@ func (k *checker) isCalled(method *cppscan.Decl) bool {
 	return k.inRecords(method.Name) || k.generatorMay((*headers.Generator).MayWrite, method.Name)
 }
 
-// keepRealDrifts drops the silent drifts that another fault stands for.
+// keepRealDrifts drops the silent drifts that another fault stands for, and leftover declarations.
 func (k *checker) keepRealDrifts() {
 	k.SilentDrifts.Faults = slices.DeleteFunc(k.SilentDrifts.Faults, func(d Drift) bool {
-		return slices.ContainsFunc(k.Strays.Faults, func(s Stray) bool { return s.Declaration == d.Method }) ||
+		return !d.Method.BodySpan.Valid() && k.definitions[d.Method] == nil ||
+			slices.ContainsFunc(k.Strays.Faults, func(s Stray) bool { return s.Declaration == d.Method }) ||
 			slices.ContainsFunc(k.Abstract.Faults, func(a Abstract) bool {
 				return slices.ContainsFunc(a.Missing, func(p PureVirtual) bool { return p.Attempt != nil && p.Attempt.Mine.Decl == d.Method })
 			})

@@ -20,6 +20,8 @@ type Includes struct {
 	Missing func() []*Missing
 	// Unchecked holds the reasons why some includes could not be checked.
 	Unchecked []error
+	// Undecided says what may or may not be compiled: single files, or most of the backend.
+	Undecided []error
 	// Foreign says that compiled code includes a file that we cannot see and that is neither LLVM's,
 	// TableGen's nor the standard library's. It may declare anything.
 	Foreign bool
@@ -66,8 +68,11 @@ var includesOf = model.PerBackend(func(b *model.Backend) (*Includes, error) {
 		case len(built.Libraries) == 0:
 			in.follow(file, filepath.Dir(file.Source.Path))
 		case answer == build.Maybe:
-			in.Unchecked = append(in.Unchecked, model.Unknownf("CMake may or may not compile %s", b.Rel(file.Source.Path)))
+			in.Undecided = append(in.Undecided, model.Unknownf("CMake may or may not compile %s", b.Rel(file.Source.Path)))
 		}
+	}
+	if isMostlyConditional(c.Files) {
+		in.Undecided = append(in.Undecided, model.Unknownf("most of the C++ is under an #if that its own file does not decide"))
 	}
 	in.Missing = sync.OnceValue(func() []*Missing {
 		for _, missing := range in.missing {
@@ -109,13 +114,26 @@ func (in *Includes) follow(file *cppscan.File, home string) {
 		}
 		name := strings.ReplaceAll(include.Path, `\`, "/")
 		if found := in.resolve(name, filepath.Dir(file.Source.Path), home); found == "" {
-			in.judge(include, name)
+			in.judge(include, name, home)
 		} else if next := in.files[found]; next != nil {
 			in.follow(next, home)
 		} else if !IsLLVMs(name) {
 			in.Foreign = true
 		}
 	}
+}
+
+// isMostlyConditional tells a backend that is configured by macros from one with some #ifndef NDEBUG.
+func isMostlyConditional(files []*cppscan.File) bool {
+	all, conditional := 0, 0
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			if all++; file.IsConditional(decl.Span) {
+				conditional++
+			}
+		}
+	}
+	return conditional*2 > all
 }
 
 func (in *Includes) resolve(name string, dirs ...string) string {
@@ -134,7 +152,7 @@ func (in *Includes) resolve(name string, dirs ...string) string {
 }
 
 // judge decides what it means that an include was not found.
-func (in *Includes) judge(include cppscan.Include, name string) {
+func (in *Includes) judge(include cppscan.Include, name, home string) {
 	b := in.backend
 	_, needsLLVM := b.NeedLLVM()
 	switch {
@@ -146,7 +164,12 @@ func (in *Includes) judge(include cppscan.Include, name string) {
 	case include.Angled || path.Ext(name) == ".inc" || build.Of(b).StepFor(name) != nil || !in.looksOwn(name):
 		in.Foreign = true
 	default:
-		in.Foreign = true
+		// Where it is plain which header was meant, the mistake need hide nothing.
+		if meant := in.ownNamesakes(name); len(meant) == 1 {
+			in.follow(in.files[b.Path(meant[0])], home)
+		} else {
+			in.Foreign = true
+		}
 		if err := build.Of(b).AnyDoubt(); err != nil {
 			in.Unchecked = append(in.Unchecked, err)
 		} else if !in.cmakeMentions(path.Base(name)) {

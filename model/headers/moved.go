@@ -89,9 +89,15 @@ func (in *Includes) ownHeaders() []string {
 
 func (l *Library) namesakes(name string) []string { return withBase(l.names(), name) }
 
+// withBase returns the names that end as name does, in any letter case and with any extension of a header.
 func withBase(names []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(other string) bool { return !strings.EqualFold(path.Base(other), path.Base(name)) })
+	return slices.DeleteFunc(slices.Clone(names), func(other string) bool {
+		return !strings.EqualFold(stem(other), stem(name)) ||
+			path.Ext(other) != path.Ext(name) && (!model.IsCppHeader(other) || !model.IsCppHeader(name))
+	})
 }
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // likely returns the header whose name is nearest, or else the one that defines the class that
 // the missing one is named after.
@@ -100,13 +106,9 @@ func (in *Includes) likely(name string) []string {
 	if IsLLVMs(name) {
 		names = LibraryOf(in.backend.LLVM).names()
 	}
-	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	stems := make([]string, len(names))
 	for i, other := range names {
 		stems[i] = stem(other)
-	}
-	if i := slices.Index(stems, stem(name)); i >= 0 {
-		return names[i : i+1]
 	}
 	if IsLLVMs(name) {
 		for header := range LibraryOf(in.backend.LLVM).Containing(stem(name)) {

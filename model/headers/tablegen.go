@@ -134,25 +134,46 @@ func isWordByte(c byte) bool {
 	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
 }
 
-// Constructor returns the constructor of the generated class that derives from base, as the
-// emitter prints it. It is nil when the emitter's source is not at hand, or prints it another way.
-func (g *Generator) Constructor(emitter, base string) *cppscan.Function {
-	i := slices.IndexFunc(g.emitters, func(file string) bool { return filepath.Base(file) == emitter })
-	if i < 0 {
-		return nil
-	}
-	text, err := g.llvm.FS.Read(g.emitters[i])
-	if err != nil {
-		return nil
-	}
-	start := strings.Index(text.Text, `" : public `+base+` {`)
-	if start < 0 {
-		return nil
-	}
-	head, _, whole := strings.Cut(cppscan.Printed(text, start), ");")
-	constructors := cppscan.Scan(source.NewFile(text.Path, "struct $"+head+");};")).Functions("$")
+// GeneratedClass is a <T>Gen… class. It overrides some of its base's methods, and adds no virtual one.
+type GeneratedClass struct {
+	Suffix, Base, Emitter string
+	// landmark is a piece of its constructor's parameters, by which to find them in llvm-tblgen.
+	landmark string
+}
+
+// GeneratedClasses lists the classes that a backend derives from.
+var GeneratedClasses = []GeneratedClass{
+	{"GenRegisterInfo", "TargetRegisterInfo", "RegisterInfoEmitter.cpp", "(unsigned RA, unsigned D = "},
+	{"GenInstrInfo", "TargetInstrInfo", "InstrInfoEmitter.cpp", "CFSetupOpcode = "},
+	{"GenSubtargetInfo", "TargetSubtargetInfo", "SubtargetEmitter.cpp", ""},
+}
+
+// Constructor returns the constructor of a generated class, as the emitter prints it, or nil.
+func (g *Generator) Constructor(class *GeneratedClass) *cppscan.Function {
+	head, _, whole := strings.Cut(g.classHead(class), ");")
+	constructors := cppscan.Scan(source.NewFile(class.Emitter, "struct $"+head+");};")).Functions("$")
 	if !whole || len(constructors) != 1 || strings.Count(head, "$") != 1 {
 		return nil
 	}
 	return constructors[0]
+}
+
+// classHead returns the text that follows a generated class's name, with a $ for that name.
+func (g *Generator) classHead(class *GeneratedClass) string {
+	if i := slices.IndexFunc(g.emitters, func(file string) bool { return filepath.Base(file) == class.Emitter }); i >= 0 {
+		if text, err := g.llvm.FS.Read(g.emitters[i]); err == nil {
+			if start := strings.Index(text.Text, `" : public `+class.Base+` {`); start >= 0 {
+				return cppscan.Printed(text, start)
+			}
+		}
+		return ""
+	}
+	// A program keeps its strings in no order, so the parameters must all be in one.
+	program, _ := g.program()
+	at := strings.Index(program, class.landmark)
+	if at <= 0 {
+		return ""
+	}
+	literal, _, _ := strings.Cut(program[strings.LastIndexByte(program[:at], 0)+1:], "\x00")
+	return "{$" + literal
 }

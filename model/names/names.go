@@ -87,7 +87,7 @@ var namesOf = model.PerBackend(func(b *model.Backend) (*Names, error) {
 	}
 	for _, old := range renames {
 		if ref := old.reference(); n.mayRefer(ref) {
-			check(ref, n.isRetired)
+			check(ref, func(ref cppscan.Reference) bool { return n.isRetired(ref, parse(old.now)) })
 		}
 	}
 	clear(seen)
@@ -182,7 +182,7 @@ func (n *Names) usesOf(ref cppscan.Reference) []source.Span {
 				}
 			}
 		}
-		if isMember == (ref.Kind == cppscan.MethodReference) && (scope == ref.Scope || scope == "llvm" && ref.Scope == "") {
+		if (isMember == (ref.Kind == cppscan.MethodReference) || isInherited(ref.Name)) && (scope == ref.Scope || scope == "llvm" && ref.Scope == "") {
 			uses = append(uses, use)
 		}
 	}

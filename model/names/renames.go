@@ -8,6 +8,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model/code"
 	"backendlint/model/headers"
 )
@@ -15,9 +16,10 @@ import (
 // rename says what took the place of a name. It never claims that either exists: old is reported
 // only when this LLVM lacks it, and now is offered only when this LLVM has it.
 type rename struct {
-	old, now string // "Name", "Scope::Name" or ".method"
-	exact    bool   // now can be written wherever old was
-	note     string
+	old, now  string // "Name", "Scope::Name" or ".method"
+	exact     bool   // now can be written wherever old was
+	inherited bool   // old is a method that backends call without an object
+	note      string
 }
 
 var renames = []rename{
@@ -41,7 +43,6 @@ var renames = []rename{
 	{old: "countTrailingOnes", now: "countr_one", exact: true},
 	{old: "countLeadingOnes", now: "countl_one", exact: true},
 	{old: "countPopulation", now: "popcount"},
-	{old: "support::endianness", now: "endianness"},
 	{old: "support::big", now: "endianness::big", exact: true},
 	{old: "support::little", now: "endianness::little", exact: true},
 	{old: "MCAsmLexer", now: "AsmLexer", exact: true},
@@ -65,6 +66,13 @@ var renames = []rename{
 	{old: "createAtomicExpandPass", now: "createAtomicExpandLegacyPass", exact: true},
 	{old: ".startswith", now: ".starts_with", exact: true},
 	{old: ".endswith", now: ".ends_with", exact: true},
+	{old: ".startswith_insensitive", now: ".starts_with_insensitive", exact: true},
+	{old: ".endswith_insensitive", now: ".ends_with_insensitive", exact: true},
+	{old: ".getNextStackOffset", now: ".getStackSize"},
+	{old: ".scavengeRegister", now: ".scavengeRegisterBackwards"},
+	{old: ".getSymA", now: ".getAddSym", note: "which returns the MCSymbol"},
+	{old: ".getSymB", now: ".getSubSym", note: "which returns the MCSymbol"},
+	{old: ".setLibcallName", now: ".setLibcallImpl", inherited: true},
 	{old: ".getValueOr", now: ".value_or", exact: true},
 	{old: ".getObjectAlignment", now: ".getObjectAlign", note: "which returns an Align"},
 	{old: ".getABITypeAlignment", now: ".getABITypeAlign", note: "which returns an Align"},
@@ -83,6 +91,10 @@ func parse(name string) cppscan.Reference {
 
 func (r rename) reference() cppscan.Reference { return parse(r.old) }
 
+func isInherited(method string) bool {
+	return slices.ContainsFunc(renames, func(r rename) bool { return r.inherited && r.old == "."+method })
+}
+
 // suggest fills in what to use in place of a missing name.
 func (n *Names) suggest(missing *Missing) {
 	for _, r := range renames {
@@ -95,7 +107,7 @@ func (n *Names) suggest(missing *Missing) {
 			continue
 		}
 		missing.Hint = strings.TrimSuffix("use "+spelling(now)+", "+r.note, ", ")
-		if r.exact {
+		if r.exact && (now.Scope != "std" || !slices.ContainsFunc(missing.Uses, isRedeclaration)) {
 			missing.Now = spelling(now)
 			n.placeHeader(missing, header)
 		}
@@ -107,6 +119,8 @@ func (n *Names) suggest(missing *Missing) {
 		missing.Hint = n.otherScope(missing.Name)
 	}
 }
+
+func isRedeclaration(use source.Span) bool { return cppscan.TokenAfter(use).Text() == ";" }
 
 // home reports whether this LLVM has a name. If a header is named after it, it returns that too.
 func (n *Names) home(ref cppscan.Reference) (string, bool) {
@@ -197,15 +211,15 @@ func (n *Names) neighbours(missing *Missing) map[string]bool {
 func (n *Names) otherScope(name string) string {
 	var owners []string
 	for header := range n.reach.With(name, cppscan.Declared) {
-		owner := ""
+		owner, end := "", len(header.Source.Text)
 		for _, region := range header.Regions {
-			if header.Holds(region, name) {
-				owner = region.Name
+			if region.Name != "llvm" && region.Span.Start < end && region.Span.End <= end && header.Holds(region, name) {
+				owner, end = owner+region.Name+"::", region.Span.End
 			}
 		}
-		owners = append(owners, owner+"::"+name+", in "+header.Name)
+		owners = append(owners, owner+name+", in "+header.Name)
 	}
-	if len(owners) != 1 || strings.HasPrefix(owners[0], "::") {
+	if len(owners) != 1 {
 		return ""
 	}
 	return "this LLVM has " + owners[0]

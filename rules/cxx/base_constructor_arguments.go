@@ -14,10 +14,10 @@ var baseConstructorArguments = &rules.Rule{
 	ID:    "base-constructor-arguments",
 	Level: diag.Error,
 	Doc: rules.Doc{
-		Summary: "A base class is constructed with a count of arguments that none of its constructors takes",
+		Summary: "A base class is constructed with arguments that none of its constructors takes",
 		Finds: "A constructor that passes its base class too many or too few arguments, or leaves out a base that has no " +
-			"default constructor. The constructors of the `<T>Gen…` classes are read from TableGen's sources; against " +
-			"an installed LLVM, only the subtarget's is known. The types of the arguments are not checked.",
+			"default constructor. Of the types, only a constant in the place of an object is seen. The constructors of the " +
+			"`<T>Gen…` classes are read from TableGen; against an installed LLVM, the register info's is not known.",
 		Stage:       rules.Compile,
 		Consequence: "The constructor fails to compile.",
 		Says:        []string{"no matching function for call to", "use of deleted function"},
@@ -60,6 +60,11 @@ func baseCallFinding(call classes.BaseCall) diag.Finding {
 	}
 	finding.Message = fmt.Sprintf("%s passes %s to its base %s, which takes %s",
 		class, count(call.Given, "argument"), call.Base, strings.Join(counts, " or "))
+	if call.Misplaced != nil {
+		finding.Message = fmt.Sprintf("%s passes %s to its base %s, which takes a %s there",
+			class, call.Misplaced.Text, call.Base, readable(call.Wanted.Type))
+		finding.At.Span = call.Misplaced.Span
+	}
 	if call.Implicit {
 		finding.At.Text = "its initializer list leaves " + call.Base + " out"
 	}

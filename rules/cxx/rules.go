@@ -3,11 +3,13 @@ package cxx
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model/classes"
+	"backendlint/model/headers"
 	"backendlint/rules"
 )
 
@@ -33,8 +35,9 @@ func reportAll[T any](pass *rules.Pass, found classes.Found[T], describe func(T)
 	return nil
 }
 
+// skipAll records the reasons, and with them the files of which it is unknown whether they are compiled.
 func skipAll(pass *rules.Pass, reasons []error) {
-	for _, reason := range reasons {
+	for _, reason := range slices.Concat(reasons, headers.Of(pass.Backend).Undecided) {
 		pass.Skip(reason)
 	}
 }

@@ -24,7 +24,7 @@ var cxxMutations = []Mutation{
 		return ReplaceIn(b, "*FrameLowering.h", `public TargetFrameLowering`, "public TargetFrameInfo")
 	}},
 	{"missing-name", "use an opcode that is gone", func(b *model.Backend) *Mutant {
-		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*setOperationAction\()ISD::\w+`, "${1}ISD::MEMBARRIER")
+		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*setOperationAction\()ISD::\w+`, "${1}ISD::EHSELECTION")
 	}},
 	{"missing-name", "use a value type that does not exist", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*addRegisterClass\()MVT::\w+`, "${1}MVT::i24")
@@ -50,6 +50,15 @@ var cxxMutations = []Mutation{
 	}},
 	{"failed-override", "change a type", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*InstrInfo.h", `(copyPhysReg\([^)]*)const DebugLoc &([^)]*\)\s*const\s+override)`, "${1}DebugLoc $2")
+	}},
+	{"failed-override", "change a hook of the lowering", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelLowering.h", `(LowerOperation\(SDValue \w+, SelectionDAG )&(\w+\)\s*const\s+override)`, "$1*$2")
+	}},
+	{"failed-override", "change a hook of the subtarget", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*Subtarget.h", `(getFrameLowering\(\))\s*const\s+override`, "$1 override")
+	}},
+	{"failed-override", "change a hook of the printer", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*AsmPrinter.{h,cpp}", `([eE]mitInstruction\(const MachineInstr )\*(\w+\)\s*override)`, "$1&$2")
 	}},
 	{"failed-override", "rename the hook", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "MCTargetDesc/*AsmBackend.{h,cpp}", `writeNopData(\([^)]*\)\s*const\s+override)`, "writePadding$1")

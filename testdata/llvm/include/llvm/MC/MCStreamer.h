@@ -18,6 +18,7 @@ public:
 class LLVM_ABI MCStreamer {
 public:
   MCTargetStreamer *getTargetStreamer() { return nullptr; }
+  virtual void emitRawComment(const Twine &T, bool TabPrefix = true);
 };
 
 } // namespace llvm
