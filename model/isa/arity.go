@@ -39,7 +39,7 @@ func (m *ISA) CountChecker() func(*Selection) (CountFault, bool) {
 				}
 			})
 		}
-		return fault, found
+		return fault, found && !s.isDisabled()
 	}
 }
 

@@ -66,7 +66,8 @@ func (m *ISA) shouldBeEncoded(e *Encoding, operand td.Operand) bool {
 	case kind.HasDefault || state == tdscan.NotKnown:
 		return false
 	case state == tdscan.Unset && len(field) > 1: // a base class may declare what only some encodings have
-		return !isSpecial || e.hasRoom(len(field))
+		wasReplaced := slices.ContainsFunc(e.Assignments("Inst"), func(let tdscan.Assignment) bool { return let.Bits != nil && e.operandIn(let) == operand.Name })
+		return !isSpecial || e.hasRoom(len(field)) && !wasReplaced
 	case len(e.Fields) == 0 || kind.HasPrinter || isSpecial || m.encodesByHand():
 		return false
 	}

@@ -9,9 +9,10 @@ import (
 	"backendlint/tdscan"
 )
 
-// PlacesArguments reports whether the C++ passes a convention by name to place arguments.
+// PlacesArguments reports whether the C++ passes a convention by name to place a function's arguments.
+// One that is only for calls is a helper routine's, with fixed arguments.
 func (m *ISA) PlacesArguments(convention *tdscan.Record) bool {
-	return m.isPassedTo(convention, "AnalyzeFormalArguments", "AnalyzeCallOperands")
+	return m.isPassedTo(convention, "AnalyzeFormalArguments")
 }
 
 // PlacesResults is PlacesArguments for what a function returns.
@@ -20,19 +21,19 @@ func (m *ISA) PlacesResults(convention *tdscan.Record) bool {
 }
 
 // isPassedTo parses only the functions that name both.
-func (m *ISA) isPassedTo(convention *tdscan.Record, analyzers ...string) bool {
+func (m *ISA) isPassedTo(convention *tdscan.Record, analyzer string) bool {
 	for _, caller := range code.Of(m.Backend).FunctionsUsing(convention.Name()) {
-		if code.Says(caller.Decl, analyzers...) && slices.Contains(m.argumentsIn(caller, 1, analyzers...), convention.Name()) {
+		if code.Says(caller.Decl, analyzer) && slices.Contains(m.argumentsIn(caller, 1, analyzer), convention.Name()) {
 			return true
 		}
 	}
 	return false
 }
 
-// argumentsIn returns the names that a function may pass to some others, at a position.
-func (m *ISA) argumentsIn(caller *cppscan.Function, position int, callees ...string) []string {
+// argumentsIn returns the names that a function may pass to another, at a position.
+func (m *ISA) argumentsIn(caller *cppscan.Function, position int, callee string) []string {
 	var names []string
-	for call := range code.Of(m.Backend).Trace(caller, func(*cppscan.Function) bool { return false }).Calls(callees...) {
+	for call := range code.Of(m.Backend).Trace(caller, func(*cppscan.Function) bool { return false }).Calls(callee) {
 		for _, value := range call.Arg(position).Values() {
 			if value.Kind == cppscan.Name && !slices.Contains(names, value.Ident()) {
 				names = append(names, value.Ident())
@@ -42,48 +43,59 @@ func (m *ISA) argumentsIn(caller *cppscan.Function, position int, callees ...str
 	return names
 }
 
-// Placement is where a convention may put a value of one type.
-type Placement struct {
-	Type *tdscan.Record
-	// Registers are those that it takes under no condition but its type.
-	Registers []*tdscan.Record
-	// InRegisters says that it may go in a register, and Elsewhere on the stack or by custom code.
-	InRegisters, Elsewhere bool
-}
-
-// TypeName names the type for a message. A convention that names no type has one placement, for all.
-func (p Placement) TypeName() string {
-	if p.Type == nil {
-		return "its"
-	}
-	return Label(p.Type)
-}
-
-// Placements returns the placement of each type that a convention names.
-func Placements(convention *tdscan.Record) []Placement {
+// WithoutStackSlot returns the types that a convention may put in registers and nowhere else.
+// For one that names no type, that is a nil record.
+func WithoutStackSlot(convention *tdscan.Record) []*tdscan.Record {
 	var types []*tdscan.Record
-	eachAction(convention, 0, func(action *tdscan.Record) {
+	eachAction(convention, func(action *tdscan.Record) bool {
 		named, _ := action.Defs("VTs")
 		for _, valueType := range named {
 			if !slices.Contains(types, valueType) {
 				types = append(types, valueType)
 			}
 		}
+		return true
 	})
 	if len(types) == 0 {
 		types = append(types, nil)
 	}
-	placements := make([]Placement, len(types))
-	for i, valueType := range types {
-		run := placer{Placement{Type: valueType}, []*tdscan.Record{valueType}}
-		run.place(convention, true, 0)
-		placements[i] = run.Placement
-	}
-	return placements
+	return slices.DeleteFunc(types, func(valueType *tdscan.Record) bool { return !staysInRegisters(convention, valueType) })
 }
 
-// maxDelegation ends conventions that delegate to each other.
-const maxDelegation = 16
+var stackActions = []string{"CCCustom", "CCAssignToStack", "CCAssignToStackWithShadow", "CCAssignToRegAndStack"}
+
+// staysInRegisters follows every action that a value may reach, with every type that it may have by then.
+func staysInRegisters(convention, valueType *tdscan.Record) bool {
+	types, inRegisters, elsewhere := []*tdscan.Record{valueType}, false, false
+	whole := eachAction(convention, func(action *tdscan.Record) bool {
+		if elsewhere = elsewhere || slices.ContainsFunc(stackActions, action.IsA); elsewhere {
+			return false
+		}
+		if named, state := action.Defs("VTs"); state == tdscan.Present {
+			return slices.ContainsFunc(types, func(t *tdscan.Record) bool { return slices.Contains(named, t) })
+		}
+		if converted, _ := action.Def("DestTy"); converted != nil {
+			types = append(types, converted)
+		}
+		inRegisters = inRegisters || action.Field("RegList").State() == tdscan.Present
+		return true
+	})
+	return whole && inRegisters && !elsewhere
+}
+
+// PlainRegisters returns the registers that a convention assigns under no condition but the type.
+func PlainRegisters(convention *tdscan.Record) []*tdscan.Record {
+	var all []*tdscan.Record
+	eachAction(convention, func(action *tdscan.Record) bool {
+		registers, _ := action.Defs("RegList")
+		all = append(all, registers...)
+		return action.IsA("CCIfType") || !action.IsA("CCPredicateAction")
+	})
+	return all
+}
+
+// maxActions ends conventions that delegate to each other.
+const maxActions = 10_000
 
 // nested returns the actions directly inside a convention or an action. It reports false if they are not known.
 func nested(action *tdscan.Record) ([]*tdscan.Record, bool) {
@@ -98,46 +110,19 @@ func nested(action *tdscan.Record) ([]*tdscan.Record, bool) {
 	return nil, true
 }
 
-func eachAction(action *tdscan.Record, depth int, visit func(*tdscan.Record)) {
-	visit(action)
-	if inner, ok := nested(action); ok && depth < maxDelegation {
-		for _, next := range inner {
-			eachAction(next, depth+1, visit)
+// eachAction visits the actions of a convention in order, and enters those that visit accepts.
+// It reports false if some are not known.
+func eachAction(convention *tdscan.Record, visit func(*tdscan.Record) bool) bool {
+	left := maxActions
+	var enter func(action *tdscan.Record) bool
+	enter = func(action *tdscan.Record) bool {
+		if left--; left < 0 || !visit(action) {
+			return left >= 0
 		}
+		inner, ok := nested(action)
+		return ok && !slices.ContainsFunc(inner, func(next *tdscan.Record) bool { return !enter(next) })
 	}
-}
-
-// placer follows every action that a value may reach, with every type that it may have by then.
-type placer struct {
-	Placement
-	types []*tdscan.Record
-}
-
-func (p *placer) place(action *tdscan.Record, certain bool, depth int) {
-	inner, ok := nested(action)
-	switch registers, _ := action.Defs("RegList"); {
-	case !ok || depth > maxDelegation || action.IsA("CCCustom") || action.IsA("CCAssignToStack") || action.IsA("CCAssignToStackWithShadow") || action.IsA("CCAssignToRegAndStack"):
-		p.Elsewhere = true
-		return
-	case action.IsA("CCIfType"):
-		named, state := action.Defs("VTs")
-		if state == tdscan.Present && !slices.ContainsFunc(p.types, func(t *tdscan.Record) bool { return slices.Contains(named, t) }) {
-			return
-		}
-	case action.IsA("CCPredicateAction"):
-		certain = false
-	case len(registers) > 0:
-		if p.InRegisters = true; certain {
-			p.Registers = append(p.Registers, registers...)
-		}
-	default:
-		if converted, _ := action.Def("DestTy"); converted != nil {
-			p.types = append(p.types, converted)
-		}
-	}
-	for _, next := range inner {
-		p.place(next, certain, depth+1)
-	}
+	return enter(convention)
 }
 
 // UsualCalleeSaved returns the CalleeSavedRegs that getCalleeSavedRegs ends by returning, or nil.

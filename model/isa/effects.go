@@ -79,10 +79,13 @@ func HasProperty(node *tdscan.Record, property string) bool {
 	return slices.ContainsFunc(properties, func(p *tdscan.Record) bool { return p.Name() == property })
 }
 
-// IsAlone reports whether the pattern's result is its Instruction and no other.
+// IsAlone reports whether the pattern's result is its Instruction and no other. A disabled one has none.
 func (s *Selection) IsAlone() bool {
-	if !s.IsPat || s.Instruction == nil {
-		return s.Instruction != nil
+	if s.Instruction == nil || s.isDisabled() {
+		return false
+	}
+	if !s.IsPat {
+		return true
 	}
 	instructions := 0
 	walk(s.Result, "", func(n node) {

@@ -35,7 +35,7 @@ func (m *ISA) readFlows() map[*td.Instruction]Flow {
 	mixed := map[*td.Instruction]bool{}
 	for _, s := range m.Selections() {
 		root := nodeOf(s.Source[0], "")
-		if s.Instruction == nil || root.record == nil {
+		if s.Instruction == nil || root.record == nil || root.record.Name() == "null_frag" {
 			continue
 		}
 		flow, ok := ofOperator[root.record]
@@ -46,7 +46,7 @@ func (m *ISA) readFlows() map[*td.Instruction]Flow {
 		if flow == 0 && isTargetBranch(root) {
 			flow = m.flowOfBranch(root.record)
 		}
-		if flow == Call && !takesCallee(root) {
+		if flow == Call && !takesCallee(root) || flow != 0 && s.isDisabled() {
 			continue
 		}
 		if earlier, ok := flows[s.Instruction]; flow == 0 || ok && earlier != flow {

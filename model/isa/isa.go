@@ -27,7 +27,8 @@ type ISA struct {
 	flows      func() map[*td.Instruction]Flow
 	registers  func() *registerFile
 	overlaps   memo.Map[source.Span, []Overlap]
-	types      memo.Map[*tdscan.Record, *OperandType]
+	types      sync.Map // from a record to its *OperandType; read far too often for a lock
+	listFaults func() map[*td.Instruction]ListFault
 }
 
 // Of returns the ISA of each root that includes Target.td. Its three answers are those of td.Roots.
@@ -43,6 +44,7 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 		m := &ISA{Root: root, Backend: b}
 		m.encodings, m.selections = sync.OnceValue(m.readEncodings), sync.OnceValue(m.readSelections)
 		m.flows, m.registers = sync.OnceValue(m.readFlows), sync.OnceValue(m.readRegisters)
+		m.listFaults = sync.OnceValue(m.findListFaults)
 		all = append(all, m)
 	}
 	return all, err
@@ -89,6 +91,15 @@ func Label(record *tdscan.Record) string {
 		return "an anonymous " + classes[len(classes)-1]
 	}
 	return "an anonymous def"
+}
+
+// Labels is Label for each of some records.
+func Labels(records []*tdscan.Record) []string {
+	labels := make([]string, len(records))
+	for i, record := range records {
+		labels[i] = Label(record)
+	}
+	return labels
 }
 
 // isEmpty reports whether a string field is known to hold nothing, or does not exist.

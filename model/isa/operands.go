@@ -30,22 +30,28 @@ var operandClasses = []string{"Operand", "RegisterOperand", "RegisterClass", "Re
 
 // TypeOf describes the type of an operand. One that is no record gets the zero OperandType.
 func (m *ISA) TypeOf(operand td.Operand) *OperandType {
-	return m.types.Value(operand.Type, func() *OperandType {
-		record := operand.Type
-		if record == nil {
-			return &OperandType{}
-		}
-		printer, state := record.Text("PrintMethod")
-		return &OperandType{
-			Valid:         slices.ContainsFunc(operandClasses, record.IsA) || record.Unknown() != "",
-			Width:         max(1, len(operand.Parts())),
-			Class:         operand.RegisterClass(),
-			HasEncoder:    !isEmpty(record, "EncoderMethod"),
-			HasPrinter:    state != tdscan.Absent && printer != "printOperand",
-			HasDefault:    record.IsA("OperandWithDefaultOps"),
-			IsPointerLike: record.IsA("PointerLikeRegClass") && !record.IsA("RegisterClassLike"),
-		}
-	})
+	kind, ok := m.types.Load(operand.Type)
+	if !ok {
+		kind, _ = m.types.LoadOrStore(operand.Type, newOperandType(operand))
+	}
+	return kind.(*OperandType)
+}
+
+func newOperandType(operand td.Operand) *OperandType {
+	record := operand.Type
+	if record == nil {
+		return &OperandType{}
+	}
+	printer, state := record.Text("PrintMethod")
+	return &OperandType{
+		Valid:         slices.ContainsFunc(operandClasses, record.IsA) || record.Unknown() != "",
+		Width:         max(1, len(operand.Parts())),
+		Class:         operand.RegisterClass(),
+		HasEncoder:    !isEmpty(record, "EncoderMethod"),
+		HasPrinter:    state != tdscan.Absent && printer != "printOperand",
+		HasDefault:    record.IsA("OperandWithDefaultOps"),
+		IsPointerLike: record.IsA("PointerLikeRegClass") && !record.IsA("RegisterClassLike"),
+	}
 }
 
 // IndexOf returns the operand that has a name, or that has a part of that name; or -1.
@@ -189,85 +195,4 @@ func printed(inst *td.Instruction, operands []td.Operand) (OperandSet, bool) {
 		}
 	}
 	return set, asm != ""
-}
-
-// ListFault is what the generators refuse in an instruction's operand lists.
-type ListFault struct {
-	Field string // OutOperandList or InOperandList
-	Word  string // the text at fault, if there is any
-	Kind  ListFaultKind
-}
-
-// ListFaultKind sorts the faults of operand lists.
-type ListFaultKind int
-
-// The kinds of fault.
-const (
-	ListUnset ListFaultKind = iota + 1
-	WrongListOperator
-	NoOperandClass
-	NamelessOperand
-	RepeatedName
-	WrongPartCount
-)
-
-// ListFaultOf returns the first fault in the operand lists of an instruction, if any.
-func (m *ISA) ListFaultOf(inst *td.Instruction) (ListFault, bool) {
-	for side, list := range td.OperandLists {
-		switch operator, state := inst.ListOperator(side); {
-		case state == tdscan.Unset:
-			return ListFault{list.Field, "", ListUnset}, true
-		case operator != nil && operator.Name() != list.Operator:
-			return ListFault{list.Field, operator.Name(), WrongListOperator}, true
-		}
-	}
-	operands, _ := inst.Operands()
-	for i, operand := range operands {
-		fault := ListFault{Field: ListOf(operand), Word: "$" + operand.Name}
-		switch kind := m.TypeOf(operand); {
-		case operand.Type == nil:
-		case !kind.Valid:
-			fault.Word, fault.Kind = Label(operand.Type), NoOperandClass
-		case operand.Name == "":
-			fault.Word, fault.Kind = Label(operand.Type), NamelessOperand
-		case IndexOf(operands, operand.Name) < i:
-			fault.Kind = RepeatedName
-		case len(operand.PartNames) > 0 && operand.Type.Field("MIOperandInfo").State() == tdscan.Present && len(operand.PartNames) != len(operand.Parts()):
-			fault.Kind = WrongPartCount
-		}
-		if fault.Kind != 0 {
-			return fault, true
-		}
-	}
-	return ListFault{}, false
-}
-
-// ListOf returns the field that holds an operand.
-func ListOf(operand td.Operand) string {
-	if operand.IsOut {
-		return td.OperandLists[0].Field
-	}
-	return td.OperandLists[1].Field
-}
-
-// SoundOperands is Instruction.Operands, but reports false for lists with a fault, too.
-func (m *ISA) SoundOperands(inst *td.Instruction) ([]td.Operand, bool) {
-	operands, known := inst.Operands()
-	_, faulty := m.ListFaultOf(inst)
-	return operands, known && !faulty
-}
-
-// HasUnknownOperand reports whether the asm string or the pattern of an instruction names what is no
-// operand. The operand lists are then in doubt, and that mistake has its own finding.
-func (m *ISA) HasUnknownOperand(inst *td.Instruction) bool {
-	operands, _ := inst.Operands()
-	asm, _ := inst.Text("AsmString")
-	for name := range References(asm) {
-		if IndexOf(operands, name) < 0 && m.Feeds("gen-asm-writer") {
-			return true
-		}
-	}
-	trees, _ := inst.List("Pattern")
-	fault, _ := m.NameFaultOf(&Selection{Record: inst.Record, Instruction: inst, Source: trees})
-	return fault.Kind == NotAnOperand && !slices.ContainsFunc(trees, hasNullFrag)
 }

@@ -30,7 +30,7 @@ func (s *Selection) Field() string {
 // of a foreach over types, and the first turn stands for the rest.
 const everyPatLimit = 2000
 
-// Selections returns the patterns that the generators parse: those without null_frag.
+// Selections returns the patterns of the backend, instructions first.
 func (m *ISA) Selections() []*Selection { return m.selections() }
 
 func (m *ISA) readSelections() []*Selection {
@@ -53,12 +53,15 @@ func (m *ISA) readSelections() []*Selection {
 			all = append(all, &Selection{pat, m.Instruction(uncast(results[0]).record), []tdscan.Value{source}, results[0], true})
 		}
 	}
-	return slices.DeleteFunc(all, func(s *Selection) bool { return slices.ContainsFunc(s.Source, hasNullFrag) })
+	return all
 }
 
-func hasNullFrag(tree tdscan.Value) bool {
+// isDisabled reports whether the generators pass over a pattern, because it has null_frag.
+func (s *Selection) isDisabled() bool {
 	found := false
-	walk(tree, "", func(n node) { found = found || n.record != nil && n.record.Name() == "null_frag" })
+	for _, tree := range s.Source {
+		walk(tree, "", func(n node) { found = found || n.record != nil && n.record.Name() == "null_frag" })
+	}
 	return found
 }
 
@@ -138,14 +141,15 @@ const maxNesting = 8
 // NameFaultOf returns the first fault in the names of a pattern, if any.
 func (m *ISA) NameFaultOf(s *Selection) (NameFault, bool) {
 	fault, found := m.nameFault(s)
-	if found && slices.ContainsFunc(s.Source, func(tree tdscan.Value) bool { return bindsInside(tree, fault.Name, 0) }) {
+	bindsIt := func(tree tdscan.Value) bool { return bindsInside(tree, fault.Name, 0) }
+	if found && (s.isDisabled() || slices.ContainsFunc(s.Source, bindsIt)) {
 		return NameFault{}, false
 	}
 	return fault, found
 }
 
 func (m *ISA) nameFault(s *Selection) (NameFault, bool) {
-	var named []node
+	named := make([]node, 0, 8)
 	var outputs []string
 	for _, tree := range s.Source {
 		walk(tree, "", func(n node) {
@@ -205,7 +209,7 @@ func count(nodes []node, name string) int {
 }
 
 func patFault(s *Selection, inSource []node) (NameFault, bool) {
-	var inResult []node
+	inResult := make([]node, 0, 8)
 	walk(s.Result, "", func(n node) {
 		if n.name != "" {
 			inResult = append(inResult, n)

@@ -64,12 +64,38 @@ func isUndecodable(a, b *Encoding) bool {
 	return sizeA == sizeB && sizeA > 0
 }
 
-// doDifferentThings reports whether two instructions of one machine have different mnemonics.
+// doDifferentThings reports whether two instructions of one machine are more than two spellings of one.
 func (m *ISA) doDifferentThings(a, b *Encoding) bool {
 	predicatesA, stateA := a.Defs("Predicates")
 	predicatesB, stateB := b.Defs("Predicates")
 	sizeA, _ := a.Int("Size")
 	sizeB, _ := b.Int("Size")
-	return stateA == tdscan.Present && stateB == tdscan.Present && slices.Equal(predicatesA, predicatesB) && sizeA == sizeB &&
-		Mnemonic(a.Instruction) != Mnemonic(b.Instruction) && isEmpty(a.Record, "PostEncoderMethod") && isEmpty(b.Record, "PostEncoderMethod")
+	if stateA != tdscan.Present || stateB != tdscan.Present || !slices.Equal(predicatesA, predicatesB) || sizeA != sizeB ||
+		len(a.Fields) != len(b.Fields) || a.isPartial() || b.isPartial() || Mnemonic(a.Instruction) == Mnemonic(b.Instruction) {
+		return false
+	}
+	nodesA, nodesB := patternNodes(a), patternNodes(b)
+	if len(nodesA) == 0 || len(nodesB) == 0 {
+		return !m.Feeds("gen-asm-matcher")
+	}
+	return !slices.Equal(nodesA, nodesB)
+}
+
+// isPartial reports whether something else must finish the encoding, or replace the instruction.
+func (e *Encoding) isPartial() bool {
+	operands, _ := e.Operands()
+	return len(e.Fields) == 0 && len(operands) > 0 || !isEmpty(e.Record, "PostEncoderMethod") || !IsClear(e.Record, "usesCustomInserter")
+}
+
+func patternNodes(e *Encoding) []*tdscan.Record {
+	var operators []*tdscan.Record
+	trees, _ := e.List("Pattern")
+	for _, tree := range trees {
+		walk(tree, "", func(n node) {
+			if n.isDag {
+				operators = append(operators, n.record)
+			}
+		})
+	}
+	return operators
 }

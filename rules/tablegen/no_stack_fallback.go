@@ -11,7 +11,7 @@ var noStackFallback = &rules.Rule{
 	Level: diag.Warning,
 	Doc: rules.Doc{
 		Summary: "A calling convention has no place for arguments once its registers run out",
-		Finds: "A convention that the C++ passes by name to `AnalyzeFormalArguments` or `AnalyzeCallOperands`, and in which a " +
+		Finds: "A convention that the C++ passes by name to `AnalyzeFormalArguments`, and in which a " +
 			"type that goes in registers reaches no stack slot and no custom code.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts on the first function with more arguments than registers.",
@@ -21,15 +21,16 @@ var noStackFallback = &rules.Rule{
 	},
 	Run: onRecords(conventions, func(m *isa.ISA, found *flaws) error {
 		for _, convention := range m.Own("CallingConv") {
-			var types []string
-			for _, placement := range isa.Placements(convention) {
-				if placement.InRegisters && !placement.Elsewhere {
-					types = append(types, placement.TypeName())
-				}
+			if !m.PlacesArguments(convention) {
+				continue
 			}
-			if len(types) > 0 && m.PlacesArguments(convention) {
+			if types := isa.WithoutStackSlot(convention); len(types) > 0 {
+				which := "its"
+				if types[0] != nil {
+					which = rules.List(isa.Labels(types))
+				}
 				found.add(convention, "", diag.Finding{
-					Message:     convention.Name() + " has no stack slot for " + rules.List(types) + " arguments once its registers run out",
+					Message:     convention.Name() + " has no stack slot for " + which + " arguments once its registers run out",
 					At:          diag.Label{Span: convention.Span()},
 					Consequence: "llc would abort on a function with more arguments: unable to allocate function argument",
 					Help:        "end it with `CCAssignToStack<size, align>`",

@@ -6,6 +6,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var resultRegisterCalleeSaved = &rules.Rule{
@@ -27,14 +28,8 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		}
 		members := m.MemberRecords(saved)
 		for _, convention := range m.Own("CallingConv") {
-			var both []string
-			for _, placement := range isa.Placements(convention) {
-				for _, register := range placement.Registers {
-					if slices.Contains(members, register) && !slices.Contains(both, register.Name()) {
-						both = append(both, register.Name())
-					}
-				}
-			}
+			results := isa.PlainRegisters(convention)
+			both := isa.Labels(slices.DeleteFunc(slices.Clone(members), func(r *tdscan.Record) bool { return !slices.Contains(results, r) }))
 			if len(both) > 0 && m.PlacesResults(convention) {
 				found.add(saved, both[0], diag.Finding{
 					Message:     saved.Name() + " preserves " + rules.List(both) + ", where " + convention.Name() + " returns results",

@@ -12,7 +12,7 @@ var unmarkedBranch = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A branch lacks isBranch or isTerminator",
 		Finds: "An instruction that a pattern selects for `br`, `brind`, `brcond`, `brcc` or a node of the target's that takes" +
-			" a block and a condition, and that lacks either flag. Pseudos with a custom inserter are exempt.",
+			" a block and a condition, and that lacks either flag. Pseudos with a custom inserter are exempt. To lack only `isBranch` is a warning.",
 		Stage:       rules.Silent,
 		Consequence: "Copies and spills are placed after the branch, where they never run, or the branch is deleted as dead code.",
 		Says:        []string{"MBB exits via", "Non-terminator instruction after the first terminator"},
@@ -28,7 +28,12 @@ var unmarkedBranch = &rules.Rule{
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Jump, isa.IndirectJump, isa.ConditionalBranch, isa.OtherBranch)
 			if len(missing) > 0 {
+				level := diag.Error
+				if len(missing) == 1 && missing[0] == "isBranch" {
+					level = diag.Warning
+				}
 				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Level:       level,
 					Message:     "the branch " + inst.Name() + " lacks " + rules.List(missing),
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
 					Consequence: "llc would silently put code after the branch, or delete it",

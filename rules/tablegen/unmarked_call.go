@@ -26,7 +26,12 @@ var unmarkedCall = &rules.Rule{
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Call)
 			if len(missing) > 0 {
+				level := diag.Error
+				if inst.Is("isPseudo") {
+					level = diag.Warning
+				}
 				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Level:       level,
 					Message:     "the call " + inst.Name() + " lacks isCall",
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
 					Consequence: "llc would silently treat it as an ordinary instruction",

@@ -1,0 +1,106 @@
+package isa
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"backendlint/internal/fixture"
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/tdscan"
+)
+
+// with returns the reference backend after edits, with more records at its end.
+func with(t *testing.T, records string, edits ...fixture.Edit) *ISA {
+	t.Helper()
+	place := fixture.Mount(t, append(edits, fixture.Replace("MyISA.td", "def MyISAInstrInfo", records+"\ndef MyISAInstrInfo"))...)
+	backends, err := model.NewWorkspace(place.FS).Find(place.Backend, model.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := Of(backends[0])
+	if err != nil || all[0].Doubt() != nil {
+		t.Fatal(err, all[0].Doubt())
+	}
+	return all[0]
+}
+
+func (m *ISA) encodingOf(name string) *Encoding {
+	return m.Encodings()[slices.IndexFunc(m.Encodings(), func(e *Encoding) bool { return e.Name() == name })]
+}
+
+func TestAsmStrings(t *testing.T) {
+	for asm, want := range map[string]string{
+		"add $a, $b":              "a b",
+		"ld ${a:hi}, $$5, \\$x":   "a",
+		"mov{l}\t{$a, $b|$c, $d}": "a b",
+		"${:comment} \\{$a\\} $":  "a",
+		"{${a}x|$b}":              "a",
+	} {
+		if got := strings.Join(slices.Collect(References(flatten(asm, 0))), " "); got != want {
+			t.Errorf("%q names %q, want %q", asm, got, want)
+		}
+	}
+}
+
+func TestFindWord(t *testing.T) {
+	file := source.NewFile("", "$rs1 // $rs\n$rs,")
+	if got := findWord(file.Span(0, len(file.Text)), "$rs"); !got.Valid() || got.Line() != 2 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFieldsMatchByPositionWhereLLVMDoes(t *testing.T) {
+	const renamed = `def X : FormatI<0x50, (outs GPR:$a), (ins GPR:$b), "x $a, $b", []>;`
+	operandsOf := func(m *ISA) (indexes []int) {
+		for _, name := range []string{"rd", "rs", "imm"} {
+			indexes = append(indexes, m.encodingOf("X").Field(name).Operand)
+		}
+		return indexes
+	}
+	if got := operandsOf(with(t, renamed)); !slices.Equal(got, []int{-1, -1, -1}) {
+		t.Errorf("by name: %v", got)
+	}
+	older := fixture.Replace("../../../include/llvm/Target/Target.td", "class InstrInfo {", "class InstrInfo { bit noNamedPositionallyEncodedOperands = 0;")
+	if got := operandsOf(with(t, renamed, older)); !slices.Equal(got, []int{0, 1, -1}) {
+		t.Errorf("by position: %v", got)
+	}
+}
+
+func TestFlows(t *testing.T) {
+	m := with(t, "")
+	for name, want := range map[string]Flow{"JMP": Jump, "JMPR": IndirectJump, "BNZ": ConditionalBranch, "CALL": Call, "RET": Return, "ADD": 0, "ADJCALLSTACKUP": 0} {
+		if got := m.FlowOf(m.Instruction(m.Record(name))); got != want {
+			t.Errorf("%s has flow %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestFlagsAreNotSetThroughASharedDef(t *testing.T) {
+	m := with(t, "")
+	if edits := m.SetFlags([]*tdscan.Record{m.Record("ADDI")}, "1", "isCall"); edits != nil {
+		t.Errorf("the edit would reach ANDI too: %v", edits)
+	}
+	edits := m.SetFlags([]*tdscan.Record{m.Record("SUB")}, "1", "isBranch", "isTerminator")
+	if want := " {\n  let isBranch = 1;\n  let isTerminator = 1;\n}"; len(edits) != 1 || edits[0].Text != want {
+		t.Errorf("got %v", edits)
+	}
+}
+
+func TestAFullRegisterFileMayHaveOtherNames(t *testing.T) {
+	m := with(t, `def TMP : MyISAReg<3, "tmp">;
+def Full : RegisterClass<"MyISA", [i32], 32, (add GPR, TMP)>;
+def Roomy : RegisterClass<"MyISA", [i32], 32, (sub Full, R5)>;`)
+	if full, roomy := m.SameNumbers(m.Record("Full")), m.SameNumbers(m.Record("Roomy")); len(full) != 0 || len(roomy) != 1 {
+		t.Errorf("got %d clashes in a full class, and %d in one with a free number", len(full), len(roomy))
+	}
+}
+
+func TestStackSlotsFollowPromotionAndDelegation(t *testing.T) {
+	m := with(t, `def Slots : CallingConv<[CCIfType<[i32], CCAssignToStack<4, 4>>]>;
+def Some : CallingConv<[CCIfType<[i8], CCPromoteToType<i32>>, CCIfType<[i32, i64], CCAssignToReg<[R1]>>, CCDelegateTo<Slots>]>;`)
+	if got := Labels(WithoutStackSlot(m.Record("Some"))); !slices.Equal(got, []string{"i64"}) {
+		t.Errorf("got %v", got)
+	}
+}
