@@ -146,6 +146,9 @@ func (m *ISA) isMadeBy(name *regexp.Regexp, opcode string) bool {
 // MissingFlags returns the flags that an instruction needs and lacks, if it has one of the flows.
 func (m *ISA) MissingFlags(inst *td.Instruction, flows ...Flow) []string {
 	switch flow := m.FlowOf(inst); {
+	case flow == 0 && slices.Contains(flows, Return) && m.claimsToLeave(inst, "isReturn"),
+		flow == 0 && slices.Contains(flows, OtherBranch) && m.claimsToLeave(inst, "isBranch") && !inst.Is("isReturn"):
+		return []string{"isTerminator"}
 	case !slices.Contains(flows, flow):
 		return nil
 	case flow == Call:
@@ -160,6 +163,23 @@ func (m *ISA) MissingFlags(inst *td.Instruction, flows ...Flow) []string {
 	default:
 		return m.withBarrier(inst, lacks(inst, "isBranch", "isTerminator"))
 	}
+}
+
+var creation = regexp.MustCompile(`\b(get|getMachineNode|buildInstr\w*)\(\s*\w+::$`)
+
+// claimsToLeave reports whether an instruction that the C++ creates has a flag that only a
+// terminator may have, and is none. One that only the assembler knows needs no such care.
+func (m *ISA) claimsToLeave(inst *td.Instruction, flag string) bool {
+	if !inst.Is(flag) || len(lacks(inst, "isTerminator", "isCall", "usesCustomInserter")) < 3 {
+		return false
+	}
+	const reach = 80
+	for _, use := range code.Of(m.Backend).Uses(inst.Name()) {
+		if creation.MatchString(use.File.Text[max(0, use.Start-reach):use.Start]) {
+			return true
+		}
+	}
+	return false
 }
 
 // withBarrier keeps an instruction that lacks all its flags to one finding.

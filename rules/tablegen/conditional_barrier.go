@@ -11,9 +11,9 @@ var conditionalBarrier = &rules.Rule{
 	Level: diag.Warning,
 	Doc: rules.Doc{
 		Summary: "A conditional branch has isBarrier",
-		Finds: "An instruction with `isBarrier` that patterns select only for `brcond`, `brcc` or a node of the target's that " +
-			"takes a block and a condition.",
-		Stage: rules.Silent,
+		Finds: "An instruction with `isBarrier` that patterns select only for `brcond`, `brcc` or a node that the target " +
+			"lowers them to.",
+		Stage: rules.CodeGen,
 		Consequence: "LLVM believes that control never falls through it: the verifier complains, and the next block may be moved " +
 			"away.",
 		Says:    []string{"MBB exits via conditional branch/fall-through but ends with a barrier instruction!"},

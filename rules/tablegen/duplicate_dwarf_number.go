@@ -13,8 +13,8 @@ var duplicateDwarfNumber = &rules.Rule{
 	Level: diag.Warning,
 	Doc: rules.Doc{
 		Summary: "Two unrelated registers have one DWARF number",
-		Finds: "Two registers with the same number in `DwarfRegNum`. Registers that overlap, or have one asm name, rightly " +
-			"share it.",
+		Finds: "Two registers with the same first number in `DwarfRegNum`. Registers that overlap, are halves of one, or are " +
+			"two names for one, rightly share it. Pairs are not checked.",
 		Stage:       rules.Silent,
 		Consequence: "Unwind tables and debug information name one register in place of the other.",
 		Cure:        "Give each register the number that the ABI gives it.",

@@ -14,9 +14,9 @@ var duplicateRegisterEncoding = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "Two registers of a class have one HWEncoding",
-		Finds: "Two registers that an encoded operand can be, and whose `HWEncoding` is the same or unset, when the C++ calls " +
-			"`getEncodingValue`. Registers that overlap or have one asm name rightly share a number, and an operand with an" +
-			" `EncoderMethod` may not use it.",
+		Finds: "Two registers that an encoded operand can be, and whose `HWEncoding` is the same or unset, when " +
+			"`getMachineOpValue` reads it. Registers that overlap or have one asm name rightly share a number, and so do " +
+			"the extra ones of a class in which every number is taken.",
 		Stage:       rules.Silent,
 		Consequence: "The assembly is right, and the object uses one register in place of the other.",
 		Cure:        "Give each register its number in `HWEncoding`.",

@@ -8,6 +8,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
+	"backendlint/model"
 	"backendlint/model/isa"
 	"backendlint/rules"
 	"backendlint/tdscan"
@@ -104,6 +105,9 @@ func onRecords(generators []string, check func(m *isa.ISA, found *flaws) error) 
 	return func(p *rules.Pass) error {
 		all, err := isa.Of(p.Backend)
 		for _, m := range all {
+			if len(m.Steps) == 0 {
+				p.Skip(&model.UnknownError{Why: "CMake runs no generator on the records", Enable: "add the tablegen() lines"})
+			}
 			if !m.Feeds(generators...) {
 				continue
 			}

@@ -13,7 +13,7 @@ var missingBarrier = &rules.Rule{
 		Summary: "A jump or a return lacks isBarrier",
 		Finds: "An instruction that a pattern selects for `br`, `brind` or the return node, and that lacks `isBarrier`. One " +
 			"that can be predicated is exempt.",
-		Stage: rules.Silent,
+		Stage: rules.CodeGen,
 		Consequence: "LLVM believes that control falls through it: the verifier complains, and blocks are laid out or labelled " +
 			"wrongly.",
 		Says: []string{"MBB exits via unconditional branch but the branch isn't a barrier!"},

@@ -13,8 +13,8 @@ var operandNotEncoded = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "An operand is printed but never encoded",
 		Finds: "An operand of the asm string that no field of `Inst` takes. Not reported: one that is tied to an encoded " +
-			"operand or can be only one register, an instruction with a `PostEncoderMethod`, `isCodeGenOnly` or " +
-			"`isAsmParserOnly`.",
+			"operand, has a default, can be only one register or one number, or may be encoded by hand; and an instruction " +
+			"with a `PostEncoderMethod`, a `DecoderMethod`, `isCodeGenOnly` or `isAsmParserOnly`.",
 		Stage:       rules.Silent,
 		Consequence: "The assembly is right and the object is wrong: the operand's bits are always the same.",
 		Cure:        "Put the field of the operand's name into `Inst`.",

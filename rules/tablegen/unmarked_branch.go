@@ -12,10 +12,12 @@ var unmarkedBranch = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A branch lacks isBranch or isTerminator",
 		Finds: "An instruction that a pattern selects for `br`, `brind`, `brcond`, `brcc` or a node of the target's that takes" +
-			" a block and a condition, and that lacks either flag. Pseudos with a custom inserter are exempt. To lack only `isBranch` is a warning.",
+			" a block, and that lacks either flag; and one with `isBranch` that the C++ creates and that is no terminator. " +
+			"Forms that only the assembler knows, and pseudos with a custom inserter, are exempt. To lack only `isBranch` " +
+			"is a warning.",
 		Stage:       rules.Silent,
 		Consequence: "Copies and spills are placed after the branch, where they never run, or the branch is deleted as dead code.",
-		Says:        []string{"MBB exits via", "Non-terminator instruction after the first terminator"},
+		Says:        []string{"Non-terminator instruction after the first terminator"},
 		Cure:        "Set `isBranch` and `isTerminator`.",
 		Example: rules.Example{
 			File: instructionsFile,

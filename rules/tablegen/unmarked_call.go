@@ -8,12 +8,13 @@ import (
 
 var unmarkedCall = &rules.Rule{
 	ID:    "unmarked-call",
-	Level: diag.Error,
+	Level: diag.Warning,
 	Doc: rules.Doc{
-		Summary:     "A call lacks isCall",
-		Finds:       "An instruction that a pattern selects for the node that `LowerCall` makes, and that lacks `isCall`.",
+		Summary: "A call lacks isCall",
+		Finds: "An instruction that a pattern selects for the node that `LowerCall` makes, and that lacks `isCall`. A tail " +
+			"call that is a terminator is exempt.",
 		Stage:       rules.Silent,
-		Consequence: "LLVM takes the caller for a leaf function, and may move code across the call or delete it.",
+		Consequence: "LLVM takes the caller for a leaf function, so frame lowering may leave out what a call needs.",
 		Cure:        "Set `isCall`.",
 		Example: rules.Example{
 			File: instructionsFile,
@@ -26,15 +27,10 @@ var unmarkedCall = &rules.Rule{
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Call)
 			if len(missing) > 0 {
-				level := diag.Error
-				if inst.Is("isPseudo") {
-					level = diag.Warning
-				}
 				found.add(inst.Record, rules.List(missing), diag.Finding{
-					Level:       level,
 					Message:     "the call " + inst.Name() + " lacks isCall",
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
-					Consequence: "llc would silently treat it as an ordinary instruction",
+					Consequence: "LLVM would take a function that calls for a leaf",
 					Help:        "add " + lets(missing),
 				})
 			}

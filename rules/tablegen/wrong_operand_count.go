@@ -15,7 +15,8 @@ var wrongOperandCount = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A node or an instruction in a pattern has the wrong number of operands",
 		Finds: "An `SDNode` whose operands are not as many as its type profile says, a `PatFrag` likewise, and an instruction " +
-			"that a `Pat` or a `PseudoInstExpansion` gives too few or too many.",
+			"that a `Pat` or a `PseudoInstExpansion` gives too few or too many. Past 2,000 `Pat`s, the first turn of a " +
+			"`foreach` stands for the rest, here and in the other rules about patterns.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
 		Says: []string{
