@@ -58,6 +58,12 @@ var _ = register("generated", []Fault{
 		Stage: rules.Link,
 	},
 	{
+		Name: "macro-of-the-fields-misspelt",
+		Edits: edits(replace("MyISASubtarget.h", "  bool HasMul = false;\n",
+			"#define GET_SUBTARGET_INFO_MACRO(ATTRIBUTE, DEFAULT, GETTER) bool ATTRIBUTE = DEFAULT;\n#include \"MyISAGenSubtargetInfo.inc\"\n")),
+		Want: want("unknown-guard", "MyISASubtarget.h", "GET_SUBTARGET_INFO_MACRO"),
+	},
+	{
 		Name:  "definitions-in-two-sources",
 		Edits: edits(replace("MyISAInstrInfo.cpp", "#define GET_INSTRINFO_CTOR_DTOR", "#define GET_INSTRINFO_MC_DESC\n#define GET_INSTRINFO_CTOR_DTOR")),
 		Want:  want("duplicate-guard", "MyISAInstrInfo.cpp", "GET_INSTRINFO_MC_DESC"),
@@ -149,6 +155,33 @@ var _ = register("generated", []Fault{
 		Name:  "getter-of-a-predicate-missing",
 		Edits: edits(replace("MyISA.td", "Subtarget->hasMul()", "Subtarget->canMultiply()")),
 		Want:  want("record-without-cxx", "MyISA.td", "canMultiply"),
+	},
+	{
+		Name:  "frame-lowering-not-included",
+		Edits: edits(replace("MyISARegisterInfo.cpp", "#include \"MyISASubtarget.h\"\n", "")),
+		Want:  want("record-without-cxx", "MyISARegisterInfo.cpp", "MyISAGenRegisterInfo.inc"),
+		Says:  "invalid 'static_cast'",
+	},
+	{
+		Name: "features-parsed-without-a-tune-cpu",
+		Edits: edits(replace("MyISASubtarget.h", "StringRef CPU, StringRef TuneCPU, StringRef FS", "StringRef CPU, StringRef FS"),
+			replace("MyISASubtarget.cpp", "ParseSubtargetFeatures(CPU, /*TuneCPU=*/CPU, FS)", "ParseSubtargetFeatures(CPU, FS)")),
+		Want: want("record-without-cxx", "MyISASubtarget.h", "ParseSubtargetFeatures"),
+	},
+	{
+		Name:  "generated-method-not-declared",
+		Edits: edits(replace("MCTargetDesc/MyISAInstPrinter.h", "  static const char *getRegisterName(MCRegister Reg);\n", "")),
+		Want:  want("record-without-cxx", "MCTargetDesc/MyISAInstPrinter.h", "class MyISAInstPrinter"),
+	},
+	{
+		Name:  "saved-registers-without-a-def",
+		Edits: edits(replace("MyISARegisterInfo.cpp", "CSR_SaveList", "CSR_MyISA_SaveList")),
+		Want:  want("undefined-record", "MyISARegisterInfo.cpp", "CSR_MyISA_SaveList"),
+	},
+	{
+		Name:  "convention-without-a-def",
+		Edits: edits(replace("MyISAISelLowering.cpp", "AnalyzeFormalArguments(Ins, CC_MyISA)", "AnalyzeFormalArguments(Ins, CC_MyISA32)")),
+		Want:  want("undefined-record", "MyISAISelLowering.cpp", "CC_MyISA32"),
 	},
 	{
 		Name:  "custom-convention-missing",

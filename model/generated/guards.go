@@ -78,7 +78,15 @@ func (m *Model) checkGuards() *Guards {
 			}
 		}
 	}
-	g.Idle = m.idleGuards(g.Missing)
+	for _, stray := range m.idleGuards(g.Missing) {
+		// This macro has a body to be called with, so one that is like it is no leftover.
+		if _, isLike := diag.Nearest(stray.Guard(), slices.Values([]string{fieldsGuard})); isLike && stray.Macro.TakesArgs && stray.Certain {
+			section := Section{File: stray.Path, Guard: fieldsGuard, Holds: "the fields or getters of the features"}
+			g.Missing = append(g.Missing, &MissingSection{Section: section, Need: stray.Span, Source: stray.From, Stray: &stray})
+		} else if !stray.Macro.TakesArgs {
+			g.Idle = append(g.Idle, stray)
+		}
+	}
 	return g
 }
 

@@ -29,10 +29,15 @@ type Undefined struct {
 	Use         source.Span // the first, with its scope
 	// Home is the namespace in which a record does have the name, and Noun says what it is there.
 	Home, Noun string
+	// Class is that of the record that a name with no scope would come from.
+	Class string
 	// Record has the name and becomes no enumerator. It may be nil.
 	Record  *tdscan.Record
 	Nearest string
 }
+
+// Spelt returns a name in the same scope.
+func (u *Undefined) Spelt(name string) string { return strings.TrimPrefix(u.Scope+"::"+name, "::") }
 
 // isLikeRecord reports whether the name was clearly meant for a record's.
 func (u *Undefined) isLikeRecord() bool {
@@ -77,12 +82,13 @@ func (m *Model) checkNames() *Names {
 			break
 		}
 		undefined := m.explain(ref)
-		if !undefined.isLikeRecord() && m.llvmGenerates(ref.scope) {
-			n.Unknown = model.Unknownf("%s::%s may be in a header that LLVM's build generates", ref.scope, ref.name)
+		if !undefined.isLikeRecord() && (m.hasOwnGenerator() || m.llvmGenerates(ref.scope)) {
+			n.Unknown = model.Unknownf("%s::%s may be in a generated file whose content is not known", ref.scope, ref.name)
 			continue
 		}
 		n.Undefined = append(n.Undefined, undefined)
 	}
+	n.checkBare(m)
 	return n
 }
 

@@ -31,6 +31,8 @@ type Need struct {
 	Nearest string
 	// Declaration is set for a method that is declared and never defined.
 	Declaration *cppscan.Decl
+	// Params is how many parameters the generated definition of a Member has, if Declaration has another number.
+	Params int
 }
 
 // NeedKind is what a needed name should be, as a message calls it.
@@ -43,6 +45,8 @@ const (
 	Field    NeedKind = "field"
 	Opcode   NeedKind = "opcode"
 	Class    NeedKind = "class"
+	// Member is a method that the generated file defines, and that the class has to declare.
+	Member NeedKind = "declaration of"
 )
 
 // Where returns the place in the user's files that is most to blame.
@@ -50,6 +54,10 @@ func (n *Need) Where() source.Span {
 	switch {
 	case n.Kind == Class:
 		return n.Request.Span
+	case n.Params > 0:
+		return n.Declaration.NameSpan
+	case n.Kind == Member:
+		return n.Host.NameSpan
 	case n.Record.InUser() && n.Field != "":
 		return n.Record.Where(n.Field)
 	case n.Record.InUser():
@@ -120,6 +128,35 @@ func expanded(name string, request Request) string {
 		return macro.Expand(nil)
 	}
 	return name
+}
+
+// members checks that a class declares the methods that a generated file defines for it.
+func (n *needs) members(host *cppscan.Class, request Request, names ...string) {
+	for _, name := range names {
+		if len(host.MembersNamed(name)) > 0 || n.model.mayBeSpliced(name) || n.model.isUnparsed(name) {
+			continue
+		}
+		if defines, _ := n.model.emitter.MayWrite(name); defines {
+			n.add(&Need{Name: name, Kind: Member, Record: n.Def, Host: host, Request: request})
+		}
+	}
+}
+
+// parseSignature checks for the parameter that ParseSubtargetFeatures gained with -mtune.
+func (n *needs) parseSignature(host *cppscan.Class, request Request) {
+	declared := host.Methods(ParseFeatures)
+	if len(declared) != 1 || len(host.MembersNamed(ParseFeatures)) != 1 || !isCode(host.File, declared[0].Span) {
+		return
+	}
+	params := 2
+	if tunes, err := n.model.emitter.MayWrite("TuneCPU"); err != nil {
+		return
+	} else if tunes {
+		params++
+	}
+	if len(declared[0].Params) != params {
+		n.add(&Need{Name: ParseFeatures, Kind: Member, Record: n.Def, Host: host, Request: request, Declaration: declared[0].Decl, Params: params})
+	}
 }
 
 // lacks reports whether the backend has no such name for code in a class, or outside any, to use.
@@ -288,6 +325,8 @@ func (n *needs) subtarget() {
 	if host == nil {
 		return
 	}
+	n.members(host, request, ParseFeatures)
+	n.parseSignature(host, request)
 	writesFields := len(n.model.featureMacros(host)) > 0
 	for _, feature := range n.readBy(request, n.Derived(featureClass)) {
 		if field, name := fieldOf(feature); !writesFields || !isFlag(feature) {

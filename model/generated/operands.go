@@ -79,6 +79,7 @@ func (n *needs) printer() {
 			continue
 		}
 		if host := n.host(n.Name+suffix, request, writer, "AsmWriterClassName"); host != nil {
+			n.members(host, request, "printInstruction", "getRegisterName")
 			n.checkOperands(n.lacking(Need{Kind: Method, Host: host, Request: request}, printMethod), printed)
 		}
 	}
@@ -154,6 +155,7 @@ func (n *needs) encoder() {
 	if host == nil {
 		return
 	}
+	n.members(host, request, "getBinaryCodeForInstr")
 	like := Need{Kind: Method, Host: host, Request: request}
 	n.checkOperands(n.lacking(like, encoderMethod), encoded)
 	like.Field = "PostEncoderMethod"

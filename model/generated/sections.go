@@ -1,11 +1,13 @@
 package generated
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
+	"backendlint/model/build"
 	"backendlint/tdscan"
 )
 
@@ -182,4 +184,18 @@ func (t *Target) spell(pattern string) string { return strings.ReplaceAll(patter
 func is(record *tdscan.Record, flag string) bool {
 	set, _ := record.Bool(flag)
 	return set
+}
+
+// namelessGenerators have no sections here, and write no constant that mayDerive does not allow for.
+var namelessGenerators = []string{
+	"gen-compress-inst-emitter", "gen-dfa-packetizer", "gen-exegesis", "gen-fast-isel", "gen-global-isel-combiner",
+	"gen-macro-fusion-pred", "gen-pseudo-lowering", searchableTables,
+}
+
+// hasOwnGenerator reports whether the backend runs a generator that may write anything, as one that a fork has added.
+func (m *Model) hasOwnGenerator() bool {
+	return slices.ContainsFunc(build.Of(m.backend).Steps, func(step *build.Step) bool {
+		generator := cmp.Or(build.GeneratorByName(step.Output.Name), step.Generator())
+		return !slices.Contains(namelessGenerators, generator) && !slices.ContainsFunc(sections, func(s *section) bool { return s.generator == generator })
+	})
 }

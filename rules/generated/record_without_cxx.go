@@ -1,6 +1,7 @@
 package generated
 
 import (
+	"fmt"
 	"strings"
 
 	"backendlint/internal/diag"
@@ -14,13 +15,14 @@ var recordWithoutCxx = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A record names C++ that does not exist",
 		Finds: "A method that prints, encodes, decodes or parses an operand; the function of a `ComplexPattern` or a `CCCustom`; " +
-			"the opcode of an `SDNode`; a feature's field; a getter in a `Predicate`; or a class that generated code is written for. " +
+			"the opcode of an `SDNode`; a feature's field; a getter in a `Predicate`; or a class that generated code is written for, " +
+			"with the methods that it defines there. " +
 			"Only if the generated file is compiled, and the record is used in it.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler fails inside a generated file, with no word of the record.",
 		Says: []string{
 			"was not declared in this scope", "is not a member of", "has no member named", "has not been declared", "does not name a type",
-			"invalid use of incomplete type", "invalid 'static_cast'", "undefined reference to",
+			"invalid use of incomplete type", "invalid 'static_cast'", "undefined reference to", "no declaration matches",
 		},
 		Cure:    "Write the C++, or correct the name in the record.",
 		Example: rules.Example{File: "MyISAInstrInfo.td", Bad: `"printMemoryOperand"`, Good: `"printMemOperand"`},
@@ -41,13 +43,18 @@ func describeNeed(p *rules.Pass, need *generated.Need) diag.Finding {
 		Message:     "there is no " + what + ", which " + needer(need),
 		At:          diag.Label{Span: need.Where()},
 		Consequence: "the compiler would fail inside " + need.Request.Path + ": '" + need.Name + "' is not declared",
-		Help:        "declare the " + what,
+		Help:        "add the " + what,
 	}
 	switch {
 	case need.Header != nil:
 		finding.Message = need.Request.Path + " needs the whole " + what + ", and its header is not included"
 		finding.Consequence = "the compiler would fail inside " + need.Request.Path + ": invalid 'static_cast'"
 		finding.Help = "include \"" + p.Backend.Rel(need.Header.Source.Path) + "\" before it"
+	case need.Params > 0:
+		finding.Subject = need.Host.Name + "::" + need.Name
+		finding.Message = fmt.Sprintf("%s is not declared with the %d parameters that %s defines it with", finding.Subject, need.Params, need.Request.Path)
+		finding.Consequence = "the compiler would fail inside " + need.Request.Path + ": no declaration matches"
+		finding.Help = "declare it with `(StringRef CPU, " + strings.Repeat("StringRef TuneCPU, ", need.Params-2) + "StringRef FS)`, and call it so"
 	case need.Declaration != nil:
 		finding.Subject = need.Host.Name + "::" + need.Name
 		finding.Message = finding.Subject + ", which " + needer(need) + ", is never defined"
@@ -83,6 +90,8 @@ func needer(need *generated.Need) string {
 	switch {
 	case need.Kind == generated.Class:
 		return need.Request.Path + " is written for"
+	case need.Kind == generated.Member:
+		return need.Request.Path + " defines"
 	case need.IsSpelt() && need.Field != "":
 		return "the " + need.Field + " of " + record + " names"
 	}

@@ -18,10 +18,11 @@ var undefinedRecord = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "C++ uses a register, instruction, feature or node that no record defines",
 		Finds: "A name such as `MyISA::SP`, `MyISA::GPRRegClass` or `MyISAISD::CALL` that no record becomes, and that neither the " +
-			"backend's C++ nor LLVM's headers declare; or one that a record has in another namespace. Calls are not checked.",
+			"backend's C++ nor LLVM's headers declare; or one that a record has in another namespace. Likewise a calling " +
+			"convention that is passed to `CCState`, and a `…_SaveList` or `…_RegMask`. Calls are not checked.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler does not know the name.",
-		Says:        []string{"is not a member of", "has not been declared"},
+		Says:        []string{"is not a member of", "has not been declared", "was not declared in this scope"},
 		Cure:        "Spell the name as the `def` does, or add the record.",
 		Example:     rules.Example{File: "MyISARegisterInfo.cpp", Bad: "MyISA::ZERO", Good: "MyISA::R0"},
 	},
@@ -47,13 +48,17 @@ var undefinedRecord = &rules.Rule{
 }
 
 func describeUndefined(m *generated.Model, name *generated.Undefined) diag.Finding {
-	spelt, right := name.Scope+"::"+name.Name, ""
+	spelt, right := name.Spelt(name.Name), ""
 	finding := diag.Finding{
 		Subject:     spelt,
 		Message:     "no record defines " + spelt + ", and no C++ declares it",
 		At:          diag.Label{Span: name.Use},
 		Consequence: "the compiler would fail: '" + name.Name + "' is not a member of 'llvm::" + name.Scope + "'",
 		Help:        "add a def for it, or use a name that has one",
+	}
+	if name.Class != "" {
+		finding.Message = "no " + name.Class + " record defines " + spelt + ", and no C++ declares it"
+		finding.Consequence = "the compiler would fail: '" + spelt + "' was not declared in this scope"
 	}
 	switch {
 	case name.Noun != "":
@@ -65,9 +70,9 @@ func describeUndefined(m *generated.Model, name *generated.Undefined) diag.Findi
 		finding.Related = []diag.Label{{Span: name.Record.Span(), Text: "TableGen writes no enumerator for this"}}
 		finding.Help = "use the name of a register, an instruction or a feature"
 	case name.Nearest != "":
-		finding.Help = "did you mean `" + name.Scope + "::" + name.Nearest + "`?"
+		finding.Help = "did you mean `" + name.Spelt(name.Nearest) + "`?"
 		if strings.EqualFold(name.Nearest, name.Name) {
-			right = name.Scope + "::" + name.Nearest
+			right = name.Spelt(name.Nearest)
 		}
 	}
 	if right != "" {
@@ -82,7 +87,7 @@ func describeMany(m *generated.Model, names []*generated.Undefined) diag.Finding
 	finding := describeUndefined(m, names[0])
 	var spelt []string
 	for i, name := range names {
-		if spelt = append(spelt, name.Scope+"::"+name.Name); i > 0 && i <= manyNames {
+		if spelt = append(spelt, name.Spelt(name.Name)); i > 0 && i <= manyNames {
 			finding.Related = append(finding.Related, diag.Label{Span: name.Use})
 		}
 	}

@@ -40,7 +40,7 @@ var unknownGuard = &rules.Rule{
 		}
 		for _, idle := range guards.Idle {
 			finding := describeStray(idle)
-			finding.Level, finding.Consequence, finding.Help = diag.Note, "it selects nothing, and nothing is missed", "remove it"
+			finding.Level, finding.Consequence, finding.Help = diag.Note, "it selects nothing", "remove it"
 			p.Report(finding)
 		}
 		return guards.Unknown

@@ -22,6 +22,8 @@ var generatedMutations = []Mutation{
 	{"undefined-record", "misspell an instruction", inBuilt("*InstrInfo.cpp", `(\n\s*BuildMI\([^;\n]*get\(\w+::\w+)\)`, "${1}_X)")},
 	{"undefined-record", "invent a register", inBuilt("*RegisterInfo.cpp", `(\n\s*Reserved.set\(\w+::)\w+\)`, "${1}STACKPTR)")},
 	{"undefined-record", "misspell a node", inBuilt("*ISelLowering.cpp", `(\n\s*return DAG.getNode\(\w+ISD::\w+),`, "${1}_X,")},
+	{"undefined-record", "misspell a save list", inBuilt("*RegisterInfo.cpp", `(\n\s*return \w+)_SaveList;`, "${1}x_SaveList;")},
+	{"undefined-record", "misspell a convention", inBuilt("*ISelLowering.cpp", `(\n\s*\w+\.Analyze\w+\(\w+, \w*CC_\w+)\)`, "${1}x)")},
 	{"wrong-namespace", "misspell that of the registers", inBuilt("*RegisterInfo.td", `(\n\s*let Namespace = "\w+)"`, `${1}x"`)},
 	{"wrong-namespace", "misspell that of a class", inBuilt("*RegisterInfo.td", `(\ndef \w+\s*:\s*RegisterClass<"\w+)"`, `${1}x"`)},
 	{"wrong-namespace", "misspell that of the instructions", inBuilt("*InstrFormats.td", `(\n\s*let Namespace\s*= "\w+)"`, `${1}x"`)},

@@ -5,6 +5,7 @@ void RegisterInfoEmitter::run(raw_ostream &OS) {
   { IfDefEmitter IfDef(OS, "GET_REGINFO_MC_DESC"); }
   { IfDefEmitter IfDef(OS, "GET_REGINFO_HEADER"); }
   { IfDefEmitter IfDef(OS, "GET_REGINFO_TARGET_DESC"); }
+  OS << "getFrameLowering";
 }
 
 void RegisterInfoEmitter::emitClass(raw_ostream &OS, StringRef ClassName) {
