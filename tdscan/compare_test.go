@@ -149,11 +149,12 @@ func wantSameRecords(t *testing.T, set *Set, text, reference []byte) {
 	}
 	numbered := map[string]int{}
 	for name, fields := range theirs.records {
-		if anonymousName.MatchString(name) {
+		switch {
+		case anonymousName.MatchString(name):
 			numbered[theirs.digest(name)]++
-		} else if ours.records[name] == nil {
+		case ours.records[name] == nil:
 			differ("missing", "%s is missing", name)
-		} else if len(fields) != len(ours.records[name]) {
+		case len(fields) != len(ours.records[name]):
 			differ("fields", "%s has %d fields, want %d", name, len(ours.records[name]), len(fields))
 		}
 	}

@@ -52,7 +52,8 @@ type evaluator struct {
 	patches []patch
 
 	steps, depth int
-	cycles       int // counts the fields that were read while being computed
+	cycles       int  // counts the fields that were read while being computed
+	ranAway      bool // some recursion has met its limit
 	halted       *unknown
 
 	culprit   syntax.Node // the user's statement that is being evaluated

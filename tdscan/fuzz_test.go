@@ -83,14 +83,16 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) { survive(t, dir, text) })
 }
 
-func TestCutAnywhere(t *testing.T) {
+func TestCutOrEditAnywhere(t *testing.T) {
 	random, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir() //nolint:gosec // a seeded test
 	for _, options := range fixtures(t) {
 		text := read(t, options.Root)
 		for range 150 {
 			at := random.IntN(len(text))
 			survive(t, dir, text[:at])
-			survive(t, dir, text[:at]+text[min(at+1+random.IntN(12), len(text)):])
+			once, _ := mutate(random, text)
+			twice, _ := mutate(random, once)
+			survive(t, dir, twice)
 		}
 	}
 }

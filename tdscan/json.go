@@ -63,7 +63,7 @@ func (e *evaluator) recordsToDump(classes []string) []*Record {
 	for _, r := range e.records {
 		add(r)
 	}
-	for i := 0; i < len(e.inline); i++ {
+	for i := 0; i < len(e.inline) && !e.ranAway; i++ { // each instance would take it further
 		add(e.inline[i])
 	}
 	slices.SortFunc(records, func(a, b *Record) int { return strings.Compare(a.name, b.name) })

@@ -44,6 +44,7 @@ func (e *evaluator) halt(at syntax.Node, what string, limit int) {
 // descend counts a level of recursion. Unless it returns a reason, the caller lowers e.depth again.
 func (e *evaluator) descend(at syntax.Node) *unknown {
 	if e.depth >= MaxDepth {
+		e.ranAway = true
 		return e.overLimit(at, "the depth of recursion", MaxDepth)
 	}
 	if why := e.spend(at, 1); why != nil {

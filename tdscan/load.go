@@ -115,7 +115,10 @@ func (p *preprocessor) include(file *source.File) *unit {
 	u.tree = func() *syntax.Tree {
 		return e.cache.trees.Value(key, func() *syntax.Tree { return syntax.Parse(file, gaps) })
 	}
-	go u.tree()
+	go func() {
+		defer func() { _ = recover() }() // it is raised again in Load, where the caller can catch it
+		u.tree()
+	}()
 	return u
 }
 

@@ -1,6 +1,7 @@
 package tdscan
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -201,8 +202,12 @@ var excesses = []struct{ text, want string }{
 func TestLimits(t *testing.T) {
 	for _, test := range excesses {
 		t.Run(test.want, func(t *testing.T) {
-			if problems := loadText(t, test.text).Problems(); len(problems) != 1 || !strings.Contains(problems[0].Message, test.want) {
+			set := loadText(t, test.text)
+			if problems := set.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Message, test.want) {
 				t.Errorf("got %.300q", describe(problems))
+			}
+			if dump := dumpOf(t, set); !json.Valid(dump) || len(dump) > 1000 {
+				t.Errorf("the dump is not short JSON: %.300s", dump)
 			}
 		})
 	}

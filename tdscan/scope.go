@@ -173,11 +173,9 @@ func (e *evaluator) store(f *frame, index int, v value) {
 
 func (v *variable) eval(e *evaluator, f *frame) value {
 	f = f.of(v.owner)
-	if e.symbolic != nil && f.record == e.symbolic && (v.init != nil || f.call != nil) && (!v.isParam || f.call != nil) {
-		x, in := v.source(f)
-		return x.eval(e, in)
-	}
-	if v.index < len(f.vars) && f.vars[v.index] != nil {
+	// What is kept was computed with the record's fields known. The arguments of an instance were not.
+	afresh := e.symbolic != nil && f.record == e.symbolic && (f.call != nil || v.init != nil && !v.isParam)
+	if !afresh && v.index < len(f.vars) && f.vars[v.index] != nil {
 		return f.vars[v.index]
 	}
 	x, in := v.source(f)
@@ -192,7 +190,9 @@ func (v *variable) eval(e *evaluator, f *frame) value {
 	}
 	result := x.eval(e, in)
 	e.depth--
-	e.store(f, v.index, result)
+	if !afresh {
+		e.store(f, v.index, result)
+	}
 	return result
 }
 

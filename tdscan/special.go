@@ -256,16 +256,16 @@ func (e *evaluator) mapList(at syntax.Node, name string, elements []value, each 
 		}
 		results = kept
 	case "!sort":
-		order, comparable := make([]int, len(elements)), true
+		order, ordered := make([]int, len(elements)), true
 		for i := range order {
 			order[i] = i
 		}
 		slices.SortStableFunc(order, func(a, b int) int {
 			sign, ok := compare(results[a], results[b])
-			comparable = comparable && ok
+			ordered = ordered && ok
 			return sign
 		})
-		if !comparable {
+		if !ordered {
 			return nil
 		}
 		for i, from := range order {

@@ -236,7 +236,7 @@ func (e *evaluator) bindMulticlass(m *multiclass) {
 		e.bindMulticlassCalls(inherit, parents.First(), s, false)
 		statements = append(statements, inherit)
 	}
-	m.statements, m.state = append(statements, e.bindNested(m.node.Child(3), s.nested())...), bound
+	m.statements, m.state = slices.Concat(statements, e.bindNested(m.node.Child(3), s.nested())), bound
 }
 
 // bindMulticlassCalls returns the first of the classes that may follow the multiclasses.

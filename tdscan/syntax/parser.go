@@ -20,7 +20,9 @@ const (
 func Parse(file *source.File, gaps []Gap) *Tree {
 	p := parser{lexer: newLexer(file.Text, gaps), tree: &Tree{File: file}}
 	buffer := <-buffers
-	p.tree.nodes = append(buffer[:0], node{})
+	defer func() { buffers <- buffer }()
+	p.tree.nodes = buffer[:0]
+	p.push(node{}) // index 0 stands for none
 	p.advance()
 	var all children
 	var flags Flag
@@ -33,7 +35,6 @@ func Parse(file *source.File, gaps []Gap) *Tree {
 	}
 	p.tree.root = p.flag(p.node(Block, 0, all), flags)
 	buffer, p.tree.nodes = p.tree.nodes, slices.Clone(p.tree.nodes)
-	buffers <- buffer
 	return p.tree
 }
 

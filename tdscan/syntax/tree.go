@@ -146,7 +146,10 @@ func (n Node) Child(i int) Node {
 // Children yields n's children in order.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for child := n.First(); child.OK() && yield(child); child = child.Next() {
+		for child := n.First(); child.OK(); child = child.Next() {
+			if !yield(child) {
+				return
+			}
 		}
 	}
 }
