@@ -7,7 +7,7 @@ import (
 
 // HidesSymbols reports whether LLVM's lib/Target compiles the backend with hidden visibility.
 func HidesSymbols(b *model.Backend) (bool, error) {
-	if Of(b).FindsLLVM() {
+	if Of(b).Project.FindsLLVM {
 		return false, nil
 	}
 	llvm, err := b.NeedLLVM()
@@ -21,16 +21,4 @@ func HidesSymbols(b *model.Backend) (bool, error) {
 	}
 	setting := script.Setting("CMAKE_CXX_VISIBILITY_PRESET")
 	return setting != nil && setting.Text(1) == "hidden", nil
-}
-
-// FindsLLVM reports whether the backend is a project of its own, which lib/Target's settings do not reach.
-func (b *Build) FindsLLVM() bool {
-	for _, script := range b.Project.Scripts {
-		for call := range script.Calls("find_package") {
-			if call.Text(0) == "LLVM" {
-				return true
-			}
-		}
-	}
-	return false
 }
