@@ -60,7 +60,7 @@ func isFixupEnum(decl *cppscan.Decl) bool {
 func kindsOf(enum *cppscan.Enum) []cppscan.Enumerator {
 	var kinds []cppscan.Enumerator
 	for i, enumerator := range enum.Enumerators {
-		if i > 0 && enumerator.Value != nil && enumerator.Value.Ident() != FirstKind || isMarker(enum, enumerator.Name) {
+		if i > 0 && (enumerator.Value != nil && enumerator.Value.Ident() != FirstKind || isMarker(enum, enumerator.Name)) {
 			break
 		}
 		kinds = append(kinds, enumerator)

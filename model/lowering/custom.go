@@ -57,7 +57,7 @@ func (l *Lowering) follow(actions *Actions, setting Setting) (Unlowered, error) 
 	hook, other, certain := l.Operation, l.Results, setting.Type == Other || actions.HasRegisters(setting.Type)
 	op, known := OperationNamed(setting.Op)
 	if known && op.Key == ByWord && !isKeyedByOperand(op.Name) && setting.Type.Bits() > 1 && actions.LacksRegisters(setting.Type) {
-		hook, other, certain = l.Results, l.Operation, !strings.HasSuffix(op.Name, "_PARTS") && !strings.HasSuffix(op.Name, "_LOHI")
+		hook, other, certain = l.Results, l.Operation, !needsRegisters(op.Name)
 	}
 	ending, err := hook.Ending(setting.Op)
 	if err != nil || ending == Lowers {
@@ -84,6 +84,11 @@ func (l *Lowering) follow(actions *Actions, setting Setting) (Unlowered, error) 
 // of i1, which is split before any hook is asked.
 func isScalarized(setting Setting) bool {
 	return setting.Op == "IS_FPCLASS" && strings.HasPrefix(string(setting.Type), "v")
+}
+
+// needsRegisters reports whether LLVM creates an operation only for types that have a register class.
+func needsRegisters(op string) bool {
+	return strings.HasSuffix(op, "_PARTS") || strings.HasSuffix(op, "_LOHI") || strings.HasPrefix(op, "MULH")
 }
 
 func isKeyedByOperand(op string) bool { return op == "BR_CC" || op == "SETCC" || op == "STORE" }

@@ -46,7 +46,7 @@ type Dispatch struct {
 type Case struct {
 	Op string
 	At source.Span
-	// Own says that it is a label in the hook itself, with code that lowers.
+	// Own says that it is a label in LowerOperation itself, or in that of a base, with code that lowers.
 	Own bool
 }
 
@@ -149,7 +149,7 @@ func (d *Dispatch) dispatch(s code.Expr) Ending {
 		idle := len(arm.Statements) == 0 || arm.Default != nil || code.IsAbort(arm.Statements[0]) || arm.Statements[0].Kind == cppscan.Jump
 		for _, label := range arm.Cases {
 			if op := opName(s.Frame.At(label.Child(0))); op != "" {
-				d.Cases = append(d.Cases, Case{Op: op, At: label.Child(0).Span, Own: !idle && s.Frame.Call.Node == nil})
+				d.Cases = append(d.Cases, Case{Op: op, At: label.Child(0).Span, Own: !idle && s.Frame.Function.Name == "LowerOperation"})
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func Of(b *model.Backend) []*Lowering {
 
 var findLowerings = model.PerBackend(func(b *model.Backend) ([]*Lowering, error) {
 	c := code.Of(b)
-	if !startup.HasSelectionDAG(b) && c.Mentions("IRTranslator") {
+	if !startup.HasSelectionDAG(b) && HasGlobalISel(b) {
 		return nil, nil
 	}
 	var lowerings []*Lowering
@@ -46,6 +46,9 @@ var findLowerings = model.PerBackend(func(b *model.Backend) ([]*Lowering, error)
 	}
 	return lowerings, nil
 })
+
+// HasGlobalISel reports whether the backend can select without SelectionDAG.
+func HasGlobalISel(b *model.Backend) bool { return code.Of(b).Mentions("IRTranslator") }
 
 // Method returns the definition that the class uses for a method, or nil.
 func (l *Lowering) Method(name string) *cppscan.Function { return method(l.code, l.Class.Name, name) }

@@ -172,6 +172,8 @@ func TestStackPointer(t *testing.T) {
 		"Reserved.set(getFrameRegister(MF));": "reserved",
 		"if (Big) Reserved.set(getFrameRegister(MF));":                   "free",
 		"for (unsigned N = 0; N < 2; ++N) Reserved.set(MyISA::R10 + N);": "free",
+		"MF.getSubtarget().reserveMore(Reserved);":                       "unknown",
+		"return AlwaysReserved;":                                         "unknown",
 		"Reserved.set(12, 16);":                                          "unknown",
 		"for (unsigned R = 12; R < 16; ++R) Reserved.set(R);":            "unknown",
 	} {

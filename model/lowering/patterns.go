@@ -3,7 +3,6 @@ package lowering
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 
 	"backendlint/model"
 	"backendlint/model/td"
@@ -65,10 +64,8 @@ func (p *patterns) check(record *tdscan.Record, state tdscan.State) {
 
 func (p *patterns) add(pattern *tdscan.Record, tree tdscan.Value) {
 	p.check(pattern, tree.State())
-	if !isDisabled(tree) {
-		p.addRoot(pattern, tree, 0)
-		p.addInner(tree)
-	}
+	p.addRoot(pattern, tree, 0)
+	p.addInner(tree)
 }
 
 // split returns a tree's operator and operands. A leaf is an operator with none.
@@ -78,11 +75,6 @@ func split(tree tdscan.Value) (*tdscan.Record, []tdscan.DagArg) {
 	}
 	leaf, _ := tree.Def()
 	return leaf, nil
-}
-
-func isDisabled(tree tdscan.Value) bool {
-	operator, args := split(tree)
-	return operator != nil && operator.Name() == "null_frag" || slices.ContainsFunc(args, func(arg tdscan.DagArg) bool { return isDisabled(arg.Value) })
 }
 
 // maxFragmentDepth ends a fragment that contains itself.

@@ -122,7 +122,7 @@ func UnselectedNodes(b *model.Backend) ([]Unselected, error) {
 		created := node.Created()
 		if i := slices.IndexFunc(created, s.mayRun); i >= 0 {
 			unselected := Unselected{Name: node.String(), Created: created[i]}
-			unselected.EndsEveryFunction = created[i].In.Name == "LowerReturn" && len(NodesOf(b).namedIn(created[i].In)) == 1
+			unselected.EndsEveryFunction = created[i].In.Name == "LowerReturn" && !HasGlobalISel(b) && len(NodesOf(b).namedIn(created[i].In)) == 1
 			if record != nil {
 				unselected.Record = record.Span()
 			}

@@ -99,6 +99,11 @@ func reserves(c *code.Code, reservers []*cppscan.Function, set *td.Root, registe
 	for _, reserver := range reservers {
 		trace := c.Trace(reserver, nil)
 		doubt = cmp.Or(doubt, trace.Incomplete)
+		for _, result := range c.Enter(reserver).Returns() {
+			if !result.IsLocal() && result.Ident() != "BitVector" && len(result.Callees(nil)) == 0 {
+				doubt = cmp.Or(doubt, c.Unclear(result.Span, "these registers are reserved elsewhere"))
+			}
+		}
 		for _, step := range trace.Steps {
 			argument, isReservation := reservation(step)
 			if !isReservation || isOptional(step) {
@@ -172,8 +177,17 @@ func reservation(step code.Expr) (register code.Expr, ok bool) {
 		return step.Arg(1), true
 	case name == "set" || name == "flip" || name == "setBitsInMask" || name == "setBitsNotInMask":
 		return unclear, true
+	case step.Kind == cppscan.Call && name != "checkAllSuperRegsMarked" && len(step.Callees(nil)) == 0:
+		return unclear, passesSet(step)
 	}
 	return unclear, false
+}
+
+// passesSet reports whether a call is given a variable that its function returns.
+func passesSet(call code.Expr) bool {
+	return slices.ContainsFunc(call.Frame.Returns(), func(result code.Expr) bool {
+		return result.Kind == cppscan.Name && slices.ContainsFunc(call.Args(), func(arg *cppscan.Node) bool { return arg.Text == result.Text })
+	})
 }
 
 // contains reports whether inner is outer, or one of its sub-registers or aliases.

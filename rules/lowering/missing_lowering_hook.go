@@ -17,7 +17,7 @@ var missingLoweringHook = &rules.Rule{
 		Summary: "TargetLowering does not lower arguments, returns or calls",
 		Finds: "In a backend that has a `SelectionDAGISel`, a `TargetLowering` that does not override `LowerFormalArguments`, " +
 			"`LowerReturn` or `LowerCall`. One finding lists them all. Without `LowerCall` alone it is a warning, since " +
-			"functions that call nothing still compile.",
+			"functions that call nothing still compile; so it is in a backend that also has GlobalISel.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts on the first function, or on the first call. Without assertions it crashes with no message.",
 		Says:        []string{"Not Implemented"},
@@ -53,6 +53,8 @@ var missingLoweringHook = &rules.Rule{
 			}
 			if missing[0] == "LowerCall" {
 				finding.Level, finding.Consequence = diag.Warning, "llc would abort on any call: Not Implemented"
+			} else if lowering.HasGlobalISel(p.Backend) {
+				finding.Level, finding.Consequence = diag.Warning, "llc would abort unless GlobalISel selects the function: Not Implemented"
 			}
 			report(p, finding)
 		}

@@ -35,11 +35,13 @@ var unselectedOperation = &rules.Rule{
 			return err
 		}
 		dead, _ := lowering.DeadCases(p.Backend) // case-without-custom reports those
-		gaps = slices.DeleteFunc(slices.Clone(gaps), func(gap lowering.Gap) bool {
-			return gap.IsOptional() || slices.ContainsFunc(dead, func(d lowering.DeadCase) bool { return d.Op == gap.Name })
-		})
-		if len(gaps) > 0 {
-			report(p, describeGaps(gaps))
+		for _, l := range lowering.Of(p.Backend) {
+			own := slices.DeleteFunc(slices.Clone(gaps), func(gap lowering.Gap) bool {
+				return gap.Owner != l || gap.IsOptional() || slices.ContainsFunc(dead, func(d lowering.DeadCase) bool { return d.Op == gap.Name })
+			})
+			if len(own) > 0 {
+				report(p, describeGaps(own))
+			}
 		}
 		return nil
 	},
