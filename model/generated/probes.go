@@ -114,6 +114,14 @@ func verifiesPredicates(t *Target, file *cppscan.File) source.Span {
 	return t.model.usedInCode(file, "verifyInstructionPredicates", func(use source.Span) bool { return qualifier(use).Text() == t.Name+"_MC" })
 }
 
+// makesParser finds the registration of a parser whose vtable has the matcher's methods.
+func makesParser(t *Target, file *cppscan.File) source.Span {
+	if t != t.model.Targets[0] || !file.Mentions("GET_ASSEMBLER_HEADER") {
+		return source.Span{}
+	}
+	return t.model.usedInCode(file, "RegisterMCAsmParser", func(source.Span) bool { return len(t.model.code.Named("convertToMapAndConstraints")) == 0 })
+}
+
 // qualifier returns the X of `X::name`, or an empty span.
 func qualifier(name source.Span) source.Span {
 	if colons := cppscan.TokenBefore(name); colons.Text() == "::" {

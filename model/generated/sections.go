@@ -91,7 +91,7 @@ var sections = []*section{
 	{generator: callingConv, holds: "the functions of the calling conventions", uses: conventionUses, links: conventionLinks},
 
 	{generator: asmMatcher, guard: "GET_ASSEMBLER_HEADER", holds: "the matcher's members of the parser", usedBy: []string{"GET_MATCHER_IMPLEMENTATION"}},
-	{generator: asmMatcher, guard: "GET_MATCHER_IMPLEMENTATION", holds: "MatchInstructionImpl", links: []probe{calls("MatchInstructionImpl")}},
+	{generator: asmMatcher, guard: "GET_MATCHER_IMPLEMENTATION", holds: "MatchInstructionImpl", links: []probe{calls("MatchInstructionImpl"), makesParser}},
 	{generator: asmMatcher, guard: "GET_REGISTER_MATCHER", holds: "MatchRegisterName", uses: []probe{calls("MatchRegisterName"), calls("MatchRegisterAltName")}},
 	{generator: asmMatcher, guard: "GET_SUBTARGET_FEATURE_NAME", holds: "getSubtargetFeatureName", uses: []probe{calls("getSubtargetFeatureName")}},
 	{generator: asmMatcher, guard: "GET_MNEMONIC_SPELL_CHECKER", holds: "<T>MnemonicSpellCheck", uses: []probe{calls("<T>MnemonicSpellCheck")}},

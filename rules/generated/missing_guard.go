@@ -34,7 +34,7 @@ var missingGuard = &rules.Rule{
 }
 
 var lackOfSection = []string{
-	"was not declared in this scope", "has not been declared", "is not a member of", "expected class-name", "does not name a type", "undefined reference to",
+	"was not declared in this scope", "has not been declared", "is not a member of", "expected class-name", "does not name a type", "undefined reference to …",
 }
 
 func consequenceOf(missing *generated.MissingSection) string {

@@ -22,7 +22,7 @@ var recordWithoutCxx = &rules.Rule{
 		Consequence: "The compiler fails inside a generated file, with no word of the record.",
 		Says: []string{
 			"was not declared in this scope", "is not a member of", "has no member named", "has not been declared", "does not name a type",
-			"invalid use of incomplete type", "invalid 'static_cast'", "undefined reference to", "no declaration matches",
+			"invalid use of incomplete type", "invalid 'static_cast'", "undefined reference to …", "no declaration matches",
 		},
 		Cure:    "Write the C++, or correct the name in the record.",
 		Example: rules.Example{File: "MyISAInstrInfo.td", Bad: `"printMemoryOperand"`, Good: `"printMemOperand"`},
