@@ -103,6 +103,11 @@ func (m *Model) scopes() []string {
 				all = append(all, text(records[0], "Namespace"), text(records[len(records)-1], "Namespace"))
 			}
 		}
+		for _, node := range t.Own("SDNode") {
+			if scope, _, _ := strings.Cut(text(node, "Opcode"), "::"); strings.HasSuffix(scope, "ISD") && scope != "ISD" && !slices.Contains(all, scope) {
+				all = append(all, scope)
+			}
+		}
 		for _, step := range t.Steps {
 			if prefix, _, ok := strings.Cut(filepath.Base(step.Output.Name), "Gen"); ok {
 				all = append(all, prefix)
