@@ -251,3 +251,16 @@ func ListSource(b *model.Backend, path string) []diag.Edit {
 	}
 	return nil
 }
+
+// LacksSource reports whether CMake lists a source that is absent. That is one mistake, whatever
+// the file would have defined.
+func (b *Build) LacksSource() bool {
+	for _, library := range b.Libraries {
+		for _, path := range library.Sources {
+			if file := b.SourceFile(path); file != "" && code.Of(b.backend).File(file) == nil && !model.IsCppHeader(file) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -7,7 +7,6 @@ import (
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
-	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/model/headers"
 )
@@ -213,7 +212,7 @@ func (k *checker) mayBeDefinedOutOfSight(c *class, method *cppscan.Decl) (bool, 
 	if generated, err := headers.GeneratorOf(llvm).MayDefine(method.Name); generated || err != nil {
 		return true, err
 	}
-	if k.inRecords(method.Name) && !method.Is(markedVirtual) && k.hasGeneratedBase(c) || k.hasSourcesMissing() {
+	if k.inRecords(method.Name) && !method.Is(markedVirtual) && k.hasGeneratedBase(c) || build.Of(k.backend).LacksSource() {
 		return true, nil
 	}
 	for _, decl := range k.code.Named(method.Name) {
@@ -231,18 +230,4 @@ func (k *checker) mayBeDefinedOutOfSight(c *class, method *cppscan.Decl) (bool, 
 
 func (k *checker) hasGeneratedBase(c *class) bool {
 	return slices.ContainsFunc(c.lineage, (*class).hasGeneratedMembers)
-}
-
-// hasSourcesMissing reports whether CMake lists a source that is absent. That is one mistake,
-// whatever the file would have defined.
-func (k *checker) hasSourcesMissing() bool {
-	built := build.Of(k.backend)
-	for _, library := range built.Libraries {
-		for _, path := range library.Sources {
-			if file := built.SourceFile(path); file != "" && k.code.File(file) == nil && !model.IsCppHeader(file) {
-				return true
-			}
-		}
-	}
-	return false
 }

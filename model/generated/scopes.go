@@ -8,7 +8,6 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
-	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/model/headers"
 )
@@ -165,15 +164,8 @@ func listsOf(reach *headers.Reach, header *headers.Header) []*headers.Header {
 	return lists
 }
 
-// mayLackSources reports whether CMake lists a source that is absent, or may list more than it appears to.
+// mayLackSources reports whether CMake lists a source or a folder that is absent.
 func (m *Model) mayLackSources() bool {
 	built := build.Of(m.backend)
-	for _, library := range built.Libraries {
-		for _, listed := range library.Sources {
-			if file := built.SourceFile(listed); file == "" || m.code.File(file) == nil && !model.IsCppHeader(file) {
-				return true
-			}
-		}
-	}
-	return built.LacksFolder()
+	return built.LacksSource() || built.LacksFolder()
 }
