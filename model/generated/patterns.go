@@ -72,11 +72,12 @@ func (n *needs) predicates(like Need, missing map[*tdscan.Record]Need) {
 		for _, call := range subtargetCall.FindAllStringSubmatch(condition, -1) {
 			need := like
 			need.Record, need.Field = predicate, "CondString"
-			if !isDeclared && n.lacks(like.Host, "Subtarget") {
+			switch {
+			case !isDeclared && n.lacks(like.Host, "Subtarget"):
 				need.Name, need.Kind = "Subtarget", Field
-			} else if subtarget != nil && getters[call[1]] == "" && n.lacks(subtarget, call[1]) {
+			case subtarget != nil && getters[call[1]] == "" && n.lacks(subtarget, call[1]):
 				need.Name, need.Kind, need.Host = call[1], Method, subtarget
-			} else {
+			default:
 				continue
 			}
 			missing[predicate] = need
