@@ -16,7 +16,7 @@ import (
 	"backendlint/internal/source"
 )
 
-// MaxNesting is the depth of brackets past which a file is not read.
+// MaxNesting is the depth of brackets, and of #if, past which a file is not read.
 const MaxNesting = 256
 
 // File is one C++ file, without what it includes.
@@ -43,12 +43,14 @@ type File struct {
 type Damage struct {
 	Span source.Span
 	What string
+	// PastLimit says that the file may well be right, and is too deeply nested for us.
+	PastLimit bool
 }
 
 // Scan reads the directives and the outline of a file.
 func Scan(src *source.File) *File {
 	file := scan(src, false)
-	if file.Damage == nil {
+	if file.Damage == nil || file.Damage.PastLimit {
 		return file
 	}
 	// A brace in the first column usually ends a function, which confines the damage to that one.

@@ -197,7 +197,9 @@ func closer(tokens []token, open int) int {
 	for i := open; i < len(tokens); i++ {
 		switch tokens[i].text {
 		case opening:
-			depth++
+			if depth++; depth > MaxNesting { // only < gets here, since Scan cannot tell it from less-than
+				return len(tokens) - 1
+			}
 		case closing:
 			if depth--; depth == 0 {
 				return i

@@ -1,6 +1,7 @@
 package cppscan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,8 +61,7 @@ func (p *preprocessor) next() token {
 			switch tok.text[0] {
 			case '(', '{', '[':
 				if p.depth++; p.depth > MaxNesting {
-					p.file.damage(tok, "brackets nest deeper than the limit")
-					p.lexer.pos = len(p.lexer.text)
+					p.giveUp(tok, "brackets")
 				}
 			case ')', '}', ']':
 				p.depth--
@@ -75,6 +75,11 @@ func (p *preprocessor) next() token {
 		p.last = tok
 		return tok
 	}
+}
+
+func (p *preprocessor) giveUp(at token, what string) {
+	p.file.Damage = &Damage{Span: p.file.span(at), What: fmt.Sprintf("%s nest deeper than the limit of %d", what, MaxNesting), PastLimit: true}
+	p.lexer.pos = len(p.lexer.text)
 }
 
 func (p *preprocessor) directive(line token) {
@@ -99,7 +104,10 @@ func (p *preprocessor) directive(line token) {
 		if name == "ifndef" {
 			opened.guard = textAt(args, 0)
 		}
-		p.open = append(p.open, opened)
+		if p.open = append(p.open, opened); len(p.open) > MaxNesting {
+			p.giveUp(line, "conditionals")
+			return
+		}
 		p.branch(line, name, args)
 	case "elif", "elifdef", "elifndef", "else":
 		if len(p.open) > 0 {

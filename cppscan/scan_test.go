@@ -151,6 +151,7 @@ func TestDamage(t *testing.T) {
 		"namespace a {":                     "never closed",
 		"void f() {}}":                      "closes nothing",
 		"#ifdef A\n":                        "no #endif",
+		strings.Repeat("#if A\n", 100000):   "limit",
 		"/* open":                           "comment",
 		strings.Repeat("(", MaxNesting+1):   "limit",
 		strings.Repeat("struct A{", 100000): "limit",

@@ -103,10 +103,20 @@ func (s *FS) note(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	err = &fs.PathError{Op: "cannot read", Path: path, Err: err}
+	return s.fail(&fs.PathError{Op: "cannot read", Path: path, Err: err})
+}
+
+// Refuse adds a place that is past one of our limits to the failures.
+func (s *FS) Refuse(at Span, why string) {
+	_ = s.fail(&fs.PathError{Op: "cannot read", Path: at.File.Path, Err: fmt.Errorf("line %d: %s", at.Line(), why)})
+}
+
+func (s *FS) fail(err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failures = append(s.failures, err)
+	if !slices.ContainsFunc(s.failures, func(known error) bool { return known.Error() == err.Error() }) {
+		s.failures = append(s.failures, err)
+	}
 	return err
 }
 

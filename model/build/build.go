@@ -60,6 +60,9 @@ func Of(b *model.Backend) *Build {
 
 var buildOf = model.PerBackend(func(b *model.Backend) (*Build, error) {
 	project := cmakescan.Run(configFor(b))
+	if project.Stopped != nil {
+		b.FS.Refuse(project.Stopped.At, project.Stopped.Why)
+	}
 	build := &Build{Project: project, Top: project.Directory(b.Dir), backend: b, listed: map[string][]listing{}}
 	for _, library := range project.Libraries {
 		ours := b.Owns(library.Dir.Path)

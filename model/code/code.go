@@ -46,6 +46,9 @@ var scanBackend = model.PerBackend(func(b *model.Backend) (*Code, error) {
 				text, err := b.FS.Read(path)
 				if err == nil {
 					scanned[i] = cppscan.Scan(text)
+					if damage := scanned[i].Damage; damage != nil && damage.PastLimit {
+						b.FS.Refuse(damage.Span, damage.What)
+					}
 				}
 				return err
 			})

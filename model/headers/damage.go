@@ -16,10 +16,10 @@ func (in *Includes) Damaged() (certain []*cppscan.Damage, unchecked []error) {
 	for _, file := range in.Files() {
 		damage := file.Damage
 		switch {
-		case damage == nil || slices.Contains(c.Fragments, file) && !strings.HasPrefix(damage.Span.Text(), "#"):
+		case damage == nil || damage.PastLimit || slices.Contains(c.Fragments, file) && !strings.HasPrefix(damage.Span.Text(), "#"):
 		case strings.HasPrefix(damage.Span.Text(), "#"):
 			certain = append(certain, damage)
-		case strings.Contains(damage.What, "limit") || file.BracesDependOnPreprocessor() || mayLendBraces(c, file):
+		case file.BracesDependOnPreprocessor() || mayLendBraces(c, file):
 			unchecked = append(unchecked, c.Unclear(damage.Span, damage.What+", unless the preprocessor mends it"))
 		default:
 			certain = append(certain, damage)

@@ -80,6 +80,11 @@ func Load(b *model.Backend, input Input) (*Root, error) {
 	if err != nil {
 		return nil, model.Unknownf("%s cannot be read", b.Rel(input.Root))
 	}
+	for _, problem := range set.Problems() {
+		if problem.Kind == tdscan.Limit {
+			b.FS.Refuse(problem.Span, problem.Message)
+		}
+	}
 	root := &Root{Set: set, File: set.Files()[0], Steps: input.Steps}
 	root.instructions = sync.OnceValue(root.findInstructions)
 	root.byRecord = sync.OnceValue(root.indexInstructions)
