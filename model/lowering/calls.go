@@ -29,12 +29,8 @@ type MissingProperty struct {
 
 // MissingProperties checks the nodes that LowerReturn and LowerCall make from a list of operands.
 func MissingProperties(b *model.Backend) ([]MissingProperty, error) {
-	s, err := selectorOf(b)
-	if s == nil {
-		return nil, err
-	}
-	p, err := patternsOf(b)
-	if err != nil {
+	s, p, err := selectionOf(b)
+	if p == nil {
 		return nil, err
 	}
 	var missing []MissingProperty

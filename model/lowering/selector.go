@@ -50,6 +50,16 @@ var selectorOf = model.PerBackend(func(b *model.Backend) (*selector, error) {
 	return s, nil
 })
 
+// selectionOf returns the selector with its patterns, or neither.
+func selectionOf(b *model.Backend) (*selector, *patterns, error) {
+	s, err := selectorOf(b)
+	if s == nil {
+		return nil, nil, err
+	}
+	p, err := patternsOf(b)
+	return s, p, err
+}
+
 // isOperandMatcher tells a ComplexPattern's function, which looks at an operand and selects nothing,
 // by its results: references to SDValue.
 func isOperandMatcher(decl *cppscan.Decl) bool {
@@ -102,12 +112,8 @@ type Unselected struct {
 
 // UnselectedNodes also covers the two nodes that bracket a call, which LLVM leaves to the backend.
 func UnselectedNodes(b *model.Backend) ([]Unselected, error) {
-	s, err := selectorOf(b)
-	if s == nil {
-		return nil, err
-	}
-	p, err := patternsOf(b)
-	if err != nil {
+	s, p, err := selectionOf(b)
+	if p == nil {
 		return nil, err
 	}
 	var found []Unselected
