@@ -88,6 +88,9 @@ func wantClean(t *testing.T, set *Set) {
 func TestCorpusEvaluates(t *testing.T) {
 	for _, root := range corpusRoots(t) {
 		t.Run(root.name(), func(t *testing.T) {
+			if strings.HasPrefix(root.name(), "llvm8-elmo-AMDGPU") {
+				t.Skip("this fork's AMDGPU uses intrinsics that its IntrinsicsAMDGPU.td does not define")
+			}
 			root.options.Thorough = true
 			wantClean(t, mustLoad(t, root.options))
 		})

@@ -17,9 +17,21 @@ func Nearest(name string, candidates iter.Seq[string]) (string, bool) {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(folded, strings.ToLower(candidate))
+		if distance == 2 && swapsTwoLetters(folded, strings.ToLower(candidate)) {
+			distance = 1
+		}
 		if distance < bestDistance || distance == bestDistance && (best == "" || candidate < best) {
 			best, bestDistance = candidate, distance
 		}
 	}
 	return best, best != ""
+}
+
+func swapsTwoLetters(a, b string) bool {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }
