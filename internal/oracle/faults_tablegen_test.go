@@ -74,7 +74,7 @@ var _ = register("tablegen", []Fault{
 	inTD("pseudos-without-namespace", "missing-instruction-namespace", formatsTD, "Instruction {\n  let Namespace = \"MyISA\";", "Instruction {", "class Pseudo"),
 	inTD("formats-without-namespace", "missing-instruction-namespace", formatsTD, "Inst;\n\n  let Namespace = \"MyISA\";", "Inst;", "class MyISAInst").failingAt(rules.Compile),
 	inTD("pointers-not-remapped", "pointer-operands-not-remapped", rootTD, "defm : RemapAllTargetPseudoPointerOperands<GPR>;", "", "def MyISA :"),
-	inTD("operand-of-ptr-rc", "pointer-operands-not-remapped", instructionsTD, `(ins GPR:$rs), "jmpr`, `(ins ptr_rc:$rs), "jmpr`, "def JMPR"),
+	inTD("operand-of-ptr-rc", "pointer-operands-not-remapped", instructionsTD, "def LUI", "def TOUCH : Pseudo<(outs), (ins ptr_rc:$p), []>;\ndef LUI", "def TOUCH"),
 	inTD("type-as-operand", "malformed-operand-list", instructionsTD, "(ins i32imm:$imm)", "(ins i32:$imm)", "def LI"),
 	inTD("ins-for-outs", "malformed-operand-list", instructionsTD, "0x26, (outs", "0x26, (ins", "def SEL"),
 	inTD("operand-name-twice", "malformed-operand-list", instructionsTD, "(ins GPR:$rs, GPR:$rt),\n              name", "(ins GPR:$rd, GPR:$rt),\n              name", "(ins GPR:$rd"),

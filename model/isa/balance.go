@@ -21,13 +21,14 @@ func (m *ISA) imbalance(e *Encoding) (onlyPrinted, onlyEncoded []td.Operand) {
 	if !ok || inText == inBits || e.Overflow != nil || len(operands) > maxOperands {
 		return nil, nil
 	}
+	direct := inText | inBits
 	inText, inBits = inText.withTies(e.Instruction, operands), inBits.withTies(e.Instruction, operands)
 	if inText == inBits || !e.IsWritten() {
 		return nil, nil
 	}
 	for i, operand := range operands {
 		switch {
-		case inText.Has(i) == inBits.Has(i) || m.mayBeOneRegister(operand):
+		case !direct.Has(i) || inText.Has(i) == inBits.Has(i) || m.mayBeOneRegister(operand):
 		case inText.Has(i):
 			onlyPrinted = append(onlyPrinted, operand)
 		default:
@@ -63,7 +64,7 @@ func (m *ISA) shouldBeEncoded(e *Encoding, operand td.Operand) bool {
 	parser, _ := operand.Type.Def("ParserMatchClass")
 	isSpecial := kind.Class == nil && kind.Width == 1 && (kind.HasPrinter || parser != nil && parser.InUser())
 	switch {
-	case kind.HasDefault || state == tdscan.NotKnown:
+	case kind.HasDefault || state == tdscan.NotKnown || isSpecial && e.printsNext(operand):
 		return false
 	case state == tdscan.Unset && len(field) > 1: // a base class may declare what only some encodings have
 		wasReplaced := slices.ContainsFunc(e.Assignments("Inst"), func(let tdscan.Assignment) bool { return let.Bits != nil && e.operandIn(let) == operand.Name })
@@ -77,6 +78,14 @@ func (m *ISA) shouldBeEncoded(e *Encoding, operand td.Operand) bool {
 	}
 	const leastImmediate = 4
 	return kind.Class != nil || e.hasRoom(leastImmediate)
+}
+
+// printsNext reports whether an operand stands in the asm string for the one after it, as modifiers do.
+func (e *Encoding) printsNext(operand td.Operand) bool {
+	operands, _ := e.Operands()
+	inText, _ := printed(e.Instruction, operands)
+	next := IndexOf(operands, operand.Name) + 1
+	return next < len(operands) && !inText.Has(next)
 }
 
 func (e *Encoding) hasRoom(bits int) bool {

@@ -91,7 +91,7 @@ func isTargetBranch(root node) bool {
 }
 
 var (
-	lowersCall        = regexp.MustCompile(`^LowerCall(_|$)`) // a hook may be split by ABI, as in LowerCall_32
+	lowersCall        = regexp.MustCompile(`^Lower(Call(_|$)|\w*CallTo$)`) // a hook may be split by ABI, as in LowerCall_32
 	lowersReturn      = regexp.MustCompile(`^LowerReturn(_|$)`)
 	lowersConditional = regexp.MustCompile(`(?i)br_?(cc|cond)`)
 )

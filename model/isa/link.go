@@ -3,6 +3,7 @@ package isa
 import (
 	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/model/code"
 	"backendlint/model/td"
 	"backendlint/tdscan"
@@ -21,7 +22,7 @@ func (m *ISA) CallsThatKeepLink() (*tdscan.Record, []*td.Instruction) {
 		return nil, nil
 	}
 	calls = slices.DeleteFunc(calls, func(call *td.Instruction) bool { return m.mayDefine(call, link) || m.hasOwnLink(call) })
-	if len(calls) == 0 || !m.isAlwaysCalleeSaved(link) || len(calls) == total && m.hookSays("determineCalleeSaves", link.Name(), "getRARegister") {
+	if len(calls) == 0 || !m.isAlwaysCalleeSaved(link) || len(calls) == total && m.savesByHand(link) {
 		return nil, nil
 	}
 	return link, calls
@@ -66,6 +67,24 @@ func (m *ISA) isAlwaysCalleeSaved(register *tdscan.Record) bool {
 		}
 	}
 	return saving > 0
+}
+
+// savesByHand reports whether the frame lowering may save a register for another reason than a frame pointer.
+func (m *ISA) savesByHand(register *tdscan.Record) bool {
+	const hook = "determineCalleeSaves"
+	c := code.Of(m.Backend)
+	isRegister := func(value code.Expr) bool { return value.Mentions(register.Name()) }
+	isForFrame := func(guard code.Expr) bool { return guard.Child(0).Ident() == "hasFP" }
+	for _, function := range c.Definitions(hook) {
+		for _, step := range c.Trace(function, func(*cppscan.Function) bool { return false }).Steps {
+			for i := range step.Args() {
+				if step.Kind == cppscan.Call && slices.ContainsFunc(step.Arg(i).Values(), isRegister) && !slices.ContainsFunc(step.Guards(), isForFrame) {
+					return true
+				}
+			}
+		}
+	}
+	return m.hookSays(hook, "getRARegister")
 }
 
 // hasOwnLink reports whether a call writes another callee-saved register, as that of a second ABI does.

@@ -10,8 +10,10 @@ import (
 // Twins is two instructions with one encoding.
 type Twins struct {
 	First, Second *Encoding
-	// Undecodable says that the build generates a disassembler, which refuses them.
+	// Undecodable says that the build generates a disassembler, which cannot tell them apart.
 	Undecodable bool
+	// Differ says that they are more than two spellings of one instruction.
+	Differ bool
 }
 
 // SameEncodings pairs each instruction with the first earlier one that it cannot be told from.
@@ -42,7 +44,7 @@ func (m *ISA) SameEncodings() []Twins {
 			return first.IsWritten() && (decodes && isUndecodable(first, e) || m.doDifferentThings(first, e))
 		})
 		if i >= 0 {
-			found = append(found, Twins{holders[k][i], e, decodes && isUndecodable(holders[k][i], e)})
+			found = append(found, Twins{holders[k][i], e, decodes && isUndecodable(holders[k][i], e), m.doDifferentThings(holders[k][i], e)})
 		} else if len(holders[k]) < maxHolders {
 			holders[k] = append(holders[k], e)
 		}
@@ -53,6 +55,13 @@ func (m *ISA) SameEncodings() []Twins {
 		others[twins.First]++
 	}
 	return slices.DeleteFunc(found, func(t Twins) bool { return !t.Undecodable && len(t.First.Fields) == 0 && others[t.First] > 1 })
+}
+
+// RefusesConflicts reports whether this LLVM's decoder generator is known to fail on Undecodable
+// twins. Older ones print the conflict and go on.
+func (m *ISA) RefusesConflicts() bool {
+	file, err := m.Backend.FS.Read(m.Backend.LLVM.Path("utils/TableGen/DecoderEmitter.cpp"))
+	return err == nil && strings.Contains(file.Text, "Decoding conflict encountered")
 }
 
 // maxHolders keeps the search linear when a whole backend has one encoding.

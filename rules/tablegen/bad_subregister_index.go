@@ -27,7 +27,7 @@ var badSubregisterIndex = &rules.Rule{
 		},
 	},
 	Run: onRecords(registerInfo, func(m *isa.ISA, found *flaws) error {
-		sizes := m.RegisterSizes()
+		sizes, seen := m.RegisterSizes(), map[*tdscan.Record]bool{}
 		for _, register := range m.Own("Register") {
 			subs, subsState := register.Defs("SubRegs")
 			indices, state := register.Defs("SubRegIndices")
@@ -43,7 +43,8 @@ var badSubregisterIndex = &rules.Rule{
 				continue
 			}
 			for _, index := range indices {
-				if size, end := sizes[register.Name()], isa.EndOf(index); size > 0 && end > size {
+				if size, end := sizes[register.Name()], isa.EndOf(index); size > 0 && end > size && !seen[index] {
+					seen[index] = true
 					found.add(index, "", diag.Finding{
 						Message:     fmt.Sprintf("%s reaches bit %d, but %s has only %d bits", isa.Label(index), end-1, register.Name(), size),
 						At:          diag.Label{Span: index.Span()},

@@ -41,8 +41,10 @@ var duplicateEncoding = &rules.Rule{
 				Consequence: "llc would silently emit the same machine code for both",
 				Help:        "correct the opcode; if it is another spelling, make it an InstAlias or isCodeGenOnly",
 			}
-			if twins.Undecodable {
+			if twins.Undecodable && m.RefusesConflicts() {
 				finding.Consequence = refused("Decoding conflict encountered")
+			} else if !twins.Differ {
+				finding.Level, finding.Consequence = diag.Warning, "the disassembler would decode neither: Decoding Conflict"
 			}
 			found.add(second.Record, "", finding)
 		}

@@ -12,7 +12,7 @@ var linkRegisterNotClobbered = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A call does not clobber the link register",
 		Finds: "A selected call whose `Defs` lack the return address register of `Init…MCRegisterInfo`, when that register is " +
-			"callee-saved and so survives the call's mask. A backend whose `determineCalleeSaves` names the register, and " +
+			"callee-saved and so survives the call's mask. A backend whose `determineCalleeSaves` saves the register, and " +
 			"none of whose calls define it, is let pass.",
 		Stage:       rules.Silent,
 		Consequence: "The caller never saves its own return address, so it returns to itself.",

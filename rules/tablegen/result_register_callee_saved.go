@@ -29,7 +29,9 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		members := m.MemberRecords(saved)
 		for _, convention := range m.Own("CallingConv") {
 			results := isa.PlainRegisters(convention)
-			both := isa.Labels(slices.DeleteFunc(slices.Clone(members), func(r *tdscan.Record) bool { return !slices.Contains(results, r) }))
+			both := isa.Labels(slices.DeleteFunc(slices.Clone(members), func(r *tdscan.Record) bool {
+				return !slices.ContainsFunc(results, func(result *tdscan.Record) bool { return m.Overlap(result, r) })
+			}))
 			if len(both) > 0 && m.PlacesResults(convention) {
 				found.add(saved, both[0], diag.Finding{
 					Message:     saved.Name() + " preserves " + rules.List(both) + ", where " + convention.Name() + " returns results",

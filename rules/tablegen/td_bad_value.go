@@ -20,6 +20,7 @@ var tdBadValue = &rules.Rule{
 			"Value specified for template argument '…' is of type",
 			"Initializer of '…' in '…' could not be fully resolved",
 			"Invalid bit range for value",
+			"Initializer is not compatible with bit range",
 			"Element type mismatch for list",
 		},
 		Cure:    "Give a value of the type and width that is declared.",

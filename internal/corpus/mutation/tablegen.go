@@ -47,11 +47,11 @@ var tablegenMutations = []Mutation{
 	{"sequence-past-last-register", "go on to 999", inTD(registersTD, `(\n[^/\n]*\(sequence "\w+%u", *\d+, *)\d+\)`, "${1}999)")},
 
 	{"value-too-wide", "make an opcode huge", generated("gen-emitter", instructionsTD, `(\n\s*defm? (?:ADD|AND|XOR)\w*\s*: \w+<[^;{(]*?)0[bx][\da-fA-F]+`, "${1}4096")},
-	{"operand-not-encoded", "drop a register field", generated("gen-emitter", formatsTD, placedField, "$1")},
-	{"operand-not-printed", "drop the last register", generated("gen-emitter", instructionsTD, `(\n[^/\n]*\$r\w+), \$r[sbct]\w*"`, `$1"`)},
-	{"overlapping-fields", "place a register twice", generated("gen-emitter", formatsTD, placedField, "$0 let Inst{$2-$3} = 0;")},
+	{"operand-not-encoded", "drop the register fields", encoded(formatsTD, placedField, "$1")},
+	{"operand-not-printed", "drop the last register", encoded(instructionsTD, `(\n[^/\n]*\$r\w+), \$r[sbct]\w*"`, `$1"`)},
+	{"overlapping-fields", "bury the register fields", encoded(formatsTD, placedField, "$0 let Inst{$2-$3} = 0;")},
 	{"duplicate-encoding", "copy an instruction", func(b *model.Backend) *Mutant {
-		return when(runs(b, "gen-disassembler"), inTD(instructionsTD, `\n(\s*def )(ADD\w*|XOR\w*|NOP)(\s*:[^;{]*;)`, "$0\n${1}${2}_COPY$3")(b))
+		return when(runs(b, "gen-disassembler"), inTD(instructionsTD, `\n(def )(\w+)(\s*: \w+<\s*0[bx][^;{]*;)`, "$0\n${1}${2}_COPY$3")(b))
 	}},
 	{"wrong-instruction-size", "halve it", generated("gen-emitter", formatsTD, `(\n\s*let Size\s*= )4;`, "${1}2;")},
 	{"duplicate-register-encoding", "drop HWEncoding", func(b *model.Backend) *Mutant {
@@ -62,12 +62,14 @@ var tablegenMutations = []Mutation{
 	{"duplicate-dwarf-number", "number two alike", inTD(registersTD, `DwarfRegNum<\[5\]>`, "DwarfRegNum<[4]>")},
 	{"bad-subregister-index", "move one far out", inTD(registersTD, `(\n\s*def \w+\s*: SubRegIndex<\d+)>`, "$1, 4096>")},
 	{"unmarked-return", "drop every isReturn", withoutFlag("isReturn", `(?i)\[\(\w*ret\w*\)\]`)},
-	{"unmarked-branch", "drop every isTerminator", withoutFlag("isTerminator", `\(br bb:`)},
+	{"unmarked-branch", "clear isTerminator", func(b *model.Backend) *Mutant {
+		return inEvery(b, instructionsTD, `(\n\s*let (?:isBarrier *= *1, *)?isBranch *= *1,(?: *isBarrier *= *1,)? *isTerminator *= *)1`, "${1}0")
+	}},
 	{"unmarked-call", "drop every isCall", withoutFlag("isCall", `(?i)\(\w*(call|link) \w+:`)},
 	{"missing-barrier", "drop every isBarrier", withoutFlag("isBarrier", `\(br bb:`)},
 	{"conditional-barrier", "make every branch one", func(b *model.Backend) *Mutant {
 		conditional := ReplaceIn(b, instructionsTD, `(?i)\(\w*br\w*(cc|cond) `, "") != nil
-		return when(conditional, inEvery(b, "*.td", `(let [^;{\n]*)isBranch\s*= 1,`, "${1}isBranch = 1, isBarrier = 1,"))
+		return when(conditional, inEvery(b, "*.td", `(\n\s*let )(isBranch *= *1,(?: *(?:isTerminator|hasDelaySlot) *= *1,?)+\s*in)`, "${1}isBarrier = 1, $2"))
 	}},
 	{"link-register-not-clobbered", "drop it from Defs", func(b *model.Backend) *Mutant {
 		isSaved := ReplaceIn(b, conventionsTD, `CalleeSavedRegs<[^>]*\b(RA|LR)\b`, "") != nil
@@ -75,7 +77,8 @@ var tablegenMutations = []Mutation{
 	}},
 	{"no-stack-fallback", "drop the stack", func(b *model.Backend) *Mutant {
 		direct := ReplaceIn(b, "*ISelLowering.cpp", `AnalyzeFormalArguments\(\w+, CC_\w+\)`, "") != nil
-		custom := ReplaceIn(b, conventionsTD, `CCCustom<`, "") != nil
+		custom := ReplaceIn(b, conventionsTD, `CCCustom<|CustomCallingConv`, "") != nil
+		direct = direct && ReplaceIn(b, conventionsTD, `def CC_[^;]*CCAssignToReg`, "") != nil
 		return when(direct && !custom, inEvery(b, conventionsTD, `CCAssignToStack<[^>]*>`, "CCIfInReg<CCPromoteToType<i32>>"))
 	}},
 	{"result-register-callee-saved", "save it", func(b *model.Backend) *Mutant {
@@ -117,6 +120,13 @@ func generated(generator, glob, pattern, template string) func(*model.Backend) *
 	return func(b *model.Backend) *Mutant { return when(runs(b, generator), inTD(glob, pattern, template)(b)) }
 }
 
+// encoded makes a mistake at every match, since the first may be in a format that nothing uses.
+func encoded(glob, pattern, template string) func(*model.Backend) *Mutant {
+	return func(b *model.Backend) *Mutant {
+		return when(runs(b, "gen-emitter"), inEvery(b, glob, pattern, template))
+	}
+}
+
 // selected puts text before the def whose pattern starts with a node.
 func selected(node, text string) func(*model.Backend) *Mutant {
 	return generated("gen-dag-isel", instructionsTD, `(\n\s*)(def \w+\s*:[^;{]*\[\(`+node+`)`, "${1}"+text+"$2")
@@ -125,7 +135,7 @@ func selected(node, text string) func(*model.Backend) *Mutant {
 // withoutFlag clears a flag everywhere, in a backend that has a pattern for such an instruction.
 func withoutFlag(flag, pattern string) func(*model.Backend) *Mutant {
 	return func(b *model.Backend) *Mutant {
-		return when(ReplaceIn(b, instructionsTD, pattern, "") != nil, inEvery(b, "*.td", flag+`\s*= (1|true)`, flag+" = 0"))
+		return when(ReplaceIn(b, instructionsTD, pattern, "") != nil, inEvery(b, "*.td", flag+`\s*=\s*(1|true)`, flag+" = 0"))
 	}
 }
 
