@@ -125,10 +125,11 @@ func HWEncoding(register *tdscan.Record) (int64, bool) {
 	encoding, _ := register.Bits("HWEncoding")
 	var number int64
 	for i, bit := range encoding {
+		if bit.Kind == tdscan.BitUnresolved {
+			return 0, false
+		}
 		if bit.Kind == tdscan.BitOne {
 			number |= 1 << i
-		} else if bit.Kind == tdscan.BitUnresolved {
-			return 0, false
 		}
 	}
 	return number, len(encoding) > 0

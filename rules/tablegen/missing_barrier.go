@@ -16,7 +16,7 @@ var missingBarrier = &rules.Rule{
 		Stage: rules.CodeGen,
 		Consequence: "LLVM believes that control falls through it: the verifier complains, and blocks are laid out or labelled " +
 			"wrongly.",
-		Says: []string{"MBB exits via unconditional branch but the branch isn't a barrier!"},
+		Says: []string{"MBB exits via … but doesn't end with a barrier instruction!"},
 		Cure: "Set `isBarrier`.",
 		Example: rules.Example{
 			File: instructionsFile,

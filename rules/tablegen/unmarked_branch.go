@@ -17,7 +17,7 @@ var unmarkedBranch = &rules.Rule{
 			"is a warning.",
 		Stage:       rules.Silent,
 		Consequence: "Copies and spills are placed after the branch, where they never run, or the branch is deleted as dead code.",
-		Says:        []string{"Non-terminator instruction after the first terminator"},
+		Says:        []string{"MBB exits via … but the branch isn't a terminator instruction!"},
 		Cure:        "Set `isBranch` and `isTerminator`.",
 		Example: rules.Example{
 			File: instructionsFile,
