@@ -175,7 +175,9 @@ func (m *ISA) claimsToLeave(inst *td.Instruction, flag string) bool {
 	}
 	const reach = 80
 	for _, use := range code.Of(m.Backend).Uses(inst.Name()) {
-		if creation.MatchString(use.File.Text[max(0, use.Start-reach):use.Start]) {
+		// A branch that is given no block stays inside its own.
+		rest, _, _ := strings.Cut(use.File.Text[use.End:], ";")
+		if creation.MatchString(use.File.Text[max(0, use.Start-reach):use.Start]) && (flag == "isReturn" || strings.Contains(rest, "addMBB")) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -80,7 +81,8 @@ func (m *ISA) doDifferentThings(a, b *Encoding) bool {
 	sizeA, _ := a.Int("Size")
 	sizeB, _ := b.Int("Size")
 	if stateA != tdscan.Present || stateB != tdscan.Present || !slices.Equal(predicatesA, predicatesB) || sizeA != sizeB ||
-		len(a.Fields) != len(b.Fields) || a.isPartial() || b.isPartial() || Mnemonic(a.Instruction) == Mnemonic(b.Instruction) {
+		len(a.Fields) != len(b.Fields) || a.printedCount() != b.printedCount() ||
+		a.isPartial() || b.isPartial() || Mnemonic(a.Instruction) == Mnemonic(b.Instruction) {
 		return false
 	}
 	nodesA, nodesB := patternNodes(a), patternNodes(b)
@@ -88,6 +90,13 @@ func (m *ISA) doDifferentThings(a, b *Encoding) bool {
 		return !m.Feeds("gen-asm-matcher")
 	}
 	return !slices.Equal(nodesA, nodesB)
+}
+
+// printedCount is lower for a special case that gives two fields one operand.
+func (e *Encoding) printedCount() int {
+	operands, _ := e.Operands()
+	inText, _ := printed(e.Instruction, operands)
+	return bits.OnesCount64(uint64(inText))
 }
 
 // isPartial reports whether something else must finish the encoding, or replace the instruction.

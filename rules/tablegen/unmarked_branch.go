@@ -31,7 +31,7 @@ var unmarkedBranch = &rules.Rule{
 			missing := m.MissingFlags(inst, isa.Jump, isa.IndirectJump, isa.ConditionalBranch, isa.OtherBranch)
 			if len(missing) > 0 {
 				level := diag.Error
-				if len(missing) == 1 && missing[0] == "isBranch" {
+				if m.FlowOf(inst) == 0 || len(missing) == 1 && missing[0] == "isBranch" {
 					level = diag.Warning
 				}
 				found.add(inst.Record, rules.List(missing), diag.Finding{

@@ -23,7 +23,12 @@ var unmarkedReturn = &rules.Rule{
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Return)
 			if len(missing) > 0 {
+				level := diag.Error
+				if m.FlowOf(inst) == 0 { // it may be created too late for any harm
+					level = diag.Warning
+				}
 				found.add(inst.Record, rules.List(missing), diag.Finding{
+					Level:       level,
 					Message:     "the return " + inst.Name() + " lacks " + rules.List(missing),
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
 					Consequence: "llc would silently drop or misplace the epilogue, or delete the return",
