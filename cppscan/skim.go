@@ -7,7 +7,7 @@ import (
 	"backendlint/internal/source"
 )
 
-// Skim is the vocabulary of a file: which words it has, and in which roles. It costs a quarter of
+// Skim is the vocabulary of a file: which words it has, and in which roles. It costs much less than
 // a Scan, so it suits the search of many headers for a name. It reads every branch of an #if, and
 // errs towards saying that a word is declared.
 type Skim struct {
@@ -34,6 +34,8 @@ type Region struct {
 	Name      string
 	Span      source.Span
 	Namespace bool
+	// sealed says that the scope around it does not see its members, as for a class or an enum class.
+	sealed bool
 	// Bases holds the last word of each base class and of each `using namespace`.
 	Bases []string
 }
@@ -99,7 +101,7 @@ func (k Key) with(c byte) Key { return k*131 + Key(c) }
 // Has reports whether the file has the word in any of the roles.
 func (s *Skim) Has(word Key, roles Role) bool { return Role(*s.roles.slot(word))&roles != 0 }
 
-// Holds reports whether word stands in the code of a region.
+// Holds reports whether word stands in the code of a region, and not just in a class nested in it.
 func (s *Skim) Holds(region Region, word string) bool {
 	if !s.Has(KeyOf(word), Mentioned) {
 		return false
@@ -111,11 +113,18 @@ func (s *Skim) Holds(region Region, word string) bool {
 		// After ::, it is another scope's; but `using A::word;` and `namespace A::word` bring it here.
 		isUsing := strings.Contains(line, "using") && !strings.Contains(line, "=")
 		isOthers := strings.HasSuffix(line, "::") && !isUsing && !strings.Contains(line, "namespace")
-		if !isOthers && !strings.Contains(line, "//") {
+		if !isOthers && !strings.Contains(line, "//") && !s.isSealedIn(region, word, at) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *Skim) isSealedIn(outer Region, word string, at int) bool {
+	return slices.ContainsFunc(s.Regions, func(inner Region) bool {
+		return inner.sealed && inner.Span.Start > outer.Span.Start && inner.Span.Start < at && at < inner.Span.End &&
+			!slices.ContainsFunc(s.Regions, func(twin Region) bool { return twin.Span == inner.Span && twin.Name == word })
+	})
 }
 
 // Stems returns each word that the file's macros could paste into name.

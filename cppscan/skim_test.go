@@ -53,6 +53,9 @@ func TestSkimRoles(t *testing.T) {
 	if !skim.Holds(widget, "Inner") || skim.Holds(widget, "Borrowed") || skim.Holds(widget, "Open") {
 		t.Error("Widget holds Inner, and neither Borrowed nor Open")
 	}
+	if llvm := skim.Regions[0]; !skim.Holds(llvm, "Widget") || !skim.Holds(llvm, "Open") || skim.Holds(llvm, "Inner") || skim.Holds(llvm, "Shut") {
+		t.Error("llvm holds Widget and Open, and neither Inner nor Shut")
+	}
 	if !slices.Contains(skim.Stems("STRICT_FADD"), "FADD") || len(skim.Includes) != 2 {
 		t.Errorf("stems %v, includes %v", skim.Stems("STRICT_FADD"), skim.Includes)
 	}
@@ -106,5 +109,13 @@ func TestBracesDependOnPreprocessor(t *testing.T) {
 		if Scan(source.NewFile("a.h", text)).BracesDependOnPreprocessor() != want {
 			t.Errorf("%q: want %v", text, want)
 		}
+	}
+}
+
+func BenchmarkSkim(b *testing.B) {
+	src := source.NewFile("a.h", strings.Repeat(skimmed+"\n", 200))
+	b.SetBytes(int64(len(src.Text)))
+	for b.Loop() {
+		SkimWords(src)
 	}
 }

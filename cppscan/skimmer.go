@@ -61,7 +61,7 @@ func skim(src *source.File, references bool) *Skim {
 	s.run()
 	if s.unbalanced || len(s.outer) > 0 {
 		for i := range s.Regions {
-			s.Regions[i].Span.End = len(s.text)
+			s.Regions[i].Span.End, s.Regions[i].sealed = len(s.text), false
 		}
 	}
 	return s.Skim
@@ -333,7 +333,10 @@ func (s *skimmer) open() {
 	}
 	for _, name := range h.names {
 		s.roles.add(KeyOf(name), Defined)
-		s.Regions = append(s.Regions, Region{Name: name, Span: s.Source.Span(h.start, len(s.text)), Namespace: isNamespace, Bases: h.bases})
+		s.Regions = append(s.Regions, Region{
+			Name: name, Span: s.Source.Span(h.start, len(s.text)), Bases: h.bases,
+			Namespace: isNamespace, sealed: !isNamespace && h.keyword != "enum",
+		})
 	}
 	s.outer, s.level, s.head = append(s.outer, s.level), inner, head{names: h.names[:0]}
 }

@@ -189,6 +189,12 @@ var _ = register("cxx", []Fault{{
 	Edits: edits(replace(cxxPass, "MachineFunctionPass(ID)", "MachineFunctionPass(ID, PASS_NAME[0])")),
 	Want:  want("base-constructor-arguments", cxxPass, "MachineFunctionPass(ID"),
 }, {
+	Name: "base-constructor-takes-no-pass-id",
+	Edits: edits(
+		replace(cxxSelector, ": SelectionDAGISel(TM, OptLevel) {}", ": SelectionDAGISel(ID, TM) {}\n  static char ID;"),
+	),
+	Want: want("base-constructor-arguments", cxxSelector, "SelectionDAGISel(ID, TM)"),
+}, {
 	Name:  "base-constructor-left-out",
 	Edits: edits(replace(cxxBackend, "MCAsmBackend(llvm::endianness::little), ", "")),
 	Want:  want("base-constructor-arguments", cxxBackend, "explicit MyISAAsmBackend"),
@@ -232,6 +238,11 @@ var _ = register("cxx", []Fault{{
 	Name:  "definition-never-declared",
 	Edits: edits(replace(cxxPass, "  bool runOnMachineFunction(MachineFunction &MF) override;\n", "")),
 	Want:  want("undeclared-member", cxxPass, "::runOnMachineFunction"),
+}, {
+	Name: "called-definition-never-declared",
+	Edits: edits(replace(cxxPass, "FunctionPass *llvm::createMyISAExpandPseudoPass() {\n",
+		"void MyISAExpandPseudo::warmUp() {}\n\nFunctionPass *llvm::createMyISAExpandPseudoPass() {\n  MyISAExpandPseudo().warmUp();\n")),
+	Want: want("undeclared-member", cxxPass, "::warmUp"),
 }, {
 	Name:  "brace-never-closed",
 	Edits: edits(replace(cxxPass, "  }\n  return Changed;", "  return Changed;")),

@@ -18,7 +18,7 @@ type BaseCall struct {
 	Implicit    bool        // it does
 	Given       int
 	Takes       []Constructor
-	// Misplaced is set when the count is right: it is a constant, and Wanted is a reference to an object.
+	// Misplaced is set when the count is right: it is a scalar, and Wanted is a reference to an object.
 	Misplaced *cppscan.Node
 	Wanted    cppscan.Param
 }
@@ -93,7 +93,7 @@ func (k *checker) checkConstructor(c *class, constructor *cppscan.Function) {
 		}
 		fitting := slices.DeleteFunc(slices.Clone(fault.Takes), func(c Constructor) bool { return !c.takes(fault.Given) })
 		if len(fitting) == 1 && !fault.Implicit {
-			fault.Misplaced, fault.Wanted = k.misplacedConstant(calls[base].Args(), fitting[0].Params)
+			fault.Misplaced, fault.Wanted = k.misplacedScalar(c, calls[base].Args(), fitting[0].Params)
 		}
 		if len(fault.Takes) > 0 && len(fitting) == 0 || fault.Misplaced != nil {
 			k.BaseCalls.add(fault)
@@ -101,15 +101,16 @@ func (k *checker) checkConstructor(c *class, constructor *cppscan.Function) {
 	}
 }
 
-// misplacedConstant finds a number, or a name such as MyISA::ADJCALLSTACKDOWN, that is passed for
-// a reference to one of LLVM's polymorphic classes.
-func (k *checker) misplacedConstant(args []*cppscan.Node, params []cppscan.Param) (*cppscan.Node, cppscan.Param) {
+// misplacedScalar finds a number, a name such as MyISA::ADJCALLSTACKDOWN or a pass's ID, that is
+// passed for a reference to one of LLVM's polymorphic classes.
+func (k *checker) misplacedScalar(c *class, args []*cppscan.Node, params []cppscan.Param) (*cppscan.Node, cppscan.Param) {
 	for i, arg := range args[:min(len(args), len(params))] {
 		isRecord := arg.Kind == cppscan.Name && arg.Text.Scope() != "" && arg.Ident() == strings.ToUpper(arg.Ident()) && len(k.code.Named(arg.Ident())) == 0
-		if !isRecord && arg.Kind != cppscan.Number || !strings.HasSuffix(string(params[i].Type), "&") {
+		isID := arg.Text == "ID" && slices.ContainsFunc(c.members("ID"), func(d *cppscan.Decl) bool { return strings.Contains(d.Span.Text(), "char ID") })
+		if !isRecord && !isID && arg.Kind != cppscan.Number || !strings.HasSuffix(string(params[i].Type), "&") {
 			continue
 		}
-		if c := k.resolve(params[i].Type, nil); c != nil && len(c.ownVirtuals()) > 0 {
+		if wanted := k.resolve(params[i].Type, nil); wanted != nil && len(wanted.ownVirtuals()) > 0 {
 			return arg, params[i]
 		}
 	}

@@ -109,11 +109,12 @@ func (k *checker) checkDefinitions(c *class) {
 			continue
 		}
 		fault := Needed{Method: method}
-		if method.Is(markedVirtual) || k.overrides(c, method) || strings.HasPrefix(method.Name, "~") {
+		switch isAlone := len(c.members(method.Name)) == 1; {
+		case method.Is(markedVirtual) || k.overrides(c, method) || strings.HasPrefix(method.Name, "~"):
 			fault.Need = k.anyObject(c)
-		} else if method.Name == c.name && len(c.members(c.name)) == 1 {
+		case isAlone && method.Name == c.name:
 			fault.Need = k.instantiation(c)
-		} else if method.Name != c.name && len(c.members(method.Name)) == 1 {
+		case isAlone:
 			fault.Need, fault.Called = k.call(c, method), true
 		}
 		if !fault.Need.Valid() || method.Function() == nil {

@@ -117,7 +117,7 @@ func (in *Includes) follow(file *cppscan.File, home string) {
 			in.judge(include, name, home)
 		} else if next := in.files[found]; next != nil {
 			in.follow(next, home)
-		} else if !IsLLVMs(name) {
+		} else if llvm := in.backend.LLVM; llvm == nil || !source.Within(llvm.IncludeDir(), found) {
 			in.Foreign = true
 		}
 	}

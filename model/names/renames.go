@@ -154,11 +154,12 @@ func (n *Names) placeHeader(missing *Missing, header string) {
 		}
 		i := slices.IndexFunc(includes, func(include cppscan.Include) bool { return headers.IsLLVMs(include.Path) && include.Path > header })
 		place := class.Span.Lines().Before()
-		if i >= 0 && includes[i].Span.Start < place.Start && !class.File.IsConditional(includes[i].Span) {
+		switch {
+		case i >= 0 && includes[i].Span.Start < place.Start && !class.File.IsConditional(includes[i].Span):
 			place = includes[i].Span.Lines().Before()
-		} else if len(includes) > 0 && includes[0].Span.Start < place.Start {
+		case len(includes) > 0 && includes[0].Span.Start < place.Start:
 			place = includes[0].Span.Lines().After()
-		} else {
+		default:
 			missing.Now = "" // with no #include to stand beside, there is no one right place
 		}
 		if !slices.Contains(missing.NeedHeader, place) {
@@ -213,7 +214,7 @@ func (n *Names) otherScope(name string) string {
 	for header := range n.reach.With(name, cppscan.Declared) {
 		owner, end := "", len(header.Source.Text)
 		for _, region := range header.Regions {
-			if region.Name != "llvm" && region.Span.Start < end && region.Span.End <= end && header.Holds(region, name) {
+			if region.Name != "llvm" && region.Span.Start < end && region.Span.End <= end && strings.Contains(region.Span.Text(), name) {
 				owner, end = owner+region.Name+"::", region.Span.End
 			}
 		}

@@ -19,7 +19,8 @@ func (n *Names) isMissing(ref cppscan.Reference) bool {
 		return n.isForLLVM(ref) && n.lacksMember(ref)
 	case cppscan.MethodReference:
 		// The standard library's methods have no capitals.
-		return ref.Name != strings.ToLower(ref.Name) && !n.ownHas(ref.Name, cppscan.Bare) && n.isNowhere(ref)
+		return ref.Name != strings.ToLower(ref.Name) && !n.ownHas(ref.Name, cppscan.Bare) && n.isNowhere(ref) &&
+			len(code.Of(n.backend).Named(ref.Name)) == 0 // a definition with no declaration is another mistake
 	}
 	return ref.Name != strings.ToLower(ref.Name) && !isConstantStyle(ref.Name) && !n.ownHas(ref.Name, cppscan.Introduced|cppscan.Declared|cppscan.InMacro) &&
 		!n.isTargets(ref.Name) && n.isNowhere(ref)
@@ -181,7 +182,7 @@ func (n *Names) isRetired(ref, successor cppscan.Reference) bool {
 		if n.isOwnScope(word) {
 			return false
 		}
-	case n.ownHas(word, cppscan.Defined|cppscan.Aliased), n.ownHas(word, cppscan.Declared) && !n.ownHas(word, cppscan.Introduced):
+	case n.isOwnVersion(word):
 		return false
 	case ref.Kind == cppscan.MethodReference:
 		roles = cppscan.Declared
@@ -194,6 +195,15 @@ func (n *Names) isRetired(ref, successor cppscan.Reference) bool {
 	}
 	_, succeeded := n.home(successor)
 	return succeeded
+}
+
+// isOwnVersion reports whether the backend declares a retired name for itself.
+func (n *Names) isOwnVersion(word string) bool {
+	if word != capitalize(word) {
+		// To a skim, a call at the start of a block looks like a declaration.
+		return n.ownHas(word, cppscan.InMacro) || len(code.Of(n.backend).Named(word)) > 0
+	}
+	return n.ownHas(word, cppscan.Defined|cppscan.Aliased) || n.ownHas(word, cppscan.Declared) && !n.ownHas(word, cppscan.Introduced)
 }
 
 // declaring returns the first of all of LLVM's headers that has word in one of the roles, or nil.

@@ -16,7 +16,7 @@ var baseConstructorArguments = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A base class is constructed with arguments that none of its constructors takes",
 		Finds: "A constructor that passes its base class too many or too few arguments, or leaves out a base that has no " +
-			"default constructor. Of the types, only a constant in the place of an object is seen. The constructors of the " +
+			"default constructor. Of the types, only a constant or a pass's `ID` in the place of an object is seen. The constructors of the " +
 			"`<T>Gen…` classes are read from TableGen; against an installed LLVM, the register info's is not known.",
 		Stage:       rules.Compile,
 		Consequence: "The constructor fails to compile.",
