@@ -23,6 +23,7 @@ func TestMissingHeadersAreLocated(t *testing.T) {
 		{"MyISAMCAsmInfo.h", "MCTargetDesc/MyISAMCAsmInfo.h", ""},
 		{"MCInst.h", "llvm/MC/MCInst.h", ""},
 		{"llvm/CodeGen/MachineFuncton.h", "", "llvm/CodeGen/MachineFunction.h"},
+		{"llvm/Object/mcinst.h", "", "llvm/MC/MCInst.h"},
 		{"llvm/MC/MCOperand.h", "", "llvm/MC/MCInst.h"},
 		// The table's successor is not in this LLVM.
 		{"llvm/MC/MCFixedLenDisassembler.h", "", ""},

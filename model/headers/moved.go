@@ -37,6 +37,7 @@ var successors = map[string]string{
 var fates = map[string]string{
 	"llvm/ADT/Optional.h":   "use std::optional, from <optional>",
 	"llvm/ADT/None.h":       "use std::nullopt, from <optional>",
+	"llvm/Config/config.h":  "it is private to LLVM's build; llvm/Config/llvm-config.h is installed",
 	"llvm/IR/CallSite.h":    "use CallBase, from llvm/IR/InstrTypes.h",
 	"llvm/MC/MCAsmLayout.h": "MCAssembler took over the layout, and the hooks lost their MCAsmLayout parameter",
 }
@@ -62,9 +63,10 @@ func (in *Includes) locate(missing *Missing) {
 	}
 	switch {
 	case missing.Hint != "":
-	case len(candidates) == 1:
+	// One of LLVM's in another folder and in another case is likely another header.
+	case len(candidates) == 1 && (!IsLLVMs(name) || stem(candidates[0]) == stem(name) || strings.EqualFold(candidates[0], name)):
 		missing.Now = candidates[0]
-	case len(candidates) > 1:
+	case len(candidates) > 0:
 		missing.Candidates = candidates
 	default:
 		missing.Candidates = in.likely(name)
