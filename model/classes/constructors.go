@@ -107,7 +107,8 @@ func (k *checker) misplacedScalar(c *class, args []*cppscan.Node, params []cppsc
 	for i, arg := range args[:min(len(args), len(params))] {
 		isRecord := arg.Kind == cppscan.Name && arg.Text.Scope() != "" && arg.Ident() == strings.ToUpper(arg.Ident()) && len(k.code.Named(arg.Ident())) == 0
 		isID := arg.Text == "ID" && slices.ContainsFunc(c.members("ID"), func(d *cppscan.Decl) bool { return strings.Contains(d.Span.Text(), "char ID") })
-		if !isRecord && !isID && arg.Kind != cppscan.Number || !strings.HasSuffix(string(params[i].Type), "&") {
+		if !isRecord && !isID && arg.Kind != cppscan.Number || !strings.HasSuffix(string(params[i].Type), "&") ||
+			cppscan.IsBuiltinType(params[i].Type.Base()) {
 			continue
 		}
 		if wanted := k.resolve(params[i].Type, nil); wanted != nil && len(wanted.ownVirtuals()) > 0 {

@@ -16,10 +16,11 @@ import (
 type Reach struct {
 	*Library
 
+	code   *code.Code
 	byStem map[string][]string // the headers in the folders that the backend includes from
 	mu     sync.Mutex
 	loaded []*Header
-	queues [2][]string // the first is read first
+	queues [4][]string // the first is read first
 	queued map[string]bool
 }
 
@@ -31,9 +32,9 @@ var reachOf = model.PerBackend(func(b *model.Backend) (*Reach, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reach{Library: LibraryOf(llvm), queued: map[string]bool{}, byStem: map[string][]string{}}
+	r := &Reach{Library: LibraryOf(llvm), code: code.Of(b), queued: map[string]bool{}, byStem: map[string][]string{}}
 	var direct []string
-	for _, file := range slices.Concat(code.Of(b).Files, code.Of(b).Fragments) {
+	for _, file := range slices.Concat(r.code.Files, r.code.Fragments) {
 		for _, include := range file.Includes {
 			if IsLLVMs(include.Path) {
 				direct = append(direct, include.Path)
@@ -50,24 +51,32 @@ var reachOf = model.PerBackend(func(b *model.Backend) (*Reach, error) {
 		if folder := path.Dir(name); !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 			for _, neighbour := range r.list(folder, 0) {
-				stem := strings.TrimSuffix(path.Base(neighbour), ".h")
-				r.byStem[stem] = append(r.byStem[stem], neighbour)
+				if path.Ext(neighbour) == ".h" {
+					r.byStem[stem(neighbour)] = append(r.byStem[stem(neighbour)], neighbour)
+				}
 			}
 		}
-		r.enqueue(name)
+		r.enqueue(name, true)
 	}
 	return r, nil
 })
 
-// enqueue puts the headers of the IR and its analyses last: they are large, and backends use little of them.
-func (r *Reach) enqueue(name string) {
+// enqueue puts first the headers whose names the backend uses, as a class or as an #include. Those
+// of the IR and its analyses come last: they are large, and backends use little of them.
+func (r *Reach) enqueue(name string, direct bool) {
 	if r.queued[name] {
 		return
 	}
 	r.queued[name] = true
-	rank := 0
-	if strings.HasPrefix(name, "llvm/IR/") || strings.HasPrefix(name, "llvm/Analysis/") || strings.HasPrefix(name, "llvm/Transforms/") {
-		rank = 1
+	rank := 1
+	switch {
+	case r.code.Mentions(stem(name)):
+		rank = 0
+	case direct:
+	case strings.HasPrefix(name, "llvm/IR/") || strings.HasPrefix(name, "llvm/Analysis/") || strings.HasPrefix(name, "llvm/Transforms/"):
+		rank = 3
+	default:
+		rank = 2
 	}
 	r.queues[rank] = append(r.queues[rank], name)
 }
@@ -89,7 +98,7 @@ func (r *Reach) through(count int) []*Header {
 		r.loaded = append(r.loaded, header)
 		for _, include := range header.Includes {
 			if IsLLVMs(include.Text) {
-				r.enqueue(include.Text)
+				r.enqueue(include.Text, false)
 			}
 		}
 	}
@@ -114,17 +123,28 @@ func (r *Reach) Included(yield func(*Header) bool) {
 // Namesakes returns the headers called word.h in the folders that the backend includes from.
 func (r *Reach) Namesakes(word string) []string { return r.byStem[word] }
 
-// With yields the headers that have word in one of the roles: its namesakes, then the included ones.
+// likelyHomes returns the namesakes of word, or else those of the longest start of it that has
+// any: SelectionDAGISelLegacy is in SelectionDAGISel.h.
+func (r *Reach) likelyHomes(word string) []string {
+	for end := len(word); end > len(word)/2; end-- {
+		if names := r.byStem[word[:end]]; len(names) > 0 && (end == len(word) || word[end] <= 'Z') {
+			return names
+		}
+	}
+	return nil
+}
+
+// With yields the headers that have word in one of the roles: its likely homes, then the included ones.
 func (r *Reach) With(word string, roles cppscan.Role) func(yield func(*Header) bool) {
 	return func(yield func(*Header) bool) {
-		key, namesakes := cppscan.KeyOf(word), r.Namesakes(word)
-		for _, name := range namesakes {
+		key, homes := cppscan.KeyOf(word), r.likelyHomes(word)
+		for _, name := range homes {
 			if header := r.Header(name); header != nil && header.Has(key, roles) && !yield(header) {
 				return
 			}
 		}
 		for header := range r.Included {
-			if header.Has(key, roles) && !slices.Contains(namesakes, header.Name) && !yield(header) {
+			if header.Has(key, roles) && !slices.Contains(homes, header.Name) && !yield(header) {
 				return
 			}
 		}
@@ -149,21 +169,21 @@ func (r *Reach) Anywhere(word string, roles cppscan.Role) func(yield func(*Heade
 }
 
 // Decls yields the declarations that give word one of the roles, in the headers that With yields.
-// It scans a namesake without skimming it.
+// It scans a likely home without skimming it.
 func (r *Reach) Decls(word string, roles cppscan.Role) func(yield func(*cppscan.Decl) bool) {
 	return func(yield func(*cppscan.Decl) bool) {
 		each := func(name string) bool {
 			file, err := code.LLVMFile(r.LLVM, r.Path(name))
 			return err != nil || !slices.ContainsFunc(file.Named(word), func(decl *cppscan.Decl) bool { return !yield(decl) })
 		}
-		key, namesakes := cppscan.KeyOf(word), r.Namesakes(word)
-		for _, name := range namesakes {
+		key, homes := cppscan.KeyOf(word), r.likelyHomes(word)
+		for _, name := range homes {
 			if !each(name) {
 				return
 			}
 		}
 		for header := range r.Included {
-			if header.Has(key, roles) && !slices.Contains(namesakes, header.Name) && !each(header.Name) {
+			if header.Has(key, roles) && !slices.Contains(homes, header.Name) && !each(header.Name) {
 				return
 			}
 		}

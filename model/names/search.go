@@ -187,10 +187,13 @@ func (n *Names) isRetired(ref, successor cppscan.Reference) bool {
 	case ref.Kind == cppscan.MethodReference:
 		roles = cppscan.Declared
 	}
+	if len(n.usesOf(ref)) == 0 {
+		return false
+	}
 	for range n.reach.With(word, roles) {
 		return ref.Scope != "" && n.isMissing(ref)
 	}
-	if n.isRecordName(word) || len(n.usesOf(ref)) == 0 || n.declaring(word, roles) != nil {
+	if n.isRecordName(word) || n.declaring(word, roles) != nil {
 		return false
 	}
 	_, succeeded := n.home(successor)
