@@ -89,7 +89,9 @@ func PlainRegisters(convention *tdscan.Record) []*tdscan.Record {
 	eachAction(convention, func(action *tdscan.Record) bool {
 		registers, _ := action.Defs("RegList")
 		all = append(all, registers...)
-		return action.IsA("CCIfType") || !action.IsA("CCPredicateAction")
+		condition, _ := action.Text("Predicate")
+		asksOriginalType := strings.Contains(condition, "OrigTy") || strings.Contains(condition, "WasOriginal")
+		return action.IsA("CCIfType") || asksOriginalType || !action.IsA("CCPredicateAction")
 	})
 	return all
 }

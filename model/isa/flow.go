@@ -126,7 +126,7 @@ func (m *ISA) flowOfNode(sdNode *tdscan.Record) Flow {
 	glued := HasProperty(sdNode, "SDNPOutGlue")
 	switch {
 	case !takesRegisters && arity(sdNode) != 0:
-	case glued && HasProperty(sdNode, "SDNPVariadic") && m.isMadeBy(lowersCall, opcode):
+	case glued && (HasProperty(sdNode, "SDNPVariadic") || strings.HasSuffix(opcode, "::CALL")) && m.isMadeBy(lowersCall, opcode):
 		return Call
 	case !glued && m.isMadeBy(lowersReturn, opcode):
 		return Return

@@ -13,8 +13,8 @@ var unmarkedBranch = &rules.Rule{
 		Summary: "A branch lacks isBranch or isTerminator",
 		Finds: "An instruction that a pattern selects for `br`, `brind`, `brcond`, `brcc` or a node of the target's that takes" +
 			" a block, and that lacks either flag; and one with `isBranch` that the C++ creates and that is no terminator. " +
-			"Forms that only the assembler knows, and pseudos with a custom inserter, are exempt. To lack only `isBranch` " +
-			"is a warning.",
+			"Forms that only the assembler knows, and pseudos with a custom inserter, are exempt. It is a warning for one " +
+			"that no pattern selects, or that lacks only `isBranch`.",
 		Stage:       rules.Silent,
 		Consequence: "Copies and spills are placed after the branch, where they never run, or the branch is deleted as dead code.",
 		Says:        []string{"MBB exits via … but the branch isn't a terminator instruction!"},

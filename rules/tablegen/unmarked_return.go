@@ -11,8 +11,8 @@ var unmarkedReturn = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "A return lacks isReturn or isTerminator",
-		Finds: "An instruction that a pattern selects for the node that `LowerReturn` makes, and that lacks either flag; and " +
-			"one with `isReturn` that the C++ creates and that is no terminator.",
+		Finds: "An instruction that a pattern selects for the node that `LowerReturn` makes, and that lacks either flag. As " +
+			"a warning: one with `isReturn` that the C++ creates and that is no terminator.",
 		Stage:       rules.Silent,
 		Consequence: "No epilogue is inserted, or the return is deleted as dead code. The verifier passes.",
 		Cure:        "Set `isReturn`, `isTerminator` and `isBarrier`.",
