@@ -24,8 +24,8 @@ var generatedMutations = []Mutation{
 	{"undefined-record", "misspell a node", inBuilt("*ISelLowering.cpp", `(\n\s*return DAG.getNode\(\w+ISD::\w+),`, "${1}_X,")},
 	{"undefined-record", "misspell a save list", inBuilt("*RegisterInfo.cpp", `(\n\s*return \w+)_SaveList;`, "${1}x_SaveList;")},
 	{"undefined-record", "misspell a convention", inBuilt("*ISelLowering.cpp", `(\n\s*\w+\.Analyze\w+\(\w+, \w*CC_\w+)\)`, "${1}x)")},
-	{"wrong-namespace", "misspell that of the registers", inBuilt("*RegisterInfo.td", `(\n\s*let Namespace = "\w+)"`, `${1}x"`)},
-	{"wrong-namespace", "misspell that of a class", inBuilt("*RegisterInfo.td", `(\ndef \w+\s*:\s*RegisterClass<"\w+)"`, `${1}x"`)},
+	{"wrong-namespace", "misspell that of the registers", misspellNamespace("*RegisterInfo.td", `(\n\s*let Namespace = "\w+)"`)},
+	{"wrong-namespace", "misspell that of a class", misspellNamespace("*RegisterInfo.td", `(\ndef \w+\s*:\s*RegisterClass<"\w+)"`)},
 	{"wrong-namespace", "misspell that of the instructions", inBuilt("*InstrFormats.td", `(\n\s*let Namespace\s*= "\w+)"`, `${1}x"`)},
 	{"misnamed-target-def", "add a suffix", inBuilt("*.td", `(\ndef \w+)(\s*:\s*Target\s*\{)`, "${1}Target$2")},
 	{"record-without-cxx", "rename a PrintMethod", renameNamed(`PrintMethod\s*=\s*"(\w+)"`)},
@@ -51,6 +51,16 @@ func inBuilt(glob, pattern, template string) func(*model.Backend) *Mutant {
 			return nil
 		}
 		return ReplaceIn(b, glob, pattern, template).ExpectIn("")
+	}
+}
+
+// misspellNamespace keeps away from a file in which a `let ... in` may override the misspelt value.
+func misspellNamespace(glob, pattern string) func(*model.Backend) *Mutant {
+	return func(b *model.Backend) *Mutant {
+		if regexp.MustCompile(`let Namespace = "\w+" in`).MatchString(joinedText(b, glob)) {
+			return nil
+		}
+		return inBuilt(glob, pattern, `${1}x"`)(b)
 	}
 }
 
