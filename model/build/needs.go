@@ -177,7 +177,7 @@ func (b *Build) needOfLLVM(unit *Unit, headers []*cppscan.File, name string, com
 	what, at := newExports(header, nil).firstUse(unit, headers, shadowed)
 	if at.Valid() && component.Dir != "" {
 		definitions := []*cppscan.File{}
-		for _, path := range cppFilesIn(llvm, component.Dir, 0) {
+		for _, path := range llvm.CppFiles(llvm.Rel(component.Dir), 0) {
 			// A header such as Transforms/Scalar.h declares what many files define.
 			if filepath.Base(path) == stem+".cpp" || isUmbrella(name) && fileHolds(llvm, path, what) {
 				if file, err := code.LLVMFile(llvm, path); err == nil {

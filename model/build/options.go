@@ -1,8 +1,6 @@
 package build
 
 import (
-	"bytes"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,8 +13,8 @@ import (
 // tree tells by its generators' text, and an installation by the program's, which is not run.
 func HasOption(l *model.LLVM, name string) (bool, error) {
 	if l.Installed {
-		program, err := tblgenProgram(l)
-		return bytes.Contains(program, []byte(name+"\x00")), err
+		program, err := model.TblgenProgram(l)
+		return strings.Contains(program, name+"\x00"), err
 	}
 	paths, err := tblgenSources(l)
 	if err != nil {
@@ -42,7 +40,7 @@ func HasOption(l *model.LLVM, name string) (bool, error) {
 			}
 		}
 	}
-	return slices.ContainsFunc(cppFilesIn(l, l.Path("lib/Support"), 0), func(path string) bool { return fileHolds(l, path, `"`+name+`"`) }), nil
+	return slices.ContainsFunc(l.CppFiles("lib/Support", 0), func(path string) bool { return fileHolds(l, path, `"`+name+`"`) }), nil
 }
 
 func fileHolds(l *model.LLVM, path, text string) bool {
@@ -61,8 +59,8 @@ var Generators = model.PerLLVM(func(l *model.LLVM) ([]string, error) {
 		}
 	}
 	if l.Installed {
-		program, err := tblgenProgram(l)
-		add(string(program))
+		program, err := model.TblgenProgram(l)
+		add(program)
 		return names, err
 	}
 	paths, err := tblgenSources(l)
@@ -75,37 +73,9 @@ var Generators = model.PerLLVM(func(l *model.LLVM) ([]string, error) {
 })
 
 var tblgenSources = model.PerLLVM(func(l *model.LLVM) ([]string, error) {
-	paths := cppFilesIn(l, l.Path("utils/TableGen"), 2)
+	paths := l.Emitters()
 	if len(paths) == 0 {
 		return nil, model.Unknownf("this LLVM has no utils/TableGen")
 	}
-	return append(paths, cppFilesIn(l, l.Path("lib/TableGen"), 0)...), nil
-})
-
-func cppFilesIn(l *model.LLVM, dir string, depth int) []string {
-	var paths []string
-	entries, _ := l.FS.List(dir)
-	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name); entry.IsDir && depth > 0 {
-			paths = append(paths, cppFilesIn(l, path, depth-1)...)
-		} else if model.IsCppSource(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// maxProgramSize leaves out an llvm-tblgen with debug information.
-const maxProgramSize = 64 << 20
-
-var tblgenProgram = model.PerLLVM(func(l *model.LLVM) ([]byte, error) {
-	for _, name := range []string{"bin/llvm-tblgen", "bin/llvm-tblgen.exe"} {
-		if info, err := os.Stat(l.Path(name)); err == nil && info.Mode().IsRegular() && info.Size() <= maxProgramSize {
-			// A wrapper script would tell nothing.
-			if program, _ := os.ReadFile(l.Path(name)); bytes.Contains(program, []byte("gen-instr-info\x00")) {
-				return program, nil
-			}
-		}
-	}
-	return nil, &model.UnknownError{Why: "the options of this LLVM's llvm-tblgen cannot be read", Enable: "pass --llvm with a source tree"}
+	return append(paths, l.CppFiles("lib/TableGen", 0)...), nil
 })

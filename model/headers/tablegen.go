@@ -2,12 +2,9 @@ package headers
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"backendlint/cppscan"
 	"backendlint/internal/memo"
@@ -20,7 +17,6 @@ import (
 type Generator struct {
 	llvm     *model.LLVM
 	emitters []string // the likeliest first
-	program  func() (string, error)
 	answers  memo.Map[question, bool]
 }
 
@@ -45,41 +41,11 @@ func GeneratorOf(llvm *model.LLVM) *Generator {
 }
 
 var generatorOf = model.PerLLVM(func(llvm *model.LLVM) (*Generator, error) {
-	g := &Generator{llvm: llvm, emitters: sourcesIn(llvm.FS, llvm.Path("utils/TableGen"), 2)}
+	g := &Generator{llvm: llvm, emitters: llvm.Emitters()}
 	rank := func(file string) uint { return uint(slices.Index(usualEmitters, filepath.Base(file))) }
 	slices.SortStableFunc(g.emitters, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	g.program = sync.OnceValues(func() (string, error) {
-		name := "bin/llvm-tblgen"
-		if runtime.GOOS == "windows" {
-			name += ".exe"
-		}
-		// Not FS.Read, which refuses what is not text.
-		if info, err := os.Stat(llvm.Path(name)); err == nil && info.Mode().IsRegular() && info.Size() <= maxProgramSize {
-			if program, err := os.ReadFile(llvm.Path(name)); err == nil && strings.Contains(string(program), "GET_REGINFO_HEADER") {
-				return string(program), nil
-			}
-		}
-		return "", &model.UnknownError{Why: "this LLVM has neither utils/TableGen nor bin/llvm-tblgen", Enable: "pass --llvm with a source tree"}
-	})
 	return g, nil
 })
-
-// maxProgramSize allows for a build of llvm-tblgen with debug information.
-const maxProgramSize = 256 << 20
-
-func sourcesIn(fs *source.FS, dir string, depth int) []string {
-	var files []string
-	entries, _ := fs.List(dir)
-	for _, entry := range entries {
-		switch file := filepath.Join(dir, entry.Name); {
-		case entry.IsDir && depth > 0:
-			files = append(files, sourcesIn(fs, file, depth-1)...)
-		case model.IsCppSource(file) || model.IsCppHeader(file):
-			files = append(files, file)
-		}
-	}
-	return files
-}
 
 // MayWrite reports whether the generated code may hold word.
 func (g *Generator) MayWrite(word string) (bool, error) { return g.answer(question{word, false}) }
@@ -90,7 +56,7 @@ func (g *Generator) MayDefine(method string) (bool, error) { return g.answer(que
 func (g *Generator) answer(q question) (bool, error) {
 	return g.answers.Get(q, func() (bool, error) {
 		if len(g.emitters) == 0 {
-			if program, err := g.program(); err != nil || q.foundIn(program) {
+			if program, err := model.TblgenProgram(g.llvm); err != nil || q.foundIn(program) {
 				return err == nil, err
 			}
 		}
@@ -169,7 +135,7 @@ func (g *Generator) classHead(class *GeneratedClass) string {
 		return ""
 	}
 	// A program keeps its strings in no order, so the parameters must all be in one.
-	program, _ := g.program()
+	program, _ := model.TblgenProgram(g.llvm)
 	at := strings.Index(program, class.landmark)
 	if at <= 0 {
 		return ""
