@@ -152,6 +152,7 @@ var _ = register("tablegen", []Fault{
 	inTD("opcode-too-wide", "value-too-wide", instructionsTD, "AluRR<0x08,", "AluRR<0x108,", "def SUB"),
 	inTD("field-not-placed", "operand-not-encoded", formatsTD, "  let Inst{15-12} = rt;\n", "", "bits<4> rt"),
 	inTD("field-forgotten", "operand-not-encoded", formatsTD, "  bits<4> rc;\n\n  let Inst{11-8} = rc;\n", "", "def SEL").foundIn(instructionsTD),
+	inTD("field-has-a-value", "operand-not-encoded", formatsTD, "bits<4> rc;", "bits<4> rc = 0;", "rc = 0"),
 	inTD("field-keyword", "operand-not-encoded", formatsTD, "bits<4> rc;", "field bits<4> rc;", "field bits<4>"),
 	inTD("operand-printed-twice", "operand-not-printed", instructionsTD, `"\t$rd, $rs, $rt"`, `"\t$rd, $rs, $rs"`, "$rs, $rs"),
 	inTD("field-off-by-one", "overlapping-fields", formatsTD, "Inst{15-12} = rt", "Inst{16-13} = rt", "= rt"),
@@ -211,6 +212,5 @@ def BZ : FormatB<0x50, (ins GPR:$rs, brtarget:$target), "bz\t$rs, $target", []>;
 	harmlessInTD("convention-of-registers-only", `def CC_Fixed : CallingConv<[CCIfType<[i32], CCAssignToReg<[R8, R9]>>]>;`),
 	harmlessInTD("alias-shares-numbers", `let Aliases = [R0] in
 def ZERO : MyISAReg<0, "zero">, DwarfRegNum<[0]>;`, replace(registersTD, "// Always", "// Also ZERO. Always")),
-	{Name: "unset-bits", Edits: edits(replace(formatsTD, "  let Inst{11-0} = 0;\n", ""))},
 	{Name: "size-overestimated", Edits: edits(replace(instructionsTD, "let Size = 8;", "let Size = 12;"))},
 })

@@ -50,7 +50,7 @@ func (m *ISA) mayBeOneRegister(operand td.Operand) bool {
 // Unencoded returns the operands that are printed, and that nothing puts into the machine code.
 func (m *ISA) Unencoded(e *Encoding) []td.Operand {
 	operands, _ := m.imbalance(e)
-	if len(operands) == 0 || !isEmpty(e.Record, "PostEncoderMethod") || !isEmpty(e.Record, "DecoderMethod") || len(m.Overlaps(e)) > 0 {
+	if len(operands) == 0 || !isEmpty(e.Record, "PostEncoderMethod") || len(m.Overlaps(e)) > 0 {
 		return nil
 	}
 	return slices.DeleteFunc(operands, func(o td.Operand) bool { return !m.shouldBeEncoded(e, o) })
@@ -67,9 +67,12 @@ func (m *ISA) shouldBeEncoded(e *Encoding, operand td.Operand) bool {
 	case kind.HasDefault || state == tdscan.NotKnown || isSpecial && e.printsNext(operand):
 		return false
 	case state == tdscan.Unset && len(field) > 1: // a base class may declare what only some encodings have
-		wasReplaced := slices.ContainsFunc(e.Assignments("Inst"), func(let tdscan.Assignment) bool { return let.Bits != nil && e.operandIn(let) == operand.Name })
-		return !isSpecial || e.hasRoom(len(field)) && !wasReplaced
-	case len(e.Fields) == 0 || kind.HasPrinter || isSpecial || m.encodesByHand():
+		return !isSpecial || e.hasRoom(len(field)) && !e.isPlaced(operand.Name)
+	case state == tdscan.Present && len(field) > 1 && !isSpecial && e.isPlaced(operand.Name):
+		// `bits<4> rd = 0` makes the field a constant; `let rd = 0` does so on purpose.
+		lets := e.Assignments(operand.Name)
+		return len(lets) == 1 && lets[0].IsDeclaration && isLiteral(lets[0])
+	case len(e.Fields) == 0 || kind.HasPrinter || isSpecial || !isEmpty(e.Record, "DecoderMethod") || m.encodesByHand():
 		return false
 	}
 	operands, _ := e.Operands()
@@ -78,6 +81,11 @@ func (m *ISA) shouldBeEncoded(e *Encoding, operand td.Operand) bool {
 	}
 	const leastImmediate = 4
 	return kind.Class != nil || e.hasRoom(leastImmediate)
+}
+
+// isPlaced reports whether some let puts a field into Inst, even if a later one replaces it.
+func (e *Encoding) isPlaced(field string) bool {
+	return slices.ContainsFunc(e.Assignments("Inst"), func(let tdscan.Assignment) bool { return let.Bits != nil && fieldIn(let) == field })
 }
 
 // printsNext reports whether an operand stands in the asm string for the one after it, as modifiers do.

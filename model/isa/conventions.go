@@ -15,9 +15,15 @@ func (m *ISA) PlacesArguments(convention *tdscan.Record) bool {
 	return m.isPassedTo(convention, "AnalyzeFormalArguments")
 }
 
-// PlacesResults is PlacesArguments for what a function returns.
+// PlacesResults is PlacesArguments for what a function returns. A backend that never calls
+// AnalyzeReturn, as under GlobalISel, is taken to use the one RetCC that its C++ names.
 func (m *ISA) PlacesResults(convention *tdscan.Record) bool {
-	return m.isPassedTo(convention, "AnalyzeReturn")
+	c := code.Of(m.Backend)
+	if c.Mentions("AnalyzeReturn") {
+		return m.isPassedTo(convention, "AnalyzeReturn")
+	}
+	named := slices.DeleteFunc(m.Own("CallingConv"), func(r *tdscan.Record) bool { return !strings.HasPrefix(r.Name(), "RetCC") || !c.Mentions(r.Name()) })
+	return len(named) == 1 && named[0] == convention
 }
 
 // isPassedTo parses only the functions that name both.

@@ -70,10 +70,15 @@ func (e *Encoding) isBesideGap(let tdscan.Assignment) bool {
 	return below >= 0 && e.Layout[below] == '?' || above < len(e.Layout) && e.Layout[above] == '?'
 }
 
+// fieldIn returns the value of a let without its range of bits.
+func fieldIn(let tdscan.Assignment) string {
+	name, _, _ := strings.Cut(let.Value.Text(), "{")
+	return strings.TrimSpace(name)
+}
+
 // operandIn returns the name of the operand that a let puts into Inst, or "".
 func (e *Encoding) operandIn(let tdscan.Assignment) string {
-	name, _, _ := strings.Cut(let.Value.Text(), "{")
-	name = strings.TrimSpace(name)
+	name := fieldIn(let)
 	if operands, _ := e.Operands(); name != "" && (IndexOf(operands, name) >= 0 || e.Field(name) != nil) && e.Record.Field(name).State() == tdscan.Unset {
 		return name
 	}

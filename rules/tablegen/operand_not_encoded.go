@@ -14,7 +14,7 @@ var operandNotEncoded = &rules.Rule{
 		Summary: "An operand is printed but never encoded",
 		Finds: "An operand of the asm string that no field of `Inst` takes. Not reported: one that is tied to an encoded " +
 			"operand, has a default, can be only one register or one number, or may be encoded by hand; and an instruction " +
-			"with a `PostEncoderMethod`, a `DecoderMethod`, `isCodeGenOnly` or `isAsmParserOnly`.",
+			"with a `PostEncoderMethod`, `isCodeGenOnly` or `isAsmParserOnly`.",
 		Stage:       rules.Silent,
 		Consequence: "The assembly is right and the object is wrong: the operand's bits are always the same.",
 		Cure:        "Put the field of the operand's name into `Inst`.",
