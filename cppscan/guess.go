@@ -142,7 +142,7 @@ func (g *guess) declarator(tokens []token) {
 	for i := 0; i < len(tokens); i++ {
 		text := tokens[i].text
 		follows := i > 0 && tokens[i-1].kind == tokenWord
-		if follows && !inValue && len(text) == 1 && strings.Contains("=[{;:,", text) {
+		if follows && !inValue && len(text) == 1 && strings.ContainsAny(text, "=[{;:,") {
 			g.variable(tokens, i-1)
 		}
 		switch {

@@ -198,10 +198,11 @@ func (p *preprocessor) skipBranch(line token, mayBeCompiled bool) {
 			continue
 		}
 		name := strings.TrimLeft(tok.text, "# \t")
+		if depth == 0 && (strings.HasPrefix(name, "el") || strings.HasPrefix(name, "endif")) {
+			break
+		}
 		if strings.HasPrefix(name, "if") {
 			depth++
-		} else if depth == 0 && (strings.HasPrefix(name, "el") || strings.HasPrefix(name, "endif")) {
-			break
 		} else if strings.HasPrefix(name, "endif") {
 			depth--
 		}

@@ -34,7 +34,8 @@ func (f *File) WordsStarting(prefix string) iter.Seq[source.Span] {
 				return
 			}
 			start := end + i
-			for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; end++ {
+			for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; {
+				end++
 			}
 			if start > 0 && wordBytes[text[start-1]] && text[:start] != source.BOM {
 				continue

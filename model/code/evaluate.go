@@ -123,7 +123,7 @@ func (p *Path) Eval(e Expr) Value {
 	case cppscan.String:
 		return Value{Kind: String, Text: string(e.Text), At: e.Span}
 	case cppscan.Number:
-		if n, ok := e.Node.Int(); ok {
+		if n, ok := e.Int(); ok {
 			return Value{Kind: Int, Int: n, At: e.Span}
 		}
 	case cppscan.Name:

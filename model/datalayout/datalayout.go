@@ -53,7 +53,7 @@ func (l *Layout) apply(spec string) (why string, letter byte) {
 		if len(spec) != len("m:e") || spec[1] != ':' {
 			return "is not of the form m:<letter>", 0
 		}
-		if !strings.Contains("elmoxwa", spec[2:]) {
+		if !strings.ContainsAny(spec[2:], "elmoxwa") {
 			return "names no mangling", spec[2]
 		}
 	case 'p':
