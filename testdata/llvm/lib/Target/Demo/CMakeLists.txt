@@ -1,4 +1,4 @@
-# The demo of the README: a backend on its first day, with five mistakes.
+# The demo of the README: a backend on its first day, with four mistakes.
 add_llvm_component_group(Demo)
 
 set(LLVM_TARGET_DEFINITIONS Demo.td)

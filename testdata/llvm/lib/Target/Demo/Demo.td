@@ -12,6 +12,7 @@ def RET : Instruction {
   let InOperandList = (ins);
   let AsmString = "ret";
   let isReturn = true;
+  let isTerminator = true;
   let isBarrier = true;
 }
 
