@@ -105,49 +105,6 @@ var sizedEmitter = edits(
 
 var verified = Variant{Flags: []string{"-verify-machineinstrs"}}
 
-// analyzedBranches lets LLVM see where each block goes, which the verifier needs to check isBarrier.
-var analyzedBranches = edits(
-	replace("MyISAInstrInfo.h", "  /// Inserts DestReg", `  bool analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&TBB, MachineBasicBlock *&FBB,
-                     SmallVectorImpl<MachineOperand> &Cond, bool AllowModify) const override;
-  unsigned removeBranch(MachineBasicBlock &MBB, int *Bytes) const override;
-  unsigned insertBranch(MachineBasicBlock &MBB, MachineBasicBlock *TBB, MachineBasicBlock *FBB,
-                        ArrayRef<MachineOperand> Cond, const DebugLoc &DL, int *Bytes) const override;
-
-  /// Inserts DestReg`),
-	replace("MyISAInstrInfo.cpp", "void MyISAInstrInfo::copyPhysReg", `bool MyISAInstrInfo::analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&TBB, MachineBasicBlock *&FBB,
-                                   SmallVectorImpl<MachineOperand> &Cond, bool AllowModify) const {
-  for (auto I = MBB.getFirstTerminator(); I != MBB.end(); ++I) {
-    if (I->getOpcode() == MyISA::BNZ && !TBB) {
-      Cond.push_back(I->getOperand(0));
-      TBB = I->getOperand(1).getMBB();
-    } else if (I->getOpcode() == MyISA::JMP) {
-      (TBB ? FBB : TBB) = I->getOperand(0).getMBB();
-    } else {
-      return true;
-    }
-  }
-  return false;
-}
-
-unsigned MyISAInstrInfo::removeBranch(MachineBasicBlock &MBB, int *Bytes) const {
-  unsigned Count = 0;
-  for (; MBB.getFirstTerminator() != MBB.end(); ++Count)
-    MBB.getFirstTerminator()->eraseFromParent();
-  return Count;
-}
-
-unsigned MyISAInstrInfo::insertBranch(MachineBasicBlock &MBB, MachineBasicBlock *TBB, MachineBasicBlock *FBB,
-                                      ArrayRef<MachineOperand> Cond, const DebugLoc &DL, int *Bytes) const {
-  if (Cond.size())
-    BuildMI(MBB, MBB.end(), DL, get(MyISA::BNZ)).addReg(Cond[0].getReg()).addMBB(TBB);
-  if (MachineBasicBlock *Last = Cond.size() ? FBB : TBB)
-    BuildMI(MBB, MBB.end(), DL, get(MyISA::JMP)).addMBB(Last);
-  return FBB ? 2 : 1;
-}
-
-void MyISAInstrInfo::copyPhysReg`),
-)
-
 var _ = register("tablegen", []Fault{
 	inTD("opcode-too-wide", "value-too-wide", instructionsTD, "AluRR<0x08,", "AluRR<0x108,", "def SUB"),
 	inTD("field-not-placed", "operand-not-encoded", formatsTD, "  let Inst{15-12} = rt;\n", "", "bits<4> rt"),
@@ -179,9 +136,9 @@ var _ = register("tablegen", []Fault{
 	inTD("call-is-no-call", "unmarked-call", instructionsTD, "let isCall = 1, Defs", "let Defs", "let Defs = [LR]").
 		builtAs(Variant{FileType: "asm", Flags: []string{"-stop-after=finalize-isel"}}),
 	inTD("jump-is-no-barrier", "missing-barrier", instructionsTD, "  let isBarrier = 1;\n}\n\ndef JMPR", "}\n\ndef JMPR", "def JMP ").
-		after(analyzedBranches...).builtAs(verified),
+		builtAs(verified),
 	inTD("branch-is-a-barrier", "conditional-barrier", instructionsTD, "let isTerminator = 1;\n}", "let isTerminator = 1;\n  let isBarrier = 1; // wrong\n}", "wrong").
-		after(analyzedBranches...).builtAs(verified),
+		builtAs(verified),
 	inTD("call-keeps-link", "link-register-not-clobbered", instructionsTD, "Defs = [LR], ", "", "let isCall"),
 	inTD("no-stack-slot", "no-stack-fallback", conventionsTD, ",\n  CCAssignToStack<4, 4>", "", "def CC_MyISA"),
 	inTD("result-is-restored", "result-register-callee-saved", conventionsTD, "FP, R8", "FP, R1, R8", "def CSR").

@@ -133,3 +133,20 @@ define i32 @first_variadic(i32 %n, ...) {
   call void @llvm.va_end(ptr %list)
   ret i32 %value
 }
+
+; Tail merging joins the two ends, and needs insertBranch to do it.
+define void @same_ends(i1 %c, ptr %p) optsize {
+  br i1 %c, label %one, label %two
+one:
+  store volatile i32 1, ptr %p
+  store volatile i32 7, ptr %p
+  store volatile i32 8, ptr %p
+  store volatile i32 9, ptr %p
+  ret void
+two:
+  store volatile i32 2, ptr %p
+  store volatile i32 7, ptr %p
+  store volatile i32 8, ptr %p
+  store volatile i32 9, ptr %p
+  ret void
+}

@@ -1,5 +1,4 @@
-// Copies, spills and reloads. For better block layout, add analyzeBranch,
-// insertBranch and removeBranch here.
+// Copies, spills, reloads and branches.
 
 #include "MyISAInstrInfo.h"
 #include "MCTargetDesc/MyISAMCTargetDesc.h"
@@ -67,4 +66,51 @@ void MyISAInstrInfo::addImmediate(MachineBasicBlock &MBB,
       .addReg(SrcReg)
       .addReg(MyISA::AT)
       .setMIFlag(Flags);
+}
+
+// Says where MBB goes, or returns true if it cannot tell. Cond holds the
+// register that a BNZ tests.
+bool MyISAInstrInfo::analyzeBranch(MachineBasicBlock &MBB,
+                                   MachineBasicBlock *&TBB,
+                                   MachineBasicBlock *&FBB,
+                                   SmallVectorImpl<MachineOperand> &Cond,
+                                   bool AllowModify) const {
+  TBB = FBB = nullptr;
+  auto Next = MBB.getFirstTerminator();
+  if (Next != MBB.end() && Next->getOpcode() == MyISA::BNZ) {
+    Cond.push_back(Next->getOperand(0));
+    TBB = Next->getOperand(1).getMBB();
+    ++Next;
+  }
+  if (Next != MBB.end() && Next->getOpcode() == MyISA::JMP) {
+    (TBB ? FBB : TBB) = Next->getOperand(0).getMBB();
+    ++Next;
+  }
+  return Next != MBB.end();
+}
+
+// LLVM calls this only on a block that analyzeBranch understood.
+unsigned MyISAInstrInfo::removeBranch(MachineBasicBlock &MBB,
+                                      int *Bytes) const {
+  unsigned Count = 0;
+  for (; MBB.getFirstTerminator() != MBB.end(); ++Count)
+    MBB.getFirstTerminator()->eraseFromParent();
+  if (Bytes)
+    *Bytes = 4 * Count;
+  return Count;
+}
+
+unsigned MyISAInstrInfo::insertBranch(MachineBasicBlock &MBB,
+                                      MachineBasicBlock *TBB,
+                                      MachineBasicBlock *FBB,
+                                      ArrayRef<MachineOperand> Cond,
+                                      const DebugLoc &DL, int *Bytes) const {
+  if (!Cond.empty())
+    BuildMI(&MBB, DL, get(MyISA::BNZ)).addReg(Cond[0].getReg()).addMBB(TBB);
+  if (MachineBasicBlock *Otherwise = Cond.empty() ? TBB : FBB)
+    BuildMI(&MBB, DL, get(MyISA::JMP)).addMBB(Otherwise);
+  unsigned Count = FBB ? 2 : 1;
+  if (Bytes)
+    *Bytes = 4 * Count;
+  return Count;
 }

@@ -37,6 +37,17 @@ public:
       unsigned SubReg = 0,
       MachineInstr::MIFlag Flags = MachineInstr::NoFlags) const override;
 
+  bool analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&TBB,
+                     MachineBasicBlock *&FBB,
+                     SmallVectorImpl<MachineOperand> &Cond,
+                     bool AllowModify) const override;
+
+  unsigned removeBranch(MachineBasicBlock &MBB, int *Bytes) const override;
+
+  unsigned insertBranch(MachineBasicBlock &MBB, MachineBasicBlock *TBB,
+                        MachineBasicBlock *FBB, ArrayRef<MachineOperand> Cond,
+                        const DebugLoc &DL, int *Bytes) const override;
+
   /// Inserts DestReg = SrcReg + Value before I. A large Value overwrites AT.
   void addImmediate(MachineBasicBlock &MBB, MachineBasicBlock::iterator I,
                     Register DestReg, Register SrcReg, int64_t Value,
