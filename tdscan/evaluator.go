@@ -36,6 +36,7 @@ type evaluator struct {
 	instances map[uint64]*Record
 	inline    []*Record // instances, in order of creation
 	derived   map[*Class][]*Record
+	descents  []descent
 	computed  map[*body][]*symbol
 	declared  map[*body][]*setter
 	bitsTypes map[int]*typ
@@ -47,6 +48,11 @@ type evaluator struct {
 	anonymous int
 	clock     int  // how many records a statement that runs now can see
 	running   bool // statements are still being run
+
+	// The frames in which fields are computed last for one request. Only the fields are kept.
+	framed        []*Record
+	scratchFrames scratch[frame]
+	scratchValues scratch[value]
 
 	stack   []value
 	patches []patch
@@ -88,6 +94,7 @@ func newEvaluator(cache *Cache, options Options) *evaluator {
 func (e *evaluator) lock() {
 	e.mu.Lock()
 	e.steps = 0
+	e.dropFrames()
 }
 
 // slab allocates many small things that live as long as the evaluator.
@@ -107,3 +114,23 @@ func (s *slab[T]) take(count int) []T {
 }
 
 func (s *slab[T]) new() *T { return &s.take(1)[0] }
+
+// scratch is a slab whose first things are used again after each reset.
+type scratch[T any] struct {
+	reused [1024]T
+	used   int
+	excess slab[T]
+}
+
+func (s *scratch[T]) take(count int) []T {
+	if s.used+count > len(s.reused) {
+		return s.excess.take(count)
+	}
+	s.used += count
+	return s.reused[s.used-count : s.used : s.used]
+}
+
+func (s *scratch[T]) reset() {
+	clear(s.reused[:s.used])
+	s.used, s.excess.free = 0, nil
+}

@@ -212,9 +212,9 @@ func (x *instanceExpr) eval(e *evaluator, f *frame) value {
 	if f.record != nil {
 		r.index = f.clock - 1
 	}
-	frame := e.bodyFrame(r, x.body, e.top)
-	frame.vars = e.valueSlab.take(max(x.body.size, len(args)))
-	copy(frame.vars, args)
+	r.frames = e.newFrame(&x.body.owner, e.top, r, r.index+1)
+	r.frames.vars = e.valueSlab.take(max(x.body.size, len(args)))
+	copy(r.frames.vars, args)
 	e.instances[key], e.inline = r, append(e.inline, r)
 	return r
 }

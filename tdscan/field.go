@@ -71,12 +71,15 @@ func (r *Record) spoilValues(why *unknown)  { r.damage = why }
 
 // bodyFrame returns r's frame for one of its layers.
 func (e *evaluator) bodyFrame(r *Record, b *body, env *frame) *frame {
+	if !r.isFramed {
+		r.isFramed, e.framed = true, append(e.framed, r)
+	}
 	for f := r.frames; f != nil; f = f.sibling {
 		if f.owner == &b.owner && f.up == env {
 			return f
 		}
 	}
-	f := e.newFrame(&b.owner, env, r, r.index+1)
+	f := e.scratchFrame(&b.owner, env, r, r.index+1)
 	f.sibling, r.frames = r.frames, f
 	return f
 }
@@ -87,9 +90,32 @@ func (e *evaluator) parentFrame(child *frame, parent *call) *frame {
 			return f
 		}
 	}
-	f := e.newFrame(&parent.body.owner, e.top, child.record, child.clock)
+	f := e.scratchFrame(&parent.body.owner, e.top, child.record, child.clock)
 	f.call, f.caller, f.sibling, child.firstParent = parent, child, child.firstParent, f
 	return f
+}
+
+func (e *evaluator) scratchFrame(o *owner, up *frame, r *Record, clock int) *frame {
+	f := &e.scratchFrames.take(1)[0]
+	f.owner, f.up, f.record, f.clock, f.isScratch = o, up, r, clock, true
+	return f
+}
+
+// dropFrames frees the scratch frames. Nothing may be under evaluation.
+func (e *evaluator) dropFrames() {
+	if len(e.framed) == 0 {
+		return
+	}
+	for _, r := range e.framed {
+		if r.isFramed = false; r.instance == nil {
+			r.frames = nil
+		} else { // its one frame holds its arguments, and stays
+			r.frames.firstParent = nil
+		}
+	}
+	e.framed = e.framed[:0]
+	e.scratchFrames.reset()
+	e.scratchValues.reset()
 }
 
 // patch is a setter, and the frame in which it runs for some record.

@@ -55,6 +55,7 @@ func (e *evaluator) recordsToDump(classes []string) []*Record {
 			return
 		}
 		e.steps, records = 0, append(records, r)
+		e.dropFrames()
 		e.nameOf(r)
 		for _, decl := range e.fieldsOf(r) {
 			e.field(r, decl.sym)

@@ -71,7 +71,7 @@ func (c *Cache) Load(options Options) (*Set, error) {
 }
 
 // bytesPerRecord is roughly how much source real backends spend on a named record.
-const bytesPerRecord = 100
+const bytesPerRecord = 200
 
 // unit is one inclusion of a file.
 type unit struct {

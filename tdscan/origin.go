@@ -39,8 +39,9 @@ func (e *evaluator) assignments(r *Record, sym *symbol) []Assignment {
 		return nil
 	}
 	layers, _ := r.layersOf(sym, nil)
-	var all []Assignment
-	for _, p := range slices.Backward(e.collect(nil, r, sym, layers)) {
+	patches := e.collect(nil, r, sym, layers)
+	all := slices.Grow([]Assignment(nil), len(patches))
+	for _, p := range slices.Backward(patches) {
 		owner := r.bodyOf(p.frame).node
 		all = append(all, Assignment{
 			Span: p.node.Span(), Name: p.nameNode().Span(), Value: p.valueNode().Span(), Bits: p.bits, IsDeclaration: p.isDecl,
@@ -48,6 +49,27 @@ func (e *evaluator) assignments(r *Record, sym *symbol) []Assignment {
 		})
 	}
 	return all
+}
+
+// SetsBitTwice reports whether two of the Assignments of a field name the same bit. It is far cheaper than they are.
+func (r *Record) SetsBitTwice(field string) bool {
+	e := r.e
+	e.lock()
+	defer e.mu.Unlock()
+	e.ready(r)
+	sym := e.symbol(field)
+	layers, _ := r.layersOf(sym, make([]layer, 0, 4))
+	var isSet [MaxBits / wordBits]uint64
+	for _, p := range e.collect(make([]patch, 0, 32), r, sym, layers) {
+		for _, bit := range p.bits {
+			word, mask := &isSet[bit/wordBits], uint64(1)<<(bit%wordBits)
+			if *word&mask != 0 {
+				return true
+			}
+			*word |= mask
+		}
+	}
+	return false
 }
 
 func (r *Record) bodyOf(f *frame) *body {

@@ -177,17 +177,46 @@ type DagArg struct {
 
 // Dag reads a dag.
 func (v Value) Dag() (Dag, State) {
-	dag, ok := v.v.(*dagValue)
-	if !ok {
+	operator, name, view := v.Split()
+	if view.dag == nil {
 		return Dag{}, v.lacking()
 	}
-	operator, _ := dag.operator.(*Record)
-	args := make([]DagArg, len(dag.args))
-	for i, arg := range dag.args {
-		args[i] = DagArg{Value{v.e, arg}, spelt(dag.argName(i))}
+	args := make([]DagArg, view.Len())
+	for i := range args {
+		args[i] = view.At(i)
 	}
-	return Dag{operator, spelt(dag.name), args}, Present
+	return Dag{operator, name, args}, Present
 }
+
+// Split is Dag without the copy, for walking many trees. Any other value has no parts.
+func (v Value) Split() (operator *Record, name string, args Args) {
+	dag, ok := v.v.(*dagValue)
+	if !ok {
+		return nil, "", Args{}
+	}
+	operator, _ = dag.operator.(*Record)
+	return operator, spelt(dag.name), Args{v.e, dag}
+}
+
+// Args is a view of the arguments of a dag.
+type Args struct {
+	e   *evaluator
+	dag *dagValue
+}
+
+// OfDag reports whether the value that was split is a dag.
+func (a Args) OfDag() bool { return a.dag != nil }
+
+// Len counts the arguments.
+func (a Args) Len() int {
+	if a.dag == nil {
+		return 0
+	}
+	return len(a.dag.args)
+}
+
+// At returns an argument, from 0.
+func (a Args) At(i int) DagArg { return DagArg{Value{a.e, a.dag.args[i]}, spelt(a.dag.argName(i))} }
 
 // BitKind says what one bit holds.
 type BitKind uint8
@@ -211,12 +240,15 @@ type Bit struct {
 }
 
 // Bits reads a bits<N>, lowest bit first. It returns the bits when they are all Unset too.
-func (v Value) Bits() ([]Bit, State) {
+func (v Value) Bits() ([]Bit, State) { return v.BitsIn(nil) }
+
+// BitsIn is Bits, but uses the room that buffer has.
+func (v Value) BitsIn(buffer []Bit) ([]Bit, State) {
 	from, ok := v.v.(*bitsValue)
 	if !ok {
 		return nil, v.lacking()
 	}
-	bits := make([]Bit, from.width)
+	bits := append(buffer[:0], make([]Bit, from.width)...)
 	for i := range bits {
 		switch bit := bitOf(from, i).(type) {
 		case bitValue:

@@ -22,7 +22,7 @@ type Record struct {
 	fields []cachedField
 	damage *unknown
 
-	anonymous, inUser, isReady, isListed bool
+	anonymous, inUser, isReady, isListed, isFramed bool
 }
 
 // Name returns the name of r. That of an anonymous record is not stable: keep it out of findings.

@@ -5,22 +5,23 @@ import "backendlint/tdscan/syntax"
 // symbol is a name, with all that it means at the top level. Defs, which are many, are kept apart.
 type symbol struct {
 	name       string
-	id         int
 	class      *Class
 	multiclass *multiclass
 	alias      *typ
 	global     expr      // a defvar or a defset
 	def        *constant // the def of this name, once it has been mentioned
+	id         int32
 	isField    bool      // some body that is bound declares it
 	isLost     bool      // text that could not be evaluated mentions it
 	isCounter  bool      // some foreach has it as its variable
 	field      *fieldRef // the last reference to it, for reuse
+	noSlot     *slot
 }
 
 func (e *evaluator) symbol(name string) *symbol {
 	sym := e.symbols[name]
 	if sym == nil {
-		sym = &symbol{name: name, id: len(e.symbols)}
+		sym = &symbol{name: name, id: int32(len(e.symbols))} //nolint:gosec // MaxSteps keeps them fewer
 		e.symbols[name] = sym
 	}
 	return sym
@@ -143,6 +144,7 @@ type frame struct {
 	// The frames made for the parents of this body, as a list.
 	firstParent, sibling *frame
 	clock                int // how many records are defined, as !exists sees it
+	isScratch            bool
 }
 
 func (e *evaluator) newFrame(o *owner, up *frame, r *Record, clock int) *frame {
@@ -164,7 +166,12 @@ func (e *evaluator) store(f *frame, index int, v value) {
 		if len(f.vars) > 0 {
 			size *= 2
 		}
-		vars := e.valueSlab.take(size)
+		var vars []value
+		if f.isScratch {
+			vars = e.scratchValues.take(size)
+		} else {
+			vars = e.valueSlab.take(size)
+		}
 		copy(vars, f.vars)
 		f.vars = vars
 	}

@@ -71,13 +71,45 @@ func (s *Set) Derived(className string) []*Record {
 	defer e.mu.Unlock()
 	derived, ok := e.derived[class]
 	if !ok {
-		for _, r := range e.records {
-			if r.isA(class) {
-				derived = append(derived, r)
-			}
-		}
-		derived = slices.Clip(derived)
+		derived = e.findDerived(class)
 		e.derived[class] = derived
 	}
 	return derived
+}
+
+// descent says, by their indexes, that a record names a class as a parent. A list of these is
+// searched many times faster than the records, which lie all over memory.
+type descent struct{ record, class int32 }
+
+func (e *evaluator) listDescents() []descent {
+	all := make([]descent, 0, len(e.records)*3/2)
+	add := func(r *Record, b *body) {
+		for i := range b.parents {
+			all = append(all, descent{int32(r.index), int32(b.parents[i].class.index)}) //nolint:gosec // far below MaxSteps
+		}
+	}
+	for _, r := range e.records {
+		add(r, r.body)
+		for x := r.via.layers(); x != nil; x = x.outer.layers() {
+			add(r, x.body)
+		}
+	}
+	return all
+}
+
+func (e *evaluator) findDerived(class *Class) []*Record {
+	if e.descents == nil {
+		e.descents = e.listDescents()
+	}
+	derives := make([]bool, len(e.classes))
+	for i, other := range e.classes {
+		derives[i] = other.isA(class)
+	}
+	var derived []*Record
+	for _, d := range e.descents {
+		if derives[d.class] {
+			derived = append(derived, e.records[d.record])
+		}
+	}
+	return slices.Clip(slices.Compact(derived))
 }

@@ -2,6 +2,7 @@ package tdscan
 
 // slot is what a body knows of one field.
 type slot struct {
+	sym       *symbol
 	decl      *setter // the first declaration, which fixes the type
 	own       *setter // the body's last setter
 	parent    *call   // the last parent that has the field
@@ -11,25 +12,34 @@ type slot struct {
 
 var noSlot = &slot{}
 
+// absent returns the slot of all the bodies that lack the field.
+func (s *symbol) absent() *slot {
+	if s.noSlot == nil {
+		s.noSlot = &slot{sym: s}
+	}
+	return s.noSlot
+}
+
 func (b *body) slot(sym *symbol) *slot {
 	if !sym.isField {
 		return noSlot
 	}
 	s := b.slots.get(sym)
 	if s == nil {
-		s = noSlot
 		if found := b.findSlot(sym); found.decl != nil {
 			s = new(found)
+		} else {
+			s = sym.absent()
 		}
 		if b.state == bound {
-			b.slots = b.slots.with(sym, s)
+			b.slots = b.slots.with(s)
 		}
 	}
 	return s
 }
 
 func (b *body) findSlot(sym *symbol) slot {
-	s := slot{own: b.last.find(sym)}
+	s := slot{sym: sym, own: b.last.find(sym)}
 	for i := range b.visible {
 		if inherited := b.parents[i].body.slot(sym); inherited.decl != nil {
 			if s.decl == nil {
@@ -56,18 +66,13 @@ func (b *body) findSlot(sym *symbol) slot {
 // slotTable is a hash table with open addressing. Reading fields does little else than look in
 // one, and a map takes three times as long.
 type slotTable struct {
-	entries []slotEntry // a power of two of them, at most half used
+	entries []*slot // a power of two of them, at most half used
 	used    int
 }
 
-type slotEntry struct {
-	sym  *symbol
-	slot *slot
-}
-
-func (t *slotTable) entry(sym *symbol) *slotEntry {
-	for i := sym.id; ; i++ {
-		if entry := &t.entries[i&(len(t.entries)-1)]; entry.sym == sym || entry.sym == nil {
+func (t *slotTable) entry(sym *symbol) **slot {
+	for i := int(sym.id); ; i++ {
+		if entry := &t.entries[i&(len(t.entries)-1)]; *entry == nil || (*entry).sym == sym {
 			return entry
 		}
 	}
@@ -77,23 +82,23 @@ func (t *slotTable) get(sym *symbol) *slot {
 	if t == nil {
 		return nil
 	}
-	return t.entry(sym).slot
+	return *t.entry(sym)
 }
 
-func (t *slotTable) with(sym *symbol, s *slot) *slotTable {
+func (t *slotTable) with(s *slot) *slotTable {
 	switch {
 	case t == nil:
-		t = &slotTable{entries: make([]slotEntry, 16)}
+		t = &slotTable{entries: make([]*slot, 16)}
 	case 2*t.used >= len(t.entries):
 		old := t.entries
-		t.entries = make([]slotEntry, 2*len(old))
+		t.entries = make([]*slot, 2*len(old))
 		for _, entry := range old {
-			if entry.sym != nil {
+			if entry != nil {
 				*t.entry(entry.sym) = entry
 			}
 		}
 	}
-	*t.entry(sym) = slotEntry{sym, s}
+	*t.entry(s.sym) = s
 	t.used++
 	return t
 }

@@ -23,6 +23,7 @@ func (e *evaluator) verify() {
 		e.culprit = r.site()
 		e.checkDefmLets(r)
 		e.checkAsserts(r)
+		e.dropFrames()
 		if r.body.uses > 1 && seen[r.body] {
 			rest = append(rest, r)
 			continue
@@ -40,6 +41,7 @@ func (e *evaluator) verify() {
 		}
 		e.culprit = r.site()
 		e.checkFields(r)
+		e.dropFrames()
 	}
 	for i := 0; i < len(e.inline); i++ { // checking may add more
 		if r := e.inline[i]; r.body.hasAsserts && e.userFiles[r.instance.node.File()] {

@@ -161,10 +161,10 @@ type matched struct {
 func (s patternSearch) value(v tdscan.Value, found *matched) {
 	if record, state := v.Def(); state == tdscan.Present {
 		s.record(record, found)
-	} else if dag, state := v.Dag(); state == tdscan.Present {
-		s.record(dag.Operator, found)
-		for _, arg := range dag.Args {
-			s.value(arg.Value, found)
+	} else if operator, _, args := v.Split(); args.OfDag() {
+		s.record(operator, found)
+		for i := range args.Len() {
+			s.value(args.At(i).Value, found)
 		}
 	} else if v.State() == tdscan.NotKnown {
 		found.isDropped = true

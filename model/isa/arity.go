@@ -17,8 +17,8 @@ func (m *ISA) CountChecker() func(*Selection) (CountFault, bool) {
 	arities := map[*tdscan.Record]int{}
 	return func(s *Selection) (fault CountFault, found bool) {
 		check := func(n node, field string, takes int) {
-			if takes >= 0 && takes != len(n.args) && !found {
-				fault, found = CountFault{n.record, field, len(n.args), takes}, true
+			if takes >= 0 && takes != n.args.Len() && !found {
+				fault, found = CountFault{n.record, field, n.args.Len(), takes}, true
 			}
 		}
 		for _, tree := range s.Source {
@@ -60,7 +60,7 @@ func isFragment(record *tdscan.Record) bool { return record.IsA("PatFrags") || r
 
 // operandsTaken returns how many of the arguments an instruction consumes in a result, or -1.
 // A complex operand takes one argument for each part, unless one argument gives them all.
-func (m *ISA) operandsTaken(inst *td.Instruction, args []tdscan.DagArg) int {
+func (m *ISA) operandsTaken(inst *td.Instruction, args tdscan.Args) int {
 	operands, ok := m.SoundOperands(inst)
 	if !ok || inst.IsVariadic() {
 		return -1
@@ -75,13 +75,13 @@ func (m *ISA) operandsTaken(inst *td.Instruction, args []tdscan.DagArg) int {
 			taken++
 		case optional > 0:
 			taken, optional = taken+1, optional+kind.Width-1
-		case taken < len(args) && m.partsGiven(args[taken]) < kind.Width:
+		case taken < args.Len() && m.partsGiven(args.At(taken)) < kind.Width:
 			taken += kind.Width
 		default:
 			taken++
 		}
 	}
-	return min(max(taken, len(args)), taken+optional)
+	return min(max(taken, args.Len()), taken+optional)
 }
 
 func (m *ISA) partsGiven(arg tdscan.DagArg) int {

@@ -33,12 +33,13 @@ func (m *ISA) Encodings() []*Encoding { return m.encodings() }
 
 func (m *ISA) readEncodings() []*Encoding {
 	var all []*Encoding
+	buffer := make([]tdscan.Bit, 0, 128)
 	byPosition := m.MatchesByPosition()
 	for _, inst := range m.Instructions() {
 		if !IsClear(inst.Record, "isPseudo") {
 			continue
 		}
-		raw, state := inst.Bits("Inst")
+		raw, state := inst.Field("Inst").BitsIn(buffer)
 		if modes := inst.Field("EncodingInfos").State(); state != tdscan.Present || modes != tdscan.Absent && modes != tdscan.Unset {
 			continue
 		}

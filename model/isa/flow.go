@@ -83,11 +83,12 @@ func isTargetBranch(root node) bool {
 	if !sdNode.InUser() || !sdNode.IsA("SDNode") {
 		return false
 	}
-	hasBlock := slices.ContainsFunc(root.args, func(arg tdscan.DagArg) bool {
-		leaf, _ := arg.Def()
-		return leaf != nil && leaf.Name() == "bb"
-	})
-	return hasBlock && (len(root.args) > 1 || HasProperty(sdNode, "SDNPInGlue"))
+	for i := range root.args.Len() {
+		if leaf, _ := root.args.At(i).Def(); leaf != nil && leaf.Name() == "bb" {
+			return root.args.Len() > 1 || HasProperty(sdNode, "SDNPInGlue")
+		}
+	}
+	return false
 }
 
 var (
@@ -105,10 +106,10 @@ func (m *ISA) flowOfBranch(sdNode *tdscan.Record) Flow {
 
 // takesCallee tells a call from a change of mode that is glued to one: its first operand is no small constant.
 func takesCallee(root node) bool {
-	if len(root.args) == 0 {
+	if root.args.Len() == 0 {
 		return true
 	}
-	first := uncast(root.args[0].Value).record
+	first := uncast(root.args.At(0).Value).record
 	return first != nil && !first.IsA("ImmLeaf") && first.Name() != "timm"
 }
 

@@ -22,6 +22,9 @@ func (m *ISA) Overlaps(e *Encoding) []Overlap {
 }
 
 func (e *Encoding) findOverlaps() []Overlap {
+	if !e.SetsBitTwice("Inst") {
+		return nil
+	}
 	lets := slices.DeleteFunc(e.Assignments("Inst"), func(a tdscan.Assignment) bool { return a.Bits == nil })
 	var found []Overlap
 	owner := make([]int, len(e.Layout)) // the let that last set each bit, from 1

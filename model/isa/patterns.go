@@ -69,7 +69,7 @@ func (s *Selection) isDisabled() bool {
 type node struct {
 	record *tdscan.Record // nil for a number or `?`
 	name   string
-	args   []tdscan.DagArg
+	args   tdscan.Args
 	isDag  bool
 }
 
@@ -77,18 +77,18 @@ func nodeOf(v tdscan.Value, name string) node {
 	if record, state := v.Def(); state == tdscan.Present {
 		return node{record: record, name: name}
 	}
-	dag, state := v.Dag()
-	if dag.Name != "" && !dag.Operator.IsA("ValueType") { // the generators drop the name of a cast
-		name = dag.Name
+	operator, ownName, args := v.Split()
+	if ownName != "" && !operator.IsA("ValueType") { // the generators drop the name of a cast
+		name = ownName
 	}
-	return node{dag.Operator, name, dag.Args, state == tdscan.Present}
+	return node{operator, name, args, args.OfDag()}
 }
 
 // uncast looks through `(i32 x)`.
 func uncast(v tdscan.Value) node {
 	n := nodeOf(v, "")
-	for len(n.args) == 1 && n.record.IsA("ValueType") {
-		n = nodeOf(n.args[0].Value, "")
+	for n.args.Len() == 1 && n.record.IsA("ValueType") {
+		n = nodeOf(n.args.At(0).Value, "")
 	}
 	return n
 }
@@ -96,7 +96,8 @@ func uncast(v tdscan.Value) node {
 func walk(v tdscan.Value, name string, visit func(node)) {
 	n := nodeOf(v, name)
 	visit(n)
-	for _, arg := range n.args {
+	for i := range n.args.Len() {
+		arg := n.args.At(i)
 		walk(arg.Value, arg.Name, visit)
 	}
 }
@@ -156,8 +157,9 @@ func (m *ISA) nameFault(s *Selection) (NameFault, bool) {
 			if n.name != "" && (n.record == nil || n.record.Name() != "srcvalue") {
 				named = append(named, n)
 			}
-			if len(n.args) > 1 && n.record != nil && n.record.Name() == "set" {
-				for _, dest := range n.args[:len(n.args)-1] {
+			if n.args.Len() > 1 && n.record != nil && n.record.Name() == "set" {
+				for i := range n.args.Len() - 1 {
+					dest := n.args.At(i)
 					walk(dest.Value, dest.Name, func(n node) { outputs = append(outputs, n.name) })
 				}
 			}

@@ -69,12 +69,12 @@ func (p *patterns) add(pattern *tdscan.Record, tree tdscan.Value) {
 }
 
 // split returns a tree's operator and operands. A leaf is an operator with none.
-func split(tree tdscan.Value) (*tdscan.Record, []tdscan.DagArg) {
-	if dag, state := tree.Dag(); state == tdscan.Present {
-		return dag.Operator, dag.Args
+func split(tree tdscan.Value) (*tdscan.Record, tdscan.Args) {
+	if operator, _, args := tree.Split(); args.OfDag() {
+		return operator, args
 	}
 	leaf, _ := tree.Def()
-	return leaf, nil
+	return leaf, tdscan.Args{}
 }
 
 // maxFragmentDepth ends a fragment that contains itself.
@@ -86,8 +86,8 @@ func (p *patterns) addRoot(pattern *tdscan.Record, tree tdscan.Value, depth int)
 	case operator == nil || depth > maxFragmentDepth:
 	case operator.IsA("SDNode"):
 		m := match{node: operator, pattern: pattern}
-		if len(args) == 2 {
-			if narrow, _ := args[1].Def(); narrow.IsA("ValueType") {
+		if args.Len() == 2 {
+			if narrow, _ := args.At(1).Def(); narrow.IsA("ValueType") {
 				m.narrow = Type(narrow.Name())
 			}
 		}
@@ -99,8 +99,8 @@ func (p *patterns) addRoot(pattern *tdscan.Record, tree tdscan.Value, depth int)
 			opcode, _ := node.Text("Opcode")
 			p.roots[opcode] = append(p.roots[opcode], match{node: node, pattern: pattern})
 		}
-	case len(args) > 0 && (operator.Name() == "set" || operator.IsA("ValueType") || operator.IsA("RegisterClass")):
-		p.addRoot(pattern, args[len(args)-1].Value, depth)
+	case args.Len() > 0 && (operator.Name() == "set" || operator.IsA("ValueType") || operator.IsA("RegisterClass")):
+		p.addRoot(pattern, args.At(args.Len()-1).Value, depth)
 	default:
 		for _, fragment := range fragmentsOf(operator) {
 			p.addRoot(pattern, fragment, depth+1)
@@ -110,8 +110,8 @@ func (p *patterns) addRoot(pattern *tdscan.Record, tree tdscan.Value, depth int)
 
 func (p *patterns) addInner(tree tdscan.Value) {
 	operator, args := split(tree)
-	for _, arg := range args {
-		p.addInner(arg.Value)
+	for i := range args.Len() {
+		p.addInner(args.At(i).Value)
 	}
 	if operator == nil || p.walked[operator] {
 		return

@@ -2,8 +2,6 @@ package syntax
 
 import (
 	"fmt"
-	"runtime"
-	"slices"
 	"strings"
 
 	"backendlint/internal/source"
@@ -19,9 +17,6 @@ const (
 // Parse reads file, but for the gaps, which are in order. It goes on after an error.
 func Parse(file *source.File, gaps []Gap) *Tree {
 	p := parser{lexer: newLexer(file.Text, gaps), tree: &Tree{File: file}}
-	buffer := <-buffers
-	defer func() { buffers <- buffer }()
-	p.tree.nodes = buffer[:0]
 	p.push(node{}) // index 0 stands for none
 	p.advance()
 	var all children
@@ -34,19 +29,8 @@ func Parse(file *source.File, gaps []Gap) *Tree {
 		p.advance()
 	}
 	p.tree.root = p.flag(p.node(Block, 0, all), flags)
-	buffer, p.tree.nodes = p.tree.nodes, slices.Clone(p.tree.nodes)
 	return p.tree
 }
-
-// buffers are where trees grow, so that each is then allocated once, at its size.
-// They also keep more files from being parsed at once than there are processors.
-var buffers = func() chan []node {
-	free := make(chan []node, min(runtime.GOMAXPROCS(0), 4))
-	for range cap(free) {
-		free <- nil
-	}
-	return free
-}()
 
 // After an error the parser is stuck: every token reads as the end of the file, so that all
 // that is open returns, up to the statement or item, which skips ahead.
@@ -70,24 +54,26 @@ func (p *parser) add(to *children, child int32) {
 	if to.first == 0 {
 		to.first = child
 	} else {
-		p.tree.nodes[to.last].next = child
+		p.tree.at(to.last).next = child
 	}
 	to.last = child
 }
 
 func (p *parser) push(n node) int32 {
-	if len(p.tree.nodes) == cap(p.tree.nodes) {
-		p.tree.nodes = slices.Grow(p.tree.nodes, len(p.tree.nodes))
+	t := p.tree
+	if t.size%chunkSize == 0 {
+		t.chunks = append(t.chunks, new([chunkSize]node))
 	}
-	p.tree.nodes = append(p.tree.nodes, n)
-	return offset(len(p.tree.nodes) - 1)
+	*t.at(t.size) = n
+	t.size++
+	return t.size - 1
 }
 
-func offset(i int) int32 { return int32(i) } //nolint:gosec // source.MaxFileSize is far below 2 GiB
+func offset(i int) uint32 { return uint32(i) } //nolint:gosec // at most source.MaxFileSize
 
 // node ends at the last token read.
 func (p *parser) node(kind Kind, start int, of children) int32 {
-	return p.push(node{kind: kind, start: offset(min(start, p.prevEnd)), end: offset(p.prevEnd), first: of.first})
+	return p.push(node{start: uint32(kind)<<offsetBits | offset(min(start, p.prevEnd)), end: offset(p.prevEnd), first: of.first})
 }
 
 func (p *parser) nodeOf(kind Kind, start int, parts ...int32) int32 {
@@ -107,7 +93,7 @@ func (p *parser) leaf(kind Kind) int32 {
 }
 
 func (p *parser) flag(n int32, flags Flag) int32 {
-	p.tree.nodes[n].flags |= flags
+	p.tree.at(n).end |= uint32(flags) << offsetBits
 	return n
 }
 

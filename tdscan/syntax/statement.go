@@ -214,7 +214,7 @@ func (p *parser) foreach(start int) int32 {
 	var over int32
 	if first := p.start; p.accept('{') {
 		over = p.ranges('}', "expected '}' at end of bit range list")
-	} else if over = p.rangePiece(); p.tree.nodes[over].kind == Range {
+	} else if over = p.rangePiece(); p.tree.at(over).kind() == Range {
 		over = p.nodeOf(Group, first, over)
 	}
 	if !p.accept(tokIn) {

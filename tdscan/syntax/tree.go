@@ -75,10 +75,19 @@ const (
 
 // node has no pointers, so that the collector never walks a tree.
 type node struct {
-	kind        Kind
-	flags       Flag
-	start, end  int32
-	first, next int32 // 0 for none
+	start, end  uint32 // offsets; above offsetBits, start holds the Kind and end the Flags
+	first, next int32  // 0 for none
+}
+
+// offsetBits leaves six bits for a Kind, and for the Flags.
+const offsetBits = 26
+
+const _ uint = 1<<offsetBits - 1 - source.MaxFileSize // every offset fits
+
+func (n *node) kind() Kind { return Kind(n.start >> offsetBits) }
+
+func (n *node) bounds() (start, end int) {
+	return int(n.start % (1 << offsetBits)), int(n.end % (1 << offsetBits))
 }
 
 // Tree is a parsed file. It never changes.
@@ -87,9 +96,16 @@ type Tree struct {
 	Errors []Error
 	// LeadingPastes are each `#` at the start of a value, which old versions ignore.
 	LeadingPastes []source.Span
-	nodes         []node
+	chunks        []*[chunkSize]node // so that a tree grows without being copied
+	size          int32
 	root          int32
 }
+
+const chunkSize = 256
+
+func (t *Tree) at(index int32) *node {
+	return &t.chunks[uint32(index)/chunkSize][uint32(index)%chunkSize]
+} //nolint:gosec // an index is not negative
 
 // Error is text that the grammar does not allow.
 type Error struct {
@@ -123,16 +139,16 @@ type Node struct {
 func (n Node) OK() bool { return n.index != 0 }
 
 // Kind says what n is.
-func (n Node) Kind() Kind { return n.tree.nodes[n.index].kind }
+func (n Node) Kind() Kind { return n.tree.at(n.index).kind() }
 
 // Has reports whether n has the flag.
-func (n Node) Has(flag Flag) bool { return n.tree.nodes[n.index].flags&flag != 0 }
+func (n Node) Has(flag Flag) bool { return Flag(n.tree.at(n.index).end>>offsetBits)&flag != 0 }
 
 // First returns n's first child.
-func (n Node) First() Node { return Node{n.tree, n.tree.nodes[n.index].first} }
+func (n Node) First() Node { return Node{n.tree, n.tree.at(n.index).first} }
 
 // Next returns the sibling after n.
-func (n Node) Next() Node { return Node{n.tree, n.tree.nodes[n.index].next} }
+func (n Node) Next() Node { return Node{n.tree, n.tree.at(n.index).next} }
 
 // Child returns n's child number i, from 0.
 func (n Node) Child(i int) Node {
@@ -171,12 +187,11 @@ func (n Node) Span() source.Span {
 	if !n.OK() {
 		return source.Span{}
 	}
-	at := &n.tree.nodes[n.index]
-	return n.tree.File.Span(int(at.start), int(at.end))
+	return n.tree.File.Span(n.tree.at(n.index).bounds())
 }
 
 // Text returns n as written.
 func (n Node) Text() string {
-	at := &n.tree.nodes[n.index]
-	return n.tree.File.Text[at.start:at.end]
+	start, end := n.tree.at(n.index).bounds()
+	return n.tree.File.Text[start:end]
 }

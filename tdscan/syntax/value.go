@@ -134,7 +134,7 @@ func (p *parser) reference(start int, name int32) int32 {
 		for more := p.tok != '>'; more; more = p.accept(',') {
 			first := p.start
 			argument := p.value()
-			if p.tree.nodes[argument].kind == Ident && p.accept('=') {
+			if p.tree.at(argument).kind() == Ident && p.accept('=') {
 				argument = p.nodeOf(NamedArg, first, argument, p.value())
 			}
 			p.add(&parts, argument)
