@@ -1,7 +1,6 @@
 package cppscan
 
 import (
-	"slices"
 	"sync"
 
 	"backendlint/internal/source"
@@ -46,20 +45,21 @@ const (
 // Decl is one declaration outside function bodies. Its fields cost nothing; its methods parse it.
 type Decl struct {
 	File       *File
-	Kind       DeclKind
 	Name       string   // "~X" for a destructor, "operator==" for an operator
 	OtherNames []string // B and C in `int A, B, C;`
 	Qualifier  string   // X in `void X::f()`
-	Specifiers Specifiers
 
 	Span     source.Span
 	NameSpan source.Span
 	BodySpan source.Span // the braces of a function or a class; invalid if it has none
 
 	Namespace string // the enclosing named namespaces: "llvm::MyISA"
-	Anonymous bool   // inside an unnamed namespace
 	Parent    *Decl  // the enclosing class
 	Members   []*Decl
+
+	Kind       DeclKind
+	Anonymous  bool // inside an unnamed namespace
+	Specifiers Specifiers
 
 	parseOnce sync.Once
 	parsed    *parsedDecl
@@ -160,7 +160,7 @@ func (d *Decl) parseHead() (node *syntax, r reader, broken bool) {
 	if d.BodySpan.Valid() {
 		head.End, suffix = d.BodySpan.Start, "{}"
 	}
-	tokens := slices.Collect(d.File.tokens(head))
+	tokens := d.File.tokenList(head)
 	r = reader{file: d.File, within: d.Span}
 	switch {
 	case d.Kind == ClassDecl:

@@ -29,7 +29,7 @@ type File struct {
 	// Damage is set when the brackets do not pair up. Declarations may then be lost or misplaced.
 	Damage *Damage
 
-	words       wordFilter
+	words       wordIndex
 	prose       ranges // comments and literals
 	dead        ranges // the branches of conditionals that were not read
 	dropped     ranges // those of them that may yet be compiled
@@ -58,7 +58,7 @@ func Scan(src *source.File) *File {
 }
 
 func scan(src *source.File, trustColumns bool) *File {
-	file := &File{Source: src, words: newWordFilter(len(src.Text))}
+	file := &File{Source: src, words: newWordIndex(len(src.Text))}
 	start := len(src.Text) - len(strings.TrimPrefix(src.Text, source.BOM))
 	o := outliner{trustColumns: trustColumns}
 	o.preprocessor = preprocessor{file: file, lexer: lexer{text: src.Text, pos: start, startsLine: true}}

@@ -45,7 +45,7 @@ func (f *Function) Body() *Body {
 	}
 	f.parseBody.Do(func() {
 		r := reader{file: f.File, within: f.BodySpan}
-		f.body = r.body(slices.Collect(f.File.tokens(f.BodySpan)))
+		f.body = r.body(f.File.tokenList(f.BodySpan))
 		f.body.Partial = f.body.Partial || len(f.File.IncludesIn(f.BodySpan)) > 0 || f.File.dropped.overlaps(f.BodySpan) ||
 			f.File.Damage != nil && f.BodySpan.Contains(f.File.Damage.Span)
 	})
@@ -56,7 +56,7 @@ func (f *Function) Body() *Body {
 func ParseExpansion(text string, call source.Span) *Body {
 	file := Scan(source.NewFile(call.File.Path, "{ "+text+" ; }"))
 	whole := file.Source.Span(0, len(file.Source.Text))
-	body := reader{file: file, within: whole}.body(slices.Collect(file.tokens(whole)))
+	body := reader{file: file, within: whole}.body(file.tokenList(whole))
 	for node := range body.All() {
 		node.Span = call
 	}

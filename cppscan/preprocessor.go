@@ -54,7 +54,7 @@ func (p *preprocessor) next() token {
 			p.directive(tok)
 			continue
 		case tokenWord:
-			p.file.words.add(tok.text)
+			p.file.words.add(tok)
 		case tokenString:
 			p.file.prose.add(tok.start, tok.end)
 		case tokenPunct:
@@ -86,11 +86,7 @@ func (p *preprocessor) directive(line token) {
 	tokens := tokenize(p.lexer.text[:line.end], line.start+1)
 	name, args := textAt(tokens, 0), tokens[min(1, len(tokens)):]
 	if name != "include" {
-		for _, tok := range args {
-			if tok.kind == tokenWord {
-				p.file.words.add(tok.text)
-			}
-		}
+		p.note(line)
 	}
 	switch name {
 	case "include":
@@ -118,6 +114,22 @@ func (p *preprocessor) directive(line token) {
 			p.endif(line)
 		} else {
 			p.file.damage(line, "this #endif has no #if")
+		}
+	}
+}
+
+// note records the words and the prose of a stretch that next does not yield.
+func (p *preprocessor) note(stretch token) {
+	for l := (lexer{text: p.lexer.text[:stretch.end], pos: stretch.start}); ; {
+		switch tok := l.next(); tok.kind {
+		case tokenEnd:
+			return
+		case tokenWord:
+			p.file.words.add(tok)
+		case tokenComment, tokenString:
+			p.file.prose.add(tok.start, tok.end)
+		case tokenDirective:
+			l.pos = tok.start + 1
 		}
 	}
 }
@@ -191,9 +203,6 @@ func (p *preprocessor) endif(line token) {
 func (p *preprocessor) skipBranch(line token, mayBeCompiled bool) {
 	tok := p.lexer.next()
 	for depth := 0; tok.kind != tokenEnd; tok = p.lexer.next() {
-		if tok.kind == tokenWord && mayBeCompiled {
-			p.file.words.add(tok.text)
-		}
 		if tok.kind != tokenDirective {
 			continue
 		}
@@ -211,5 +220,6 @@ func (p *preprocessor) skipBranch(line token, mayBeCompiled bool) {
 	p.file.dead.add(line.end, tok.start)
 	if mayBeCompiled {
 		p.file.dropped.add(line.end, tok.start)
+		p.note(token{start: line.end, end: tok.start})
 	}
 }

@@ -1,7 +1,6 @@
 package cppscan
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,7 @@ func (r reader) span(node *syntax) source.Span {
 	return r.file.Source.Span(start, min(max(node.end, start), r.within.End))
 }
 
-func (r reader) tokens(node *syntax) []token { return slices.Collect(r.file.tokens(r.span(node))) }
+func (r reader) tokens(node *syntax) []token { return r.file.tokenList(r.span(node)) }
 
 func (r reader) spelling(node *syntax) Spelling {
 	text := r.span(node).Text()

@@ -11,7 +11,9 @@ import (
 // a Scan, so it suits the search of many headers for a name. It reads every branch of an #if, and
 // errs towards saying that a word is declared.
 type Skim struct {
-	Source *source.File
+	// Text returns the file's text. Only it and the References refer to that, so the owner of a Skim
+	// that is seldom asked may replace it with a function that reads the file again.
+	Text func() string
 	// Includes holds the path of each #include, and where it stands.
 	Includes []Word
 	// Regions holds the body of each named class, enum and namespace.
@@ -31,9 +33,9 @@ type Word struct {
 
 // Region is a class, an enum or a namespace, from its keyword to its closing brace.
 type Region struct {
-	Name      string
-	Span      source.Span
-	Namespace bool
+	Name       string
+	Start, End int
+	Namespace  bool
 	// sealed says that the scope around it does not see its members, as for a class or an enum class.
 	sealed bool
 	// Bases holds the last word of each base class and of each `using namespace`.
@@ -106,9 +108,9 @@ func (s *Skim) Holds(region Region, word string) bool {
 	if !s.Has(KeyOf(word), Mentioned) {
 		return false
 	}
-	text := s.Source.Text
-	for at := range WholeWords(region.Span.Text(), word) {
-		at += region.Span.Start
+	text := s.Text()
+	for at := range WholeWords(s.TextOf(region), word) {
+		at += region.Start
 		line := text[strings.LastIndexByte(text[:at], '\n')+1 : at]
 		// After ::, it is another scope's; but `using A::word;` and `namespace A::word` bring it here.
 		isUsing := strings.Contains(line, "using") && !strings.Contains(line, "=")
@@ -120,10 +122,18 @@ func (s *Skim) Holds(region Region, word string) bool {
 	return false
 }
 
+// TextOf returns the text of a region, or "" if the file has been cut short since it was skimmed.
+func (s *Skim) TextOf(region Region) string {
+	if text := s.Text(); region.End <= len(text) {
+		return text[region.Start:region.End]
+	}
+	return ""
+}
+
 func (s *Skim) isSealedIn(outer Region, word string, at int) bool {
 	return slices.ContainsFunc(s.Regions, func(inner Region) bool {
-		return inner.sealed && inner.Span.Start > outer.Span.Start && inner.Span.Start < at && at < inner.Span.End &&
-			!slices.ContainsFunc(s.Regions, func(twin Region) bool { return twin.Span == inner.Span && twin.Name == word })
+		return inner.sealed && inner.Start > outer.Start && inner.Start < at && at < inner.End &&
+			!slices.ContainsFunc(s.Regions, func(twin Region) bool { return twin.Start == inner.Start && twin.End == inner.End && twin.Name == word })
 	})
 }
 

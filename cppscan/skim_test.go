@@ -75,8 +75,8 @@ func TestSkimReferences(t *testing.T) {
 func TestSkimOfEveryPrefixStaysInside(t *testing.T) {
 	for end := range len(skimmed) {
 		for _, region := range SkimReferences(source.NewFile("a.h", skimmed[:end])).Regions {
-			if region.Span.Start > region.Span.End || region.Span.End > end {
-				t.Fatalf("cut at %d: %s is at %v", end, region.Name, region.Span)
+			if region.Start > region.End || region.End > end {
+				t.Fatalf("cut at %d: %s is at %v", end, region.Name, region)
 			}
 		}
 	}

@@ -54,14 +54,14 @@ type head struct {
 }
 
 func skim(src *source.File, references bool) *Skim {
-	s := skimmer{Skim: &Skim{Source: src}, text: src.Text, references: references, previous: ';'}
+	s := skimmer{Skim: &Skim{Text: func() string { return src.Text }}, text: src.Text, references: references, previous: ';'}
 	// What a fragment holds is in the scope of the place that includes it.
 	s.level.global = !strings.HasSuffix(src.Path, ".inc") && !strings.HasSuffix(src.Path, ".def")
 	s.roles.entries = make([]uint64, 1<<bits.Len(uint(len(src.Text)/96+32)))
 	s.run()
 	if s.unbalanced || len(s.outer) > 0 {
 		for i := range s.Regions {
-			s.Regions[i].Span.End, s.Regions[i].sealed = len(s.text), false
+			s.Regions[i].End, s.Regions[i].sealed = len(s.text), false
 		}
 	}
 	return s.Skim
@@ -126,7 +126,7 @@ func (s *skimmer) readHash(pos int) int {
 			return pos + 1
 		}
 		if s.previous == wordToken && !slices.Contains(s.prefixes, s.word) {
-			s.prefixes = append(s.prefixes, s.word)
+			s.prefixes = append(s.prefixes, strings.Clone(s.word))
 		}
 		s.previous = pasteToken
 		return pos + 2
@@ -140,7 +140,7 @@ func (s *skimmer) readHash(pos int) int {
 	case strings.HasPrefix(line, "include"):
 		if open := strings.IndexAny(line, `"<`); open >= 0 {
 			if length := strings.IndexAny(line[open+1:], `">`); length > 0 {
-				s.Includes = append(s.Includes, Word{line[open+1 : open+1+length], pos})
+				s.Includes = append(s.Includes, Word{strings.Clone(line[open+1 : open+1+length]), pos})
 			}
 		}
 	case !strings.HasPrefix(line, "if") && !strings.HasPrefix(line, "el") && !strings.HasPrefix(line, "endif") &&
@@ -205,7 +205,7 @@ func (s *skimmer) rolesOf(word string, next byte) Role {
 	if s.macroEnd > 0 {
 		roles |= InMacro
 		if s.previous == pasteToken && !slices.Contains(s.suffixes, word) {
-			s.suffixes = append(s.suffixes, word)
+			s.suffixes = append(s.suffixes, strings.Clone(word))
 		}
 		if s.previous == wordToken && s.word == "define" {
 			return roles | Bare | Declared
@@ -262,7 +262,7 @@ func (s *skimmer) follow(word string, start int, next byte) Role {
 	case h.keyword == "" || h.angles > 0:
 	case h.inBases:
 		if next != scopeToken && word != "public" && word != "protected" && word != "private" && word != "virtual" {
-			h.bases = append(h.bases, word)
+			h.bases = append(h.bases, strings.Clone(word))
 		}
 	case word != "final" && !isAttributeName(word):
 		h.names = append(h.names, word)
@@ -299,7 +299,7 @@ func (s *skimmer) punctuation(c byte, pos int) {
 	case ';':
 		if s.level.inUsing && h.keyword == "namespace" {
 			for i := s.level.regions[0]; i < s.level.regions[1]; i++ {
-				s.Regions[i].Bases = append(slices.Clip(s.Regions[i].Bases), s.word)
+				s.Regions[i].Bases = append(slices.Clip(s.Regions[i].Bases), strings.Clone(s.word))
 			}
 		}
 		s.level.inTypedef, s.level.inUsing = false, false
@@ -334,7 +334,7 @@ func (s *skimmer) open() {
 	for _, name := range h.names {
 		s.roles.add(KeyOf(name), Defined)
 		s.Regions = append(s.Regions, Region{
-			Name: name, Span: s.Source.Span(h.start, len(s.text)), Bases: h.bases,
+			Name: strings.Clone(name), Start: h.start, End: len(s.text), Bases: h.bases,
 			Namespace: isNamespace, sealed: !isNamespace && h.keyword != "enum",
 		})
 	}
@@ -347,7 +347,7 @@ func (s *skimmer) close(pos int) {
 		return
 	}
 	for i := s.level.regions[0]; i < s.level.regions[1]; i++ {
-		s.Regions[i].Span.End = pos
+		s.Regions[i].End = pos
 	}
 	s.level, s.outer = s.outer[len(s.outer)-1], s.outer[:len(s.outer)-1]
 }

@@ -13,6 +13,10 @@ import (
 // MaxParseTime bounds tree-sitter's error recovery on one declaration or body, which then counts as broken.
 const MaxParseTime = 5 * time.Second
 
+// maxErrorParts bounds what is read of one stretch that did not parse. Tree-sitter keeps its parts in a
+// list, not a balanced tree, so to read all would take quadratic time.
+const maxErrorParts = 1000
+
 // syntax is a named node of tree-sitter's tree, copied out so that the tree can be freed at once.
 type syntax struct {
 	kind       string
@@ -56,27 +60,28 @@ func (s snippet) parse() (root *syntax, broken bool) {
 		return &syntax{}, true
 	}
 	defer tree.Close()
-	cursor := sitter.NewTreeCursor(tree.RootNode())
-	defer cursor.Close()
-	return s.copyNode(cursor), tree.RootNode().HasError()
+	node := tree.RootNode()
+	return s.copyNode(node), node.HasError()
 }
 
-func (s snippet) copyNode(cursor *sitter.TreeCursor) *syntax {
-	node, kind := cursor.CurrentNode(), "ERROR"
+// copyNode asks for named children alone, since the binding allocates for each node that it shows.
+func (s snippet) copyNode(node *sitter.Node) *syntax {
+	copied := &syntax{kind: "ERROR", start: int(node.StartByte()) + s.offset, end: int(node.EndByte()) + s.offset}
 	if kinds, symbol := namedKinds(), int(node.Symbol()); symbol < len(kinds) {
-		kind = kinds[symbol]
+		copied.kind = kinds[symbol]
 	}
-	if kind == "" {
-		return nil
+	if isLeaf(copied.kind) {
+		return copied
 	}
-	copied := &syntax{kind: kind, start: int(node.StartByte()) + s.offset, end: int(node.EndByte()) + s.offset}
-	if !isLeaf(kind) && cursor.GoToFirstChild() {
-		for more := true; more; more = cursor.GoToNextSibling() {
-			if child := s.copyNode(cursor); child != nil {
-				copied.children = append(copied.children, child)
-			}
+	count := int(node.NamedChildCount())
+	if copied.kind == "ERROR" {
+		count = min(count, maxErrorParts)
+	}
+	copied.children = make([]*syntax, 0, count)
+	for i := range count {
+		if child := node.NamedChild(i); child != nil {
+			copied.children = append(copied.children, s.copyNode(child))
 		}
-		cursor.GoToParent()
 	}
 	return copied
 }

@@ -100,7 +100,7 @@ func withoutMacroEnumerators(tokens []token) []token {
 }
 
 func (r reader) enum(d *Decl, node *syntax) *Enum {
-	tokens := slices.Collect(d.File.tokens(d.Span))
+	tokens := d.File.tokenList(d.Span)
 	enum := &Enum{Decl: d, Scoped: textAt(tokens, 1) == "class" || textAt(tokens, 1) == "struct"}
 	enum.Partial = d.parsed.broken || len(d.File.IncludesIn(d.Span)) > 0 || d.File.dropped.overlaps(d.Span) ||
 		len(tokens) != len(withoutMacroEnumerators(tokens))

@@ -12,39 +12,51 @@ import (
 // Uses yields each place where the identifier stands in code or in a directive.
 // Comments, literals and `#if 0` do not count. It parses nothing.
 func (f *File) Uses(word string) iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) {
-		if word == "" || !f.words.mayHold(word) {
+	return func(yield func(source.Span) bool) { f.eachUse(word, 0, len(f.Source.Text), yield) }
+}
+
+// MentionsIn is Mentions for a part of the file.
+func (f *File) MentionsIn(span source.Span, word string) bool {
+	found := false
+	f.eachUse(word, span.Start, span.End, func(source.Span) bool { found = true; return false })
+	return found
+}
+
+func (f *File) eachUse(word string, from, to int, yield func(source.Span) bool) {
+	whole := func(span source.Span) bool { return span.End-span.Start != len(word) || yield(span) }
+	for left := f.words.chunksOf(word); left != 0; left &= left - 1 {
+		chunk := bits.TrailingZeros64(left)
+		start, end := max(from, chunk<<f.words.chunkBits), min(to, (chunk+1)<<f.words.chunkBits+len(word)-1)
+		if start < end && !f.eachStarting(word, start, end, whole) {
 			return
-		}
-		for span := range f.WordsStarting(word) {
-			if span.End-span.Start == len(word) && !yield(span) {
-				return
-			}
 		}
 	}
 }
 
 // WordsStarting is Uses for every identifier that starts with prefix. It reads the whole text.
 func (f *File) WordsStarting(prefix string) iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) {
-		text := f.Source.Text
-		for end := 0; prefix != ""; {
-			i := strings.Index(text[end:], prefix)
-			if i < 0 {
-				return
-			}
-			start := end + i
-			for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; {
-				end++
-			}
-			if start > 0 && wordBytes[text[start-1]] && text[:start] != source.BOM {
-				continue
-			}
-			if word := f.Source.Span(start, end); f.IsCode(word) && !yield(word) {
-				return
-			}
+	return func(yield func(source.Span) bool) { f.eachStarting(prefix, 0, len(f.Source.Text), yield) }
+}
+
+// eachStarting returns false if yield did.
+func (f *File) eachStarting(prefix string, from, to int, yield func(source.Span) bool) bool {
+	text := f.Source.Text
+	for end := from; prefix != "" && end < to; {
+		i := strings.Index(text[end:to], prefix)
+		if i < 0 {
+			break
+		}
+		start := end + i
+		for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; end++ {
+		}
+		if start > 0 && wordBytes[text[start-1]] && text[:start] != source.BOM {
+			continue
+		}
+		if word := f.Source.Span(start, end); f.IsCode(word) && !yield(word) {
+			return false
 		}
 	}
+	return true
 }
 
 // IsCode reports whether span starts outside comments, literals and `#if 0`.
@@ -54,10 +66,7 @@ func (f *File) IsCode(span source.Span) bool {
 
 // Mentions reports whether Uses yields anything.
 func (f *File) Mentions(word string) bool {
-	for range f.Uses(word) {
-		return true
-	}
-	return false
+	return f.MentionsIn(f.Source.Span(0, len(f.Source.Text)), word)
 }
 
 // UsesIn yields the NAME of each `scope::NAME`.
@@ -140,32 +149,9 @@ func (f *File) tokens(span source.Span) iter.Seq[token] {
 	}
 }
 
+// tokenList is tokens as a slice, made at its likely size.
+func (f *File) tokenList(span source.Span) []token {
+	return slices.AppendSeq(make([]token, 0, (span.End-span.Start)/6+4), f.tokens(span))
+}
+
 func isWord(text string) bool { return text != "" && wordBytes[text[0]] && !isDigit(text[0]) }
-
-// wordFilter is a Bloom filter of a file's identifiers: most questions about most files end here.
-type wordFilter []uint64
-
-func newWordFilter(textSize int) wordFilter {
-	filter := make(wordFilter, 1<<bits.Len(uint(textSize/128+32)))
-	filter.add("")
-	return filter
-}
-
-func (w wordFilter) slot(word string) (index uint64, mask uint64) {
-	hash := uint64(len(word))
-	for i := range len(word) {
-		hash = hash*31 + uint64(word[i])
-	}
-	hash *= 0x9e3779b97f4a7c15
-	return hash >> 24 & uint64(len(w)-1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
-}
-
-func (w wordFilter) add(word string) {
-	index, mask := w.slot(word)
-	w[index] |= mask
-}
-
-func (w wordFilter) mayHold(word string) bool {
-	index, mask := w.slot(word)
-	return w[index]&mask == mask
-}

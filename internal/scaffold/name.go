@@ -34,7 +34,7 @@ func (t *Target) checkName(workspace *model.Workspace) error {
 	// The name becomes a namespace in llvm, and the start of each class's name.
 	taken := regexp.MustCompile(`(?m)^(?:class|struct) (?:LLVM_\w+ )?(` + t.Name + `(?:InstrInfo|TargetMachine)?) [:{]`)
 	for header := range headers.LibraryOf(t.LLVM).Containing(" " + t.Name) {
-		if match := taken.FindStringSubmatch(header.Source.Text); match != nil {
+		if match := taken.FindStringSubmatch(header.Text()); match != nil {
 			return refuse("%s has a class %s", header.Name, match[1])
 		}
 	}

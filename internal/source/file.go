@@ -53,6 +53,7 @@ func (f *File) Top() Span {
 func (f *File) lines() []int {
 	f.indexLines.Do(func() {
 		offset := len(f.Text) - len(strings.TrimPrefix(f.Text, BOM))
+		f.lineStarts = make([]int, 0, strings.Count(f.Text, "\n")+1)
 		for {
 			f.lineStarts = append(f.lineStarts, offset)
 			length := strings.IndexByte(f.Text[offset:], '\n')

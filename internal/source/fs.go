@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -47,6 +48,17 @@ func (s *FS) Read(path string) (*File, error) {
 		file, err := s.read(path)
 		return file, s.note(path, err)
 	})
+}
+
+// Holds reports whether the file at path holds text. It keeps nothing, so it suits the search of
+// many files of which few matter. Its errors are those of Read.
+func (s *FS) Holds(path, text string) (bool, error) {
+	return glance(s, path, func(content []byte) bool { return bytes.Contains(content, []byte(text)) })
+}
+
+// Peek is Read for a file that is wanted once: it is not kept.
+func (s *FS) Peek(path string) (*File, error) {
+	return glance(s, path, func(content []byte) *File { return NewFile(path, string(content)) })
 }
 
 // List returns the entries of dir, sorted by name. Its errors are those of Read.
@@ -120,36 +132,55 @@ func (s *FS) fail(err error) error {
 	return err
 }
 
-func readDisk(path string) (*File, error) {
+// glance lends use the content of a file for the time of the call.
+func glance[T any](s *FS, path string, use func(content []byte) T) (result T, err error) {
+	if s.base != nil {
+		if _, replaced := s.overlay[path]; !replaced {
+			result, err = glance(s.base, path, use)
+			return result, s.note(path, err)
+		}
+		file, err := s.Read(path)
+		if err != nil {
+			return result, err
+		}
+		return use([]byte(file.Text)), nil
+	}
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	if err := readDisk(path, buffer); err != nil {
+		return result, s.note(path, err)
+	}
+	return use(buffer.Bytes()), nil
+}
+
+func readDisk(path string, into *bytes.Buffer) error {
 	// Stat comes first because opening a FIFO blocks.
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, err
+		return err
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
+		return errors.New("it is not a regular file")
 	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
+		return fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
 	}
 	handle, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer handle.Close()
-	var text strings.Builder
-	text.Grow(int(info.Size()))
-	buffer := copyBuffers.Get().(*[64 << 10]byte)
-	defer copyBuffers.Put(buffer)
-	if _, err := io.CopyBuffer(&text, io.LimitReader(handle, MaxFileSize), buffer[:]); err != nil {
-		return nil, err
+	into.Reset()
+	into.Grow(int(info.Size()) + bytes.MinRead)
+	if _, err := into.ReadFrom(io.LimitReader(handle, MaxFileSize)); err != nil {
+		return err
 	}
-	if strings.IndexByte(text.String(), 0) >= 0 {
-		return nil, errors.New("it holds NUL bytes, so it is binary or UTF-16: save it as UTF-8")
+	if bytes.IndexByte(into.Bytes(), 0) >= 0 {
+		return errors.New("it holds NUL bytes, so it is binary or UTF-16: save it as UTF-8")
 	}
-	return NewFile(path, text.String()), nil
+	return nil
 }
 
-var copyBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func listDisk(dir string) ([]Entry, error) {
 	found, err := os.ReadDir(dir)

@@ -36,16 +36,21 @@ func (s Span) After() Span { return s.File.Span(s.End, s.End) }
 
 // Lines widens s to whole lines, the last line end included.
 func (s Span) Lines() Span {
-	end := len(s.File.Text)
-	if last := s.File.Line(max(s.Start, s.End-1)); last < s.File.LineCount() {
-		end = s.File.LineSpan(last + 1).Start
+	text := s.File.Text
+	start, end := strings.LastIndexByte(text[:s.Start], '\n')+1, len(text)
+	if start == 0 && strings.HasPrefix(text, BOM) {
+		start = len(BOM)
 	}
-	return s.File.Span(s.File.LineSpan(s.Line()).Start, end)
+	last := max(s.Start, s.End-1)
+	if length := strings.IndexByte(text[last:], '\n'); length >= 0 {
+		end = last + length + 1
+	}
+	return s.File.Span(start, end)
 }
 
 // Indent returns the white space that opens the line on which s starts.
 func (s Span) Indent() string {
-	line := s.File.LineSpan(s.Line()).Text()
+	line := s.Before().Lines().Text()
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 

@@ -44,8 +44,8 @@ func HasOption(l *model.LLVM, name string) (bool, error) {
 }
 
 func fileHolds(l *model.LLVM, path, text string) bool {
-	file, err := l.FS.Read(path)
-	return err == nil && strings.Contains(file.Text, text)
+	holds, _ := l.FS.Holds(path, text)
+	return holds
 }
 
 var generatorName = regexp.MustCompile(`gen-[\w-]+["\x00]`)

@@ -72,7 +72,7 @@ func (k *checker) checkConstructor(c *class, constructor *cppscan.Function) {
 		}
 		if i := slices.IndexFunc(c.bases, func(base *class) bool { return base.name == name.Base() }); i >= 0 {
 			calls[c.bases[i]] = call
-		} else if !c.hasField(name.Base()) {
+		} else if !hasField(c.decl, name.Base()) && slices.ContainsFunc(c.bases, func(base *class) bool { return calls[base] == nil }) {
 			base := k.resolve(name, constructor.Decl)
 			calls[base], understood = call, understood && slices.Contains(c.bases, base)
 		}
@@ -118,9 +118,11 @@ func (k *checker) misplacedScalar(c *class, args []*cppscan.Node, params []cppsc
 	return nil, cppscan.Param{}
 }
 
-func (c *class) hasField(name string) bool {
-	return slices.ContainsFunc(c.decl.Members, func(member *cppscan.Decl) bool {
-		return member.Kind == cppscan.VariableDecl && !member.Is(cppscan.Friend) && (member.Name == name || slices.Contains(member.OtherNames, name))
+// hasField counts the fields of an unnamed union, and the Kind of `enum KindTy {...} Kind;`.
+func hasField(class *cppscan.Decl, name string) bool {
+	return slices.ContainsFunc(class.Members, func(member *cppscan.Decl) bool {
+		return !member.Is(cppscan.Friend) && (member.Kind == cppscan.VariableDecl && member.Name == name ||
+			slices.Contains(member.OtherNames, name) || member.Name == "" && hasField(member, name))
 	})
 }
 

@@ -271,15 +271,5 @@ var llvmFiles = model.PerLLVM(func(*model.LLVM) (*memo.Map[string, *cppscan.File
 
 // Says reports whether a declaration, with its body, holds any of the identifiers. It parses nothing.
 func Says(decl *cppscan.Decl, words ...string) bool {
-	for _, word := range words {
-		for use := range decl.File.Uses(word) {
-			if decl.Span.Contains(use) {
-				return true
-			}
-			if use.Start > decl.Span.End {
-				break
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return decl.File.MentionsIn(decl.Span, word) })
 }

@@ -152,7 +152,7 @@ func (c *Code) Macro(name string, file *cppscan.File, offset int) *cppscan.Macro
 	if macro := file.Macro(name, offset); macro != nil {
 		return macro
 	}
-	for other := range c.Uses(name) {
+	for _, other := range slices.Concat(c.Files, c.Fragments) {
 		if macro := other.Macro(name, len(other.Source.Text)); macro != nil && !model.IsCppSource(other.Source.Path) {
 			return macro
 		}

@@ -78,11 +78,19 @@ func (l *Library) IsGenerated(name string) bool {
 // Header returns nil for a header that is absent or cannot be read.
 func (l *Library) Header(name string) *Header {
 	return l.headers.Value(name, func() *Header {
-		text, err := l.LLVM.FS.Read(l.Path(name))
+		file, err := l.LLVM.FS.Peek(l.Path(name))
 		if err != nil {
 			return nil
 		}
-		return &Header{Name: name, Skim: cppscan.SkimWords(text)}
+		// Of most headers, only the vocabulary is ever wanted.
+		skim := cppscan.SkimWords(file)
+		skim.Text = sync.OnceValue(func() string {
+			if again, err := l.LLVM.FS.Read(l.Path(name)); err == nil {
+				return again.Text
+			}
+			return ""
+		})
+		return &Header{Name: name, Skim: skim}
 	})
 }
 

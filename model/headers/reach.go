@@ -123,17 +123,6 @@ func (r *Reach) Included(yield func(*Header) bool) {
 // Namesakes returns the headers called word.h in the folders that the backend includes from.
 func (r *Reach) Namesakes(word string) []string { return r.byStem[word] }
 
-// likelyHomes returns the namesakes of word, or else those of the longest start of it that has
-// any: SelectionDAGISelLegacy is in SelectionDAGISel.h.
-func (r *Reach) likelyHomes(word string) []string {
-	for end := len(word); end > len(word)/2; end-- {
-		if names := r.byStem[word[:end]]; len(names) > 0 && (end == len(word) || word[end] <= 'Z') {
-			return names
-		}
-	}
-	return nil
-}
-
 // With yields the headers that have word in one of the roles: its likely homes, then the included ones.
 func (r *Reach) With(word string, roles cppscan.Role) func(yield func(*Header) bool) {
 	return func(yield func(*Header) bool) {

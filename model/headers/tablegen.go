@@ -61,6 +61,12 @@ func (g *Generator) answer(q question) (bool, error) {
 			}
 		}
 		for _, file := range g.emitters {
+			// Only the usual ones are asked often enough to be worth keeping.
+			if !slices.Contains(usualEmitters, filepath.Base(file)) {
+				if holds, err := g.llvm.FS.Holds(file, q.word); err == nil && !holds {
+					continue
+				}
+			}
 			if text, err := g.llvm.FS.Read(file); err != nil || q.foundIn(text.Text) {
 				return err == nil, err
 			}

@@ -131,7 +131,7 @@ func (n *Names) Lookup(spelt string) *Missing {
 func (n *Names) InRecords(word string) bool {
 	capitalized := capitalize(word)
 	return slices.ContainsFunc(n.records(), func(skim *cppscan.Skim) bool {
-		return strings.Contains(skim.Source.Text, word) || strings.Contains(skim.Source.Text, capitalized)
+		return strings.Contains(skim.Text(), word) || strings.Contains(skim.Text(), capitalized)
 	})
 }
 
@@ -190,7 +190,7 @@ func (n *Names) usesOf(ref cppscan.Reference) []source.Span {
 }
 
 func isInDirective(span source.Span) bool {
-	return strings.HasPrefix(strings.TrimSpace(span.File.LineSpan(span.Line()).Text()), "#")
+	return strings.HasPrefix(strings.TrimSpace(span.Before().Lines().Text()), "#")
 }
 
 // dropCovered drops the uses of a missing scope that a missing Scope::Name already stands for.

@@ -180,11 +180,11 @@ func (n *Names) neighbours(missing *Missing) map[string]bool {
 	}
 	if missing.Scope != "" {
 		for _, body := range n.bodies[missing.Scope] {
-			add(body.Span.Text(), func(word string) bool { return body.header.Has(cppscan.KeyOf(word), cppscan.Mentioned) })
+			add(body.header.TextOf(body.Region), func(word string) bool { return body.header.Has(cppscan.KeyOf(word), cppscan.Mentioned) })
 			for _, include := range body.header.Includes {
 				if records, known := spelledOutIn[include.Text]; known && n.reach.Header(records) != nil {
 					list := n.reach.Header(records)
-					add(list.Source.Text, func(word string) bool { return list.Has(cppscan.KeyOf(word), cppscan.Declared) })
+					add(list.Text(), func(word string) bool { return list.Has(cppscan.KeyOf(word), cppscan.Declared) })
 				}
 			}
 		}
@@ -201,7 +201,7 @@ func (n *Names) neighbours(missing *Missing) map[string]bool {
 	// A misspelling usually spares one end of the name, and that spares us most headers.
 	third := (len(missing.Name) + 2) / 3
 	for _, skim := range skims {
-		if text := skim.Source.Text; strings.Contains(text, missing.Name[:2*third-1]) || strings.Contains(text, missing.Name[len(missing.Name)-third:]) {
+		if text := skim.Text(); strings.Contains(text, missing.Name[:2*third-1]) || strings.Contains(text, missing.Name[len(missing.Name)-third:]) {
 			add(text, func(word string) bool { return skim.Has(cppscan.KeyOf(word), roles) })
 		}
 	}
@@ -212,10 +212,10 @@ func (n *Names) neighbours(missing *Missing) map[string]bool {
 func (n *Names) otherScope(name string) string {
 	var owners []string
 	for header := range n.reach.With(name, cppscan.Declared) {
-		owner, end := "", len(header.Source.Text)
+		owner, end := "", len(header.Text())
 		for _, region := range header.Regions {
-			if region.Name != "llvm" && region.Span.Start < end && region.Span.End <= end && strings.Contains(region.Span.Text(), name) {
-				owner, end = owner+region.Name+"::", region.Span.End
+			if region.Name != "llvm" && region.Start < end && region.End <= end && strings.Contains(header.TextOf(region), name) {
+				owner, end = owner+region.Name+"::", region.End
 			}
 		}
 		owners = append(owners, owner+name+", in "+header.Name)

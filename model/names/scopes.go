@@ -98,7 +98,7 @@ func (n *Names) mayHold(owner, name string, everywhere bool, depth int) bool {
 				continue
 			}
 			body := scope{header, region}
-			if found = true; !slices.ContainsFunc(n.bodies[owner], func(s scope) bool { return s.Span == region.Span }) {
+			if found = true; !slices.ContainsFunc(n.bodies[owner], func(s scope) bool { return s.header == header && s.Start == region.Start }) {
 				n.bodies[owner] = append(n.bodies[owner], body)
 			}
 			if name == owner || n.bodyMayHold(body, name) || slices.ContainsFunc(region.Bases, func(base string) bool {
@@ -120,7 +120,7 @@ func (n *Names) bodyMayHold(body scope, name string) bool {
 	return slices.ContainsFunc(stems[:len(stems)-1], func(stem string) bool { return header.Holds(body.Region, stem) }) ||
 		slices.ContainsFunc(header.Includes, func(include cppscan.Word) bool {
 			// A generated file may open a namespace again, from anywhere in the header.
-			inside := include.Offset > body.Span.Start && include.Offset < body.Span.End || body.Namespace && isList(include.Text)
+			inside := include.Offset > body.Start && include.Offset < body.End || body.Namespace && isList(include.Text)
 			return inside && slices.ContainsFunc(stems, func(stem string) bool {
 				return n.listMayHold(n.beside(header, include.Text), stem, maxBaseDepth)
 			})

@@ -81,12 +81,17 @@ func (n *Names) isTargets(name string) bool {
 // isForLLVM reports whether only LLVM can declare a Scope::Name. The Triple's have rules of their own.
 func (n *Names) isForLLVM(ref cppscan.Reference) bool {
 	for _, name := range []string{ref.Root, ref.Scope} {
-		if name == "std" || slices.Contains(generatedScopes, name) || n.isTargets(name) || n.isOwnScope(name) {
+		if name == "std" || slices.Contains(generatedScopes, name) || n.isTargets(name) || n.isOwnScope(name) || isNamedForATarget(name) {
 			return false
 		}
 	}
 	return ref.Name != "operator" && ref.Name != "template" && ref.Scope != "Triple" && ref.Scope != "ArchType" &&
 		!n.ownHas(ref.Name, cppscan.InMacro)
+}
+
+// isNamedForATarget matches the scopes that TableGen names after a target's namespace, such as SPISD.
+func isNamedForATarget(scope string) bool {
+	return scope != "ISD" && strings.HasSuffix(scope, "ISD") || strings.HasSuffix(scope, "_MC")
 }
 
 // isOwnScope counts a forward declaration as LLVM's when the name is a header's.
@@ -132,7 +137,8 @@ func (n *Names) seesEverything(name string) bool {
 func (n *Names) isQuickly(name string) bool {
 	key := cppscan.KeyOf(name)
 	return slices.ContainsFunc(n.reach.Loaded(), func(header *headers.Header) bool { return header.Has(key, cppscan.Mentioned) }) ||
-		n.isRecordName(name) || n.isRecordName(capitalize(name))
+		n.isRecordName(name) || n.isRecordName(capitalize(name)) ||
+		slices.ContainsFunc(n.reach.Loaded(), func(header *headers.Header) bool { return n.pastes(header, name) })
 }
 
 func (n *Names) isRecordName(name string) bool {

@@ -159,7 +159,8 @@ func objectName(value code.Expr, depth int) string {
 }
 
 func firstLine(span source.Span) source.Span {
-	span.End = min(span.End, span.File.LineSpan(span.Line()).End)
+	line, _, _ := strings.Cut(span.Text(), "\n")
+	span.End = span.Start + len(strings.TrimSuffix(line, "\r"))
 	return span
 }
 
