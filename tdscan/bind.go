@@ -143,7 +143,13 @@ func (e *evaluator) bindList(n syntax.Node, s *scope) expr {
 	if last := len(nodes) - 1; last >= 0 && nodes[last].Kind().IsType() {
 		nodes, given = nodes[:last], e.bindType(nodes[last], s)
 	}
-	elements := e.bindAll(nodes, s)
+	base := len(e.pending)
+	defer func() { e.pending = e.pending[:base] }()
+	for _, element := range nodes {
+		x := e.bind(element, s)
+		e.pending = append(e.pending, x)
+	}
+	elements := e.pending[base:]
 	t, failed := e.common(s, elements, nodes, "Incompatible types in list elements")
 	switch {
 	case failed != nil:
@@ -153,23 +159,38 @@ func (e *evaluator) bindList(n syntax.Node, s *scope) expr {
 	case given != nil:
 		t = given
 	}
-	return e.fold(&listExpr{staticOf(listOf(t), elements), elements, n}, elements...)
+	if areConstant(elements) {
+		return e.constant(e.newList(n, e.evalAll(elements, e.top)), listOf(t))
+	}
+	return &listExpr{staticOf(listOf(t), elements), e.keep(elements), n}
+}
+
+// keep copies pending expressions. Most dags and lists are constants, which need only their values.
+func (e *evaluator) keep(pending []expr) []expr {
+	return append(e.exprSlab.take(len(pending))[:0], pending...)
 }
 
 func (e *evaluator) bindDag(n syntax.Node, s *scope) expr {
-	x := &dagExpr{parts: e.exprSlab.take(n.Len()), node: n}
+	base := len(e.pending)
+	var names []string
 	for i, part := 0, n.First(); part.OK(); i, part = i+1, part.Next() {
-		if part.Kind() != syntax.Named {
-			x.parts[i] = e.bind(part, s)
-			continue
+		value := part
+		if part.Kind() == syntax.Named {
+			if names == nil {
+				names = make([]string, n.Len())
+			}
+			value, names[i] = part.First(), part.Child(1).Content()
 		}
-		if x.names == nil {
-			x.names = make([]string, len(x.parts))
-		}
-		x.parts[i], x.names[i] = e.bind(part.First(), s), part.Child(1).Content()
+		x := e.bind(value, s)
+		e.pending = append(e.pending, x)
 	}
-	x.static = staticOf(dagType, x.parts)
-	return e.fold(x, x.parts...)
+	parts := e.pending[base:]
+	e.pending = e.pending[:base]
+	if areConstant(parts) {
+		x := dagExpr{parts: parts, names: names, node: n}
+		return e.constant(x.eval(e, e.top), dagType)
+	}
+	return &dagExpr{staticOf(dagType, parts), e.keep(parts), names, n}
 }
 
 func (e *evaluator) bindBits(n syntax.Node, s *scope) expr {

@@ -19,24 +19,32 @@ const (
 // body is the text of a class or a def, shared by all the records made from it. A defm has one
 // too, for the classes and lets that it lays over its records.
 type body struct {
-	template
+	*boundBody
 	node    syntax.Node
 	scope   *scope // where it stands
 	class   *Class // if it is a class's
 	parents []call
 	typ     *typ // of a def, once asked for
 
-	state   bindState
+	damage     *unknown // why the values of its fields cannot be trusted
+	uses       int32    // how many records a def has made
+	state      bindState
+	hasAsserts bool // its own or inherited
+	opaque     bool // it may have fields and superclasses that we do not know
+}
+
+// boundBody is what binding adds to a body. Most of LLVM's are never bound.
+type boundBody struct {
+	template
 	visible int     // how many parents are bound
 	last    *setter // the declarations and lets, last first; enclosing lets end the list
 	asserts []*assertion
+	lacks   uint64     // the masks that none of its fields has, inherited ones included; 0 until it is bound
 	slots   *slotTable // for a class
-
-	hasAsserts bool     // its own or inherited
-	opaque     bool     // it may have fields and superclasses that we do not know
-	damage     *unknown // why the values of its fields cannot be trusted
-	uses       int      // how many records a def has made
 }
+
+// notBound is shared by the bodies that are unbound, and never changes.
+var notBound = &boundBody{}
 
 // setter is a declaration or a let.
 type setter struct {
@@ -98,6 +106,7 @@ func (b *body) isA(class *Class) bool {
 // newBody resolves the parents from first on, and leaves the rest to bindBody.
 func (e *evaluator) newBody(n, first syntax.Node, s *scope) *body {
 	b := e.bodySlab.new()
+	b.boundBody = notBound
 	if e.lastScope == nil || *e.lastScope != *s {
 		e.lastScope = new(*s)
 	}
@@ -131,7 +140,7 @@ func (e *evaluator) bindBody(b *body) {
 	if b.state != unbound {
 		return
 	}
-	b.state = underway
+	b.state, b.boundBody = underway, e.boundSlab.new()
 	s := b.scope.nested()
 	s.body, s.owner = b, &b.owner
 	items := b.node.Child(2)
@@ -159,7 +168,13 @@ func (e *evaluator) bindBody(b *body) {
 		}
 		e.bindItems(b, items, &s)
 	}
-	b.state = bound
+	b.state, b.lacks = bound, ^uint64(0)
+	if b.last != nil {
+		b.lacks = ^b.last.masks
+	}
+	for i := range b.parents {
+		b.lacks &= b.parents[i].body.lacks
+	}
 }
 
 func (b *body) inherit(parent *body) {

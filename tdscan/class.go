@@ -62,7 +62,7 @@ func (e *evaluator) defineClass(n syntax.Node, s *scope) {
 	if class == nil {
 		class = &Class{e: e, name: sym.name, index: len(e.classes)}
 		class.typ = &typ{kind: recordKind, classes: []*Class{class}}
-		class.body = &body{node: n, class: class, state: bound} // for a class that names itself as a parent
+		class.body = &body{boundBody: e.boundSlab.new(), node: n, class: class, state: bound} // for a class that names itself as a parent
 		class.ancestors = make([]uint64, class.index/wordBits+1)
 		class.ancestors[class.index/wordBits] = 1 << (class.index % wordBits)
 		sym.class, e.classByName[sym.name], e.classes = class, class, append(e.classes, class)

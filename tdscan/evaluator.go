@@ -2,6 +2,7 @@ package tdscan
 
 import (
 	"hash/maphash"
+	"slices"
 	"sync"
 
 	"backendlint/internal/source"
@@ -56,6 +57,7 @@ type evaluator struct {
 
 	stack   []value
 	patches []patch
+	pending []expr // the parts of the dags and lists that are being bound
 
 	steps, depth int
 	cycles       int  // counts the fields that were read while being computed
@@ -74,6 +76,7 @@ type evaluator struct {
 
 	recordSlab slab[Record]
 	bodySlab   slab[body]
+	boundSlab  slab[boundBody]
 	frameSlab  slab[frame]
 	callSlab   slab[call]
 	valueSlab  slab[value]
@@ -106,7 +109,8 @@ func (s *slab[T]) take(count int) []T {
 		if count > chunk/4 {
 			return make([]T, count)
 		}
-		s.free = make([]T, chunk)
+		s.free = slices.Grow([]T(nil), chunk)
+		s.free = s.free[:cap(s.free)] // all that the allocator rounds it up to
 	}
 	taken := s.free[:count:count]
 	s.free = s.free[count:]

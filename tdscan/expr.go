@@ -45,15 +45,22 @@ func (e *evaluator) constant(v value, t *typ) *constant {
 
 // fold computes x now if its parts are constants, as llvm-tblgen does while it parses.
 func (e *evaluator) fold(x expr, parts ...expr) expr {
-	for _, part := range parts {
-		if _, ok := part.(*constant); !ok && part != nil {
-			return x
-		}
+	if !areConstant(parts) {
+		return x
 	}
 	if v := x.eval(e, e.top); !isResidual(v) {
 		return e.constant(v, x.info().typ)
 	}
 	return x
+}
+
+func areConstant(parts []expr) bool {
+	for _, part := range parts {
+		if _, ok := part.(*constant); !ok && part != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (e *evaluator) evalAll(xs []expr, f *frame) []value {

@@ -202,7 +202,7 @@ func (e *evaluator) compute(r *Record, decl *setter, layers []layer) value {
 			v = &unknown{"a let sets bits that " + decl.sym.name + " does not have"}
 		default:
 			if bits == nil {
-				bits = make([]value, decl.typ.width)
+				bits = e.scratchValues.take(decl.typ.width)
 				e.spendOnBits(len(bits))
 				for i := range bits {
 					bits[i] = bitOf(v, i)
@@ -219,7 +219,10 @@ func (e *evaluator) compute(r *Record, decl *setter, layers []layer) value {
 	}
 	e.patches = e.patches[:base]
 	if bits != nil && !isUnknown(v) {
-		return newBits(bits)
+		v = newBits(bits)
+		if kept, ok := v.(*bitsValue); ok {
+			kept.bits = slices.Clone(kept.bits)
+		}
 	}
 	return v
 }

@@ -21,7 +21,7 @@ func (s *symbol) absent() *slot {
 }
 
 func (b *body) slot(sym *symbol) *slot {
-	if !sym.isField {
+	if !sym.isField || b.lacks&sym.mask() != 0 {
 		return noSlot
 	}
 	s := b.slots.get(sym)
