@@ -86,6 +86,19 @@ func SkimWords(src *source.File) *Skim { return skim(src, false) }
 // SkimReferences is SkimWords that also lists the References.
 func SkimReferences(src *source.File) *Skim { return skim(src, true) }
 
+// Vocabulary returns a Skim that Has what any of the skims has. It answers nothing else.
+func Vocabulary(skims []*Skim) *Skim {
+	all := &Skim{roles: roleTable{entries: make([]uint64, 1<<10)}}
+	for _, skim := range skims {
+		for _, entry := range skim.roles.entries {
+			if roles := Role(entry) & (firstReferenceRole - 1); roles != 0 {
+				all.roles.addTagged(entry>>roleBits<<roleBits, roles)
+			}
+		}
+	}
+	return all
+}
+
 // Key is a word, hashed once for many files.
 type Key uint64
 
@@ -194,10 +207,12 @@ func (t *roleTable) find(tag uint64) *uint64 {
 }
 
 // add reports whether the word lacked any of the roles.
-func (t *roleTable) add(word Key, roles Role) bool {
-	entry := t.slot(word)
+func (t *roleTable) add(word Key, roles Role) bool { return t.addTagged(tagOf(word), roles) }
+
+func (t *roleTable) addTagged(tag uint64, roles Role) bool {
+	entry := t.find(tag)
 	old := *entry
-	*entry |= tagOf(word) | uint64(roles)
+	*entry |= tag | uint64(roles)
 	if old == 0 {
 		if t.used++; t.used*3 > len(t.entries)*2 {
 			t.grow()

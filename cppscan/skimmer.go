@@ -58,6 +58,9 @@ func skim(src *source.File, references bool) *Skim {
 	// What a fragment holds is in the scope of the place that includes it.
 	s.level.global = !strings.HasSuffix(src.Path, ".inc") && !strings.HasSuffix(src.Path, ".def")
 	s.roles.entries = make([]uint64, 1<<bits.Len(uint(len(src.Text)/96+32)))
+	if references {
+		s.References = make([]Reference, 0, min(len(src.Text)/128, 512))
+	}
 	s.run()
 	if s.unbalanced || len(s.outer) > 0 {
 		for i := range s.Regions {

@@ -13,6 +13,9 @@ import (
 	"backendlint/internal/source"
 	"backendlint/internal/suppress"
 	"backendlint/model"
+	"backendlint/model/classes"
+	"backendlint/model/names"
+	"backendlint/model/td"
 )
 
 // Request says what to lint. What it sets wins over .backendlint.yaml, but Ignore adds to it.
@@ -89,6 +92,9 @@ func Check(files *source.FS, backends []*Checked, progress func(done, total int)
 	jobs := make([]runner.Job, len(backends))
 	for i, checked := range backends {
 		jobs[i] = checked.Job
+		if isMostOfAll := 2*len(checked.Rules) > len(catalog.IDs()); isMostOfAll {
+			jobs[i].Ahead = []func(*model.Backend){loadRecords, resolveNames}
+		}
 	}
 	done := 0
 	results := runner.Each(jobs, func(*model.Backend) {
@@ -149,4 +155,13 @@ func (c *Checked) SkippedRules() []string {
 		ids = append(ids, skip.Rule)
 	}
 	return slices.Compact(ids)
+}
+
+// These take the longest. The rules that ask again get the results, and report the errors.
+
+func loadRecords(b *model.Backend) { _, _ = td.Roots(b) }
+
+func resolveNames(b *model.Backend) {
+	_, _ = names.Of(b)
+	classes.Check(b)
 }

@@ -37,13 +37,15 @@ func (c Crash) Error() string {
 type Job struct {
 	Backend *model.Backend
 	Rules   []*rules.Rule
+	// Ahead holds long computations that many of the rules will wait for. Each starts on a core of its own.
+	Ahead []func(*model.Backend)
 }
 
 // Run checks each backend with each rule, and merges the results. done is as for Each.
 func Run(backends []*model.Backend, selected []*rules.Rule, done func(*model.Backend)) Result {
 	jobs := make([]Job, len(backends))
 	for i, backend := range backends {
-		jobs[i] = Job{backend, selected}
+		jobs[i] = Job{Backend: backend, Rules: selected}
 	}
 	var merged Result
 	for _, result := range Each(jobs, done) {
@@ -65,7 +67,11 @@ func Each(jobs []Job, done func(*model.Backend)) []Result {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, job := range jobs {
 		group.Go(func() error {
-			results[i] = runBackend(job.Backend.Fresh(), job.Rules)
+			backend := job.Backend.Fresh()
+			var ahead sync.WaitGroup
+			startAhead(&ahead, backend, job.Ahead)
+			results[i] = runBackend(backend, job.Rules)
+			ahead.Wait()
 			if done != nil {
 				mu.Lock()
 				defer mu.Unlock()
@@ -76,6 +82,24 @@ func Each(jobs []Job, done func(*model.Backend)) []Result {
 	}
 	_ = group.Wait() // no task fails
 	return results
+}
+
+// startAhead returns when a core is free. Among a hundred rules, a long task would get a small
+// share of the cores, and then end alone on one of them.
+func startAhead(group *sync.WaitGroup, backend *model.Backend, tasks []func(*model.Backend)) {
+	ended := make(chan struct{}, len(tasks))
+	for _, task := range tasks {
+		group.Go(func() {
+			defer func() {
+				_ = recover() // the model panics again in each rule that asks, and there it is reported
+				ended <- struct{}{}
+			}()
+			task(backend)
+		})
+	}
+	if len(tasks) >= runtime.GOMAXPROCS(0) {
+		<-ended
+	}
 }
 
 // runBackend gives each rule a goroutine, so that one waiting for TableGen leaves the core to

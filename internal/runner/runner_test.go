@@ -37,3 +37,15 @@ func TestACrashOrASkipInOneRuleLeavesTheOthersInOrder(t *testing.T) {
 		t.Errorf("got %s, %d crashes, %d skips and %d ends", got, len(result.Crashes), len(result.Skips), ended)
 	}
 }
+
+func TestWorkAheadEndsWithTheJobAndMayPanic(t *testing.T) {
+	var ahead, checked *model.Backend
+	results := Each([]Job{{
+		Backend: &model.Backend{Name: "X"},
+		Rules:   []*rules.Rule{{ID: "rule", Run: func(p *rules.Pass) error { checked = p.Backend; return nil }}},
+		Ahead:   []func(*model.Backend){func(b *model.Backend) { ahead = b }, func(*model.Backend) { panic("oops") }},
+	}}, nil)
+	if ahead == nil || ahead != checked || len(results[0].Crashes) > 0 {
+		t.Errorf("worked ahead on %p and checked %p, with crashes %v", ahead, checked, results[0].Crashes)
+	}
+}

@@ -44,21 +44,27 @@ func NewFS() *FS { return &FS{} }
 // Read returns the file at path. The error for an absent file is fs.ErrNotExist;
 // any other is also kept for Failures.
 func (s *FS) Read(path string) (*File, error) {
-	return s.files.Get(path, func() (*File, error) {
-		file, err := s.read(path)
-		return file, s.note(path, err)
-	})
+	return s.files.Get(path, func() (*File, error) { return s.Peek(path) })
 }
 
 // Holds reports whether the file at path holds text. It keeps nothing, so it suits the search of
 // many files of which few matter. Its errors are those of Read.
 func (s *FS) Holds(path, text string) (bool, error) {
-	return glance(s, path, func(content []byte) bool { return bytes.Contains(content, []byte(text)) })
+	if s.base != nil {
+		file, err := s.Read(path)
+		return err == nil && strings.Contains(file.Text, text), err
+	}
+	content := searchBuffers.Get().(*bytes.Buffer)
+	defer searchBuffers.Put(content)
+	content.Reset()
+	err := copyFile(content, path)
+	return err == nil && bytes.Contains(content.Bytes(), []byte(text)), s.note(path, err)
 }
 
 // Peek is Read for a file that is wanted once: it is not kept.
 func (s *FS) Peek(path string) (*File, error) {
-	return glance(s, path, func(content []byte) *File { return NewFile(path, string(content)) })
+	file, err := s.read(path)
+	return file, s.note(path, err)
 }
 
 // List returns the entries of dir, sorted by name. Its errors are those of Read.
@@ -132,28 +138,23 @@ func (s *FS) fail(err error) error {
 	return err
 }
 
-// glance lends use the content of a file for the time of the call.
-func glance[T any](s *FS, path string, use func(content []byte) T) (result T, err error) {
-	if s.base != nil {
-		if _, replaced := s.overlay[path]; !replaced {
-			result, err = glance(s.base, path, use)
-			return result, s.note(path, err)
-		}
-		file, err := s.Read(path)
-		if err != nil {
-			return result, err
-		}
-		return use([]byte(file.Text)), nil
+func readDisk(path string) (*File, error) {
+	var text strings.Builder
+	if err := copyFile(&text, path); err != nil {
+		return nil, err
 	}
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buffer)
-	if err := readDisk(path, buffer); err != nil {
-		return result, s.note(path, err)
+	if strings.IndexByte(text.String(), 0) >= 0 {
+		return nil, errors.New("it holds NUL bytes, so it is binary or UTF-16: save it as UTF-8")
 	}
-	return use(buffer.Bytes()), nil
+	return NewFile(path, text.String()), nil
 }
 
-func readDisk(path string, into *bytes.Buffer) error {
+type growingWriter interface {
+	io.Writer
+	Grow(n int)
+}
+
+func copyFile(into growingWriter, path string) error {
 	// Stat comes first because opening a FIFO blocks.
 	info, err := os.Stat(path)
 	switch {
@@ -164,23 +165,23 @@ func readDisk(path string, into *bytes.Buffer) error {
 	case info.Size() > MaxFileSize:
 		return fmt.Errorf("it is larger than the limit of %d MiB", MaxFileSize>>20)
 	}
-	handle, err := os.Open(path)
+	// O_NONBLOCK means nothing for a regular file, but spares the calls by which Go would set and clear it.
+	handle, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}
 	defer handle.Close()
-	into.Reset()
-	into.Grow(int(info.Size()) + bytes.MinRead)
-	if _, err := into.ReadFrom(io.LimitReader(handle, MaxFileSize)); err != nil {
-		return err
-	}
-	if bytes.IndexByte(into.Bytes(), 0) >= 0 {
-		return errors.New("it holds NUL bytes, so it is binary or UTF-16: save it as UTF-8")
-	}
-	return nil
+	into.Grow(int(info.Size()))
+	buffer := copyBuffers.Get().(*[64 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	_, err = io.CopyBuffer(into, io.LimitReader(handle, MaxFileSize), buffer[:])
+	return err
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var (
+	copyBuffers   = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+	searchBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+)
 
 func listDisk(dir string) ([]Entry, error) {
 	found, err := os.ReadDir(dir)

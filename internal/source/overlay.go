@@ -21,7 +21,7 @@ func (s *FS) With(overlay Overlay) *FS { return &FS{base: s, overlay: maps.Clone
 
 func (s *FS) read(path string) (*File, error) {
 	if s.base == nil {
-		return s.Peek(path)
+		return readDisk(path)
 	}
 	file, replaced := s.overlay[path]
 	switch {

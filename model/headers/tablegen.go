@@ -25,10 +25,12 @@ type question struct {
 	definition bool
 }
 
-// usualEmitters write what every backend uses.
+// usualEmitters write what most backends use.
 var usualEmitters = []string{
 	"RegisterInfoEmitter.cpp", "AsmWriterEmitter.cpp", "SubtargetEmitter.cpp", "CodeEmitterGen.cpp",
-	"AsmMatcherEmitter.cpp", "InstrInfoEmitter.cpp", "PseudoLoweringEmitter.cpp",
+	"AsmMatcherEmitter.cpp", "InstrInfoEmitter.cpp", "PseudoLoweringEmitter.cpp", "SDNodeInfoEmitter.cpp",
+	"CodeGenMapTable.cpp", "DAGISelEmitter.cpp", "RegisterBankEmitter.cpp", "GlobalISelEmitter.cpp",
+	"GlobalISelMatchTableExecutorEmitter.cpp",
 }
 
 // defaultNames lists the files of LLVM's whose records give generated methods their default names.

@@ -59,6 +59,7 @@ type Names struct {
 	includes *headers.Includes
 	reach    *headers.Reach
 	own      []*cppscan.Skim
+	ownWords *cppscan.Skim
 	records  func() []*cppscan.Skim
 	bodies   map[string][]scope // those found so far, by name
 }
@@ -77,6 +78,7 @@ var namesOf = model.PerBackend(func(b *model.Backend) (*Names, error) {
 	for _, file := range slices.Concat(c.Files, c.Fragments) {
 		n.own = append(n.own, cppscan.SkimReferences(file.Source))
 	}
+	n.ownWords = cppscan.Vocabulary(n.own)
 	seen := map[cppscan.Reference]bool{}
 	check := func(ref cppscan.Reference, isMissing func(cppscan.Reference) bool) {
 		if !seen[ref] {
@@ -102,10 +104,14 @@ var namesOf = model.PerBackend(func(b *model.Backend) (*Names, error) {
 	}
 	for _, skim := range n.own {
 		for _, ref := range skim.References {
-			check(ref, n.isMissing)
+			// Most are the backend's own, and not worth remembering.
+			if n.mayBeLLVMs(ref) {
+				check(ref, n.isAbsent)
+			}
 		}
 	}
 	n.dropCovered()
+	n.own, n.ownWords, n.records, n.bodies = nil, nil, nil, nil // only the search needs them
 	return n, nil
 })
 
@@ -130,19 +136,27 @@ func (n *Names) Lookup(spelt string) *Missing {
 // InRecords reports whether the backend's .td files hold word anywhere, in any letter case.
 func (n *Names) InRecords(word string) bool {
 	capitalized := capitalize(word)
-	return slices.ContainsFunc(n.records(), func(skim *cppscan.Skim) bool {
-		return strings.Contains(skim.Text(), word) || strings.Contains(skim.Text(), capitalized)
+	return slices.ContainsFunc(n.recordFiles(), func(file *source.File) bool {
+		return strings.Contains(file.Text, word) || capitalized != word && strings.Contains(file.Text, capitalized)
 	})
+}
+
+func (n *Names) recordFiles() []*source.File {
+	var files []*source.File
+	for _, path := range n.backend.Files() {
+		if filepath.Ext(path) == ".td" {
+			if file, err := n.backend.FS.Read(path); err == nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 func (n *Names) skimRecords() []*cppscan.Skim {
 	var skims []*cppscan.Skim
-	for _, path := range n.backend.Files() {
-		if filepath.Ext(path) == ".td" {
-			if text, err := n.backend.FS.Read(path); err == nil {
-				skims = append(skims, cppscan.SkimWords(text))
-			}
-		}
+	for _, file := range n.recordFiles() {
+		skims = append(skims, cppscan.SkimWords(file))
 	}
 	return skims
 }
@@ -152,7 +166,9 @@ func anyHas(skims []*cppscan.Skim, word string, roles cppscan.Role) bool {
 	return slices.ContainsFunc(skims, func(skim *cppscan.Skim) bool { return skim.Has(key, roles) })
 }
 
-func (n *Names) ownHas(word string, roles cppscan.Role) bool { return anyHas(n.own, word, roles) }
+func (n *Names) ownHas(word string, roles cppscan.Role) bool {
+	return n.ownWords.Has(cppscan.KeyOf(word), roles)
+}
 
 func (n *Names) add(ref cppscan.Reference) {
 	missing := &Missing{Reference: ref, Uses: n.usesOf(ref)}

@@ -13,17 +13,30 @@ import (
 // generatedScopes are namespaces that TableGen nests in the target's.
 var generatedScopes = []string{"OpName", "OpTypes", "Sched"}
 
-func (n *Names) isMissing(ref cppscan.Reference) bool {
+func (n *Names) isMissing(ref cppscan.Reference) bool { return n.mayBeLLVMs(ref) && n.isAbsent(ref) }
+
+// mayBeLLVMs is the part of isMissing that reads nothing.
+func (n *Names) mayBeLLVMs(ref cppscan.Reference) bool {
 	switch ref.Kind {
 	case cppscan.MemberReference:
-		return n.isForLLVM(ref) && n.lacksMember(ref)
+		return n.isForLLVM(ref)
 	case cppscan.MethodReference:
 		// The standard library's methods have no capitals.
-		return ref.Name != strings.ToLower(ref.Name) && !n.ownHas(ref.Name, cppscan.Bare) && n.isNowhere(ref) &&
-			len(code.Of(n.backend).Named(ref.Name)) == 0 // a definition with no declaration is another mistake
+		return !n.ownHas(ref.Name, cppscan.Bare) && ref.Name != strings.ToLower(ref.Name)
 	}
-	return ref.Name != strings.ToLower(ref.Name) && !isConstantStyle(ref.Name) && !n.ownHas(ref.Name, cppscan.Introduced|cppscan.Declared|cppscan.InMacro) &&
-		!n.isTargets(ref.Name) && n.isNowhere(ref)
+	return !n.ownHas(ref.Name, cppscan.Introduced|cppscan.Declared|cppscan.InMacro) && ref.Name != strings.ToLower(ref.Name) &&
+		!isConstantStyle(ref.Name) && !n.isTargets(ref.Name)
+}
+
+func (n *Names) isAbsent(ref cppscan.Reference) bool {
+	switch ref.Kind {
+	case cppscan.MemberReference:
+		return n.lacksMember(ref)
+	case cppscan.MethodReference:
+		// A definition with no declaration is another mistake.
+		return n.isNowhere(ref) && len(code.Of(n.backend).Named(ref.Name)) == 0
+	}
+	return n.isNowhere(ref)
 }
 
 // isMissingBase is isMissing for a base class, which needs more than a forward declaration.
@@ -81,7 +94,7 @@ func (n *Names) isTargets(name string) bool {
 // isForLLVM reports whether only LLVM can declare a Scope::Name. The Triple's have rules of their own.
 func (n *Names) isForLLVM(ref cppscan.Reference) bool {
 	for _, name := range []string{ref.Root, ref.Scope} {
-		if name == "std" || slices.Contains(generatedScopes, name) || n.isTargets(name) || n.isOwnScope(name) || isNamedForATarget(name) {
+		if name == "std" || slices.Contains(generatedScopes, name) || n.isOwnScope(name) || isNamedForATarget(name) || n.isTargets(name) {
 			return false
 		}
 	}
