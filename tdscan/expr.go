@@ -29,13 +29,22 @@ type constant struct {
 	value value
 }
 
-var unsetConstant = &constant{value: unset}
+var (
+	unsetConstant = &constant{value: unset}
+	zeroConstant  = &constant{static{typ: bitType}, bitValue(false)}
+	oneConstant   = &constant{static{typ: bitType}, bitValue(true)}
+)
 
 func (c *constant) eval(*evaluator, *frame) value { return c.value }
 
 // constant gives v its own type where that says more than t.
 func (e *evaluator) constant(v value, t *typ) *constant {
-	switch v.(type) {
+	switch v := v.(type) {
+	case bitValue:
+		if v {
+			return oneConstant
+		}
+		return zeroConstant
 	case *listValue, unsetValue, *unknown:
 	default:
 		t = e.typeOf(v)

@@ -1,6 +1,8 @@
 package tdscan
 
 import (
+	"strings"
+
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/tdscan/syntax"
@@ -126,7 +128,7 @@ func (e *evaluator) fail(at syntax.Node, p Problem) *unknown {
 }
 
 func firstLine(span source.Span) source.Span {
-	if span.Valid() {
+	if span.Valid() && strings.ContainsAny(span.Text(), "\r\n") { // else the lines of its file need no index
 		span.End = max(span.Start, min(span.End, span.File.LineSpan(span.Line()).End))
 	}
 	return span

@@ -137,8 +137,9 @@ func (r *Root) Incomplete() error {
 
 // Own returns the backend's own records of a class, in order of definition.
 func (r *Root) Own(class string) []*tdscan.Record {
-	var own []*tdscan.Record
-	for _, record := range r.Derived(class) {
+	derived := r.Derived(class)
+	own := slices.Grow([]*tdscan.Record(nil), len(derived))
+	for _, record := range derived {
 		if record.InUser() {
 			own = append(own, record)
 		}
