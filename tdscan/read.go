@@ -1,5 +1,7 @@
 package tdscan
 
+import "slices"
+
 // State says whether a getter has an answer.
 type State uint8
 
@@ -248,7 +250,8 @@ func (v Value) BitsIn(buffer []Bit) ([]Bit, State) {
 	if !ok {
 		return nil, v.lacking()
 	}
-	bits := append(buffer[:0], make([]Bit, from.width)...)
+	bits := slices.Grow(buffer[:0], from.width)[:from.width]
+	clear(bits)
 	for i := range bits {
 		switch bit := bitOf(from, i).(type) {
 		case bitValue:

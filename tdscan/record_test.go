@@ -132,3 +132,26 @@ func TestOperatorUses(t *testing.T) {
 	want(t, "uses", names, []string{"defvar", "!add", "!novel"})
 	want(t, "known", []bool{slices.Contains(Operators(), "!foldl"), slices.Contains(Operators(), "!novel")}, []bool{true, false})
 }
+
+func TestReadingWithoutCopies(t *testing.T) {
+	set := loadText(t, backend)
+	add := set.Record("ADD")
+	operator, name, args := add.Field("Ins").Split()
+	want(t, "split", fmt.Sprintln(operator.Name(), name, args.Len(), args.At(1).Name), "ins all 3 imm\n")
+	_, _, args = add.Field("Asm").Split()
+	want(t, "a string has parts", args.OfDag() || args.Len() > 0, false)
+
+	fresh, _ := add.Bits("Inst")
+	reused, _ := add.Field("Inst").BitsIn(slices.Repeat([]Bit{{Kind: BitOfField, Field: "stale"}}, 8))
+	want(t, "bits in a used buffer", reused, fresh)
+}
+
+func TestSetsBitTwice(t *testing.T) {
+	set := loadText(t, `class Format { bits<100> Inst; let Inst{70-60} = 0; }
+def Apart : Format { let Inst{6} = 1; }
+def Over : Format { let Inst{70} = 1; }
+def Anew : Format { let Inst = 0; let Inst{70} = 1; }`)
+	for name, twice := range map[string]bool{"Apart": false, "Over": true, "Anew": false} {
+		want(t, name, set.Record(name).SetsBitTwice("Inst"), twice)
+	}
+}
