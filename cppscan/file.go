@@ -59,8 +59,9 @@ func Scan(src *source.File) *File {
 
 func scan(src *source.File, trustColumns bool) *File {
 	file := &File{Source: src, words: newWordIndex(len(src.Text))}
+	file.prose = make(ranges, 0, len(src.Text)/160)
 	start := len(src.Text) - len(strings.TrimPrefix(src.Text, source.BOM))
-	o := outliner{trustColumns: trustColumns}
+	o := outliner{trustColumns: trustColumns, head: make([]token, 0, min(len(src.Text)/16, 96))}
 	o.preprocessor = preprocessor{file: file, lexer: lexer{text: src.Text, pos: start, startsLine: true}}
 	o.run()
 	return file

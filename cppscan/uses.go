@@ -47,7 +47,8 @@ func (f *File) eachStarting(prefix string, from, to int, yield func(source.Span)
 			break
 		}
 		start := end + i
-		for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; end++ {
+		for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; {
+			end++
 		}
 		if start > 0 && wordBytes[text[start-1]] && text[:start] != source.BOM {
 			continue

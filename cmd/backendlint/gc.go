@@ -12,7 +12,7 @@ import (
 // grows much faster than ours on the largest backends.
 const (
 	ballastSize    = 64 << 20
-	tightPercent   = 33
+	tightPercent   = 25
 	largeHeap      = 200 << 20
 	defaultPercent = 100
 )
