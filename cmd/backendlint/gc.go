@@ -11,10 +11,10 @@ import (
 // doubles is mostly waste. These values trade CPU time against a peak near llvm-tblgen's, whose own
 // grows much faster than ours on the largest backends.
 const (
-	ballastSize    = 64 << 20
-	tightPercent   = 25
-	largeHeap      = 200 << 20
-	defaultPercent = 100
+	ballastSize  = 64 << 20
+	tightPercent = 25
+	largeHeap    = 200 << 20
+	loosePercent = 50
 )
 
 // ballast counts as live, and so keeps collections apart while the heap is small. It is never
@@ -34,7 +34,7 @@ func tuneCollector() {
 func relaxWhenLarge() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	if metrics.Read(live); live[0].Value.Uint64() > uint64(len(ballast)+largeHeap) {
-		debug.SetGCPercent(defaultPercent)
+		debug.SetGCPercent(loosePercent)
 	} else {
 		runtime.AddCleanup(new(*int), func(struct{}) { relaxWhenLarge() }, struct{}{})
 	}
