@@ -27,7 +27,7 @@ func (a *Arch) MissingLibcalls() (*LibcallGap, error) {
 		code.Of(a.backend).Mentions("initLibcallLoweringInfo", "setLibcallImpl") {
 		return nil, err
 	}
-	if _, misspelt := a.Misspells(); misspelt {
+	if _, misspelt := a.Misspells(); misspelt || llvm.Installed && !a.Triple.Has(a.Name) {
 		return nil, nil
 	}
 	set, err := td.OfLLVM(llvm, libcallsRoot)
