@@ -11,31 +11,26 @@ import (
 // doubles is mostly waste. These values trade CPU time against a peak near llvm-tblgen's, whose own
 // grows much faster than ours on the largest backends.
 const (
-	ballastSize  = 64 << 20
-	tightPercent = 25
-	largeHeap    = 200 << 20
-	loosePercent = 50
-)
+	firstCollection = 44 << 20
+	tightGrowth     = 12 << 20
+	largeHeap       = 80 << 20 // what is above it may double
 
-// ballast counts as live, and so keeps collections apart while the heap is small. It is never
-// touched, so it takes no memory.
-var ballast []byte
+	runtimeMinimumHeap = 4 << 20 // at GOGC=100; it scales with the percentage
+)
 
 // tuneCollector leaves the collector alone if the user has set GOGC or GOMEMLIMIT.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(tightPercent)
-		ballast = make([]byte, ballastSize)
-		relaxWhenLarge()
+		setGrowth()
 	}
 }
 
-// relaxWhenLarge looks at the heap again after each collection.
-func relaxWhenLarge() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	if metrics.Read(live); live[0].Value.Uint64() > uint64(len(ballast)+largeHeap) {
-		debug.SetGCPercent(loosePercent)
-	} else {
-		runtime.AddCleanup(new(*int), func(struct{}) { relaxWhenLarge() }, struct{}{})
-	}
+// setGrowth runs again after each collection.
+func setGrowth() {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := int64(sample[0].Value.Uint64())
+	growth := max(firstCollection-live, tightGrowth+max(0, live-largeHeap))
+	debug.SetGCPercent(int(100 * growth / max(live, runtimeMinimumHeap)))
+	runtime.AddCleanup(new(*int), func(struct{}) { setGrowth() }, struct{}{})
 }
