@@ -136,3 +136,23 @@ func checkSpans(t *testing.T, finding diag.Finding) {
 		}
 	}
 }
+
+func TestEveryRunGivesTheSameFindingsInTheSameOrder(t *testing.T) {
+	for _, fault := range oneFaultPerRule()[:10] {
+		tree := fixture.New(t, slices.Concat(fault.Base, fault.Edits)...)
+		// A second mistake, so that there is an order.
+		tree[fixture.TreePath("Unlisted.cpp")] = "#include \"llvm/Absent.h\"\n"
+		report := func() (lines []string) {
+			result := lintMiniature(t, tree)
+			for _, finding := range result.Findings {
+				lines = append(lines, result.describe(finding)+finding.Help)
+			}
+			return append(lines, fmt.Sprint(result.Skips))
+		}
+		for first, run := report(), 0; run < 3; run++ {
+			if again := report(); !slices.Equal(again, first) {
+				t.Errorf("%s: got %q, then %q", fault.Name, first, again)
+			}
+		}
+	}
+}
