@@ -46,30 +46,6 @@ func Roots(b *model.Backend) ([]*Root, error) {
 	return roots, nil
 }
 
-// Main returns the root that describes the target, and evaluates no other. It is nil, with no error,
-// when the backend has no TableGen.
-func Main(b *model.Backend) (*Root, error) {
-	inputs, err := Inputs(b)
-	if err != nil || len(inputs) == 0 {
-		return nil, err
-	}
-	return loadOnce(b, withoutPrefixes(b, inputs)[0])
-}
-
-// For returns the root that a step reads, or nil.
-func For(b *model.Backend, step *build.Step) (*Root, error) {
-	inputs, err := Inputs(b)
-	if err != nil {
-		return nil, err
-	}
-	for _, input := range withoutPrefixes(b, inputs) {
-		if slices.Contains(input.Steps, step) {
-			return loadOnce(b, input)
-		}
-	}
-	return nil, nil
-}
-
 // Load evaluates an input by itself, and keeps nothing but the parsed files.
 func Load(b *model.Backend, input Input) (*Root, error) {
 	cache, _ := cacheOf(b.LLVM)

@@ -24,11 +24,11 @@ func backend(t *testing.T, edits ...fixture.Edit) *model.Backend {
 
 func mainRoot(t *testing.T, edits ...fixture.Edit) *td.Root {
 	t.Helper()
-	root, err := td.Main(backend(t, edits...))
-	if err != nil || root == nil {
-		t.Fatalf("got %v, %v", root, err)
+	roots, err := td.Roots(backend(t, edits...))
+	if err != nil || len(roots) == 0 {
+		t.Fatalf("got %v, %v", roots, err)
 	}
-	return root
+	return roots[0]
 }
 
 func TestViews(t *testing.T) {
@@ -77,12 +77,12 @@ func TestThreeAnswers(t *testing.T) {
 	for _, name := range []string{"", "CallingConv", "InstrFormats", "InstrInfo", "RegisterInfo"} {
 		removals = append(removals, fixture.Delete("MyISA"+name+".td"))
 	}
-	if root, err := td.Main(backend(t, removals...)); root != nil || err != nil {
-		t.Errorf("with no .td, got %v, %v", root, err)
+	if roots, err := td.Roots(backend(t, removals...)); len(roots) > 0 || err != nil {
+		t.Errorf("with no .td, got %v, %v", roots, err)
 	}
 	alone := backend(t).Fresh()
 	alone.LLVM = nil
-	if _, err := td.Main(alone); !errors.As(err, new(*model.UnknownError)) {
+	if _, err := td.Roots(alone); !errors.As(err, new(*model.UnknownError)) {
 		t.Errorf("with no LLVM, got %v", err)
 	}
 	if mainRoot(t, removals[1]).Incomplete() == nil {
