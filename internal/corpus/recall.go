@@ -89,10 +89,19 @@ func (s *mutationStep) try(t *trial, original linted, rule *rules.Rule) error {
 	if err != nil {
 		return err
 	}
-	for _, f := range added(original.Findings, after.Findings) {
-		if !isRestOf(slices.Concat(original.Findings, fresh), f) {
-			t.problems = append(t.problems, "after the fix: "+describe(f))
+	leftBehind := func() []diag.Finding {
+		return slices.DeleteFunc(added(original.Findings, after.Findings), func(f diag.Finding) bool {
+			return isRestOf(slices.Concat(original.Findings, fresh), f)
+		})
+	}
+	// One rule's fix may uncover a mistake that it hid. --fix goes on to that one with every rule.
+	if len(leftBehind()) > 0 {
+		if _, after, err = original.settle(view, s.rules); err != nil {
+			return err
 		}
+	}
+	for _, f := range leftBehind() {
+		t.problems = append(t.problems, "after the fix: "+describe(f))
 	}
 	return nil
 }
