@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"backendlint/internal/diag"
-	"backendlint/internal/lint"
+	"backendlint/lint"
 )
 
 // The escapes are those of @actions/core.

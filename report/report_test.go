@@ -17,13 +17,13 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
 
-	"backendlint/internal/catalog"
+	"backendlint/evidence/fixture"
 	"backendlint/internal/diag"
-	"backendlint/internal/fix"
-	"backendlint/internal/fixture"
-	"backendlint/internal/lint"
-	"backendlint/internal/runner"
 	"backendlint/internal/source"
+	"backendlint/lint"
+	"backendlint/lint/catalog"
+	"backendlint/lint/fix"
+	"backendlint/lint/runner"
 	"backendlint/model"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/owenrumney/go-sarif/v2/sarif"
 
 	"backendlint/internal/diag"
-	"backendlint/internal/lint"
+	"backendlint/lint"
 	"backendlint/rules"
 )
 

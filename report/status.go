@@ -7,8 +7,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"backendlint/internal/lint"
-	"backendlint/internal/status"
+	"backendlint/lint"
+	"backendlint/lint/status"
 )
 
 var stateColors = map[status.State]color.Attribute{

@@ -8,8 +8,8 @@ import (
 	"github.com/fatih/color"
 
 	"backendlint/internal/diag"
-	"backendlint/internal/fix"
-	"backendlint/internal/lint"
+	"backendlint/lint"
+	"backendlint/lint/fix"
 	"backendlint/model"
 	"backendlint/model/build"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/rivo/uniseg"
 
 	"backendlint/internal/diag"
-	"backendlint/internal/lint"
 	"backendlint/internal/source"
+	"backendlint/lint"
 )
 
 // Text shows each finding with its source lines, in rustc's style.

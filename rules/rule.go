@@ -12,7 +12,10 @@ import (
 type Rule struct {
 	ID    string     // kebab-case; users store it, so it never changes
 	Level diag.Level // of its findings, unless one names its own
-	Doc   Doc
+	// Rung is what the mistake keeps from working. A rule that can strike any rung leaves it
+	// unset: then it is the rung of the file at fault.
+	Rung Rung
+	Doc  Doc
 	// Run checks one backend. An error means that the answer is unknown: the check counts as
 	// skipped. A rule that does not apply to the backend returns nil.
 	Run func(*Pass) error
@@ -52,6 +55,21 @@ const (
 	StartUp   Stage = "start-up"
 	CodeGen   Stage = "code generation"
 	Silent    Stage = "silent"
+)
+
+// Rung is one thing that a backend can do, as `status` names it.
+type Rung string
+
+// The rungs, from the bottom of the ladder.
+const (
+	Configures    Rung = "configures"
+	Registered    Rung = "registered"
+	TargetMachine Rung = "target machine"
+	Selects       Rung = "selects instructions"
+	Prints        Rung = "prints assembly"
+	WritesObjects Rung = "writes objects"
+	Parses        Rung = "parses assembly"
+	Disassembles  Rung = "disassembles"
 )
 
 // Pass is one rule at work on one backend.

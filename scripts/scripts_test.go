@@ -15,7 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"backendlint/internal/fix"
+	"backendlint/lint/fix"
 )
 
 // inCI says that slow tests run, and that a missing tool is a failure.

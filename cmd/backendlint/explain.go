@@ -11,9 +11,9 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"backendlint/internal/catalog"
-	"backendlint/internal/explain"
 	"backendlint/internal/source"
+	"backendlint/lint/catalog"
+	"backendlint/lint/explain"
 	"backendlint/report"
 )
 

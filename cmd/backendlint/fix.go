@@ -8,8 +8,8 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"backendlint/internal/lint"
 	"backendlint/internal/source"
+	"backendlint/lint"
 	"backendlint/report"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
-	"backendlint/internal/catalog"
-	"backendlint/internal/lint"
+	"backendlint/lint"
+	"backendlint/lint/catalog"
 	"backendlint/report"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"backendlint/internal/diag"
-	"backendlint/internal/lint"
-	"backendlint/internal/runner"
 	"backendlint/internal/source"
+	"backendlint/lint"
+	"backendlint/lint/runner"
 	"backendlint/report"
 )
 

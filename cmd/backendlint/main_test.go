@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"backendlint": main}) }

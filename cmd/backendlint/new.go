@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"backendlint/internal/diag"
-	"backendlint/internal/scaffold"
 	"backendlint/internal/source"
+	"backendlint/lint/scaffold"
 	"backendlint/report"
 	"backendlint/rules/all"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"backendlint/internal/lint"
 	"backendlint/internal/source"
+	"backendlint/lint"
 	"backendlint/model"
 	"backendlint/model/td"
 	"backendlint/report"

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"backendlint/internal/lint"
 	"backendlint/internal/source"
+	"backendlint/lint"
 	"backendlint/report"
 )
 

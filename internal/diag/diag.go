@@ -1,7 +1,11 @@
 // Package diag defines what a run reports: findings, and checks that were skipped.
 package diag
 
-import "backendlint/internal/source"
+import (
+	"slices"
+
+	"backendlint/internal/source"
+)
 
 // Level says how bad a finding is. A greater level is worse.
 type Level int
@@ -51,6 +55,25 @@ type Finding struct {
 	Help string
 	// Fix is set only when there is one right answer. Its edits apply together or not at all.
 	Fix []Edit
+
+	// Supersedes names the findings that would only be consequences of this one. They are not shown.
+	Supersedes []Consequences
+}
+
+// Consequences selects findings of other rules. An empty field matches every finding.
+type Consequences struct {
+	Rules   []string
+	Subject string
+	Within  source.Span // holds the finding's At
+}
+
+// IsSupersededBy reports whether cause declares f to be one of its consequences.
+func (f Finding) IsSupersededBy(cause Finding) bool {
+	return f.Rule != cause.Rule && slices.ContainsFunc(cause.Supersedes, func(c Consequences) bool {
+		return (len(c.Rules) == 0 || slices.Contains(c.Rules, f.Rule)) &&
+			(c.Subject == "" || c.Subject == f.Subject) &&
+			(!c.Within.Valid() || c.Within.Contains(f.At.Span))
+	})
 }
 
 // Skip is a check, or a part of one, whose answer was unknown.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/build"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 	"backendlint/model/classes"
 )
 

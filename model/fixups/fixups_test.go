@@ -3,7 +3,7 @@ package fixups
 import (
 	"testing"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 	"backendlint/model"
 )
 

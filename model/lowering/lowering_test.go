@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 	"backendlint/model"
 )
 

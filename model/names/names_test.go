@@ -3,7 +3,7 @@ package names_test
 import (
 	"testing"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 	"backendlint/model/names"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"backendlint/internal/fixture"
+	"backendlint/evidence/fixture"
 	"backendlint/model"
 	"backendlint/model/td"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"backendlint/evidence/fixture"
 	"backendlint/internal/diag"
-	"backendlint/internal/fixture"
 	"backendlint/model"
 	"backendlint/rules"
 )

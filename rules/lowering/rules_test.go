@@ -3,8 +3,8 @@ package lowering
 import (
 	"testing"
 
+	"backendlint/evidence/fixture"
 	"backendlint/internal/diag"
-	"backendlint/internal/fixture"
 	"backendlint/model"
 	"backendlint/rules"
 )

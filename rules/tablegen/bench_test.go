@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"backendlint/internal/runner"
 	"backendlint/internal/source"
+	"backendlint/lint/runner"
 	"backendlint/model"
 )
 

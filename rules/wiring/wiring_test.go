@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"backendlint/evidence/fixture"
 	"backendlint/internal/diag"
-	"backendlint/internal/fix"
-	"backendlint/internal/fixture"
-	"backendlint/internal/runner"
 	"backendlint/internal/source"
+	"backendlint/lint/fix"
+	"backendlint/lint/runner"
 	"backendlint/model"
 )
 

@@ -1,0 +1,167 @@
+// Package lint is one whole run: it finds the backends, applies their settings, runs the rules
+// and keeps the findings that the user wants to see.
+package lint
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/lint/catalog"
+	"backendlint/lint/config"
+	"backendlint/lint/fix"
+	"backendlint/lint/runner"
+	"backendlint/lint/suppress"
+	"backendlint/model"
+	"backendlint/model/classes"
+	"backendlint/model/names"
+	"backendlint/model/td"
+)
+
+// Request says what to lint. What it sets wins over .backendlint.yaml, but Ignore adds to it.
+type Request struct {
+	Paths          []string
+	LLVM, Name     string
+	Select, Ignore []string
+	Pedantic       bool
+	Baseline       string
+	// Progress, if not nil, is called as each backend ends.
+	Progress func(done, total int)
+}
+
+// Checked is one backend and what is to be reported about it.
+type Checked struct {
+	runner.Job
+	runner.Result
+	Config config.Config
+
+	// These count the findings that are left out.
+	HiddenNotes, Suppressed, Baselined int
+}
+
+// Outcome is what a run found.
+type Outcome struct {
+	Backends []*Checked
+	// Failures are the files that could not be read and the rules that crashed. With any, the
+	// findings stand but may be incomplete.
+	Failures []error
+}
+
+// Run lints what request names, as files shows it.
+func Run(files *source.FS, request Request) (*Outcome, error) {
+	backends, err := Find(files, request)
+	if err != nil {
+		return nil, err
+	}
+	baselines, err := readBaselines(backends, request, false)
+	if err != nil {
+		return nil, err
+	}
+	outcome := Check(files, backends, request.Progress)
+	for _, checked := range backends {
+		checked.Baselined = checked.drop(baselines[request.baselineOf(checked)].Take)
+		if !request.Pedantic {
+			checked.HiddenNotes = checked.drop(func(f diag.Finding) bool { return f.Level == diag.Note })
+		}
+	}
+	return outcome, nil
+}
+
+// Fix works out what the fixes of a run would change, and what a run would find after them.
+// It writes nothing.
+func Fix(files *source.FS, request Request) (*fix.Plan, *Outcome, error) {
+	var last *Outcome
+	plan, err := fix.Settle(files, func(view *source.FS) (findings []diag.Finding, err error) {
+		if last, err = Run(view, request); err != nil {
+			return nil, err
+		}
+		return last.Findings(), nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range plan.Failed {
+		last.Failures = append(last.Failures, runner.Crash{Rule: f.Rule, Backend: f.Backend, Cause: "its fix was left out, because it does not cure: " + f.Message})
+	}
+	return plan, last, nil
+}
+
+// Check runs the rules on what Find gave, and applies comments and settings to the findings.
+// Notes and baselined findings stay.
+func Check(files *source.FS, backends []*Checked, progress func(done, total int)) *Outcome {
+	jobs := make([]runner.Job, len(backends))
+	for i, checked := range backends {
+		jobs[i] = checked.Job
+		if isMostOfAll := 2*len(checked.Rules) > len(catalog.IDs()); isMostOfAll {
+			jobs[i].Ahead = []func(*model.Backend){loadRecords, resolveNames}
+		}
+	}
+	done := 0
+	results := runner.Each(jobs, func(*model.Backend) {
+		if done++; progress != nil {
+			progress(done, len(jobs))
+		}
+	})
+	outcome := &Outcome{Backends: backends}
+	for i, checked := range backends {
+		checked.Result = results[i]
+		checked.Suppressed = suppress.Apply(checked.Job, &checked.Result, catalog.IDs())
+		checked.applySettings()
+		for _, crash := range checked.Crashes {
+			outcome.Failures = append(outcome.Failures, crash)
+		}
+	}
+	outcome.Failures = append(outcome.Failures, files.Failures()...)
+	return outcome
+}
+
+func (c *Checked) applySettings() {
+	c.drop(func(f diag.Finding) bool { return c.Config.Excludes(f.At.Span.File.Path) })
+	for i, finding := range c.Findings {
+		if level, ok := c.Config.Levels[finding.Rule]; ok {
+			c.Findings[i].Level = level
+		}
+		if !fix.Allowed(c.Backend, finding) {
+			c.Findings[i].Fix = nil
+		}
+	}
+}
+
+// drop removes the findings that match, and returns how many there were.
+func (c *Checked) drop(matches func(diag.Finding) bool) int {
+	before := len(c.Findings)
+	c.Findings = slices.DeleteFunc(c.Findings, matches)
+	return before - len(c.Findings)
+}
+
+// Findings returns the findings of every backend, in the order of the report.
+func (o *Outcome) Findings() []diag.Finding {
+	var findings []diag.Finding
+	for _, checked := range o.Backends {
+		findings = append(findings, checked.Findings...)
+	}
+	return findings
+}
+
+// Count returns the number of findings at a level.
+func (o *Outcome) Count(level diag.Level) int {
+	return len(slices.DeleteFunc(o.Findings(), func(f diag.Finding) bool { return f.Level != level }))
+}
+
+// SkippedRules returns the ids of the rules that had no answer, or only part of one.
+func (c *Checked) SkippedRules() []string {
+	var ids []string
+	for _, skip := range c.Skips {
+		ids = append(ids, skip.Rule)
+	}
+	return slices.Compact(ids)
+}
+
+// These take the longest. The rules that ask again get the results, and report the errors.
+
+func loadRecords(b *model.Backend) { _, _ = td.Roots(b) }
+
+func resolveNames(b *model.Backend) {
+	_, _ = names.Of(b)
+	classes.Check(b)
+}

@@ -1,0 +1,42 @@
+package status
+
+import (
+	"strings"
+	"testing"
+
+	"backendlint/evidence/fixture"
+	"backendlint/lint"
+)
+
+func TestLadder(t *testing.T) {
+	const desc = "MCTargetDesc/MyISAMCTargetDesc.cpp"
+	for name, test := range map[string]struct {
+		edits []fixture.Edit
+		// One letter for each rung: done, done but waiting, broken, not started.
+		want, next string
+	}{
+		"the reference":      {nil, "ddddddnn", "parses assembly"},
+		"a source is absent": {[]fixture.Edit{fixture.Replace("CMakeLists.txt", "MyISASubtarget.cpp", "MyISASubtarget.cpp Absent.cpp")}, "bwwwwwnn", "configures"},
+		"not in Triple":      {[]fixture.Edit{fixture.Replace("../../TargetParser/Triple.cpp", `.Case("myisa", Triple::myisa)`, "")}, "dbwwwwnn", "registered"},
+		"no initAsmInfo":     {[]fixture.Edit{fixture.Replace("MyISATargetMachine.cpp", "initAsmInfo();", "")}, "ddbwwwnn", "target machine"},
+		"no printer":         {[]fixture.Edit{fixture.Replace(desc, "RegisterMCInstPrinter", "RegisterMCInstrAnalysis")}, "ddddbwnn", "prints assembly"},
+		"no code emitter":    {[]fixture.Edit{fixture.Replace(desc, "RegisterMCCodeEmitter", "RegisterMCInstrAnalysis")}, "dddddbnn", "writes objects"},
+	} {
+		place := fixture.Mount(t, test.edits...)
+		outcome, err := lint.Run(place.FS, lint.Request{Paths: []string{place.Backend}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ladder := Ladder(outcome.Backends[0])
+		var got strings.Builder
+		for _, rung := range ladder {
+			if rung.WaitsFor != "" {
+				rung.State = "waits"
+			}
+			got.WriteByte(rung.State[0])
+		}
+		if next, _ := Next(ladder); got.String() != test.want || next.Title != test.next {
+			t.Errorf("%s: got %s and %q, want %s and %q", name, &got, next.Title, test.want, test.next)
+		}
+	}
+}
