@@ -9,6 +9,7 @@ import (
 var featuresNotParsed = &rules.Rule{
 	ID:    "features-not-parsed",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The subtarget never calls ParseSubtargetFeatures",
 		Finds: "A subtarget that has features, whose fields are read through a getter, and in which nothing leads to " +

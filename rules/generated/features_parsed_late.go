@@ -11,6 +11,7 @@ import (
 var featuresParsedLate = &rules.Rule{
 	ID:    "features-parsed-late",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The order of the subtarget's members loses its features",
 		Finds: "A member of the subtarget whose constructor reads a feature, and that is built before `ParseSubtargetFeatures` runs; " +

@@ -10,6 +10,7 @@ import (
 var misnamedTargetDef = &rules.Rule{
 	ID:    "misnamed-target-def",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The Target def and the C++ disagree on the names of the generated classes",
 		Finds: "A `Target` def whose name is not the `X` of the `XGenRegisterInfo`, `InitXMCInstrInfo` and kin that C++ uses. " +

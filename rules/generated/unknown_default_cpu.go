@@ -12,6 +12,7 @@ import (
 var unknownDefaultCPU = &rules.Rule{
 	ID:    "unknown-default-cpu",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The CPU that the backend falls back on has no Processor record",
 		Finds: "A string that reaches `ParseSubtargetFeatures`, or the generated subtarget or its MC twin, as the name of the CPU, " +

@@ -11,6 +11,7 @@ import (
 var callFramePseudos = &rules.Rule{
 	ID:    "call-frame-pseudos",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "The pseudos that bracket a call are never removed, or are taken for each other",
 		Finds: "The pseudos that `callseq_start` and `callseq_end` select, when the `<T>GenInstrInfo` constructor is not given them " +

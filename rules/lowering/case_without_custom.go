@@ -12,6 +12,7 @@ import (
 var caseWithoutCustom = &rules.Rule{
 	ID:    "case-without-custom",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "LowerOperation has a case for an operation that is not Custom",
 		Finds: "A case of `LowerOperation` that never runs, because no action makes its operation `Custom`, or a later action " +

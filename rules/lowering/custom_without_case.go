@@ -11,6 +11,7 @@ import (
 var customWithoutCase = &rules.Rule{
 	ID:    "custom-without-case",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "An operation is Custom, and nothing lowers it",
 		Finds: "An operation whose last action is `Custom` and that has no case in `LowerOperation`, or in `ReplaceNodeResults` " +

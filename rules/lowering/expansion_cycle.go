@@ -11,6 +11,7 @@ import (
 var expansionCycle = &rules.Rule{
 	ID:    "expansion-cycle",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "Two operations are Expand, and each expands to the other",
 		Finds: "`SELECT_CC` together with `SELECT` or `SETCC`, or `BR_CC` together with `BRCOND`, all `Expand` for the " +

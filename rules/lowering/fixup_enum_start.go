@@ -12,6 +12,7 @@ import (
 var fixupEnumStart = &rules.Rule{
 	ID:    "fixup-enum-start",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary:     "The enum of fixups does not start at FirstTargetFixupKind",
 		Finds:       "An enum of fixup kinds that starts at zero, unless the backend adds `FirstTargetFixupKind` to the kinds itself.",

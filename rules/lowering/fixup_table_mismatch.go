@@ -12,6 +12,7 @@ import (
 var fixupTableMismatch = &rules.Rule{
 	ID:    "fixup-table-mismatch",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "The table of MCFixupKindInfo is out of step with the enum of fixups",
 		Finds: "A table with fewer rows than the enum has kinds, with more than its length allows, or with rows in another order. " +

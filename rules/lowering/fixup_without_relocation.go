@@ -11,6 +11,7 @@ import (
 var fixupWithoutRelocation = &rules.Rule{
 	ID:    "fixup-without-relocation",
 	Level: diag.Warning,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "A fixup has no case in getRelocType",
 		Finds: "A kind of fixup that the backend emits and that its ELF writer never mentions, when `getRelocType` refuses the kinds " +

@@ -13,6 +13,7 @@ import (
 var missingLoweringHook = &rules.Rule{
 	ID:    "missing-lowering-hook",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "TargetLowering does not lower arguments, returns or calls",
 		Finds: "In a backend that has a `SelectionDAGISel`, a `TargetLowering` that does not override `LowerFormalArguments`, " +

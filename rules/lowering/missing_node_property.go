@@ -11,6 +11,7 @@ import (
 var missingNodeProperty = &rules.Rule{
 	ID:    "missing-node-property",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "The SDNode of a return or a call lacks SDNPHasChain or SDNPVariadic",
 		Finds: "A node that `LowerReturn` or `LowerCall` creates with a chain, or with a register for each value, and whose `SDNode` " +

@@ -11,6 +11,7 @@ import (
 var nodeEnumStart = &rules.Rule{
 	ID:    "node-enum-start",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "The enum of target nodes takes numbers that other nodes have",
 		Finds: "An enum of nodes that the backend creates, in a namespace such as `MyISAISD`, that starts at zero in place of " +

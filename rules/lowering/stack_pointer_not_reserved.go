@@ -11,6 +11,7 @@ import (
 var stackPointerNotReserved = &rules.Rule{
 	ID:    "stack-pointer-not-reserved",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "getReservedRegs does not reserve the stack pointer",
 		Finds: "The register that is given to `setStackPointerRegisterToSaveRestore`, when `getReservedRegs` does not reserve it. " +

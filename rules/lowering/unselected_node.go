@@ -11,6 +11,7 @@ import (
 var unselectedNode = &rules.Rule{
 	ID:    "unselected-node",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A target node is created, and nothing selects it",
 		Finds: "A node such as `MyISAISD::CALL`, or the `CALLSEQ_START` and `CALLSEQ_END` around a call, that the backend creates, " +

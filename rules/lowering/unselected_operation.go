@@ -13,6 +13,7 @@ import (
 var unselectedOperation = &rules.Rule{
 	ID:    "unselected-operation",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "Operations are left Legal, and nothing selects them",
 		Finds: "The operations that ordinary integer programs need, from `ADD` and `BR_CC` to `GlobalAddress`, `SMUL_LOHI` and " +

@@ -13,6 +13,7 @@ import (
 var wrongNodeName = &rules.Rule{
 	ID:    "wrong-node-name",
 	Level: diag.Note,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "getTargetNodeName omits a node, or gives it another name",
 		Finds: "Nodes that the backend declares and creates, and that `getTargetNodeName` has no case for, in one finding; and each " +

@@ -15,6 +15,7 @@ import (
 var dataLayoutMismatch = &rules.Rule{
 	ID:    "data-layout-mismatch",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The data layout disagrees with MCAsmInfo, the registers, Triple or clang",
 		Finds: "A byte order that `MCAsmInfo` contradicts, and a pointer wider than every integer register: both are errors. " +

@@ -10,6 +10,7 @@ import (
 var malformedDataLayout = &rules.Rule{
 	ID:    "malformed-data-layout",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The data layout string does not parse",
 		Finds: "A data layout that LLVM refuses, whether it is a literal, pieced together in a helper, or taken from " +

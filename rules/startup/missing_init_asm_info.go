@@ -10,6 +10,7 @@ import (
 var missingInitAsmInfo = &rules.Rule{
 	ID:    "missing-init-asm-info",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary:     "The target machine's constructor does not call initAsmInfo",
 		Finds:       "A target machine that uses LLVM's code generator, and whose constructor never reaches `initAsmInfo()`.",

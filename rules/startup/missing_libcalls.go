@@ -10,6 +10,7 @@ import (
 var missingLibcalls = &rules.Rule{
 	ID:    "missing-libcalls",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "No runtime library is defined for the architecture",
 		Finds: "In an LLVM that takes its libcalls from `RuntimeLibcalls.td` alone, an architecture for which no `SystemRuntimeLibrary` " +

@@ -9,6 +9,7 @@ import (
 var missingNullStreamer = &rules.Rule{
 	ID:    "missing-null-streamer",
 	Level: diag.Warning,
+	Rung:  rules.Prints,
 	Doc: rules.Doc{
 		Summary:     "The assembly printer uses a target streamer that null output lacks",
 		Finds:       "An `AsmPrinter` that dereferences `getTargetStreamer()` and never tests it, in a backend that does not call `RegisterNullTargetStreamer`.",

@@ -11,6 +11,7 @@ import (
 var passNameClash = &rules.Rule{
 	ID:    "pass-name-clash",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary:     "A pass has the name of a command-line option",
 		Finds:       "A pass that an initializer registers, and whose name is also that of one of the backend's `cl::opt`s.",

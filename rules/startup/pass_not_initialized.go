@@ -13,6 +13,7 @@ import (
 var passNotInitialized = &rules.Rule{
 	ID:    "pass-not-initialized",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary:     "A pass is never entered in the pass registry",
 		Finds:       "An `INITIALIZE_PASS` whose `initialize…Pass` function nothing in the backend calls.",

@@ -10,6 +10,7 @@ import (
 var picWithoutSupport = &rules.Rule{
 	ID:    "pic-without-support",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "The default relocation model is PIC, and lowering ignores it",
 		Finds: "A target machine that takes `Reloc::PIC_` when the user names no model, in a backend that lowers globals to addresses " +

@@ -9,6 +9,7 @@ import (
 var registerClassesNotSetUp = &rules.Rule{
 	ID:    "register-classes-not-set-up",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "TargetLowering does not add its register classes and then compute their properties",
 		Finds: "In a backend that uses SelectionDAG, a `TargetLowering` whose constructor never reaches `addRegisterClass` or " +

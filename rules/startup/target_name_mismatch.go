@@ -12,6 +12,7 @@ import (
 var targetNameMismatch = &rules.Rule{
 	ID:    "target-name-mismatch",
 	Level: diag.Warning,
+	Rung:  rules.Registered,
 	Doc: rules.Doc{
 		Summary: "A target is registered under a name that is not its architecture's",
 		Finds: "A `RegisterTarget` whose name is none that `Triple::getArchTypeForLLVMName` maps to its architecture. " +

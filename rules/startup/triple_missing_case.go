@@ -14,6 +14,7 @@ import (
 var tripleMissingCase = &rules.Rule{
 	ID:    "triple-missing-case",
 	Level: diag.Error,
+	Rung:  rules.Registered,
 	Doc: rules.Doc{
 		Summary: "A registered architecture is missing from Triple",
 		Finds: "An architecture that the backend registers and that `enum ArchType`, or a function of `Triple.cpp` or " +

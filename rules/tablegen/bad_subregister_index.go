@@ -12,6 +12,7 @@ import (
 var badSubregisterIndex = &rules.Rule{
 	ID:    "bad-subregister-index",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "A SubRegIndex does not fit its register",
 		Finds: "An index whose offset and size reach past the widest class of a register that uses it. As an error: a register" +

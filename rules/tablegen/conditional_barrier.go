@@ -9,6 +9,7 @@ import (
 var conditionalBarrier = &rules.Rule{
 	ID:    "conditional-barrier",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A conditional branch has isBarrier",
 		Finds: "An instruction with `isBarrier` that patterns select only for `brcond`, `brcc` or a node that the target " +

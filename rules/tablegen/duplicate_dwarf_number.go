@@ -11,6 +11,7 @@ import (
 var duplicateDwarfNumber = &rules.Rule{
 	ID:    "duplicate-dwarf-number",
 	Level: diag.Warning,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "Two unrelated registers have one DWARF number",
 		Finds: "Two registers with the same first number in `DwarfRegNum`. Registers that overlap, are halves of one, or are " +

@@ -12,6 +12,7 @@ import (
 var duplicateEncoding = &rules.Rule{
 	ID:    "duplicate-encoding",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "Two instructions have one encoding",
 		Finds: "Two instructions of one size and `DecoderNamespace` with the same fixed bits. Without a disassembler, those " +

@@ -12,6 +12,7 @@ import (
 var duplicateRegisterEncoding = &rules.Rule{
 	ID:    "duplicate-register-encoding",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "Two registers of a class have one HWEncoding",
 		Finds: "Two registers that an encoded operand can be, and whose `HWEncoding` is the same or unset, when " +

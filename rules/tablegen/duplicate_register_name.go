@@ -12,6 +12,7 @@ import (
 var duplicateRegisterName = &rules.Rule{
 	ID:    "duplicate-register-name",
 	Level: diag.Error,
+	Rung:  rules.Prints,
 	Doc: rules.Doc{
 		Summary: "Two registers have one asm name",
 		Finds: "Two registers of a class that do not overlap and have the same `AsmName`. Any two, when `-gen-asm-matcher` " +

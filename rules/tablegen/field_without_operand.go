@@ -11,6 +11,7 @@ import (
 var fieldWithoutOperand = &rules.Rule{
 	ID:    "field-without-operand",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "A field of an encoding has no operand",
 		Finds: "A field that reaches `Inst`, has no value, and is named like none of the instruction's operands. Where LLVM " +

@@ -9,6 +9,7 @@ import (
 var linkRegisterNotClobbered = &rules.Rule{
 	ID:    "link-register-not-clobbered",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A call does not clobber the link register",
 		Finds: "A selected call whose `Defs` lack the return address register of `Init…MCRegisterInfo`, when that register is " +

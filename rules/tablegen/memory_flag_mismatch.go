@@ -14,6 +14,7 @@ import (
 var memoryFlagMismatch = &rules.Rule{
 	ID:    "memory-flag-mismatch",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "mayLoad or mayStore contradicts a pattern",
 		Finds: "An instruction with `mayLoad = 0` or `mayStore = 0` that a pattern selects for a load or a store, and one with" +

@@ -9,6 +9,7 @@ import (
 var missingBarrier = &rules.Rule{
 	ID:    "missing-barrier",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A jump or a return lacks isBarrier",
 		Finds: "An instruction that a pattern selects for `br`, `brind` or the return node, and that lacks `isBarrier`. One " +

@@ -14,6 +14,7 @@ import (
 var missingInstructionNamespace = &rules.Rule{
 	ID:    "missing-instruction-namespace",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "An instruction has no Namespace",
 		Finds: "An instruction whose `Namespace` is empty, when it gives the opcodes their namespace by coming first, or when " +

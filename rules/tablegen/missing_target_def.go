@@ -13,6 +13,7 @@ import (
 var missingTargetDef = &rules.Rule{
 	ID:    "missing-target-def",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The records do not have exactly one Target",
 		Finds: "A root that CMake gives to the target generators, and that has no def of class `Target`, more than one, or one" +

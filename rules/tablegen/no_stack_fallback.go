@@ -9,6 +9,7 @@ import (
 var noStackFallback = &rules.Rule{
 	ID:    "no-stack-fallback",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A calling convention has no place for arguments once its registers run out",
 		Finds: "A convention that the C++ passes by name to `AnalyzeFormalArguments`, and in which a " +

@@ -10,6 +10,7 @@ import (
 var operandNotEncoded = &rules.Rule{
 	ID:    "operand-not-encoded",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "An operand is printed but never encoded",
 		Finds: "An operand of the asm string that no field of `Inst` takes. Not reported: one that is tied to an encoded " +

@@ -9,6 +9,7 @@ import (
 var operandNotPrinted = &rules.Rule{
 	ID:    "operand-not-printed",
 	Level: diag.Error,
+	Rung:  rules.Prints,
 	Doc: rules.Doc{
 		Summary: "An operand is encoded but never printed",
 		Finds: "An operand that a field of `Inst` takes and that the asm string does not name. Not reported: one that is tied " +

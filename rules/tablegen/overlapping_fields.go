@@ -11,6 +11,7 @@ import (
 var overlappingFields = &rules.Rule{
 	ID:    "overlapping-fields",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "Two fields of an encoding claim the same bits",
 		Finds: "A `let Inst{…}` that cuts into an earlier one, or that buries an operand which the same class has placed. To " +

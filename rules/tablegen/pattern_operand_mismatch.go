@@ -12,6 +12,7 @@ import (
 var patternOperandMismatch = &rules.Rule{
 	ID:    "pattern-operand-mismatch",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A pattern's operands are not those of its instruction or its result",
 		Finds: "A `$name` that an instruction's pattern has and its operand lists lack, or the reverse, or that has another " +

@@ -12,6 +12,7 @@ import (
 var pointerOperandsNotRemapped = &rules.Rule{
 	ID:    "pointer-operands-not-remapped",
 	Level: diag.Error,
+	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "LLVM's pseudo-instructions are not told which registers hold pointers",
 		Finds: "A target with no `RemapAllTargetPseudoPointerOperands`, where LLVM's `Target.td` defines it, and an " +

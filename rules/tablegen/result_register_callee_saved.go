@@ -12,6 +12,7 @@ import (
 var resultRegisterCalleeSaved = &rules.Rule{
 	ID:    "result-register-callee-saved",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A register that returns a result is callee-saved",
 		Finds: "A register that a convention passed to `AnalyzeReturn` assigns by type alone, and that is in the list that " +

@@ -9,6 +9,7 @@ import (
 var unmarkedBranch = &rules.Rule{
 	ID:    "unmarked-branch",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A branch lacks isBranch or isTerminator",
 		Finds: "An instruction that a pattern selects for `br`, `brind`, `brcond`, `brcc` or a node of the target's that takes" +

@@ -9,6 +9,7 @@ import (
 var unmarkedCall = &rules.Rule{
 	ID:    "unmarked-call",
 	Level: diag.Warning,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A call lacks isCall",
 		Finds: "An instruction that a pattern selects for the node that `LowerCall` makes, and that lacks `isCall`. A tail " +

@@ -9,6 +9,7 @@ import (
 var unmarkedReturn = &rules.Rule{
 	ID:    "unmarked-return",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A return lacks isReturn or isTerminator",
 		Finds: "An instruction that a pattern selects for the node that `LowerReturn` makes, and that lacks either flag. As " +

@@ -11,6 +11,7 @@ import (
 var valueTooWide = &rules.Rule{
 	ID:    "value-too-wide",
 	Level: diag.Error,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary:     "A number in an encoding does not fit its bits",
 		Finds:       "An integer that is given to a `bits<N>` too narrow for it, and that should reach `Inst`.",

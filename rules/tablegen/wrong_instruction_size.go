@@ -12,6 +12,7 @@ import (
 var wrongInstructionSize = &rules.Rule{
 	ID:    "wrong-instruction-size",
 	Level: diag.Warning,
+	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "An instruction's Size is less than what it emits",
 		Finds: "A `Size` that is too small for the bits that `Inst` sets, or for the instruction that a `PseudoInstExpansion` " +

@@ -12,6 +12,7 @@ import (
 var wrongOperandCount = &rules.Rule{
 	ID:    "wrong-operand-count",
 	Level: diag.Error,
+	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A node or an instruction in a pattern has the wrong number of operands",
 		Finds: "An `SDNode` whose operands are not as many as its type profile says, a `PatFrag` likewise, and an instruction " +

@@ -11,6 +11,7 @@ import (
 var cmakeSyntaxError = &rules.Rule{
 	ID:    "cmake-syntax-error",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A CMake file does not parse",
 		Finds: "The first syntax error of each CMake file of the backend: a parenthesis, quotation mark or block that is " +

@@ -14,6 +14,7 @@ import (
 var includePathNotSet = &rules.Rule{
 	ID:    "include-path-not-set",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A subfolder's include path lacks the backend's folder",
 		Finds: "A library that includes a generated file, or a header by its path in the backend, and is declared where the " +

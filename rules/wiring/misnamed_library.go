@@ -12,6 +12,7 @@ import (
 var misnamedLibrary = &rules.Rule{
 	ID:    "misnamed-library",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A library does not have the name under which LLVM's tools link it",
 		Finds: "The library of the top folder when none is `LLVM<T>CodeGen`; likewise `…Info`, `…Desc`, `…AsmParser`, " +

@@ -15,6 +15,7 @@ import (
 var missingAddToComponent = &rules.Rule{
 	ID:    "missing-add-to-component",
 	Level: diag.Warning,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A library is not added to the target's component group",
 		Finds: "In an LLVM that has component groups: a library with no `ADD_TO_COMPONENT <T>` (a warning), or with another name, " +

@@ -13,6 +13,7 @@ import (
 var missingCMakeLists = &rules.Rule{
 	ID:    "missing-cmakelists",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A folder has no CMakeLists.txt, or has it in the wrong case",
 		Finds: "The backend's folder, a folder that `add_subdirectory` names, or a `TargetInfo` or `MCTargetDesc` whose sources " +

@@ -12,6 +12,7 @@ import (
 var missingSourceFile = &rules.Rule{
 	ID:    "missing-source-file",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A library lists a source that does not exist",
 		Finds: "A listed source that is absent or spelt in another case, and that no command generates. " +

@@ -14,6 +14,7 @@ import (
 var missingSubdirectory = &rules.Rule{
 	ID:    "missing-subdirectory",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary:     "add_subdirectory names a folder that does not exist, or names one twice",
 		Finds:       "Such a call, with the folder that was meant if one of a like name is never added.",

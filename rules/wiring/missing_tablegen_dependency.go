@@ -15,6 +15,7 @@ import (
 var missingTableGenDependency = &rules.Rule{
 	ID:    "missing-tablegen-dependency",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A library does not wait for the files that it includes to be generated",
 		Finds: "`add_public_tablegen_target` absent, before a `tablegen()` whose output is included, or after the libraries; and a " +

@@ -12,6 +12,7 @@ import (
 var notAComponentLibrary = &rules.Rule{
 	ID:    "not-a-component-library",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A backend's library is declared with add_llvm_library",
 		Finds: "`add_llvm_library` for one of the standard libraries of a backend, in an LLVM that has component groups. It is an " +

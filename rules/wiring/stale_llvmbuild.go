@@ -11,6 +11,7 @@ import (
 var staleLLVMBuild = &rules.Rule{
 	ID:    "stale-llvmbuild",
 	Level: diag.Warning,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "An LLVMBuild.txt is no longer read, or is out of step",
 		Finds: "In an LLVM that does not read `LLVMBuild.txt`: each such file, with the `required_libraries` that have not reached " +

@@ -12,6 +12,7 @@ import (
 var unaddedSubdirectory = &rules.Rule{
 	ID:    "unadded-subdirectory",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A folder declares a library and is never added",
 		Finds: "A folder with a library that no `add_subdirectory` names. It is an error when another library links it, or when " +

@@ -11,6 +11,7 @@ import (
 var unknownCMakeCommand = &rules.Rule{
 	ID:    "unknown-cmake-command",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A CMake command does not exist",
 		Finds: "A near miss of a command of CMake's or LLVM's, and one of LLVM's functions that this LLVM does not have. " +

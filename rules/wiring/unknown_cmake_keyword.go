@@ -13,6 +13,7 @@ import (
 var unknownCMakeKeyword = &rules.Rule{
 	ID:    "unknown-cmake-keyword",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A keyword of a library is misspelt, or is not one in this LLVM",
 		Finds: "A near miss of `LINK_COMPONENTS`, `ADD_TO_COMPONENT`, `DEPENDS` and their kin, and `ADD_TO_COMPONENT` for an LLVM " +

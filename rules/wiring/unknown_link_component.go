@@ -14,6 +14,7 @@ import (
 var unknownLinkComponent = &rules.Rule{
 	ID:    "unknown-link-component",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "LINK_COMPONENTS names a component that does not exist",
 		Finds: "A name that is neither a component of this LLVM nor a library of the backend: misspelt, written with the `LLVM` " +

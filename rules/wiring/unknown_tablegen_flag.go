@@ -15,6 +15,7 @@ import (
 var unknownTableGenFlag = &rules.Rule{
 	ID:    "unknown-tablegen-flag",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A tablegen() line has a flag that this LLVM's llvm-tblgen does not take",
 		Finds: "A `-gen-…` or other flag that is misspelt, or is from another version. The flags are read from the tree's " +

@@ -11,6 +11,7 @@ import (
 var unlinkedComponent = &rules.Rule{
 	ID:    "unlinked-component",
 	Level: diag.Warning,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A library uses a component that it does not link",
 		Finds: "A call, a constructor or a base class whose definition is in a component, of LLVM or of the backend, that is not " +

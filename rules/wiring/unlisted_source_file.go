@@ -15,6 +15,7 @@ import (
 var unlistedSourceFile = &rules.Rule{
 	ID:    "unlisted-source-file",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "A source file is in no library",
 		Finds: "A `.cpp` or `.c` file beside a library of LLVM's that does not list it, `LLVM_OPTIONAL_SOURCES`, " +

@@ -14,6 +14,7 @@ import (
 var unlistedTarget = &rules.Rule{
 	ID:    "unlisted-target",
 	Level: diag.Note,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "The target is in no list of LLVM's top CMakeLists.txt, or is there in another case",
 		Finds: "A backend of the tree that is in neither `LLVM_ALL_TARGETS` nor `LLVM_ALL_EXPERIMENTAL_TARGETS`. That is " +

@@ -12,6 +12,7 @@ import (
 var wrongTableGenFlag = &rules.Rule{
 	ID:    "wrong-tablegen-flag",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "An .inc file is generated as one thing and included as another",
 		Finds: "An included file whose `tablegen()` line has no `-gen-…` flag, or one that agrees neither with the file's " +

@@ -9,6 +9,7 @@ import (
 var wrongTableGenRoot = &rules.Rule{
 	ID:    "wrong-tablegen-root",
 	Level: diag.Error,
+	Rung:  rules.Configures,
 	Doc: rules.Doc{
 		Summary: "LLVM_TARGET_DEFINITIONS is not set, or names the wrong file",
 		Finds: "A `tablegen()` before the variable is set, and a value that is no file, or is a part that the top `.td` file " +
