@@ -3,9 +3,9 @@
 //	scripts/corpus DIR [flags]
 //
 // DIR has one folder for each row of trees.tsv, under the row's name: a checkout of that GitHub
-// repository at that commit. Only llvm/{CMakeLists.txt,cmake,include,lib,utils}, cmake/ and
-// clang/lib/Basic are read. A row with an "against" is a backend with no LLVM of its own. It runs
-// twice: alone, and as "leg+llvm19" against the other row.
+// repository at that commit. Only llvm/{CMakeLists.txt,cmake,include,lib,utils}, cmake/,
+// clang/lib/Basic and lld/ELF are read. A row with an "against" is a backend with no LLVM of its
+// own. It runs twice: alone, and as "leg+llvm19" against the other row.
 //
 //	-rules A,B      rule ids, or areas such as wiring (default: all)
 //	-trees A,B      rows; "llvm14..llvm17" is a range in the file's order (default: all)

@@ -24,7 +24,7 @@ type Tree struct {
 	Path    string // to lint, within Folder
 	Version string // LLVM's major version
 	Own     string // the backend that is not upstream's
-	Against string // the folder of another tree, for a backend that lies in none
+	Against string // the LLVM of an earlier row, for a backend that lies in none
 }
 
 // Trees returns the rows of trees.tsv, and then each row without an LLVM paired with its own.
@@ -34,7 +34,8 @@ func Trees() []Tree {
 		tree := Tree{Name: row[0], Folder: row[0], Version: row[3], Path: row[4], Own: row[5]}
 		trees = append(trees, tree)
 		if against := row[6]; against != "-" {
-			tree.Name, tree.Against = tree.Name+"+"+against, against
+			llvm := trees[slices.IndexFunc(trees, func(other Tree) bool { return other.Name == against })]
+			tree.Name, tree.Against = tree.Name+"+"+against, filepath.Join(llvm.Folder, llvm.Path)
 			paired = append(paired, tree)
 		}
 	}
