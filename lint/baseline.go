@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
+	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/lint/baseline"
 	"backendlint/rules"
@@ -15,22 +17,49 @@ import (
 func (r Request) baselineOf(c *Checked) string { return cmp.Or(r.Baseline, c.Config.Baseline) }
 
 // readBaselines returns, by path, the baseline of each backend that has one.
-func readBaselines(backends []*Checked, request Request, mayBeAbsent bool) (map[string]baseline.Baseline, error) {
-	baselines := map[string]baseline.Baseline{}
+func readBaselines(backends []*Checked, request Request) (map[string]*baseline.Matcher, error) {
+	baselines := map[string]*baseline.Matcher{"": baseline.NewMatcher(nil)}
 	for _, checked := range backends {
 		path := request.baselineOf(checked)
-		if path == "" || baselines[path] != nil {
+		if baselines[path] != nil {
 			continue
 		}
-		read, err := baseline.Read(path)
-		if mayBeAbsent && errors.Is(err, fs.ErrNotExist) {
-			read = baseline.Baseline{}
-		} else if err != nil {
+		entries, err := baseline.Read(path)
+		if err != nil {
 			return nil, err
 		}
-		baselines[path] = read
+		baselines[path] = baseline.NewMatcher(entries)
 	}
 	return baselines, nil
+}
+
+// dropKnown removes the findings that known accepts, and returns their number.
+// Of a merged finding that has grown, it says what is new.
+func (c *Checked) dropKnown(known *baseline.Matcher) int {
+	var kept []diag.Finding
+	for _, f := range c.Findings {
+		accepted, added := known.Take(f)
+		if len(added) > 0 {
+			f.Consequence = strings.TrimSpace(f.Consequence + "\nnew here: " + rules.List(added))
+		}
+		if !accepted {
+			kept = append(kept, f)
+		}
+	}
+	dropped := len(c.Findings) - len(kept)
+	c.Findings = kept
+	return dropped
+}
+
+func (c *Checked) applyBaseline(accepted *baseline.Matcher) {
+	c.Baselined = c.dropKnown(accepted)
+	c.StaleEntries = len(slices.DeleteFunc(accepted.Unmatched(), func(e baseline.Entry) bool { return !c.settles(e) }))
+}
+
+// settles reports whether the run checked an entry's rule on its backend in full.
+func (c *Checked) settles(e baseline.Entry) bool {
+	return e.Backend == c.Backend.Name && !slices.Contains(c.SkippedRules(), e.Rule) &&
+		slices.ContainsFunc(c.Rules, func(rule *rules.Rule) bool { return rule.ID == e.Rule })
 }
 
 // WriteBaseline accepts today's findings, notes included, and returns the files that it wrote.
@@ -41,37 +70,42 @@ func WriteBaseline(files *source.FS, request Request) (*Outcome, []string, error
 	if err != nil {
 		return nil, nil, err
 	}
-	if slices.ContainsFunc(backends, func(c *Checked) bool { return request.baselineOf(c) == "" }) {
-		return nil, nil, errors.New("--write-baseline needs a file: pass --baseline FILE, or set baseline in .backendlint.yaml")
+	byPath := map[string][]*Checked{}
+	for _, checked := range backends {
+		path := request.baselineOf(checked)
+		if path == "" {
+			return nil, nil, errors.New("--write-baseline needs a file: pass --baseline FILE, or set baseline in .backendlint.yaml")
+		}
+		byPath[path] = append(byPath[path], checked)
 	}
-	baselines, err := readBaselines(backends, request, true)
-	if err != nil {
-		return nil, nil, err
+	paths := slices.Sorted(maps.Keys(byPath))
+	for _, path := range paths {
+		if _, err := baseline.Read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, err
+		}
 	}
 	outcome := Check(files, backends, request.Progress)
 	if len(outcome.Failures) > 0 {
 		return outcome, nil, nil
 	}
-	counts := map[string]baseline.Baseline{}
-	for _, checked := range backends {
-		path := request.baselineOf(checked)
-		maps.DeleteFunc(baselines[path], func(key baseline.Key, _ int) bool {
-			return key.Backend == checked.Backend.Name && !slices.Contains(checked.SkippedRules(), key.Rule) &&
-				slices.ContainsFunc(checked.Rules, func(rule *rules.Rule) bool { return rule.ID == key.Rule })
-		})
-		if counts[path] == nil {
-			counts[path] = baseline.Baseline{}
-		}
-		for _, finding := range checked.Findings {
-			counts[path][baseline.KeyOf(finding)]++
-		}
-	}
-	paths := slices.Sorted(maps.Keys(baselines))
 	for _, path := range paths {
-		maps.Copy(baselines[path], counts[path])
-		if err := baselines[path].Write(path); err != nil {
+		if err := baseline.Update(path, func(old []baseline.Entry) []baseline.Entry { return record(old, byPath[path]) }); err != nil {
 			return nil, nil, err
 		}
 	}
 	return outcome, paths, nil
+}
+
+func record(entries []baseline.Entry, backends []*Checked) []baseline.Entry {
+	var found []baseline.Entry
+	for _, checked := range backends {
+		fresh := baseline.EntriesOf(checked.Findings)
+		entries = slices.DeleteFunc(entries, func(old baseline.Entry) bool {
+			return checked.settles(old) || slices.ContainsFunc(fresh, func(e baseline.Entry) bool {
+				return e.Backend == old.Backend && e.Rule == old.Rule && e.Subject == old.Subject
+			})
+		})
+		found = append(found, fresh...)
+	}
+	return append(entries, found...)
 }

@@ -3,6 +3,7 @@
 package lint
 
 import (
+	"context"
 	"slices"
 
 	"backendlint/internal/diag"
@@ -37,6 +38,8 @@ type Checked struct {
 
 	// These count the findings that are left out.
 	HiddenNotes, Suppressed, Baselined int
+	// StaleEntries counts the baseline's entries that match no finding.
+	StaleEntries int
 }
 
 // Outcome is what a run found.
@@ -53,13 +56,13 @@ func Run(files *source.FS, request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	baselines, err := readBaselines(backends, request, false)
+	baselines, err := readBaselines(backends, request)
 	if err != nil {
 		return nil, err
 	}
 	outcome := Check(files, backends, request.Progress)
 	for _, checked := range backends {
-		checked.Baselined = checked.drop(baselines[request.baselineOf(checked)].Take)
+		checked.applyBaseline(baselines[request.baselineOf(checked)])
 		if !request.Pedantic {
 			checked.HiddenNotes = checked.drop(func(f diag.Finding) bool { return f.Level == diag.Note })
 		}
@@ -97,7 +100,7 @@ func Check(files *source.FS, backends []*Checked, progress func(done, total int)
 		}
 	}
 	done := 0
-	results := runner.Each(jobs, func(*model.Backend) {
+	results := runner.Each(context.Background(), jobs, func(*model.Backend) {
 		if done++; progress != nil {
 			progress(done, len(jobs))
 		}

@@ -30,6 +30,9 @@ func Summary(outcome *lint.Outcome, o Options) string {
 	if left := leftOut(outcome); left != "" {
 		fmt.Fprintf(&out, "Not shown: %s.\n", left)
 	}
+	if stale := total(outcome, func(c *lint.Checked) int { return c.StaleEntries }); stale > 0 {
+		fmt.Fprintf(&out, "No longer found: %s of the baseline; --write-baseline updates it.\n", Plural(stale, "finding"))
+	}
 	if len(outcome.Backends) > namesShown && len(outcome.Findings()) > 0 && outcome.Backends[0].Config.Path == "" {
 		out.WriteString(`To check only your own, put this in .backendlint.yaml: exclude: ["**/lib/Target/*", "!**/lib/Target/MyISA"]` + "\n")
 	}
@@ -45,6 +48,14 @@ func Summary(outcome *lint.Outcome, o Options) string {
 		out.WriteString(".\n")
 	}
 	return defuse(out.String())
+}
+
+func total(outcome *lint.Outcome, count func(*lint.Checked) int) int {
+	sum := 0
+	for _, checked := range outcome.Backends {
+		sum += count(checked)
+	}
+	return sum
 }
 
 func subject(outcome *lint.Outcome) string {

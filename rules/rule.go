@@ -2,6 +2,8 @@
 package rules
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"backendlint/internal/diag"
@@ -58,7 +60,7 @@ const (
 )
 
 // Rung is one thing that a backend can do, as `status` names it.
-type Rung string
+type Rung = diag.Rung
 
 // The rungs, from the bottom of the ladder.
 const (
@@ -76,6 +78,9 @@ const (
 type Pass struct {
 	Rule    *Rule
 	Backend *model.Backend
+	// Context ends when nobody waits for the result, as after another edit in an editor. A rule
+	// with a long loop may then return its error.
+	Context context.Context
 
 	Findings []diag.Finding
 	Skips    []diag.Skip
@@ -84,9 +89,7 @@ type Pass struct {
 // Report adds a finding.
 func (p *Pass) Report(finding diag.Finding) {
 	finding.Rule, finding.Backend = p.Rule.ID, p.Backend.Name
-	if finding.Level == 0 {
-		finding.Level = p.Rule.Level
-	}
+	finding.Level, finding.Rung = cmp.Or(finding.Level, p.Rule.Level), cmp.Or(finding.Rung, p.Rule.Rung)
 	p.Findings = append(p.Findings, finding)
 }
 

@@ -24,7 +24,7 @@ func (l *lintCommand) runFix() error {
 			return err
 		}
 		outcome.Failures = append(outcome.Failures, failures...)
-		return l.report(outcome, fmt.Sprintf("Fixed %d of %s.\n", len(plan.Overlay)-len(failures), report.Plural(len(plan.Overlay), "file")))
+		return l.report(outcome, "Nothing was fixed.\n")
 	}
 	return l.report(outcome, report.Fixed(plan, l.options))
 }

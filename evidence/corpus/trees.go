@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	_ "embed"
 	"fmt"
 	"path/filepath"
@@ -152,7 +153,7 @@ func (r *run) lint(subjects []subject, selected []*rules.Rule) []linted {
 		jobs[i] = runner.Job{Backend: s.backend, Rules: selected}
 	}
 	var results []linted
-	for i, result := range runner.Each(jobs, nil) {
+	for i, result := range runner.Each(context.Background(), jobs, nil) {
 		for _, crash := range result.Crashes {
 			r.failf("crash: %s: %v\n%s", subjects[i], crash, crash.Stack)
 		}

@@ -23,6 +23,9 @@ func (l Level) String() string {
 	return [...]string{Note: "note", Warning: "warning", Error: "error"}[l]
 }
 
+// Rung is one thing that a backend can do, as `status` names it. Package rules lists them.
+type Rung string
+
 // Label is a place, with a few words on its part in a finding.
 type Label struct {
 	Span source.Span
@@ -40,10 +43,14 @@ type Finding struct {
 	Rule    string // filled in by Pass.Report
 	Backend string // filled in by Pass.Report
 	Level   Level  // defaults to the rule's
+	Rung    Rung   // defaults to the rule's
 
 	// Subject tells this finding from the rule's others in the backend. It holds names and
 	// never line numbers or absolute paths, because baselines store it.
 	Subject string
+	// Members names each mistake that a merged finding stands for, as Subject would if it stood
+	// alone. A baseline and --since then accept the finding only while they know every member.
+	Members []string
 	// Message names the identifier at fault and stands alone on one line.
 	Message string
 	// At is a short range in a file that exists, the user's own where possible.

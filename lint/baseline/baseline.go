@@ -3,96 +3,99 @@
 package baseline
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"backendlint/internal/diag"
-	"backendlint/internal/source"
-	"backendlint/lint/fix"
 )
 
-const version = 1
-
-// Key is what a finding keeps when lines move.
-type Key struct {
+// Entry is one accepted finding, or several that read the same.
+type Entry struct {
 	Backend string `json:"backend"`
 	Rule    string `json:"rule"`
 	Subject string `json:"subject"`
+	// Members are those of a merged finding. With any, Subject is only for the reader.
+	Members []string `json:"members,omitempty"`
+	Count   int      `json:"count"`
 }
 
-// KeyOf returns the key of a finding, as it reads back from a file.
-func KeyOf(f diag.Finding) Key { return Key{f.Backend, f.Rule, strings.ToValidUTF8(f.Subject, "?")} }
-
-// Baseline counts the accepted findings by key.
-type Baseline map[Key]int
-
-type document struct {
-	Version  int     `json:"version"`
-	Findings []entry `json:"findings"`
+// EntriesOf returns an entry for each finding, as it reads back from a file.
+func EntriesOf(findings []diag.Finding) []Entry {
+	entries := make([]Entry, len(findings))
+	for i, f := range findings {
+		entries[i] = Entry{Backend: f.Backend, Rule: f.Rule, Subject: asSaved(f.Subject), Count: 1}
+		for _, member := range f.Members {
+			entries[i].Members = append(entries[i].Members, asSaved(member))
+		}
+		slices.Sort(entries[i].Members)
+		entries[i].Members = slices.Compact(entries[i].Members)
+	}
+	return entries
 }
 
-type entry struct {
-	Key
-	Count int `json:"count"`
+func asSaved(name string) string { return strings.ToValidUTF8(name, "?") }
+
+// key is one name by which an entry knows a finding.
+type key struct{ backend, rule, name string }
+
+func (e Entry) keys() []key {
+	if len(e.Members) == 0 {
+		return []key{{e.Backend, e.Rule, e.Subject}}
+	}
+	keys := make([]key, len(e.Members))
+	for i, member := range e.Members {
+		keys[i] = key{e.Backend, e.Rule, member}
+	}
+	return keys
 }
 
-// Read loads a baseline. The error for an absent file is fs.ErrNotExist.
-func Read(path string) (Baseline, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w; --write-baseline creates it", path, fs.ErrNotExist)
-	} else if err != nil {
-		return nil, err
-	}
-	var saved document
-	err = json.Unmarshal(bytes.TrimPrefix(text, []byte(source.BOM)), &saved)
-	if saved.Version > version {
-		return nil, fmt.Errorf("%s: this backendlint reads version %d of a baseline, not %d", path, version, saved.Version)
-	}
-	if err != nil || saved.Version != version {
-		return nil, fmt.Errorf("%s is not a baseline: %w", path, cmp.Or(err, errors.New("it has no version")))
-	}
-	baseline := Baseline{}
-	for _, e := range saved.Findings {
-		baseline[e.Key] += max(e.Count, 1)
-	}
-	return baseline, nil
+// Matcher tells accepted findings from new ones.
+type Matcher struct {
+	entries []Entry
+	left    map[key]int
+	// bySubject holds the entries that list no members, such as those of version 1.
+	bySubject, matched map[key]bool
 }
 
-// Take reports whether the baseline accepts a finding, and uses up one count if so.
-func (b Baseline) Take(f diag.Finding) bool {
-	key := KeyOf(f)
-	if b[key] == 0 {
-		return false
+// NewMatcher returns a matcher that accepts what entries record.
+func NewMatcher(entries []Entry) *Matcher {
+	m := &Matcher{entries: entries, left: map[key]int{}, bySubject: map[key]bool{}, matched: map[key]bool{}}
+	for _, entry := range entries {
+		for _, k := range entry.keys() {
+			m.left[k] += max(entry.Count, 1)
+			m.bySubject[k] = m.bySubject[k] || len(entry.Members) == 0
+		}
 	}
-	b[key]--
-	return true
+	return m
 }
 
-// Write saves the baseline in a fixed order, so that it makes small diffs.
-func (b Baseline) Write(path string) error {
-	saved := document{Version: version, Findings: []entry{}}
-	for _, key := range slices.SortedFunc(maps.Keys(b), func(x, y Key) int {
-		return cmp.Or(cmp.Compare(x.Backend, y.Backend), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Subject, y.Subject))
-	}) {
-		saved.Findings = append(saved.Findings, entry{key, b[key]})
+// Take reports whether a finding is accepted, and uses up one count if so. A merged finding is
+// accepted when all of its members are. If only some are, added holds the others.
+func (m *Matcher) Take(f diag.Finding) (accepted bool, added []string) {
+	keys := EntriesOf([]diag.Finding{f})[0].keys()
+	for _, k := range keys {
+		if m.matched[k] = true; m.left[k] == 0 {
+			added = append(added, k.name)
+		}
 	}
-	text, err := json.MarshalIndent(saved, "", "  ")
-	if err != nil {
-		return err
+	if whole := (key{f.Backend, f.Rule, asSaved(f.Subject)}); len(added) > 0 && m.bySubject[whole] && m.left[whole] > 0 {
+		keys, added, m.matched[whole] = []key{whole}, nil, true
 	}
-	if err := fix.Create(path, string(text)+"\n"); !errors.Is(err, fs.ErrExist) {
-		return err
+	switch len(added) {
+	case 0:
+		for _, k := range keys {
+			m.left[k]--
+		}
+		return true, nil
+	case len(keys):
+		return false, nil
 	}
-	return atomic.WriteFile(source.RealPath(path), strings.NewReader(string(text)+"\n"))
+	return false, added
+}
+
+// Unmatched returns the entries that no finding so far had a part in.
+func (m *Matcher) Unmatched() []Entry {
+	return slices.DeleteFunc(slices.Clone(m.entries), func(e Entry) bool {
+		return slices.ContainsFunc(e.keys(), func(k key) bool { return m.matched[k] })
+	})
 }

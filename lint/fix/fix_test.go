@@ -100,7 +100,7 @@ func TestSettleRepeatsAndDropsAFixThatDoesNotCure(t *testing.T) {
 	expectText(t, path, "one loop")
 }
 
-func TestWriteKeepsModeAndSymlinksAndSparesChangedFiles(t *testing.T) {
+func TestWriteIsAllOrNothingAndKeepsModeAndSymlinks(t *testing.T) {
 	dir := t.TempDir()
 	target, link, edited, locked, fresh := filepath.Join(dir, "target"), filepath.Join(dir, "link"), filepath.Join(dir, "edited"), filepath.Join(dir, "locked"), filepath.Join(dir, "sub", "fresh")
 	must(t, os.WriteFile(target, []byte("bad"), 0o700))
@@ -112,9 +112,13 @@ func TestWriteKeepsModeAndSymlinksAndSparesChangedFiles(t *testing.T) {
 	if failures := plan.Write(); len(failures) != 2 || !strings.Contains(failures[0].Error(), "changed after") || !strings.Contains(failures[1].Error(), "read-only") {
 		t.Errorf("got failures %v", failures)
 	}
-	expectText(t, target, "good")
+	expectText(t, target, "bad")
 	expectText(t, edited, "bad, and more")
 	expectText(t, locked, "bad")
+	if failures := planFor(t, []string{link, fresh}, "bad", "good").Write(); len(failures) > 0 {
+		t.Fatal(failures)
+	}
+	expectText(t, target, "good")
 	expectText(t, fresh, "new\n")
 	if info, _ := os.Stat(target); info.Mode().Perm() != 0o700 {
 		t.Errorf("the mode became %v", info.Mode())
@@ -122,6 +126,27 @@ func TestWriteKeepsModeAndSymlinksAndSparesChangedFiles(t *testing.T) {
 	if _, err := os.Readlink(link); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAFailedWriteLeavesNoTrace(t *testing.T) {
+	dir := t.TempDir()
+	old, blocked := filepath.Join(dir, "a"), filepath.Join(dir, "z")
+	must(t, Create(old, "before"))
+	must(t, Create(blocked, ""))
+	if writeAll(map[string]string{old: "after", filepath.Join(dir, "b", "new"): "", filepath.Join(blocked, "new"): ""}) == nil {
+		t.Error("wrote below a file")
+	}
+	expectText(t, old, "before")
+	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
+		t.Errorf("left %v", entries)
+	}
+
+	first := move{hiddenBeside(old), old, hiddenBeside(old)}
+	must(t, first.stageChange("after"))
+	if commit([]move{first, {staged: filepath.Join(dir, "absent"), target: blocked}}) == nil {
+		t.Error("renamed an absent file")
+	}
+	expectText(t, old, "before")
 }
 
 func TestDiffAppliesWithGit(t *testing.T) {

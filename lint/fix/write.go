@@ -1,15 +1,18 @@
 package fix
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/natefinch/atomic"
 
 	"backendlint/internal/source"
@@ -18,35 +21,45 @@ import (
 // Paths returns the files that the plan changes or creates.
 func (p *Plan) Paths() []string { return slices.Sorted(maps.Keys(p.Overlay)) }
 
-// Write puts the plan on the disk, each file atomically. It returns an error for each file that it
-// left alone, such as one that changed after it was read.
-func (p *Plan) Write() []error { return p.eachFile(p.write) }
+// Write puts the whole plan on the disk, or none of it: with any error, every file is as it was.
+// A signal that would end the process is such an error.
+func (p *Plan) Write() []error {
+	if failures := p.Obstacles(); len(failures) > 0 {
+		return failures
+	}
+	texts := map[string]string{}
+	for path, file := range p.Overlay {
+		texts[path] = file.Text
+	}
+	if err := writeAll(texts); err != nil {
+		return []error{err}
+	}
+	return nil
+}
 
 // Obstacles returns the errors of Write that can be known without writing.
-func (p *Plan) Obstacles() []error { return p.eachFile(p.verify) }
-
-func (p *Plan) eachFile(do func(path string) error) []error {
+func (p *Plan) Obstacles() []error {
 	var failures []error
 	for _, path := range p.Paths() {
-		if err := do(path); err != nil {
-			failures = append(failures, fmt.Errorf("%s was not written: %w", path, err))
+		if err := p.verify(path); err != nil {
+			failures = append(failures, notWritten(path, err))
 		}
 	}
 	return failures
 }
 
-func (p *Plan) write(path string) error {
-	if !p.base.IsFile(path) {
-		return Create(path, p.Overlay[path].Text)
+func notWritten(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // its path is that of a temporary file
 	}
-	if err := p.verify(path); err != nil {
-		return err
-	}
-	return atomic.WriteFile(source.RealPath(path), strings.NewReader(p.Overlay[path].Text)) // a symlink stays one
+	return fmt.Errorf("%s was not written: %w", path, err)
 }
 
 func (p *Plan) verify(path string) error {
 	if !p.base.IsFile(path) {
+		if _, err := os.Lstat(path); err == nil {
+			return fs.ErrExist
+		}
 		return nil
 	}
 	before, err := p.base.Read(path)
@@ -63,6 +76,9 @@ func (p *Plan) verify(path string) error {
 	return err
 }
 
+// Replace makes the file at an absolute path hold text, atomically. It keeps its mode, owner and symlinks.
+func Replace(path, text string) error { return writeAll(map[string]string{path: text}) }
+
 // Create writes a new file and the folders above it. It never overwrites.
 func Create(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -76,36 +92,100 @@ func Create(path, text string) error {
 	return errors.Join(err, file.Close())
 }
 
-// Diff returns the plan as a patch, and the folder in which `git apply` or `patch -p1` takes it.
-// That is dir, unless a file lies outside: then it is the nearest folder that holds them all.
-func (p *Plan) Diff(dir string) (patch, root string) {
-	// git refuses a path that leads through a symlink.
-	var targets []string
-	for _, path := range p.Paths() {
-		targets = append(targets, source.RealPath(path))
-	}
-	holdsAll := func(dir string) bool {
-		return !slices.ContainsFunc(targets, func(path string) bool { return !source.Within(dir, path) })
-	}
-	if root = source.RealPath(dir); !holdsAll(root) {
-		if root = source.Repository(targets[0]); root == "" {
-			root = filepath.Dir(targets[0])
+// move is a file, or a whole new folder, that is ready under a hidden name beside its place.
+type move struct {
+	staged, target string
+	backup         string // a copy of the file that it replaces, if any
+}
+
+// writeAll writes everything under hidden names first, so that only renames are left, and those
+// can be undone. New files come last: a run that is killed outright can then be run again.
+func writeAll(texts map[string]string) error {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+
+	var changed, created []move
+	defer func() {
+		for _, m := range slices.Concat(changed, created) {
+			_ = errors.Join(os.RemoveAll(m.staged), os.RemoveAll(m.backup))
 		}
-		for !holdsAll(root) && root != filepath.Dir(root) {
-			root = filepath.Dir(root)
+	}()
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		target := source.RealPath(path) // a symlink stays one
+		var err error
+		if top := firstAbsent(target); top == "" {
+			m := move{hiddenBeside(target), target, hiddenBeside(target)}
+			changed, err = append(changed, m), m.stageChange(texts[path])
+		} else {
+			i := slices.IndexFunc(created, func(m move) bool { return m.target == top })
+			if i < 0 {
+				i, created = len(created), append(created, move{staged: hiddenBeside(top), target: top})
+			}
+			err = Create(created[i].staged+strings.TrimPrefix(target, top), texts[path])
+		}
+		if err != nil {
+			return notWritten(path, err)
 		}
 	}
-	var out strings.Builder
-	for i, path := range p.Paths() {
-		name := filepath.ToSlash(strings.TrimLeft(strings.TrimPrefix(targets[i], root), string(filepath.Separator)))
-		if strings.Contains(name, " ") {
-			name += "\t" // ends the name, as in git's own patches
-		}
-		from, old := "/dev/null", ""
-		if before, err := p.base.Read(path); err == nil {
-			from, old = "a/"+name, before.Text
-		}
-		out.WriteString(udiff.Unified(from, "b/"+name, old, p.Overlay[path].Text))
+	if len(signals) > 0 {
+		return errors.New("interrupted, so nothing was written")
 	}
-	return out.String(), root
+	return commit(slices.Concat(changed, created))
+}
+
+func commit(moves []move) error {
+	for i, m := range moves {
+		if err := atomic.ReplaceFile(m.staged, m.target); err != nil {
+			err = notWritten(m.target, err)
+			for _, done := range moves[:i] {
+				err = errors.Join(err, done.undo())
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (m move) stageChange(text string) error {
+	info, err := os.Stat(m.target)
+	if err != nil {
+		return err
+	}
+	old, err := os.ReadFile(m.target)
+	if err != nil {
+		return err
+	}
+	for path, text := range map[string]string{m.staged: text, m.backup: string(old)} {
+		if err := os.WriteFile(path, []byte(text), info.Mode().Perm()); err != nil {
+			return err
+		}
+		keepOwner(path, info)
+		if err := os.Chmod(path, info.Mode()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m move) undo() error {
+	if m.backup == "" {
+		return atomic.ReplaceFile(m.target, m.staged)
+	}
+	return atomic.ReplaceFile(m.backup, m.target)
+}
+
+// firstAbsent returns the outermost part of path that does not exist, or "".
+func firstAbsent(path string) string {
+	absent := ""
+	for ; path != filepath.Dir(path); absent, path = path, filepath.Dir(path) {
+		if _, err := os.Lstat(path); err == nil {
+			break
+		}
+	}
+	return absent
+}
+
+func hiddenBeside(path string) string {
+	return filepath.Join(filepath.Dir(path), ".backendlint-"+rand.Text())
 }

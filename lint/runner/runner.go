@@ -3,6 +3,7 @@ package runner
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -48,7 +49,7 @@ func Run(backends []*model.Backend, selected []*rules.Rule, done func(*model.Bac
 		jobs[i] = Job{Backend: backend, Rules: selected}
 	}
 	var merged Result
-	for _, result := range Each(jobs, done) {
+	for _, result := range Each(context.Background(), jobs, done) {
 		merged.add(result)
 	}
 	merged.Sort()
@@ -56,8 +57,8 @@ func Run(backends []*model.Backend, selected []*rules.Rule, done func(*model.Bac
 }
 
 // Each returns the result of each job. done, if not nil, is called as each job ends, by one
-// goroutine at a time.
-func Each(jobs []Job, done func(*model.Backend)) []Result {
+// goroutine at a time. Once ctx ends no rule starts, and the results are incomplete.
+func Each(ctx context.Context, jobs []Job, done func(*model.Backend)) []Result {
 	var (
 		mu    sync.Mutex
 		group errgroup.Group
@@ -70,7 +71,7 @@ func Each(jobs []Job, done func(*model.Backend)) []Result {
 			backend := job.Backend.Fresh()
 			var ahead sync.WaitGroup
 			startAhead(&ahead, backend, job.Ahead)
-			results[i] = runBackend(backend, job.Rules)
+			results[i] = runBackend(ctx, backend, job.Rules)
 			ahead.Wait()
 			if done != nil {
 				mu.Lock()
@@ -104,13 +105,21 @@ func startAhead(group *sync.WaitGroup, backend *model.Backend, tasks []func(*mod
 
 // runBackend gives each rule a goroutine, so that one waiting for TableGen leaves the core to
 // one that reads C++.
-func runBackend(backend *model.Backend, selected []*rules.Rule) Result {
+func runBackend(ctx context.Context, backend *model.Backend, selected []*rules.Rule) Result {
 	outcomes := make([]Result, len(selected))
-	var group sync.WaitGroup
-	for i, rule := range selected {
-		group.Go(func() { outcomes[i] = runRule(backend, rule) })
+	var group errgroup.Group
+	if mayBeCancelled := ctx.Done() != nil; mayBeCancelled {
+		group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	}
-	group.Wait()
+	for i, rule := range selected {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				outcomes[i] = runRule(ctx, backend, rule)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no task fails
 	var result Result
 	for _, outcome := range outcomes {
 		result.add(outcome)
@@ -120,13 +129,13 @@ func runBackend(backend *model.Backend, selected []*rules.Rule) Result {
 	return result
 }
 
-func runRule(backend *model.Backend, rule *rules.Rule) (result Result) {
+func runRule(ctx context.Context, backend *model.Backend, rule *rules.Rule) (result Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result.Crashes = []Crash{{rule.ID, backend.Name, fmt.Sprint(cause), string(debug.Stack())}}
 		}
 	}()
-	pass := rules.Pass{Rule: rule, Backend: backend}
+	pass := rules.Pass{Rule: rule, Backend: backend, Context: ctx}
 	if err := rule.Run(&pass); err != nil {
 		pass.Skip(err)
 	}

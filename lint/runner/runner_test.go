@@ -40,7 +40,7 @@ func TestACrashOrASkipInOneRuleLeavesTheOthersInOrder(t *testing.T) {
 
 func TestWorkAheadEndsWithTheJobAndMayPanic(t *testing.T) {
 	var ahead, checked *model.Backend
-	results := Each([]Job{{
+	results := Each(t.Context(), []Job{{
 		Backend: &model.Backend{Name: "X"},
 		Rules:   []*rules.Rule{{ID: "rule", Run: func(p *rules.Pass) error { checked = p.Backend; return nil }}},
 		Ahead:   []func(*model.Backend){func(b *model.Backend) { ahead = b }, func(*model.Backend) { panic("oops") }},

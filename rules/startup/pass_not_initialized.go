@@ -12,7 +12,7 @@ import (
 
 var passNotInitialized = &rules.Rule{
 	ID:    "pass-not-initialized",
-	Level: diag.Warning,
+	Level: diag.Note,
 	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary:     "A pass is never entered in the pass registry",
