@@ -5,6 +5,7 @@ package cmakescan
 
 import (
 	"iter"
+	"strings"
 
 	"backendlint/internal/source"
 )
@@ -110,4 +111,15 @@ func (c *Command) Literals() []Word {
 		words = literalWord(&c.Args[i]).appendElements(words)
 	}
 	return words
+}
+
+// Routines returns the names of the functions and macros that the script defines, in lower case.
+func (s *Script) Routines() []string {
+	var names []string
+	for _, command := range s.Commands {
+		if command.Name == "function" || command.Name == "macro" {
+			names = append(names, strings.ToLower(command.Text(0)))
+		}
+	}
+	return names
 }

@@ -86,7 +86,7 @@ func (w *Workspace) open(dir string, llvm *LLVM, name string) (*Backend, error) 
 	if llvm == nil {
 		llvm = w.EnclosingLLVM(dir)
 	}
-	b := &Backend{Name: name, Dir: dir, FS: w.FS, LLVM: llvm}
+	b := &Backend{Name: name, Dir: dir, FS: w.FS, LLVM: w.withOverlay(llvm, dir)}
 	mount := b.nameInTree()
 	b.InTree = mount != ""
 	if b.Name == "" {

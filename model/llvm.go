@@ -12,16 +12,30 @@ import (
 type LLVM struct {
 	Root      string // holds include/llvm
 	Installed bool   // an install prefix: headers and CMake modules, but no lib/ sources
-	FS        *source.FS
+	// Overlay is a folder of patched copies of some of Root's files, which count in their place, or "".
+	Overlay string
+	FS      *source.FS
 
 	facts facts
 }
 
-// Path joins a slash-separated name to the root.
-func (l *LLVM) Path(name string) string { return filepath.Join(l.Root, filepath.FromSlash(name)) }
+// Path joins a slash-separated name to the root, or to the overlay if that has such a file.
+func (l *LLVM) Path(name string) string {
+	if l.Overlay != "" {
+		if path := filepath.Join(l.Overlay, filepath.FromSlash(name)); l.FS.IsFile(path) {
+			return path
+		}
+	}
+	return filepath.Join(l.Root, filepath.FromSlash(name))
+}
 
 // Rel is the inverse of Path, for messages.
-func (l *LLVM) Rel(path string) string { return relative(l.Root, path) }
+func (l *LLVM) Rel(path string) string {
+	if l.Overlay != "" && source.Within(l.Overlay, path) && !source.Within(l.Root, path) {
+		return relative(l.Overlay, path)
+	}
+	return relative(l.Root, path)
+}
 
 // IncludeDir is where `#include "llvm/..."` and `include "llvm/..."` are found.
 func (l *LLVM) IncludeDir() string { return l.Path("include") }

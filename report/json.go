@@ -7,7 +7,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/lint"
-	"backendlint/model/build"
+	"backendlint/model/features"
 )
 
 // jsonVersion grows when a key of docs/cli.md changes its meaning or goes. A new key does not count.
@@ -73,7 +73,7 @@ func JSON(outcome *lint.Outcome, o Options) string {
 	for _, c := range outcome.Backends {
 		backend := jsonBackend{c.Backend.Name, path(c.Backend.Dir), nil, c.HiddenNotes, c.Suppressed, c.Baselined}
 		if llvm := c.Backend.LLVM; llvm != nil {
-			backend.LLVM = &jsonLLVM{path(llvm.Root), build.Version(llvm), llvm.Installed}
+			backend.LLVM = &jsonLLVM{path(llvm.Root), features.VersionOf(llvm).String(), llvm.Installed}
 		}
 		doc.Backends = append(doc.Backends, backend)
 		for _, skip := range c.Skips {

@@ -11,7 +11,7 @@ import (
 	"backendlint/lint"
 	"backendlint/lint/fix"
 	"backendlint/model"
-	"backendlint/model/build"
+	"backendlint/model/features"
 )
 
 // namesShown is the most backends that a summary names one by one.
@@ -93,7 +93,7 @@ func (o Options) DescribeLLVM(llvm *model.LLVM) string {
 	if llvm.Installed {
 		where = "installed in " + where
 	}
-	return strings.TrimSpace("LLVM "+build.Version(llvm)) + " (" + where + ")"
+	return strings.TrimSpace("LLVM "+features.VersionOf(llvm).String()) + " (" + where + ")"
 }
 
 func (o Options) tally(outcome *lint.Outcome) string {

@@ -317,6 +317,9 @@ var layoutFaults = []Fault{
 	layoutFault("layout-with-an-unknown-letter", "-n32", "-q32", Fault{Want: want("malformed-data-layout", machineSource, "-q32")}),
 	layoutFault("layout-aligned-in-bytes", "p:32:32", "p:32:4", Fault{Want: want("malformed-data-layout", machineSource, "p:32:4")}),
 	layoutFault("layout-without-a-dash", "p:32:32-", "p:32:32", Fault{Want: want("malformed-data-layout", machineSource, "p:32:32i64")}),
+	layoutFault("layout-with-wide-bytes", "-i64", "-i8:32-i64", Fault{Want: want("malformed-data-layout", machineSource, "i8:32")}),
+	layoutFault("layout-with-no-stack-alignment", "S32", "S0", Fault{Want: want("malformed-data-layout", machineSource, "S0")}),
+	layoutFault("layout-with-a-named-address-space", "p:32:32", "p0(ram):32:32", Fault{}),
 	layoutFault("layout-without-pointers", "-p:32:32", "", Fault{Want: want("data-layout-mismatch", machineSource, "e-m:e"), Stage: rules.CodeGen}),
 	layoutFault("layout-big-endian", `"e-m:e`, `"E-m:e`, Fault{Want: want("data-layout-mismatch", asmInfoSource, "IsLittleEndian")}),
 	{

@@ -2,12 +2,11 @@ package arch
 
 import (
 	"slices"
-	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/model"
 	"backendlint/model/code"
-	"backendlint/model/datalayout"
+	"backendlint/model/features"
 	"backendlint/model/startup"
 )
 
@@ -62,7 +61,7 @@ func (a *Arch) Layout() (pointerBits, littleEndian code.Value) {
 	layouts, _ := a.Layouts()
 	var widths, orders []code.Outcome
 	for _, text := range layouts {
-		layout, err := datalayout.Parse(text.Text)
+		layout, err := features.DataLayoutOf(a.backend.LLVM).Parse(text.Text)
 		if err != nil || text.Text == "" {
 			return code.Value{}, code.Value{}
 		}
@@ -101,12 +100,12 @@ func (a *Arch) LittleEndian() code.Value {
 
 // ClangLayouts returns the data layouts that clang's copy of the target may set, if they are all literals.
 func ClangLayouts(b *model.Backend) []code.Value {
-	if !b.InTree {
+	if !b.IsInCheckout() {
 		return nil
 	}
 	var layouts []code.Value
 	for _, extension := range []string{".h", ".cpp"} {
-		file, err := code.LLVMFile(b.LLVM, b.LLVM.Path("../clang/lib/Basic/Targets/"+b.Name+extension))
+		file, err := code.LLVMFile(b.LLVM, b.LLVM.ProjectFile(model.Clang, "lib/Basic/Targets/"+b.Name+extension))
 		if err != nil {
 			continue
 		}
@@ -123,15 +122,6 @@ func ClangLayouts(b *model.Backend) []code.Value {
 		}
 	}
 	return layouts
-}
-
-// KnowsLetter reports whether the LLVM's data layout parser may take a letter that ours does not.
-func KnowsLetter(b *model.Backend, letter byte) bool {
-	if b.LLVM == nil {
-		return false
-	}
-	parser, err := b.FS.Read(b.LLVM.Path("lib/IR/DataLayout.cpp"))
-	return err == nil && strings.Contains(parser.Text, "case '"+string(rune(letter))+"'")
 }
 
 // HasOneWidth reports whether the backend has no second architecture that could be this one's

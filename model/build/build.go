@@ -9,6 +9,7 @@ import (
 	"backendlint/cmakescan"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // The types of cmakescan that answers are made of.
@@ -126,8 +127,8 @@ func configFor(b *model.Backend) cmakescan.Config {
 		config.Modules = llvm.ModulesDir()
 		set(config.Modules, "LLVM_CMAKE_DIR", "LLVM_DIR")
 		set(llvm.IncludeDir(), "LLVM_MAIN_INCLUDE_DIR", "LLVM_INCLUDE_DIR", "LLVM_INCLUDE_DIRS")
-		if features, err := FeaturesOf(llvm); err == nil {
-			config.Keywords = features.libraryKeywords
+		if cmake, err := features.CMakeOf(llvm); err == nil {
+			config.Keywords = cmake.LibraryKeywords
 		}
 	}
 	return config
@@ -235,8 +236,10 @@ func (b *Build) searchPath(paths []cmakescan.Path, ofLLVM ...string) []string {
 	var last []string
 	if llvm := b.backend.LLVM; llvm != nil {
 		for _, name := range ofLLVM {
-			if dir := llvm.Path(name); llvm.FS.IsDir(dir) {
-				last = append(last, dir)
+			for _, root := range []string{llvm.Overlay, llvm.Root} {
+				if dir := filepath.Join(root, filepath.FromSlash(name)); root != "" && llvm.FS.IsDir(dir) {
+					last = append(last, dir)
+				}
 			}
 		}
 	}

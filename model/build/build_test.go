@@ -87,9 +87,7 @@ func TestAnInstallation(t *testing.T) {
 	root := t.TempDir()
 	if err := (fixture.Tree{
 		"include/llvm/Target/TargetMachine.h": "",
-		"bin/llvm-tblgen":                     "\x7fELF\x00gen-instr-info\x00gen-subtarget\x00",
 		"lib/cmake/llvm/AddLLVM.cmake":        "",
-		"lib/cmake/llvm/LLVMConfig.cmake":     "set(LLVM_VERSION_MAJOR 30)\nset(LLVM_VERSION_MINOR 1)\nset(LLVM_VERSION_PATCH 2)\nset(LLVM_VERSION_SUFFIX git)\n",
 		"lib/cmake/llvm/LLVMExports.cmake": "add_library(LLVMSupport STATIC IMPORTED)\nadd_library(LLVMScalarOpts STATIC IMPORTED)\n" +
 			"set_target_properties(LLVMScalarOpts PROPERTIES INTERFACE_LINK_LIBRARIES \"m;LLVMSupport\")\n",
 	}).Save(root); err != nil {
@@ -99,15 +97,7 @@ func TestAnInstallation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := build.Version(llvm); got != "30.1.2git" {
-		t.Errorf("the version is %q", got)
-	}
 	if components, err := build.ComponentsOf(llvm); err != nil || components.Find("Scalar") == nil || strings.Join(components.Find("Scalar").Requires, " ") != "Support" {
 		t.Errorf("got %v, %v", components, err)
-	}
-	for name, want := range map[string]bool{"gen-subtarget": true, "gen-sub": false} {
-		if got, err := build.HasOption(llvm, name); got != want || err != nil {
-			t.Errorf("%s: got %v, %v", name, got, err)
-		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/model/features"
 )
 
 // Undefined is a call of a command that does not exist.
@@ -32,12 +33,12 @@ func (b *Build) UndefinedCommands() ([]Undefined, error) {
 	if err != nil {
 		return nil, errorIf(len(found) > 0, err)
 	}
-	features, err := FeaturesOf(llvm)
+	cmake, err := features.CMakeOf(llvm)
 	if err != nil {
 		return nil, err
 	}
 	for _, call := range b.llvmCalls() {
-		if !features.Defines(call.Command.Name) {
+		if !slices.Contains(cmake.Commands, call.Command.Name) {
 			add(call, "")
 		}
 	}
@@ -47,9 +48,9 @@ func (b *Build) UndefinedCommands() ([]Undefined, error) {
 	if i := slices.IndexFunc(b.Project.Doubts, func(d cmakescan.Doubt) bool { return d.Command != nil && d.Command.Name == "include" }); i >= 0 {
 		return nil, b.unknown(&b.Project.Doubts[i])
 	}
-	defined, err := CommandsOf(llvm)
+	defined := features.CMakeCommands(llvm)
 	for _, script := range b.Project.Scripts {
-		defined = slices.Concat(defined, routinesOf(script))
+		defined = slices.Concat(defined, script.Routines())
 	}
 	return slices.DeleteFunc(found, func(u Undefined) bool { return slices.Contains(defined, u.Command.Name) }), err
 }

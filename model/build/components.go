@@ -8,6 +8,7 @@ import (
 
 	"backendlint/cmakescan"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // Component is one of LLVM's libraries.
@@ -42,7 +43,7 @@ func (c *Components) Find(name string) *Component {
 
 // ComponentsOf reads an LLVM's CMake or LLVMBuild.txt files, or an installation's exports.
 var ComponentsOf = model.PerLLVM(func(l *model.LLVM) (*Components, error) {
-	features, err := FeaturesOf(l)
+	cmake, err := features.CMakeOf(l)
 	if err != nil {
 		return nil, err
 	}
@@ -50,10 +51,10 @@ var ComponentsOf = model.PerLLVM(func(l *model.LLVM) (*Components, error) {
 	switch {
 	case l.Installed:
 		components.All = exportedComponents(l)
-	case features.LLVMBuild:
+	case cmake.LLVMBuild:
 		components.All = describedComponents(l, l.Path("lib"), 0)
 	default:
-		components.All, components.scripts = declaredComponents(l, features)
+		components.All, components.scripts = declaredComponents(l, cmake)
 	}
 	for _, component := range components.All {
 		components.byName[strings.ToLower(component.Name)] = component
@@ -71,10 +72,10 @@ func isBackendFolder(l *model.LLVM, dir string) bool {
 	return filepath.Dir(dir) == l.Path("lib/Target")
 }
 
-func declaredComponents(l *model.LLVM, features Features) ([]*Component, []*cmakescan.Script) {
+func declaredComponents(l *model.LLVM, cmake features.CMake) ([]*Component, []*cmakescan.Script) {
 	// The top CMakeLists.txt adds a few of lib's folders itself.
 	var folders []string
-	if top := scriptAt(l, l.Path(cmakescan.ListName)); top != nil {
+	if top := features.Script(l, l.Path(cmakescan.ListName)); top != nil {
 		for command := range top.Calls("add_subdirectory") {
 			if strings.HasPrefix(command.Text(0), "lib/") {
 				folders = append(folders, l.Path(command.Text(0)))
@@ -83,7 +84,7 @@ func declaredComponents(l *model.LLVM, features Features) ([]*Component, []*cmak
 	}
 	project := cmakescan.Run(cmakescan.Config{
 		Folders: folders,
-		FS:      l.FS, Top: l.Path("lib"), Focus: l.Path("lib"), Modules: l.ModulesDir(), Keywords: features.libraryKeywords,
+		FS:      l.FS, Top: l.Path("lib"), Focus: l.Path("lib"), Modules: l.ModulesDir(), Keywords: cmake.LibraryKeywords,
 		Variables: map[string]string{"LLVM_TARGETS_TO_BUILD": ""}, TrustCase: true,
 		Skip: func(dir string) bool { return isBackendFolder(l, dir) },
 	})
@@ -142,7 +143,7 @@ func LibraryName(section *cmakescan.Section) string {
 }
 
 func exportedComponents(l *model.LLVM) []*Component {
-	exports := scriptAt(l, filepath.Join(l.ModulesDir(), "LLVMExports.cmake"))
+	exports := features.Script(l, filepath.Join(l.ModulesDir(), "LLVMExports.cmake"))
 	if exports == nil {
 		return nil
 	}

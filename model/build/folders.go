@@ -8,6 +8,7 @@ import (
 	"backendlint/cmakescan"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // roles maps each folder whose library LLVM's tools link by name to the end of that name.
@@ -177,4 +178,16 @@ func (b *Build) lacksTopList() bool {
 		!slices.ContainsFunc(b.Project.Subdirectories, func(s *cmakescan.Subdirectory) bool {
 			return !b.backend.Owns(s.Dir.Path) && b.backend.Owns(s.Path.Name) && s.Path.Name != b.backend.Dir
 		})
+}
+
+// HidesSymbols reports whether LLVM's lib/Target compiles the backend with hidden visibility.
+func HidesSymbols(b *model.Backend) (bool, error) {
+	if !Of(b).ForTree() {
+		return false, nil
+	}
+	llvm, err := b.NeedLLVM()
+	if err != nil {
+		return false, err
+	}
+	return features.HidesTargetSymbols(llvm)
 }

@@ -9,6 +9,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // Questions that join the tablegen steps with the #includes of their outputs.
@@ -91,7 +92,7 @@ func isNear(a, b string) bool {
 // of the same prefix. It returns nil if this LLVM lacks the generator, or the place is not clear.
 func (b *Build) AddStep(inclusion Inclusion, line string) []diag.Edit {
 	if llvm := b.backend.LLVM; llvm != nil {
-		if known, err := HasOption(llvm, inclusion.Generator()); !known && err == nil {
+		if known, err := features.TableGenOf(llvm).HasOption(inclusion.Generator()); !known && err == nil {
 			return nil
 		}
 	}

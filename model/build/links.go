@@ -8,19 +8,20 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // Features returns those of the backend's LLVM. With no LLVM, a backend that uses component groups
 // can only be for one that has them.
-func (b *Build) Features() (Features, error) {
+func (b *Build) Features() (features.CMake, error) {
 	llvm, err := b.backend.NeedLLVM()
 	if err == nil {
-		return FeaturesOf(llvm)
+		return features.CMakeOf(llvm)
 	}
 	if len(b.Project.Groups) > 0 || slices.ContainsFunc(b.Libraries, func(l *Library) bool { return len(l.AddTo) > 0 }) {
-		return Features{ComponentGroups: true}, nil
+		return features.CMake{ComponentGroups: true}, nil
 	}
-	return Features{}, err
+	return features.CMake{}, err
 }
 
 // linked returns the names of all that a library links, or would if its LLVMBuild.txt were read.
@@ -197,7 +198,7 @@ func (b *Build) LinksTargetLibrary(library *Library) bool {
 
 // Link returns the name of the list that holds a library's components, and the edit that adds some.
 func (b *Build) Link(library *Library, components []string) (list string, edits []diag.Edit) {
-	if features, _ := b.Features(); features.LLVMBuild {
+	if cmake, _ := b.Features(); cmake.LLVMBuild {
 		description, _ := b.DescriptionOf(library)
 		return "required_libraries", description.Add("required_libraries", components...)
 	}

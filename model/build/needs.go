@@ -12,6 +12,7 @@ import (
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/code"
+	"backendlint/model/features"
 )
 
 // Need is a component that a library does not link, with one use that needs it.
@@ -36,8 +37,8 @@ func (b *Build) Unlinked(unit *Unit) ([]Need, error) {
 	if err = cmp.Or(err, b.Doubt(unit.Dir.Path)); err != nil {
 		return nil, err
 	}
-	features, _ := FeaturesOf(llvm)
-	if _, described := b.DescriptionOf(unit.Library); features.LLVMBuild && (!described || b.hasBrokenDescription()) {
+	cmake, _ := features.CMakeOf(llvm)
+	if _, described := b.DescriptionOf(unit.Library); cmake.LLVMBuild && (!described || b.hasBrokenDescription()) {
 		return nil, nil // all that it should link is missing, for one reason
 	}
 	return b.unlinked(unit, components), nil
@@ -252,4 +253,9 @@ func (c *Components) ownerOf(llvm *model.LLVM, header string) *Component {
 		}
 	}
 	return owner
+}
+
+func fileHolds(l *model.LLVM, path, text string) bool {
+	holds, _ := l.FS.Holds(path, text)
+	return holds
 }

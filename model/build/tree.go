@@ -1,13 +1,10 @@
 package build
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"backendlint/cmakescan"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // TargetLists is how an LLVM tree lists its targets.
@@ -18,7 +15,7 @@ type TargetLists struct {
 
 // TargetListsOf reads the top CMakeLists.txt of a source tree.
 var TargetListsOf = model.PerLLVM(func(l *model.LLVM) (TargetLists, error) {
-	script := scriptAt(l, l.Path(cmakescan.ListName))
+	script := features.Script(l, l.Path(cmakescan.ListName))
 	if script == nil || script.Setting("LLVM_ALL_TARGETS") == nil {
 		return TargetLists{}, model.Unknownf("this LLVM's CMakeLists.txt does not set LLVM_ALL_TARGETS")
 	}
@@ -52,36 +49,3 @@ var TargetsDescription = model.PerLLVM(func(l *model.LLVM) (*cmakescan.LLVMBuild
 	}
 	return cmakescan.ParseLLVMBuild(file), nil
 })
-
-// Defines reports whether AddLLVM.cmake defines a command, named in lower case.
-func (f Features) Defines(command string) bool { return slices.Contains(f.commands, command) }
-
-// CommandsOf returns, in lower case, the functions and macros of all of an LLVM's modules. It reads much.
-var CommandsOf = model.PerLLVM(func(l *model.LLVM) ([]string, error) {
-	var commands []string
-	paths := []string{l.Path(cmakescan.ListName), l.Path("cmake/config-ix.cmake")}
-	for _, dir := range []string{l.ModulesDir(), l.Path("../cmake/Modules")} {
-		entries, _ := l.FS.List(dir)
-		for _, entry := range entries {
-			if !entry.IsDir && filepath.Ext(entry.Name) == ".cmake" {
-				paths = append(paths, filepath.Join(dir, entry.Name))
-			}
-		}
-	}
-	for _, path := range paths {
-		if script := scriptAt(l, path); script != nil {
-			commands = append(commands, routinesOf(script)...)
-		}
-	}
-	return commands, nil
-})
-
-func routinesOf(script *cmakescan.Script) []string {
-	var commands []string
-	for _, command := range script.Commands {
-		if command.Name == "function" || command.Name == "macro" {
-			commands = append(commands, strings.ToLower(command.Text(0)))
-		}
-	}
-	return commands
-}

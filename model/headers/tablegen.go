@@ -10,6 +10,7 @@ import (
 	"backendlint/internal/memo"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 )
 
 // Generator is what an LLVM's TableGen may write into a backend's .inc files. It reads the sources
@@ -43,7 +44,7 @@ func GeneratorOf(llvm *model.LLVM) *Generator {
 }
 
 var generatorOf = model.PerLLVM(func(llvm *model.LLVM) (*Generator, error) {
-	g := &Generator{llvm: llvm, emitters: llvm.Emitters()}
+	g := &Generator{llvm: llvm, emitters: slices.Clone(features.TableGenOf(llvm).Emitters())}
 	rank := func(file string) uint { return uint(slices.Index(usualEmitters, filepath.Base(file))) }
 	slices.SortStableFunc(g.emitters, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return g, nil
@@ -58,7 +59,7 @@ func (g *Generator) MayDefine(method string) (bool, error) { return g.answer(que
 func (g *Generator) answer(q question) (bool, error) {
 	return g.answers.Get(q, func() (bool, error) {
 		if len(g.emitters) == 0 {
-			if program, err := model.TblgenProgram(g.llvm); err != nil || q.foundIn(program) {
+			if program, err := features.TableGenOf(g.llvm).Program(); err != nil || q.foundIn(program) {
 				return err == nil, err
 			}
 		}
@@ -143,7 +144,7 @@ func (g *Generator) classHead(class *GeneratedClass) string {
 		return ""
 	}
 	// A program keeps its strings in no order, so the parameters must all be in one.
-	program, _ := model.TblgenProgram(g.llvm)
+	program, _ := features.TableGenOf(g.llvm).Program()
 	at := strings.Index(program, class.landmark)
 	if at <= 0 {
 		return ""

@@ -1,9 +1,16 @@
 package startup
 
 import (
+	"strings"
+
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/model"
 	"backendlint/model/arch"
+	"backendlint/model/code"
 	"backendlint/model/datalayout"
+	"backendlint/model/features"
 	"backendlint/rules"
 )
 
@@ -13,11 +20,11 @@ var malformedDataLayout = &rules.Rule{
 	Rung:  rules.TargetMachine,
 	Doc: rules.Doc{
 		Summary: "The data layout string does not parse",
-		Finds: "A data layout that LLVM refuses, whether it is a literal, pieced together in a helper, or taken from " +
+		Finds: "A data layout that this LLVM refuses, whether it is a literal, pieced together in a helper, or taken from " +
 			"`Triple::computeDataLayout`. When only some of the strings that the code can build are bad, it is a warning.",
 		Stage:       rules.StartUp,
 		Consequence: "llc stops as it creates the target machine.",
-		Says:        []string{"LLVM ERROR: unknown specifier", "LLVM ERROR: malformed specification", "LLVM ERROR: …alignment"},
+		Says:        []string{"LLVM ERROR: unknown specifier", "LLVM ERROR: malformed specification", "LLVM ERROR: …align…"},
 		Cure:        "Correct the specification. They are separated by `-`, and sizes and alignments are in bits.",
 		Example: rules.Example{
 			File: "../../TargetParser/TargetDataLayout.cpp",
@@ -36,11 +43,15 @@ var malformedDataLayout = &rules.Rule{
 			}
 			var bad []diag.Finding
 			for _, layout := range layouts {
-				if _, fault := datalayout.Parse(layout.Text); fault != nil && (fault.Letter == 0 || !arch.KnowsLetter(p.Backend, fault.Letter)) {
+				switch _, fault := features.DataLayoutOf(p.Backend.LLVM).Parse(layout.Text); {
+				case fault == nil:
+				case fault.Unsure:
+					p.Skip(model.Unknownf("this LLVM's data layout parser may have its own meaning for %q", fault.Spec))
+				default:
 					bad = append(bad, diag.Finding{
 						Subject:     fault.Spec,
 						Message:     "in the data layout, " + fault.Error(),
-						At:          diag.Label{Span: layout.At, Text: "the layout is " + layout.Text},
+						At:          diag.Label{Span: locateSpec(p.Backend, layout.At, fault), Text: "the layout is " + layout.Text},
 						Consequence: "llc would stop with an LLVM ERROR as it creates the target machine",
 						Help:        "correct it: specifications are separated by -, and sizes and alignments are in bits",
 					})
@@ -56,4 +67,26 @@ var malformedDataLayout = &rules.Rule{
 		}
 		return nil
 	},
+}
+
+// locateSpec returns the place of a specification among the string literals from which a layout is
+// pieced together: those of the function that holds its first piece.
+func locateSpec(b *model.Backend, first source.Span, fault *datalayout.SpecError) source.Span {
+	if start := first.Start + 1 + fault.Offset; start < first.End && strings.HasPrefix(first.File.Text[start:], fault.Spec) {
+		return first.File.Span(start, start+len(fault.Spec))
+	}
+	file := code.Of(b).File(first.File.Path)
+	if file == nil {
+		file, _ = code.LLVMFile(b.LLVM, first.File.Path)
+	}
+	if file == nil || file.DeclAt(first) == nil || file.DeclAt(first).Kind != cppscan.FunctionDecl {
+		return first
+	}
+	for literal := range file.DeclAt(first).Function().Body().OfKind(cppscan.String) {
+		pieces := strings.NewReplacer(`"`, "-").Replace(literal.Span.Text())
+		if i := strings.Index(pieces, "-"+fault.Spec+"-"); i >= 0 && literal.Span.Start >= first.Start {
+			return first.File.Span(literal.Span.Start+i+1, literal.Span.Start+i+1+len(fault.Spec))
+		}
+	}
+	return first
 }

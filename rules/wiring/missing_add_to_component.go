@@ -33,7 +33,7 @@ var missingAddToComponent = &rules.Rule{
 		if len(b.Libraries) == 0 {
 			return nil
 		}
-		if features, err := b.Features(); err != nil || !features.ComponentGroups {
+		if cmake, err := b.Features(); err != nil || !cmake.ComponentGroups {
 			return err
 		}
 		if err := b.AnyDoubt(); err != nil {

@@ -29,7 +29,7 @@ var notAComponentLibrary = &rules.Rule{
 			if library.Command.Name != "add_llvm_library" || len(library.AddTo) == 0 && (!b.ForTree() || !b.HasRole(library)) {
 				continue
 			}
-			if features, err := b.Features(); err != nil || !features.ComponentGroups {
+			if cmake, err := b.Features(); err != nil || !cmake.ComponentGroups {
 				return err
 			}
 			finding := diag.Finding{

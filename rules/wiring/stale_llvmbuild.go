@@ -30,13 +30,13 @@ var staleLLVMBuild = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		b := build.Of(p.Backend)
-		features, err := b.Features()
+		cmake, err := b.Features()
 		switch {
 		case err != nil && len(b.LLVMBuilds) > 0:
 			return err
-		case features.LLVMBuild && b.ForTree():
+		case cmake.LLVMBuild && b.ForTree():
 			return checkDescriptions(p, b)
-		case features.LLVMBuild: // a project of its own, which llvm-build never sees
+		case cmake.LLVMBuild: // a project of its own, which llvm-build never sees
 			return nil
 		}
 		for _, file := range b.LLVMBuilds {

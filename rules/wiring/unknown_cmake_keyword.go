@@ -26,7 +26,7 @@ var unknownCMakeKeyword = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		b := build.Of(p.Backend)
-		features, err := b.Features()
+		cmake, err := b.Features()
 		for _, library := range b.Libraries {
 			finding := func(word cmakescan.Word) diag.Finding {
 				return diag.Finding{
@@ -41,7 +41,7 @@ var unknownCMakeKeyword = &rules.Rule{
 				reportAt(p, library.Call, f, misspelt.Word)
 			}
 			i := slices.Index(cmakescan.Texts(library.Args), "ADD_TO_COMPONENT")
-			if i >= 0 && err == nil && !features.ComponentGroups && features.Defines(library.Command.Name) {
+			if i >= 0 && err == nil && !cmake.ComponentGroups && slices.Contains(cmake.Commands, library.Command.Name) {
 				f := finding(library.Args[i])
 				f.Message = "ADD_TO_COMPONENT is not a keyword in this LLVM"
 				f.Help = "remove it and its value; here, add_to_library_groups in LLVMBuild.txt says the same"

@@ -9,6 +9,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model"
 	"backendlint/model/build"
+	"backendlint/model/features"
 	"backendlint/rules"
 )
 
@@ -40,7 +41,7 @@ var unknownTableGenFlag = &rules.Rule{
 				if !flag.Known() || !strings.HasPrefix(flag.Text, "-") || len(name) < 2 {
 					continue
 				}
-				if known, err := build.HasOption(llvm, name); err != nil {
+				if known, err := features.TableGenOf(llvm).HasOption(name); err != nil {
 					return err
 				} else if !known {
 					reportAt(p, step.Call, unknownFlag(p.Backend, step, flag), flag)
@@ -61,7 +62,7 @@ func unknownFlag(b *model.Backend, step *build.Step, flag cmakescan.Word) diag.F
 		return finding
 	}
 	finding.Help = "this LLVM cannot generate that file: remove the line, and write by hand what the file held"
-	generators, _ := build.Generators(b.LLVM)
+	generators := features.TableGenOf(b.LLVM).Generators()
 	if meant := build.GeneratorByName(step.Output.Name); slices.Contains(generators, meant) {
 		finding.Help, finding.Fix = "write -"+meant, flag.Replace("-"+meant)
 	} else if near, ok := diag.Nearest(step.Generator(), slices.Values(generators)); ok {

@@ -6,6 +6,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model/build"
+	"backendlint/model/features"
 	"backendlint/rules"
 )
 
@@ -41,7 +42,7 @@ var wrongTableGenFlag = &rules.Rule{
 				finding.Message, finding.At.Span = name+" is generated with no -gen flag", step.Output.Word.Span
 				finding.Fix = step.Output.Word.Replace(step.Output.Word.Text + " -" + wanted)
 			} else if llvm := p.Backend.LLVM; llvm != nil {
-				if known, err := build.HasOption(llvm, step.Generator()); err == nil && !known {
+				if known, err := features.TableGenOf(llvm).HasOption(step.Generator()); err == nil && !known {
 					continue // unknown-tablegen-flag's
 				}
 			}
