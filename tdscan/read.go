@@ -200,6 +200,14 @@ func (v Value) Split() (operator *Record, name string, args Args) {
 	return operator, spelt(dag.name), Args{v.e, dag}
 }
 
+// Operator returns the operator of a dag, which need not be a record.
+func (v Value) Operator() Value {
+	if dag, ok := v.v.(*dagValue); ok {
+		return Value{v.e, dag.operator}
+	}
+	return Value{}
+}
+
 // Args is a view of the arguments of a dag.
 type Args struct {
 	e   *evaluator
