@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -77,6 +76,8 @@ var (
 	// What the comparison leaves out: checks, names for them, and the numbers of intrinsics and anonymous records.
 	ignored   = regexp.MustCompile(`<<[PX]:[^>]*>>|:\$pred:\d+:\w+|\{ \*:\[| \}|\]|anonymous_\d+`)
 	intrinsic = regexp.MustCompile(`\(intrinsic_(?:void|wo?_chain)((?::\w+)*) \d+:iPTR,?`)
+	names     = regexp.MustCompile(`(?:\w+(:\w+))?:\$\w+`)
+	operator  = regexp.MustCompile(`\(\w*:(\w+ )+`)
 )
 
 func compare(t *testing.T, set *Set, selector string) {
@@ -87,32 +88,56 @@ func compare(t *testing.T, set *Set, selector string) {
 	if set.Unread != nil {
 		t.Error(set.Unread)
 	}
-	// llvm-tblgen adds the commuted forms of a source, so a source is known by its sorted words.
-	key := func(source, result string) string {
-		words := strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune("(), ", r) })
-		slices.Sort(words)
-		return strings.Join(words, " ") + " => " + result
-	}
-	theirs, ours := map[string]bool{}, map[string]bool{}
+	theirs, ours, shapes := map[tree]bool{}, map[tree]bool{}, map[string]bool{}
 	for _, m := range commented.FindAllStringSubmatch(selector, -1) {
-		theirs[key(intrinsic.ReplaceAllString(ignored.ReplaceAllString(m[1], ""), "(intrinsic$1"), ignored.ReplaceAllString(m[2], ""))] = true
+		tree := treeOf(set, m[1], m[2])
+		theirs[tree], shapes[tree.shape] = true, true
 	}
 	for _, p := range set.All {
 		for _, source := range p.Sources {
 			for mode := range set.Modes {
-				if source, result := typed(source, mode, false), typed(p.Result, mode, true); p.IsSound && p.Dropped == 0 && !strings.Contains(source+result, "!") {
-					ours[key(ignored.ReplaceAllString(source, ""), ignored.ReplaceAllString(result, ""))] = true
+				source, result := typed(source, mode, false), typed(p.Result, mode, true)
+				if p.IsSound && p.Dropped == 0 && !strings.Contains(source+result, "!") {
+					ours[treeOf(set, source, result)] = true
 				}
 			}
 		}
 	}
-	t.Logf("%s: %d patterns, %d distinct typed trees", filepath.Base(set.Root.File.Path), len(set.All), len(theirs))
-	for who, sides := range map[string][2]map[string]bool{"llvm-tblgen": {theirs, ours}, "backendlint": {ours, theirs}} {
-		only := slices.DeleteFunc(slices.Sorted(maps.Keys(sides[0])), func(tree string) bool { return sides[1][tree] })
-		if len(only) > 0 {
-			t.Errorf("only %s has %d trees, such as\n%s", who, len(only), strings.Join(only[:min(3, len(only))], "\n"))
+	shadowed := 0
+	for tree := range theirs {
+		if !ours[tree] {
+			t.Errorf("only llvm-tblgen has %s => %s", tree.source, tree.result)
 		}
 	}
+	for tree := range ours {
+		if !shapes[tree.shape] {
+			t.Errorf("only backendlint has %s => %s", tree.source, tree.result)
+		} else if !theirs[tree] {
+			shadowed++ // the selector omits a pattern when an earlier one always matches first
+		}
+	}
+	t.Logf("%s: %d patterns, %d typed trees, %d more shadowed", filepath.Base(set.Root.File.Path), len(set.All), len(theirs), shadowed)
+}
+
+// tree is a typed pattern. llvm-tblgen adds the commuted forms of a source, so that is known by its
+// sorted words. Its shape is without names and register classes.
+type tree struct{ source, shape, result string }
+
+func treeOf(set *Set, source, result string) tree {
+	sortWords := func(text string) string {
+		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(), ", r) })
+		slices.Sort(words)
+		return strings.Join(words, " ")
+	}
+	source = intrinsic.ReplaceAllString(ignored.ReplaceAllString(source, ""), "(intrinsic$1")
+	// llvm-tblgen may leave the type of a transform open.
+	result = operator.ReplaceAllStringFunc(ignored.ReplaceAllString(result, ""), func(typed string) string {
+		if name, _, _ := strings.Cut(typed[1:], ":"); name == "" || set.Root.Record(name).IsA("SDNodeXForm") {
+			return "(" + name + " "
+		}
+		return typed
+	})
+	return tree{sortWords(source), sortWords(names.ReplaceAllString(source, "$1")), result}
 }
 
 // typed writes a tree as llvm-tblgen does, with "!" for a type that the mode does not have.

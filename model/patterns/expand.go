@@ -227,7 +227,7 @@ func (r *reader) instantiate(n *Node, call *fragmentCall) {
 
 // copyAboveLeaves lets each use of an argument have types of its own. Leaves are shared, as in llvm-tblgen.
 func (r *reader) copyAboveLeaves(n *Node) *Node {
-	if n.isLeaf {
+	if len(n.Children) == 0 && n.extras == nil {
 		return n
 	}
 	return r.copyTree(n, r.copyAboveLeaves)
