@@ -29,10 +29,11 @@ type Outcome struct {
 
 // Output is what a working backend gives its user.
 type Output struct {
-	Components string // the libraries that llvm-config lists for the target
-	Assembly   string
-	Object     []byte
-	Warnings   string // llc's
+	Components  string // the libraries that llvm-config lists for the target
+	Assembly    string
+	Object      []byte
+	Disassembly string // one instruction a line, or <unknown>
+	Warnings    string // llc's or the assembler's
 }
 
 // Borrow returns the backend as it must be written for an LLVM whose Triple has no myisa.
@@ -99,12 +100,12 @@ func (b *build) run(backend fixture.Tree) error {
 	if err != nil {
 		return err
 	}
-	for _, step := range []func() error{b.configure, b.generate, b.compileAndLink, b.runDriver} {
+	for _, step := range []func() error{b.configure, b.generate, b.compileAndLink} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	return nil
+	return b.runDriver(backend)
 }
 
 // execute runs one step, and returns its standard output and error.
@@ -129,7 +130,11 @@ func (b *build) execute(cmd *exec.Cmd, stages ...rules.Stage) (stdout, stderr st
 }
 
 func (b *build) configure() error {
-	args := []string{"cmake", "-B", "build"}
+	intrinsics, err := b.genericIntrinsics()
+	if err != nil {
+		return err
+	}
+	args := []string{"cmake", "-B", "build", "-DCMAKE_PROJECT_INCLUDE=" + filepath.Join(b.dir, "oracle.cmake"), "-DORACLE_TD_DIR=" + intrinsics}
 	if !b.OwnIncludes {
 		dir, err := b.preludes(b.compilerFor(b.Variant))
 		if err != nil {
@@ -203,49 +208,4 @@ func (b *build) compileAndLink() error {
 		b.Failed = []rules.Stage{rules.Link}
 	}
 	return err
-}
-
-func (b *build) runDriver() error {
-	if b.Shared {
-		return nil
-	}
-	fileTypes := []string{"asm", "obj"}
-	if b.FileType != "" {
-		fileTypes = []string{b.FileType}
-	}
-	for _, input := range []struct {
-		ir     string
-		stages []rules.Stage
-	}{
-		{"", []rules.Stage{rules.StartUp}},
-		{"define void @f() { ret void }", []rules.Stage{rules.StartUp, rules.CodeGen}},
-		{cmp.Or(b.IR, b.project["program.ll"]), []rules.Stage{rules.CodeGen}},
-	} {
-		for _, fileType := range fileTypes {
-			emitted, warnings, err := b.execute(b.llc(input.ir, fileType), input.stages...)
-			if err != nil {
-				return err
-			}
-			if b.Output.Warnings = warnings; fileType == "obj" {
-				b.Output.Object = []byte(emitted)
-			} else {
-				b.Output.Assembly = emitted
-			}
-		}
-	}
-	return nil
-}
-
-// llc limits the driver's processor time and memory, because some faults make it loop.
-func (b *build) llc(ir, fileType string) *exec.Cmd {
-	args := []string{"sh", "-c", `ulimit -c 0; ulimit -S -t 3; ulimit -v 4000000; exec build/driver "$@"`, "llc", "-filetype=" + fileType}
-	if !slices.ContainsFunc(b.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-mtriple") }) {
-		args = append(args, "-mtriple="+b.arch())
-	}
-	for _, flag := range b.Flags {
-		args = append(args, b.borrowIn(flag))
-	}
-	cmd := b.command(b.dir, args...)
-	cmd.Stdin = strings.NewReader(ir)
-	return cmd
 }

@@ -51,7 +51,7 @@ type Fault struct {
 	// A start-up fault stops llc on an empty module or on `ret void`, and a code generation fault
 	// on `ret void` or on the program. After a silent one, the output differs from the good one's.
 	Stage rules.Stage
-	// Says must be in what the toolchain prints or llc emits, with "…" for the parts that vary.
+	// Says must be in what the toolchain prints, emits or disassembles, with "…" for the parts that vary.
 	// A failure has to match a Doc.Says of the first rule as well.
 	Says string
 	// Crashes excuses that match when llc dies of a signal or never ends, as it does where an LLVM
@@ -91,6 +91,14 @@ type Variant struct {
 	Arch string
 	// IR is compiled in place of the program.
 	IR string
+	// Assemble is assembled in place of compiling anything. The output is a listing with encodings,
+	// the object, and that object's disassembly. A failure counts as one of code generation.
+	Assemble string
+	// Invalid says that a right assembler refuses that text. Its errors then count as output, so a
+	// backend that takes the text has a silent fault.
+	Invalid bool
+	// Disassemble holds bytes of machine code, which are disassembled in place of compiling anything.
+	Disassemble string
 	// FileType is the one output to make: "asm", "obj" or "null".
 	FileType string
 	// Flags are llc's: -O0, -march, -mcpu, -mattr, -relocation-model, -verify-machineinstrs,

@@ -270,7 +270,7 @@ class SpareLoad<Instruction inst> : Pat<(i32 (load spareaddr:$a)), (inst spare:$
 	},
 	{
 		Name:  "decoder-method-without-a-disassembler",
-		Edits: edits(replace("MyISAInstrInfo.td", `let EncoderMethod = "getBranchTargetOpValue";`, "let EncoderMethod = \"getBranchTargetOpValue\";\n  let DecoderMethod = \"decodeBranch\";")),
+		Edits: withoutDisassembler,
 	},
 	{
 		Name: "fields-written-by-tablegen",

@@ -1,6 +1,9 @@
 package oracle
 
-import "backendlint/lint/scaffold"
+import (
+	"backendlint/evidence/fixture"
+	"backendlint/lint/scaffold"
+)
 
 // handWrittenNodes declares the target nodes in C++, as backends did before -gen-sd-node-info.
 // It is a Base for faults in such code.
@@ -41,6 +44,14 @@ enum NodeType : unsigned {
 // Returns the symbol of Op`),
 )
 
+// withoutAsmParser and withoutDisassembler are Bases for faults in records that those two generators
+// would refuse. codeGenOnly is both.
+var (
+	withoutAsmParser    = fixture.WithoutAsmParser
+	withoutDisassembler = fixture.WithoutDisassembler
+	codeGenOnly         = fixture.CodeGenOnly
+)
+
 // literalLayout spells the data layout out, as a backend outside LLVM's tree must. It is a Base too.
 var literalLayout = edits(replace("MyISATargetMachine.cpp", "TT.computeDataLayout()", `"`+scaffold.DataLayout+`"`))
 
@@ -52,7 +63,7 @@ var _ = register("harmless", []Fault{
 	{Name: "reference-with-its-own-includes", Variant: Variant{GCC: true, OwnIncludes: true}},
 	{Name: "reference-as-shared-libraries", Variant: Variant{Shared: true}},
 	{Name: "reference-in-a-dylib", Variant: Variant{Dylib: true}},
-	{Name: "reference-with-a-disassembler-table", Variant: Variant{Generator: "-gen-disassembler"}},
+	{Name: "code-generator-alone", Edits: codeGenOnly},
 	{Name: "reference-on-what-it-has-no-instruction-for", Variant: Variant{IR: `
 		define i32 @f(i32 %a, float %x, ptr %p) {
 		  %frame = call ptr @llvm.frameaddress(i32 0)

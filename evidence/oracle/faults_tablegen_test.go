@@ -154,7 +154,7 @@ def ADDSP : FormatU<0x50, (outs GPR:$rd), (ins OnlySP:$sp, uimm16:$imm), "addsp\
 def PLUS : FormatR<0x01, (outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "plus\t$rd, $rs, $rt", []>;`),
 	harmlessInTD("twin-of-another-machine", `def NoMul : Predicate<"!Subtarget->hasMul()">;
 let Predicates = [NoMul] in
-def STEP : FormatR<0x09, (outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "step\t$rd, $rs, $rt", []>;`),
+def STEP : FormatR<0x09, (outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "step\t$rd, $rs, $rt", []>;`, withoutDisassembler...),
 	harmlessInTD("special-case-of-an-encoding", `let rs = 0 in
 def NEG : FormatR<0x08, (outs GPR:$rd), (ins GPR:$rt), "neg\t$rd, $rt", []>;`),
 	harmlessInTD("subclass-replaces-a-field", `def NOT : FormatR<0x50, (outs GPR:$rd), (ins GPR:$rs), "not\t$rd, $rs", []> {

@@ -15,7 +15,7 @@ const (
 	groupLine    = "add_llvm_component_group(MyISA)\n"
 	publicLine   = "add_public_tablegen_target(MyISACommonTableGen)\n"
 	callingLine  = "tablegen(LLVM MyISAGenCallingConv.inc -gen-callingconv)\n"
-	folderLines  = "add_subdirectory(MCTargetDesc)\nadd_subdirectory(TargetInfo)\n"
+	folderLines  = "add_subdirectory(AsmParser)\nadd_subdirectory(Disassembler)\nadd_subdirectory(MCTargetDesc)\nadd_subdirectory(TargetInfo)\n"
 	addToClause  = "\n  ADD_TO_COMPONENT\n  MyISA\n"
 	targetOpener = "add_llvm_target(MyISACodeGen"
 )
@@ -66,8 +66,8 @@ var _ = register("wiring", []Fault{
 		Want:  want("missing-cmakelists", topList, "add_subdirectory(TargetInfo)"),
 	}, {
 		Name:  "subdirectory-not-written-yet",
-		Edits: edits(replace(topList, folderLines, "add_subdirectory(AsmParser)\n"+folderLines)),
-		Want:  want("missing-subdirectory", topList, "AsmParser"),
+		Edits: edits(replace(topList, folderLines, "add_subdirectory(MCA)\n"+folderLines)),
+		Want:  want("missing-subdirectory", topList, "MCA"),
 	}, {
 		Name:  "subdirectory-misspelt",
 		Edits: edits(replace(topList, "(MCTargetDesc)", "(MCTargetDescs)")),
@@ -182,11 +182,11 @@ var _ = register("wiring", []Fault{
 	}, {
 		Name:  "folders-before-add-llvm-target",
 		Edits: moveBefore(folderLines, targetOpener),
-		Want:  want("include-path-not-set", topList, "add_subdirectory(MCTargetDesc)"),
+		Want:  want("include-path-not-set", topList, "add_subdirectory(AsmParser)"),
 	}, {
 		Name:  "root-not-set",
 		Edits: edits(replace(topList, "set(LLVM_TARGET_DEFINITIONS MyISA.td)\n", "")),
-		Want:  want("wrong-tablegen-root", topList, "MyISAGenAsmWriter.inc"),
+		Want:  want("wrong-tablegen-root", topList, "MyISAGenAsmMatcher.inc"),
 	}, {
 		Name:  "root-does-not-exist",
 		Edits: edits(replace(topList, "MyISA.td", "MyIsa.td")),

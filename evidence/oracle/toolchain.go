@@ -17,11 +17,12 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"backendlint/evidence/fixture"
+	"backendlint/lint/scaffold"
 )
 
 // harness is part of the key of each outcome, so that a change to it repeats the builds.
 //
-//go:embed project build.go toolchain.go
+//go:embed project build.go run.go toolchain.go
 var harness embed.FS
 
 // Toolchain is an installed LLVM, the programs that build against it, and their cache.
@@ -52,9 +53,11 @@ func FindToolchain() (*Toolchain, error) {
 		return nil, err
 	}
 	sources, project := fixture.Tree{}, fixture.Tree{}
-	projectDir, _ := fs.Sub(harness, "project") // fails only for an invalid name
-	if err := cmp.Or(sources.Add(".", harness), project.Add(".", projectDir)); err != nil {
-		return nil, err
+	for _, files := range []fs.FS{scaffold.Project, harness} {
+		projectDir, _ := fs.Sub(files, "project") // fails only for an invalid name
+		if err := cmp.Or(sources.Add(".", files), project.Add(".", projectDir)); err != nil {
+			return nil, err
+		}
 	}
 	return &Toolchain{prefix, filepath.Join(caches, "backendlint-oracle", digest(identity)), project, digest(sources)}, nil
 }
@@ -132,8 +135,9 @@ func (tc *Toolchain) compilerFor(variant Variant) compiler {
 // seed returns what CMake has learnt of the compilers and of LLVM, as files for a project in dir.
 // It holds nothing of a backend.
 func (tc *Toolchain) seed(cxx compiler, dir string) (fixture.Tree, error) {
-	seedDir, err := tc.once("seed-"+digest(tc.project)+digest(cxx), func(dir string) error {
-		if err := tc.project.Save(dir); err != nil {
+	seedDir, err := tc.once("seed-"+digest(cxx), func(dir string) error {
+		project := fixture.Tree{"CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(Seed C CXX)\nfind_package(LLVM REQUIRED CONFIG)\n"}
+		if err := project.Save(dir); err != nil {
 			return err
 		}
 		return tc.must(dir, "cmake", "-G", "Ninja", "-B", "build", "-DCMAKE_CXX_COMPILER="+cxx.program,
@@ -155,6 +159,18 @@ func (tc *Toolchain) seed(cxx compiler, dir string) (fixture.Tree, error) {
 		files[name] = strings.ReplaceAll(string(text), seedDir, dir)
 	}
 	return files, nil
+}
+
+var targetIntrinsics = regexp.MustCompile(`(?m)^include "llvm/IR/Intrinsics\w+\.td"$`)
+
+// genericIntrinsics returns an include folder whose Intrinsics.td leaves out those of LLVM's own
+// targets. The generated files are the same, and llvm-tblgen is ten times as fast.
+func (tc *Toolchain) genericIntrinsics() (string, error) {
+	const name = "llvm/IR/Intrinsics.td"
+	return tc.once("generic-intrinsics", func(dir string) error {
+		text, err := os.ReadFile(filepath.Join(tc.Prefix, "include", name))
+		return cmp.Or(err, fixture.Tree{name: targetIntrinsics.ReplaceAllString(string(text), "")}.Save(dir))
+	})
 }
 
 var llvmInclude = regexp.MustCompile(`#include "llvm/.*\n`)

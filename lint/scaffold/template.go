@@ -9,5 +9,10 @@ import "embed"
 //go:embed MyISA
 var Template embed.FS
 
+// Project holds, in the folder project, what builds and runs the backend against an installed LLVM.
+//
+//go:embed project
+var Project embed.FS
+
 // DataLayout is the layout that the reference backend expects of Triple::computeDataLayout.
 const DataLayout = "e-m:e-p:32:32-i64:32-f64:32-a:0:32-n32-S32"

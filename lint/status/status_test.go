@@ -1,6 +1,7 @@
 package status
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func TestLadder(t *testing.T) {
 		"no printer":         {[]fixture.Edit{fixture.Replace(desc, "RegisterMCInstPrinter", "RegisterMCInstrAnalysis")}, "ddddbwnn", "prints assembly"},
 		"no code emitter":    {[]fixture.Edit{fixture.Replace(desc, "RegisterMCCodeEmitter", "RegisterMCInstrAnalysis")}, "dddddbnn", "writes objects"},
 	} {
-		place := fixture.Mount(t, test.edits...)
+		place := fixture.Mount(t, slices.Concat(fixture.CodeGenOnly, test.edits)...)
 		outcome, err := lint.Run(place.FS, lint.Request{Paths: []string{place.Backend}})
 		if err != nil {
 			t.Fatal(err)

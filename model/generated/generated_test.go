@@ -110,31 +110,22 @@ func TestLostRecordsAreUnknown(t *testing.T) {
 }
 
 func TestDecoders(t *testing.T) {
-	edits := withSource("MyISAGenDisassemblerTables.inc -gen-disassembler", `#define DECODER(Name) static int decode##Name() { return 0; }
-DECODER(Jump)
-#include "MyISAGenDisassemblerTables.inc"
-int get() { return decodeInstruction(DecoderTable32); }
-`)
-	edits = append(edits,
-		fixture.Replace("MyISAInstrInfo.td", "def brtarget : Operand<OtherVT> {", "def brtarget : Operand<OtherVT> {\n  let DecoderMethod = \"decodeBranch<16>\";"),
-		fixture.Replace("MyISAInstrInfo.td", "def jmptarget : Operand<OtherVT> {", "def jmptarget : Operand<OtherVT> {\n  let DecoderMethod = \"decodeJump\";"))
-	equal(t, neededNames(mount(t, edits...)), "DecodeGPRRegisterClass", "decodeBranch")
+	const decoder = "Disassembler/MyISADisassembler.cpp"
+	equal(t, neededNames(mount(t,
+		fixture.Replace(decoder, "DecodeGPRRegisterClass", "decodeRegister"),
+		fixture.Replace(decoder, "// Adds the label", "#define DECODER(Name) static int decode##Name() { return 0; }\nDECODER(Jump)\n// Adds"),
+		fixture.Replace("MyISAInstrInfo.td", "decodeBranchTarget", "decodeBranch<16>"),
+		fixture.ReplaceAll("MyISAInstrInfo.td", "decodeJumpTarget", "decodeJump"),
+	)), "DecodeGPRRegisterClass", "decodeBranch")
 }
 
 func TestParsers(t *testing.T) {
-	edits := withSource("MyISAGenAsmMatcher.inc -gen-asm-matcher", `struct MyISAOperand { bool isImm() const { return true; } void addImmOperands() const {} };
-class MyISAAsmParser {
-#define GET_ASSEMBLER_HEADER
-#include "MyISAGenAsmMatcher.inc"
-};
-#define GET_MATCHER_IMPLEMENTATION
-#include "MyISAGenAsmMatcher.inc"
-`)
-	edits = append(edits, fixture.Replace("MyISAInstrInfo.td", "def brtarget : Operand<OtherVT> {", `def Spare : AsmOperandClass { let Name = "Spare"; }
+	equal(t, neededNames(mount(t,
+		fixture.Replace("MyISAInstrInfo.td", "def brtarget", `def Spare : AsmOperandClass { let Name = "Spare"; }
 def Label : AsmOperandClass { let Name = "Label"; let ParserMethod = "parseLabel"; }
-def brtarget : Operand<OtherVT> {
-  let ParserMatchClass = Label;`))
-	equal(t, neededNames(mount(t, edits...)), "addLabelOperands", "isLabel", "isSpare", "parseLabel")
+def brtarget`),
+		fixture.Replace("MyISAInstrInfo.td", "= BranchAsm;", "= Label;"),
+	)), "addLabelOperands", "isLabel", "isSpare", "parseLabel")
 }
 
 func TestPatternsThatAreNotEmitted(t *testing.T) {

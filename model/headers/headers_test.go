@@ -25,8 +25,7 @@ func TestMissingHeadersAreLocated(t *testing.T) {
 		{"llvm/CodeGen/MachineFuncton.h", "", "llvm/CodeGen/MachineFunction.h"},
 		{"llvm/Object/mcinst.h", "", "llvm/MC/MCInst.h"},
 		{"llvm/MC/MCOperand.h", "", "llvm/MC/MCInst.h"},
-		// The table's successor is not in this LLVM.
-		{"llvm/MC/MCFixedLenDisassembler.h", "", ""},
+		{"llvm/MC/MCFixedLenDisassembler.h", "llvm/MC/MCDecoderOps.h", ""},
 	} {
 		missing := headers.Of(fixture.Backend(t, including(`#include "`+test.name+`"`))).Missing()
 		if len(missing) != 1 || missing[0].Now != test.now || slices.Contains(missing[0].Candidates, test.candidate) != (test.candidate != "") {

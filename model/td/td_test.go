@@ -36,7 +36,7 @@ func TestViews(t *testing.T) {
 	if root.Incomplete() != nil || root.Target().Name() != "MyISA" || root.Namespace() != "MyISA" || len(root.Registers()) != 16 {
 		t.Errorf("got %v, namespace %q, %d registers", root.Incomplete(), root.Namespace(), len(root.Registers()))
 	}
-	if !root.Feeds("gen-emitter") || root.Feeds("gen-disassembler") {
+	if !root.Feeds("gen-emitter") || root.Feeds("gen-global-isel") {
 		t.Error("the generators are not CMake's")
 	}
 	if root.Instruction(root.Record("COPY")) != nil {

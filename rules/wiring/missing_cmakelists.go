@@ -22,7 +22,7 @@ var missingCMakeLists = &rules.Rule{
 		Consequence: "CMake stops, or the folder's sources are never compiled.",
 		Says:        []string{"does not contain a CMakeLists.txt file"},
 		Cure:        "Write the file, or rename it with `git mv`.",
-		Example:     rules.Example{File: "AsmParser/CMakelists.txt", Bad: "add_llvm_component_library(LLVMMyISAAsmParser MyISAAsmParser.cpp)\n"},
+		Example:     rules.Example{File: "MCA/CMakelists.txt", Bad: "add_llvm_component_library(LLVMMyISATargetMCA MyISACustomBehaviour.cpp)\n"},
 	},
 	Run: func(p *rules.Pass) error {
 		b := build.Of(p.Backend)

@@ -100,7 +100,7 @@ func oldTree() []fixture.Edit {
 			list = append(list, replace(name, "add_llvm_component_library", "add_llvm_library"))
 		}
 	}
-	return list
+	return slices.Concat(fixture.CodeGenOnly, list)
 }
 
 func TestWhereLLVMBuildIsRead(t *testing.T) {

@@ -2,9 +2,11 @@ add_llvm_component_group(MyISA)
 
 set(LLVM_TARGET_DEFINITIONS MyISA.td)
 
+tablegen(LLVM MyISAGenAsmMatcher.inc -gen-asm-matcher)
 tablegen(LLVM MyISAGenAsmWriter.inc -gen-asm-writer)
 tablegen(LLVM MyISAGenCallingConv.inc -gen-callingconv)
 tablegen(LLVM MyISAGenDAGISel.inc -gen-dag-isel)
+tablegen(LLVM MyISAGenDisassemblerTables.inc -gen-disassembler)
 tablegen(LLVM MyISAGenInstrInfo.inc -gen-instr-info)
 tablegen(LLVM MyISAGenMCCodeEmitter.inc -gen-emitter)
 tablegen(LLVM MyISAGenRegisterInfo.inc -gen-register-info)
@@ -43,5 +45,7 @@ add_llvm_target(MyISACodeGen
   MyISA
   )
 
+add_subdirectory(AsmParser)
+add_subdirectory(Disassembler)
 add_subdirectory(MCTargetDesc)
 add_subdirectory(TargetInfo)

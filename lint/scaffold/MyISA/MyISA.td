@@ -6,7 +6,10 @@ include "llvm/Target/Target.td"
 // A feature sets a field of the subtarget; -mattr=-mul turns this one off.
 def FeatureMul : SubtargetFeature<"mul", "HasMul", "true",
                                   "Enable the multiply instruction">;
-def HasMul : Predicate<"Subtarget->hasMul()">;
+
+// The code generator tests the C++; the assembler and disassembler, the feature.
+def HasMul : Predicate<"Subtarget->hasMul()">,
+             AssemblerPredicate<(all_of FeatureMul)>;
 
 // The values of -mcpu.
 def : ProcessorModel<"generic", NoSchedModel, [FeatureMul]>;

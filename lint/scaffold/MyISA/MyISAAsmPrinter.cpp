@@ -1,6 +1,7 @@
 // The last pass. It hands each instruction to the MC layer, which writes
 // assembly or an object file.
 
+#include "MCTargetDesc/MyISAInstPrinter.h"
 #include "MCTargetDesc/MyISAMCAsmInfo.h"
 #include "MyISA.h"
 #include "TargetInfo/MyISATargetInfo.h"
@@ -29,6 +30,12 @@ public:
   StringRef getPassName() const override { return PASS_NAME; }
 
   void emitInstruction(const MachineInstr *MI) override;
+
+  // These print the operands of inline assembly, and return true if they cannot.
+  bool PrintAsmOperand(const MachineInstr *MI, unsigned OpNo,
+                       const char *Modifier, raw_ostream &OS) override;
+  bool PrintAsmMemoryOperand(const MachineInstr *MI, unsigned OpNo,
+                             const char *Modifier, raw_ostream &OS) override;
 
 private:
   MCOperand lowerSymbol(const MachineOperand &MO, const MCSymbol *Symbol,
@@ -89,4 +96,30 @@ MCOperand MyISAAsmPrinter::lowerSymbol(const MachineOperand &MO,
   if (MO.getTargetFlags() != MyISA::S_None)
     Expr = MCSpecifierExpr::create(Expr, MO.getTargetFlags(), OutContext);
   return MCOperand::createExpr(Expr);
+}
+
+bool MyISAAsmPrinter::PrintAsmOperand(const MachineInstr *MI, unsigned OpNo,
+                                      const char *Modifier, raw_ostream &OS) {
+  if (Modifier)
+    return AsmPrinter::PrintAsmOperand(MI, OpNo, Modifier, OS);
+  const MachineOperand &MO = MI->getOperand(OpNo);
+  if (MO.isReg())
+    OS << MyISAInstPrinter::getRegisterName(MO.getReg());
+  else if (MO.isImm())
+    OS << MO.getImm();
+  else if (MO.isGlobal())
+    PrintSymbolOperand(MO, OS);
+  else
+    return true;
+  return false;
+}
+
+bool MyISAAsmPrinter::PrintAsmMemoryOperand(const MachineInstr *MI,
+                                            unsigned OpNo, const char *Modifier,
+                                            raw_ostream &OS) {
+  if (Modifier)
+    return true;
+  Register Address = MI->getOperand(OpNo).getReg();
+  OS << '[' << MyISAInstPrinter::getRegisterName(Address) << " + 0]";
+  return false;
 }

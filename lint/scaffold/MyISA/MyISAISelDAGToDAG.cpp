@@ -30,6 +30,14 @@ public:
 
   void Select(SDNode *N) override;
 
+  // Inline assembly gets the address of an "m" operand in a register.
+  bool SelectInlineAsmMemoryOperand(const SDValue &Op,
+                                    InlineAsm::ConstraintCode Constraint,
+                                    std::vector<SDValue> &OutOps) override {
+    OutOps.push_back(Op);
+    return false;
+  }
+
 private:
   bool selectAddr(SDValue Addr, SDValue &Base, SDValue &Offset);
 

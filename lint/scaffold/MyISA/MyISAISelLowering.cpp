@@ -33,6 +33,7 @@ MyISATargetLowering::MyISATargetLowering(const TargetMachine &TM,
   setOperationAction(ISD::BlockAddress, MVT::i32, Custom);
   setOperationAction(ISD::ConstantPool, MVT::i32, Custom);
   setOperationAction(ISD::JumpTable, MVT::i32, Custom);
+  setOperationAction(ISD::GlobalTLSAddress, MVT::i32, Custom);
   setOperationAction(ISD::VASTART, MVT::Other, Custom);
 
   // Expand: LLVM builds it from other operations, or calls a library function.
@@ -71,6 +72,8 @@ SDValue MyISATargetLowering::LowerOperation(SDValue Op,
   case ISD::ConstantPool:
   case ISD::JumpTable:
     return lowerAddress(Op, DAG);
+  case ISD::GlobalTLSAddress:
+    return LowerToTLSEmulatedModel(cast<GlobalAddressSDNode>(Op), DAG);
   case ISD::VASTART:
     return lowerVASTART(Op, DAG);
   default:
@@ -265,4 +268,14 @@ MyISATargetLowering::LowerReturn(SDValue Chain, CallingConv::ID CallConv,
   if (Glue)
     Ops.push_back(Glue);
   return DAG.getNode(MyISAISD::RET_GLUE, DL, MVT::Other, Ops);
+}
+
+// In inline assembly, "r" is any register. LLVM itself knows those like "{r1}".
+std::pair<unsigned, const TargetRegisterClass *>
+MyISATargetLowering::getRegForInlineAsmConstraint(const TargetRegisterInfo *TRI,
+                                                  StringRef Constraint,
+                                                  MVT VT) const {
+  if (Constraint == "r")
+    return {0, &MyISA::GPRRegClass};
+  return TargetLowering::getRegForInlineAsmConstraint(TRI, Constraint, VT);
 }

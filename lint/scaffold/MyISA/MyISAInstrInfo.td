@@ -24,25 +24,56 @@ def callseq_end : SDNode<"ISD::CALLSEQ_END", SDT_CallSeqEnd,
 
 //===--- Operands ---------------------------------------------------------===//
 
+// What the assembler accepts. For the name X it calls isX() of MyISAOperand.
+class AsmImmediate<string name, string expected> : AsmOperandClass {
+  let Name = name;
+  let RenderMethod = "addImmOperands";
+  let DiagnosticString = "expected " # expected;
+}
+
+def SImm16Asm : AsmImmediate<"SImm16", "a number from -32768 to 32767">;
+def UImm16Asm : AsmImmediate<"UImm16", "%hi, %lo or a number from 0 to 65535">;
+
+// A target is a label, or a distance in bytes from the instruction itself.
+let ParserMethod = "parseTarget" in {
+  def BranchAsm : AsmImmediate<"BranchTarget", "a label or a distance in reach">;
+  def JumpAsm : AsmImmediate<"JumpTarget", "a label or a distance in reach">;
+}
+
+def AddressAsm : AsmOperandClass {
+  let Name = "Mem";
+  let DiagnosticString = "expected [register + offset], with a 16-bit offset";
+}
+
+// With no DecoderMethod, the disassembler reads a field as an unsigned number.
+let ParserMatchClass = SImm16Asm, DecoderMethod = "decodeSImm16" in
 def simm16 : Operand<i32>, ImmLeaf<i32, [{ return isInt<16>(Imm); }]>;
+let ParserMatchClass = UImm16Asm in
 def uimm16 : Operand<i32>, ImmLeaf<i32, [{ return isUInt<16>(Imm); }]>;
 
 def brtarget : Operand<OtherVT> {
   let EncoderMethod = "getBranchTargetOpValue";
+  let DecoderMethod = "decodeBranchTarget";
+  let ParserMatchClass = BranchAsm;
 }
 
 def jmptarget : Operand<OtherVT> {
   let EncoderMethod = "getJumpTargetOpValue";
+  let DecoderMethod = "decodeJumpTarget";
+  let ParserMatchClass = JumpAsm;
 }
 
 def calltarget : Operand<i32> {
   let EncoderMethod = "getJumpTargetOpValue";
+  let DecoderMethod = "decodeJumpTarget";
+  let ParserMatchClass = JumpAsm;
 }
 
 // A base register and an offset, printed as [sp + 4].
 def memri : Operand<i32> {
   let MIOperandInfo = (ops GPR, simm16);
   let PrintMethod = "printMemOperand";
+  let ParserMatchClass = AddressAsm;
 }
 
 // Splits an address into those two: see MyISAISelDAGToDAG.cpp.
@@ -187,6 +218,10 @@ def RET : FormatJ<0x45, (ins), "ret", [(MyISARet)]> {
   let isTerminator = 1;
   let isBarrier = 1;
 }
+
+// The word of zeros with which the assembler pads code.
+let target = 0 in
+def NOP : FormatJ<0x00, (ins), "nop", []>;
 
 // These bracket each call, until frame lowering removes them.
 let Defs = [SP], Uses = [SP] in {

@@ -39,6 +39,8 @@ MyISATargetMachine::MyISATargetMachine(const Target &T, const Triple &TT,
                                getEffectiveCodeModel(CM, CodeModel::Small), OL),
       TLOF(std::make_unique<TargetLoweringObjectFileELF>()),
       Subtarget(TT, CPU, FS, *this) {
+  // No register points at thread-local variables, so a library call finds them.
+  this->Options.EmulatedTLS = true;
   initAsmInfo();
 }
 

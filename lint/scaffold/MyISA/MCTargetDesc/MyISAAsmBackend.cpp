@@ -83,6 +83,9 @@ void MyISAAsmBackend::applyFixup(const MCFragment &F, const MCFixup &Fixup,
   if (!IsResolved)
     return;
 
+  if (Fixup.isPCRel() && Fixup.getKind() >= FirstTargetFixupKind && Value % 4)
+    getContext().reportError(Fixup.getLoc(), "branch target is misaligned");
+
   MCFixupKindInfo Info = getFixupKindInfo(Fixup.getKind());
   Value = adjustFixupValue(Fixup.getKind(), Value);
   if (Fixup.isPCRel() && !isIntN(Info.TargetSize, Value))

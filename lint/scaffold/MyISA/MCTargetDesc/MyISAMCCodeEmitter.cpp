@@ -69,6 +69,7 @@ MyISAMCCodeEmitter::getMachineOpValue(const MCInst &MI, const MCOperand &MO,
   if (MO.isImm())
     return MO.getImm();
 
+  // Neither lowering nor the parser makes any other expression.
   const auto *Half = cast<MCSpecifierExpr>(MO.getExpr());
   MCFixupKind Kind = Half->getSpecifier() == MyISA::S_HI
                          ? MyISA::fixup_myisa_hi16
@@ -77,10 +78,13 @@ MyISAMCCodeEmitter::getMachineOpValue(const MCInst &MI, const MCOperand &MO,
   return 0;
 }
 
+// A target is a number when the assembly gave a distance, as in jmp 8.
 unsigned
 MyISAMCCodeEmitter::getBranchTargetOpValue(const MCInst &MI, unsigned OpNo,
                                            SmallVectorImpl<MCFixup> &Fixups,
                                            const MCSubtargetInfo &STI) const {
+  if (MI.getOperand(OpNo).isImm())
+    return MI.getOperand(OpNo).getImm() / 4;
   Fixups.push_back(MCFixup::create(0, MI.getOperand(OpNo).getExpr(),
                                    MyISA::fixup_myisa_branch16,
                                    /*PCRel=*/true));
@@ -91,6 +95,8 @@ unsigned
 MyISAMCCodeEmitter::getJumpTargetOpValue(const MCInst &MI, unsigned OpNo,
                                          SmallVectorImpl<MCFixup> &Fixups,
                                          const MCSubtargetInfo &STI) const {
+  if (MI.getOperand(OpNo).isImm())
+    return MI.getOperand(OpNo).getImm() / 4;
   Fixups.push_back(MCFixup::create(0, MI.getOperand(OpNo).getExpr(),
                                    MyISA::fixup_myisa_jump24, /*PCRel=*/true));
   return 0;

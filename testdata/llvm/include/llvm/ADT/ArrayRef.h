@@ -6,7 +6,12 @@
 
 namespace llvm {
 
-template <typename T> class ArrayRef {};
+template <typename T> class ArrayRef {
+public:
+  const T *data() const { return {}; }
+  size_t size() const { return {}; }
+  bool empty() const { return {}; }
+};
 
 } // namespace llvm
 

@@ -5,6 +5,7 @@
 
 namespace llvm {
 
+template <typename Fn> class function_ref {};
 template <typename RangeT> auto make_early_inc_range(RangeT &&Range) { return Range; }
 
 } // namespace llvm

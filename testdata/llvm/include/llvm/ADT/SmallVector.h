@@ -5,7 +5,14 @@
 
 namespace llvm {
 
-template <typename T> class SmallVectorImpl {};
+template <typename T> class SmallVectorImpl {
+public:
+  size_t size() const { return {}; }
+  bool empty() const { return {}; }
+  T &back() { return {}; }
+  T &operator[](size_t I) { return {}; }
+  void push_back(const T &Elt) {}
+};
 template <typename T, unsigned N = 4> class SmallVector : public SmallVectorImpl<T> {};
 
 } // namespace llvm

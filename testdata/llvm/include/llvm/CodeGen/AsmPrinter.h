@@ -31,6 +31,8 @@ public:
   virtual void emitFunctionBodyEnd() {}
   virtual void emitInstruction(const MachineInstr *) { llvm_unreachable("EmitInstruction not implemented"); }
   virtual bool PrintAsmOperand(const MachineInstr *MI, unsigned OpNo, const char *ExtraCode, raw_ostream &OS);
+  virtual bool PrintAsmMemoryOperand(const MachineInstr *MI, unsigned OpNo, const char *ExtraCode, raw_ostream &OS);
+  virtual void PrintSymbolOperand(const MachineOperand &MO, raw_ostream &OS);
 };
 
 } // namespace llvm

@@ -21,6 +21,9 @@ public:
   };
   MachineOperandType getType() const { return {}; }
   unsigned getTargetFlags() const { return {}; }
+  bool isReg() const { return {}; }
+  bool isImm() const { return {}; }
+  bool isGlobal() const { return {}; }
   Register getReg() const { return {}; }
   int64_t getImm() const { return {}; }
   MachineBasicBlock *getMBB() const { return {}; }

@@ -3,6 +3,7 @@
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/SelectionDAG.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace llvm {
 
@@ -17,6 +18,10 @@ public:
   virtual bool runOnMachineFunction(MachineFunction &mf);
   virtual void PreprocessISelDAG() {}
   virtual void Select(SDNode *N) = 0;
+  virtual bool SelectInlineAsmMemoryOperand(const SDValue &Op, InlineAsm::ConstraintCode ConstraintID,
+                                            std::vector<SDValue> &OutOps) {
+    return true;
+  }
 };
 
 class SelectionDAGISelLegacy : public MachineFunctionPass {

@@ -16,6 +16,7 @@ public:
 class MCConstantExpr : public MCExpr {
 public:
   LLVM_ABI static const MCConstantExpr *create(int64_t Value, MCContext &Ctx);
+  int64_t getValue() const { return 0; }
 };
 
 class MCSymbolRefExpr : public MCExpr {

@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/MC/MCRegister.h"
+#include "llvm/Support/SMLoc.h"
 
 namespace llvm {
 
@@ -16,6 +17,8 @@ public:
   bool isReg() const { return {}; }
   bool isImm() const { return {}; }
   bool isExpr() const { return {}; }
+  MCRegister getReg() const { return {}; }
+  int64_t getImm() const { return {}; }
   const MCExpr *getExpr() const { return {}; }
 };
 
@@ -23,6 +26,8 @@ class MCInst {
 public:
   unsigned getOpcode() const { return {}; }
   unsigned getNumOperands() const { return {}; }
+  const MCOperand &getOperand(unsigned I) const { return {}; }
+  void setLoc(SMLoc Loc) {}
   void setOpcode(unsigned Op) {}
   void addOperand(const MCOperand Op) {}
 };

@@ -5,7 +5,10 @@ namespace llvm {
 
 using MCPhysReg = uint16_t;
 
-class MCRegister {};
+class MCRegister {
+public:
+  constexpr unsigned id() const { return 0; }
+};
 
 } // namespace llvm
 

@@ -6,7 +6,9 @@
 
 namespace llvm {
 
+class MCInst;
 class MCStreamer;
+class MCSubtargetInfo;
 
 class LLVM_ABI MCTargetStreamer {
 public:
@@ -18,6 +20,7 @@ public:
 class LLVM_ABI MCStreamer {
 public:
   MCTargetStreamer *getTargetStreamer() { return nullptr; }
+  virtual void emitInstruction(const MCInst &Inst, const MCSubtargetInfo &STI);
   virtual void emitRawComment(const Twine &T, bool TabPrefix = true);
 };
 

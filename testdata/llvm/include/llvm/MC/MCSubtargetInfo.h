@@ -2,6 +2,7 @@
 #define LLVM_MC_MCSUBTARGETINFO_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
@@ -12,6 +13,7 @@ class LLVM_ABI MCSubtargetInfo {
 public:
   virtual ~MCSubtargetInfo() = default;
   const Triple &getTargetTriple() const { return TargetTriple; }
+  const FeatureBitset &getFeatureBits() const { return {}; }
   bool hasFeature(unsigned Feature) const { return false; }
 };
 

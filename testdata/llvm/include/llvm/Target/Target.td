@@ -191,6 +191,8 @@ class AsmOperandClass {
   string PredicateMethod = ?;
   string RenderMethod = ?;
   string ParserMethod = ?;
+  string DiagnosticType = "";
+  string DiagnosticString = "";
 }
 
 def ImmAsmOperand : AsmOperandClass { let Name = "Imm"; }

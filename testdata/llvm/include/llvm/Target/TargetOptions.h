@@ -9,6 +9,7 @@ class MachineFunction;
 
 class TargetOptions {
 public:
+  unsigned EmulatedTLS : 1;
   MCTargetOptions MCOptions;
   LLVM_ABI bool DisableFramePointerElim(const MachineFunction &MF) const;
 };

@@ -1,0 +1,5 @@
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+
+using namespace llvm;
+
+MCDisassembler::~MCDisassembler() = default;

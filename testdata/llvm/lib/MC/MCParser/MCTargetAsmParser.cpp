@@ -1,0 +1,5 @@
+#include "llvm/MC/MCParser/MCTargetAsmParser.h"
+
+using namespace llvm;
+
+MCTargetAsmParser::~MCTargetAsmParser() = default;
