@@ -40,7 +40,10 @@ func init() { // not an initializer, which would refer to itself
 		"include_directories":         {0, (*interpreter).includeDirectories},
 		"target_sources":              {1, (*interpreter).extendTarget},
 		"target_link_libraries":       {1, (*interpreter).extendTarget},
-		"target_include_directories":  {1, (*interpreter).extendTarget},
+		"target_include_directories":  {1, (*interpreter).addTargetIncludes},
+		"target_compile_options":      {1, (*interpreter).addTargetIncludes},
+		"add_compile_options":         {0, (*interpreter).addCompileOptions},
+		"add_definitions":             {0, (*interpreter).addCompileOptions},
 		"set_property":                {1, (*interpreter).setProperty},
 		"set_target_properties":       {1, (*interpreter).setProperty},
 		"set_directory_properties":    {1, (*interpreter).setProperty},
@@ -60,10 +63,10 @@ func init() { // not an initializer, which would refer to itself
 }
 
 // inert are CMake's commands that neither declare nor set anything that is modelled.
-var inert = strings.Fields(`add_compile_definitions add_compile_options add_definitions add_link_options add_test
+var inert = strings.Fields(`add_compile_definitions add_link_options add_test
 	cmake_minimum_required cmake_policy define_property enable_language enable_testing export include_guard
 	include_regular_expression install link_directories mark_as_advanced message remove_definitions
-	set_tests_properties source_group target_compile_definitions target_compile_features target_compile_options
+	set_tests_properties source_group target_compile_definitions target_compile_features
 	target_link_directories target_link_options target_precompile_headers variable_watch`)
 
 // setters are CMake's commands that do nothing but set variables that their arguments name.
@@ -94,9 +97,6 @@ func (in *interpreter) invoke(call Call) flow {
 	case defined:
 		return in.callRoutine(routine, call)
 	case slices.Contains(inert, name):
-		if slices.ContainsFunc(call.Args, func(w Word) bool { return strings.HasPrefix(w.Text, "-I") }) {
-			in.doubt(call, name+"() adds to the include path")
-		}
 	case slices.Contains(setters, name):
 		in.forgetNamed(call.Args)
 	default:
@@ -122,23 +122,44 @@ func (in *interpreter) setCommand(call Call) {
 		in.doubt(call, "set() names a variable that is not known")
 		return
 	}
-	if _, seen := in.scope()[name]; !seen && len(args) > 0 {
+	if _, seen := in.lookup(name); !seen && len(args) > 0 {
 		// In set(A ${A} b), A is being added to.
 		args = slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return w.Span.Valid() && w.Span.Text() == "${"+name+"}" })
+	}
+	if i := slices.IndexFunc(args, func(w Word) bool { return w.Text == "CACHE" }); i >= 0 {
+		in.setCache(call, name, elements(args[:i]))
+		return
 	}
 	target := in.scope()
 	if last := len(args) - 1; last >= 0 && args[last].Text == "PARENT_SCOPE" {
 		target, args = in.scopes[len(in.scopes)-2], args[:last]
 	}
-	if cache := slices.IndexFunc(args, func(w Word) bool { return w.Text == "CACHE" }); cache >= 0 {
-		if _, seen := target[name]; seen && len(target[name].words) > 0 {
-			return
-		}
-		if args = args[:cache]; Has(call.Args, "FORCE") != Yes && Has(call.Args, "INTERNAL") != Yes {
-			args = doubted(elements(args)) // only a default
-		}
-	}
 	target[name] = value{words: elements(args), defined: answer(len(args) > 0)}
+}
+
+// setCache sets an entry that every folder and function sees, unless a variable of that name hides it.
+func (in *interpreter) setCache(call Call, name string, words []Word) {
+	old, cached := in.cache[name]
+	entry := value{words: words, defined: Yes}
+	forced := Has(call.Args, "FORCE") == Yes || Has(call.Args, "INTERNAL") == Yes
+	switch {
+	case call.Command.Name == "unset":
+		entry = value{}
+	case !forced && cached:
+		return
+	case !forced: // only a default
+		entry.words = doubted(words)
+	}
+	if call.Maybe {
+		entry = in.merge(entry, old)
+	}
+	in.cache[name] = entry
+	// Whether the variable goes on hiding the entry depends on the policy CMP0126.
+	if variable, hides := in.scope()[name]; hides && variable.defined == No {
+		delete(in.scope(), name)
+	} else if hides && forced {
+		in.scope()[name] = in.merge(variable, entry)
+	}
 }
 
 func (in *interpreter) projectCommand(call Call) {
@@ -151,6 +172,13 @@ func (in *interpreter) projectCommand(call Call) {
 
 func (in *interpreter) findPackage(call Call) {
 	in.project.FindsLLVM = in.project.FindsLLVM || slices.Contains([]string{"LLVM", "Clang", "MLIR"}, call.Args[0].Text)
+	in.findLLVM()
+}
+
+func (in *interpreter) findLLVM() {
+	for name, text := range in.LLVM {
+		in.cache[name] = value{words: Word{Text: text}.appendElements(nil), defined: Yes}
+	}
 }
 
 // Keywords are what a function gives to cmake_parse_arguments.

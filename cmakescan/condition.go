@@ -129,7 +129,7 @@ func (in *interpreter) unaryTest(test string, word Word) Answer {
 
 // operand returns the value of the variable that word names, or else its own text.
 func (in *interpreter) operand(word Word, isRight bool) string {
-	v, seen := in.scope()[word.Text]
+	v, seen := in.lookup(word.Text)
 	switch {
 	case word.quoted || seen && v.defined == No:
 		return word.Text

@@ -59,10 +59,18 @@ func Insert(list []Word, items ...string) []diag.Edit {
 
 // like quotes item if w is quoted, or if it must be.
 func (w Word) like(item string) string {
-	if w.arg != nil && w.arg.Quoting == Quoted || strings.ContainsAny(item, " \t()#") {
+	if w.arg != nil && w.arg.Quoting == Quoted {
 		return `"` + item + `"`
 	}
-	return item
+	return Quote(item)
+}
+
+// Quote returns a name as one argument.
+func Quote(name string) string {
+	if strings.ContainsAny(name, " \t()#") {
+		return `"` + name + `"`
+	}
+	return name
 }
 
 // separator is what stands between w and a new neighbour.

@@ -162,7 +162,8 @@ func (in *interpreter) stringCommand(call Call) {
 		if operation == "REPLACE" || operation == "REGEX REPLACE" {
 			in.spend(len(input) * len(args[1].Text) / bytesPerStep)
 		}
-		if allSure(args) && in.steps > 0 {
+		// Appending keeps what is known of the rest, such as a flag after an unknown one.
+		if (allSure(args) || operation == "APPEND" || operation == "PREPEND") && in.steps > 0 {
 			result = compute(input)
 		}
 		in.setText(args[out].Text, args[len(args)-1], result)

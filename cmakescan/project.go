@@ -24,6 +24,8 @@ type Project struct {
 	Generated []Path
 	// Doubts are the places where something may happen that the rest of the project does not show.
 	Doubts []Doubt
+	// BadArguments are those that CMake refuses when it comes to expand them.
+	BadArguments []BadArgument
 	// Stopped says which limit ended the run early, or is nil.
 	Stopped *Doubt
 	// FindsLLVM says that find_package(LLVM) is called: the project is built outside LLVM's tree.
@@ -40,6 +42,8 @@ type Directory struct {
 	Added Answer
 	// IncludeDirs is the folder's include path when its list has ended.
 	IncludeDirs []Path
+	// FlagDirs is what compiler flags add to it. llvm-tblgen does not get these.
+	FlagDirs []Path
 	// Own is what CMAKE_INCLUDE_CURRENT_DIR adds, unless it is known to be off. It is not inherited.
 	Own []Path
 
@@ -77,6 +81,8 @@ type Library struct {
 	Name string // of the CMake target, such as LLVMMyISACodeGen
 	// Sources are as CMake sees them: headers and misplaced words are among them.
 	Sources []Path
+	// Declared is Sources without what target_sources() adds. LLVM's check of the folder sees only these.
+	Declared []Path
 	// Optional is LLVM_OPTIONAL_SOURCES, and Partial is PARTIAL_SOURCES_INTENDED.
 	Optional []Word
 	Partial  bool
@@ -88,10 +94,12 @@ type Library struct {
 	Depends []Word
 	// AddTo and Alias are the values of ADD_TO_COMPONENT and COMPONENT_NAME, if given.
 	AddTo, Alias []Word
-	// IncludeDirs is what the library has beside those of its folder.
-	IncludeDirs []Path
+	// IncludeDirs is what the library has beside those of its folder, and ExportedDirs what it gives those that link it.
+	IncludeDirs, ExportedDirs []Path
 	// Misspelt are words that CMake does not take for keywords. The rest is read as if it did.
 	Misspelt []Misspelling
+
+	otherNames []string // from add_library(... ALIAS ...)
 }
 
 // Misspelling is a word that was meant as Keyword.
@@ -160,6 +168,12 @@ type Doubt struct {
 	Undefined bool
 }
 
+// BadArgument is an argument with a wrong escape or variable reference.
+type BadArgument struct {
+	Call
+	SyntaxError
+}
+
 // Path is a file or folder that a word names.
 type Path struct {
 	Word Word
@@ -211,7 +225,7 @@ func (d *Directory) resolveOutput(word Word) Path {
 // Library returns the library of that name, or nil.
 func (p *Project) Library(name string) *Library {
 	for _, library := range p.Libraries {
-		if library.Name == name {
+		if library.Name == name || slices.Contains(library.otherNames, name) {
 			return library
 		}
 	}

@@ -34,6 +34,8 @@ type Config struct {
 	Skip func(dir string) bool
 	// Variables are set at the start. Each value is a CMake list.
 	Variables map[string]string
+	// LLVM holds the variables that find_package(LLVM) sets. Focus has them too, unless its own list looks for LLVM.
+	LLVM map[string]string
 	// Modules is the folder of LLVM's own modules. They are modelled, not run.
 	Modules string
 	// Keywords are those that this LLVM's llvm_add_library takes, beside the usual ones.
@@ -45,7 +47,7 @@ type Config struct {
 // Run interprets a project. It reads files and runs nothing.
 func Run(config Config) *Project {
 	in := &interpreter{
-		Config: config, project: &Project{}, steps: MaxSteps, scopes: []scope{{}, {}},
+		Config: config, project: &Project{}, steps: MaxSteps, scopes: []scope{{}, {}}, cache: scope{},
 		routines: map[string]statement{}, scripts: map[string]*Script{},
 	}
 	for _, name := range []string{"LLVM_TARGET_DEFINITIONS", "LLVM_OPTIONAL_SOURCES", "LLVM_LINK_COMPONENTS",
@@ -72,6 +74,7 @@ type interpreter struct {
 
 	dir       *Directory
 	scopes    []scope
+	cache     scope
 	macroArgs map[string][]Word
 	undecided int // how many undecided conditions are open
 	repeated  int // how many calls and loops are open
@@ -98,12 +101,15 @@ func (in *interpreter) enterUnnamed(path string) {
 func (in *interpreter) enter(path string, added Answer) {
 	dir := &Directory{Path: path, Parent: in.dir, Added: added, Script: in.list(path)}
 	if in.dir != nil {
-		dir.IncludeDirs = slices.Clone(in.dir.IncludeDirs)
-		in.spend(len(dir.IncludeDirs))
+		dir.IncludeDirs, dir.FlagDirs = slices.Clone(in.dir.IncludeDirs), slices.Clone(in.dir.FlagDirs)
+		in.spend(len(dir.IncludeDirs) + len(dir.FlagDirs))
 	}
 	outer, undecided, repeated, macroArgs := in.dir, in.undecided, in.repeated, in.macroArgs
 	if path == in.Focus { // whoever lints it builds it
 		dir.Parent, dir.Added, in.undecided = nil, Yes, 0
+		if dir.Script == nil || len(slices.Collect(dir.Script.Calls("find_package"))) == 0 {
+			in.findLLVM()
+		}
 	}
 	in.project.Directories = append(in.project.Directories, dir)
 	in.dir, in.repeated, in.macroArgs = dir, 0, nil
@@ -116,6 +122,7 @@ func (in *interpreter) enter(path string, added Answer) {
 	if in.truth(Word{Text: "CMAKE_INCLUDE_CURRENT_DIR"}) != No {
 		dir.Own = []Path{{Name: path, Built: true}, {Name: path}}
 	}
+	dir.FlagDirs = append(dir.FlagDirs, in.flagDirs(in.own("CMAKE_CXX_FLAGS"))...)
 	dir.variables = in.popScope()
 	in.dir, in.undecided, in.repeated, in.macroArgs = outer, undecided, repeated, macroArgs
 }
@@ -242,7 +249,7 @@ func (in *interpreter) include(call Call) {
 	for _, path := range in.dir.resolveAll(candidates) {
 		switch {
 		case path.Name == "" || path.Built:
-		case in.Modules != "" && source.Within(in.Modules, path.Name):
+		case in.isPackageModule(path.Name):
 			if !isModule {
 				return
 			}
@@ -255,4 +262,15 @@ func (in *interpreter) include(call Call) {
 	if !isModule && Has(call.Args, "OPTIONAL") != Yes || !name.Known() {
 		in.doubt(call, "include() names a file that is not known")
 	}
+}
+
+// isPackageModule reports whether a file is among the modules of LLVM, or of another installed package.
+func (in *interpreter) isPackageModule(path string) bool {
+	dir := filepath.Dir(path)
+	if in.Modules != "" && source.Within(in.Modules, path) || in.FS.IsFile(filepath.Join(dir, "AddLLVM.cmake")) {
+		return true
+	}
+	entries, _ := in.FS.List(dir)
+	return !source.Within(in.Top, path) &&
+		slices.ContainsFunc(entries, func(entry source.Entry) bool { return strings.HasSuffix(entry.Name, "Config.cmake") })
 }

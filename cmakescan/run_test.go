@@ -82,6 +82,8 @@ var valueCases = []valueCase{
 	{"foreach(i RANGE 1 5 2)\nlist(APPEND out ${i})\nendforeach()", "1;3;5"},
 	{"set(out x)\nwhile(NOT out STREQUAL xxx)\nstring(APPEND out x)\nendwhile()", "xxx"},
 	{"set(out a)\nfunction(f p)\nset(out lost)\nset(r ${p} ${ARGC} ${ARGN} PARENT_SCOPE)\nendfunction()\nF(1 2 3)\nlist(APPEND out ${r})", "a;1;3;2;3"},
+	{"set(out a CACHE INTERNAL \"\")\nset(out ${out} b CACHE STRING \"\" FORCE)\nset(out c CACHE STRING \"\")\nset(out ${out})", "a;b"},
+	{"function(f)\nset(v a CACHE INTERNAL \"\")\nendfunction()\nf()\nset(out ${v})", "a"},
 	{"macro(m name)\nset(${name} ${ARGV1})\nendmacro()\nm(out v)", "v"},
 	{"cmake_parse_arguments(A \"O;P\" S M x S 1 y M 2 3 O)\nset(out ${A_O} ${A_P} ${A_S} ${A_M} ${A_UNPARSED_ARGUMENTS})", "TRUE;FALSE;1;2;3;x;y"},
 }
@@ -96,7 +98,8 @@ var undecidedCases = []valueCase{
 	{"foreach(i ${ELSEWHERE})\nlist(APPEND out ${i}.cpp)\nendforeach()", "*.cpp?"},
 	{"set(out a)\nsome_module_command(out)", "*"},
 	{"set(out a)\nmath(EXPR out 1+1)", "*"},
-	{"set(out a CACHE STRING \"\")", "a?"},
+	{"set(v a CACHE STRING \"\")\nset(out ${v})", "a?"},
+	{"set(v a CACHE INTERNAL \"\")\nif(OPTION)\nset(v a b CACHE INTERNAL \"\")\nendif()\nset(out ${v})", "a;b?"},
 }
 
 func TestValues(t *testing.T) {
@@ -201,6 +204,45 @@ func TestDoubts(t *testing.T) {
 		if got != why {
 			t.Errorf("%q: got %q, want %q", script, got, why)
 		}
+	}
+}
+
+func TestIncludeDirs(t *testing.T) {
+	const lib = "add_library(lib a.cpp)\n"
+	for script, want := range map[string]string{
+		lib + `set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -Wall -Ia -isystem b c -O2")`:      "a;b c",
+		lib + `string(APPEND CMAKE_CXX_FLAGS " ${MORE} -I${CMAKE_CURRENT_SOURCE_DIR}/a")`: "a",
+		"add_compile_options(-I a)\nadd_definitions(-DX -Ib)\n" + lib:                     "a;b",
+		lib + "target_compile_options(lib PRIVATE -Ia INTERFACE -Ib)":                     "a",
+		lib + "target_include_directories(lib SYSTEM PUBLIC a INTERFACE b)":               "a",
+		lib + "add_library(h INTERFACE)\nadd_library(p::h ALIAS h)\ntarget_include_directories(h INTERFACE a)\n" +
+			"add_library(m m.cpp)\ntarget_include_directories(m PUBLIC b PRIVATE c)\n" +
+			"target_link_libraries(m PUBLIC p::h)\ntarget_link_libraries(lib m)": "b;a",
+	} {
+		project := runFiles(map[string]string{ListName: "set(CMAKE_INCLUDE_CURRENT_DIR OFF)\n" + script})
+		if got := show(words(project.IncludeDirs(project.Library("lib")))); got != want || len(project.Doubts) > 0 {
+			t.Errorf("%q: got %q with the doubts %v, want %q", script, got, project.Doubts, want)
+		}
+	}
+}
+
+func TestBadArguments(t *testing.T) {
+	for argument, want := range map[string]string{
+		`a\qb`: `\q`, `"\0"`: `\0`, `${a`: `${a`, `"${a b}"`: `${a`, `x${a${b}`: `${a${b}`, `$ENV{a(b)}`: "$ENV{a",
+		`a\.b\_\\q`: "", `[[\q${]]`: "", `${a-b.c/d+e}`: "", `"$ENV{a\(b\)}"`: "", `$<a:${b}>`: "", `$a}`: "", `${a@b}`: "${a",
+	} {
+		script, got := "set(out "+argument+")\n", ""
+		for _, bad := range runFiles(map[string]string{ListName: script}).BadArguments {
+			got += bad.At.Text()
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", argument, got, want)
+		}
+		t.Run(argument, func(t *testing.T) {
+			if said, err := runCMake(t, t.TempDir(), "cmake_minimum_required(VERSION 3.20)\n"+script); (err != nil) != (want != "") {
+				t.Errorf("cmake says %q", said)
+			}
+		})
 	}
 }
 

@@ -123,3 +123,6 @@ func (s *Script) Routines() []string {
 	}
 	return names
 }
+
+// IsEmpty reports whether the script holds nothing but comments.
+func (s *Script) IsEmpty() bool { return len(s.Commands)+len(s.Errors) == 0 && !s.unreadable }

@@ -29,11 +29,18 @@ func (in *interpreter) declare(library *Library) {
 		in.doubt(library.Call, "the name of a library is not known")
 		library.Maybe = true
 	}
+	library.Declared = slices.Clip(library.Sources)
 	in.project.Libraries = append(in.project.Libraries, library)
 }
 
 func (in *interpreter) addLibrary(call Call) {
-	if Has(call.Args, "ALIAS") == Yes || Has(call.Args, "IMPORTED") == Yes {
+	if len(call.Args) == 3 && call.Args[1].Text == "ALIAS" {
+		if library := in.project.Library(call.Args[2].Text); library != nil {
+			library.otherNames = append(library.otherNames, call.Args[0].Text)
+		}
+		return
+	}
+	if Has(call.Args, "IMPORTED") == Yes {
 		return
 	}
 	sources := without(call.Args[1:], "STATIC", "SHARED", "MODULE", "OBJECT", "INTERFACE", "EXCLUDE_FROM_ALL", "WIN32", "MACOSX_BUNDLE")
@@ -51,17 +58,14 @@ func (in *interpreter) named(call Call) []*Library {
 }
 
 func (in *interpreter) extendTarget(call Call) {
-	words := call.given(without(call.Args[1:], "PUBLIC", "PRIVATE", "INTERFACE", "SYSTEM", "BEFORE", "AFTER",
-		"LINK_PUBLIC", "LINK_PRIVATE", "debug", "optimized", "general"))
+	words := call.given(without(call.Args[1:], "PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE",
+		"debug", "optimized", "general"))
 	libraries := in.named(call)
 	for _, library := range libraries {
-		switch call.Command.Name {
-		case "target_sources":
+		if call.Command.Name == "target_sources" {
 			library.Sources = append(library.Sources, in.dir.resolveAll(words)...)
-		case "target_link_libraries":
+		} else {
 			library.LinkLibraries = append(library.LinkLibraries, words...)
-		default:
-			library.IncludeDirs = append(library.IncludeDirs, in.dir.resolveAll(words)...)
 		}
 	}
 	if call.Command.Name == "target_sources" && (len(libraries) == 0 || Has(words, "FILE_SET") != No) {
@@ -79,19 +83,6 @@ func (in *interpreter) addDependencies(call Call) {
 		if target.Name.Text == call.Args[0].Text && in.steps > 0 {
 			target.Depends = append(target.Depends, words...)
 		}
-	}
-}
-
-func (in *interpreter) includeDirectories(call Call) {
-	in.addIncludeDirs(in.dir.resolveAll(call.given(without(call.Args, "BEFORE", "AFTER", "SYSTEM"))), Has(call.Args, "BEFORE") == Yes)
-}
-
-func (in *interpreter) addIncludeDirs(dirs []Path, before bool) {
-	in.spend(len(in.dir.IncludeDirs))
-	if before {
-		in.dir.IncludeDirs = slices.Concat(dirs, in.dir.IncludeDirs)
-	} else {
-		in.dir.IncludeDirs = slices.Concat(in.dir.IncludeDirs, dirs)
 	}
 }
 
@@ -130,8 +121,13 @@ func (in *interpreter) setProperty(call Call) {
 		switch arg.Text {
 		case "GENERATED":
 			in.generate(call.Args)
-		case "SOURCES", "INCLUDE_DIRECTORIES", "LINK_LIBRARIES", "LLVM_LINK_COMPONENTS", "OBJECT_DEPENDS", "HEADER_FILE_ONLY":
+		case "SOURCES", "INCLUDE_DIRECTORIES", "INTERFACE_INCLUDE_DIRECTORIES", "LINK_LIBRARIES", "LLVM_LINK_COMPONENTS",
+			"OBJECT_DEPENDS", "HEADER_FILE_ONLY":
 			in.doubt(call, "the property "+arg.Text+" is not modelled")
+		case "COMPILE_FLAGS", "COMPILE_OPTIONS":
+			if len(in.flagDirs(elements(call.Args))) > 0 {
+				in.doubt(call, "the property "+arg.Text+" adds to the include path")
+			}
 		}
 	}
 }

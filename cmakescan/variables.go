@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"backendlint/internal/source"
 )
 
 // value is what a variable holds. Its words are never changed in place.
@@ -20,15 +22,27 @@ var unknownValue = value{words: []Word{{Text: unknownText}}, defined: Maybe}
 
 func (in *interpreter) scope() scope { return in.scopes[len(in.scopes)-1] }
 
+// lookup returns a variable, or else the cache's entry.
+func (in *interpreter) lookup(name string) (value, bool) {
+	v, ok := in.scope()[name]
+	if entry, cached := in.cache[name]; cached && v.defined == No {
+		return entry, true
+	}
+	return v, ok
+}
+
 func (in *interpreter) get(name string) value {
-	if v, ok := in.scope()[name]; ok {
+	if v, ok := in.lookup(name); ok {
 		return v
 	}
 	return unknownValue
 }
 
 // own returns the words of a variable that is being added to: one never seen starts empty.
-func (in *interpreter) own(name string) []Word { return slices.Clip(in.scope()[name].words) }
+func (in *interpreter) own(name string) []Word {
+	v, _ := in.lookup(name)
+	return slices.Clip(v.words)
+}
 
 func (in *interpreter) set(name string, words ...Word) {
 	in.spend(len(words))
@@ -71,13 +85,13 @@ func (in *interpreter) either(first, second func()) {
 		merged := in.scopes[reach+i]
 		for name := range merged {
 			if _, ok := other[name]; !ok {
-				other[name] = value{defined: Maybe}
+				other[name] = value{words: in.cache[name].words, defined: Maybe}
 			}
 		}
 		for name, v := range other {
 			mine, ok := merged[name]
 			if !ok {
-				mine.defined = Maybe
+				mine = value{words: in.cache[name].words, defined: Maybe}
 			}
 			merged[name] = in.merge(v, mine)
 		}
@@ -117,7 +131,10 @@ func (in *interpreter) expand(command *Command) []Word {
 	for i := range command.Args {
 		word := literalWord(&command.Args[i])
 		if word.arg.Quoting != Bracketed && strings.ContainsAny(word.Text, `$\`) {
-			if name, ok := soleReference(word.Text); ok {
+			if fault, ok := checkArgument(word.Span); !ok {
+				in.refuse(command, fault)
+				word.Text = unknownText
+			} else if name, ok := soleReference(word.Text); ok {
 				list := in.reference(name, word)
 				if !word.quoted {
 					words = append(words, list...)
@@ -137,6 +154,43 @@ func (in *interpreter) expand(command *Command) []Word {
 	}
 	in.spend(len(words))
 	return words
+}
+
+// checkArgument finds what CMake refuses in the escapes and references of an argument.
+func checkArgument(arg source.Span) (SyntaxError, bool) {
+	text := arg.Text()
+	fail := func(start, end int, message string) (SyntaxError, bool) {
+		return SyntaxError{At: arg.File.Span(arg.Start+start, arg.Start+end), Message: message}, false
+	}
+	var open []int
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			if i++; isNameByte(text[i]) && !strings.Contains("_trn", text[i:i+1]) {
+				return fail(i-1, i+1, text[i-1:i+1]+" is not an escape")
+			}
+		case c == '$':
+			if space, _, ok := strings.Cut(text[i+1:min(len(text), i+len("$CACHE{"))], "{"); ok && slices.Contains([]string{"", "ENV", "CACHE"}, space) {
+				open, i = append(open, i), i+len(space)+1
+			}
+		case len(open) == 0:
+		case c == '}':
+			open = open[:len(open)-1]
+		case !isNameByte(c) && !strings.Contains("/.+-\r\n", text[i:i+1]):
+			return fail(open[len(open)-1], i, "this variable reference has no } before a character that no name may hold")
+		}
+	}
+	if len(open) > 0 {
+		return fail(open[0], len(text), "this variable reference is never closed")
+	}
+	return SyntaxError{}, true
+}
+
+func (in *interpreter) refuse(command *Command, fault SyntaxError) {
+	if !slices.ContainsFunc(in.project.BadArguments, func(known BadArgument) bool { return known.At == fault.At }) {
+		in.spend(stepsPerEvent + len(in.project.BadArguments))
+		in.project.BadArguments = append(in.project.BadArguments, BadArgument{Call{Command: command, Dir: in.dir, Maybe: in.undecided > 0}, fault})
+	}
 }
 
 func soleReference(text string) (string, bool) {

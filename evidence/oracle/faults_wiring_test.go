@@ -45,6 +45,38 @@ var _ = register("wiring", []Fault{
 		Edits: edits(replace(infoList, "add_llvm_component_library", "// The registry entry.\nadd_llvm_component_library")),
 		Want:  want("cmake-syntax-error", infoList, "// The registry"),
 	}, {
+		Name:  "path-with-a-backslash",
+		Edits: edits(replace(topList, folderLines, "include_directories(..\\MyISA)\n"+folderLines)),
+		Want:  want("cmake-syntax-error", topList, "include_directories"),
+		Says:  "Invalid character escape",
+	}, {
+		Name:  "variable-not-closed",
+		Edits: edits(replace(topList, folderLines, "include_directories(${CMAKE_CURRENT_SOURCE_DIR/MCTargetDesc)\n"+folderLines)),
+		Want:  want("cmake-syntax-error", topList, "include_directories"),
+		Says:  "unterminated variable reference",
+	}, {
+		Name:  "top-list-commented-out",
+		Edits: edits(replace(topList, groupLine, "#[[\n"+groupLine), replace(topList, folderLines, folderLines+"]]\n")),
+		Want:  want("missing-cmakelists", topList, ""),
+	}, {
+		Name:  "folder-list-commented-out",
+		Edits: edits(remove(infoList), create(infoList, "# add_llvm_component_library(LLVMMyISAInfo MyISATargetInfo.cpp)\n")),
+		Want:  want("missing-cmakelists", infoList, "LLVMMyISAInfo"),
+		Stage: rules.Link,
+	}, {
+		Name: "source-added-afterwards",
+		Edits: edits(replace(topList, "  MyISASubtarget.cpp\n", ""),
+			replace(topList, folderLines, folderLines+"target_sources(LLVMMyISACodeGen PRIVATE MyISASubtarget.cpp)\n")),
+		Want: want("unlisted-source-file", topList, "target_sources"),
+	}, {
+		Name:  "source-without-its-extension",
+		Edits: edits(replace(topList, "MyISASubtarget.cpp", "MyISASubtarget")),
+		Want:  want("unlisted-source-file", topList, "MyISASubtarget"),
+	}, {
+		Name:  "one-file-generated-twice",
+		Edits: edits(replace(topList, callingLine, callingLine+"tablegen(LLVM MyISAGenCallingConv.inc -gen-fast-isel)\n")),
+		Want:  want("duplicate-tablegen-output", topList, "-gen-fast-isel"),
+	}, {
 		Name:  "command-misspelt",
 		Edits: edits(replace(topList, "add_public_tablegen_target", "add_public_tablegen_targets")),
 		Want:  want("unknown-cmake-command", topList, "add_public_tablegen_targets"),
@@ -267,6 +299,26 @@ var _ = register("wiring", []Fault{
 
 	// Other correct ways to write the same build.
 	{
+		Name:  "one-tablegen-line-twice",
+		Edits: edits(replace(topList, callingLine, callingLine+callingLine)),
+	}, {
+		Name: "sources-in-the-cache",
+		Edits: edits(replace(topList, "  MyISASubtarget.cpp\n  MyISATargetMachine.cpp\n", "  ${more}\n"), replace(topList, targetOpener,
+			"set(more MyISASubtarget.cpp CACHE INTERNAL \"\")\nset(more ${more} MyISATargetMachine.cpp CACHE STRING \"\" FORCE)\n"+targetOpener)),
+	}, {
+		Name: "a-line-for-an-older-llvm",
+		Edits: edits(replace(topList, publicLine,
+			"if(LLVM_VERSION_MAJOR LESS 12)\n  tablegen(LLVM MyISAGenIntrinsics.inc -gen-tgt-intrinsic)\nendif()\n"+publicLine)),
+	}, {
+		Name: "include-path-in-flags",
+		Edits: slices.Concat(moveBefore(folderLines, targetOpener), edits(replace(topList, publicLine,
+			publicLine+"string(APPEND CMAKE_CXX_FLAGS \" -I${CMAKE_CURRENT_SOURCE_DIR} -I${CMAKE_CURRENT_BINARY_DIR}\")\n"))),
+	}, {
+		Name: "source-of-a-subfolder-added-afterwards",
+		Base: passInSubfolder,
+		Edits: edits(replace(topList, "  Passes/MyISAExpandPseudo.cpp\n", ""),
+			replace(topList, folderLines, folderLines+"target_sources(LLVMMyISACodeGen PRIVATE Passes/MyISAExpandPseudo.cpp)\n")),
+	}, {
 		Name: "sources-by-glob",
 		Edits: edits(replace(infoList, "add_llvm_component_library(LLVMMyISAInfo\n  MyISATargetInfo.cpp",
 			"file(GLOB found CONFIGURE_DEPENDS *.cpp)\nadd_llvm_component_library(LLVMMyISAInfo\n  ${found}")),

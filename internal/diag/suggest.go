@@ -2,6 +2,7 @@ package diag
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -34,4 +35,10 @@ func swapsTwoLetters(a, b string) bool {
 		}
 	}
 	return false
+}
+
+// IsNear reports whether name is likely a misspelling of other.
+func IsNear(name, other string) bool {
+	_, near := Nearest(name, slices.Values([]string{other}))
+	return near
 }

@@ -2,34 +2,31 @@ package build
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/tdscan/syntax"
 )
 
-// RootFault is an LLVM_TARGET_DEFINITIONS that is not set, or that names the wrong file. The steps'
+// WrongRoot is an LLVM_TARGET_DEFINITIONS that is not set, or that names the wrong file. The steps'
 // Root is then the file that was meant, where that can be told, so that nothing else stumbles on it.
-type RootFault struct {
+type WrongRoot struct {
 	Step    *Step          // the first that it spoils
 	Written cmakescan.Path // its name is empty when the variable is not set
 	Meant   string
 }
 
-// tdInclude matches what follows `include`. That is enough to tell the top file from one that it includes.
-var tdInclude = regexp.MustCompile(`^\s*"([^"\n]+)"`)
-
 func (b *Build) tdIncludes(path string) []string {
-	file, err := b.backend.FS.Read(path)
+	file, err := b.Backend.FS.Read(path)
 	if err != nil {
 		return nil
 	}
 	var names []string
-	for rest := range strings.SplitSeq(file.Text, "include") {
-		if match := tdInclude.FindStringSubmatch(rest); match != nil {
-			names = append(names, match[1])
+	for _, directive := range syntax.Outline(file) {
+		if directive.Word == "include" {
+			names = append(names, directive.Arg)
 		}
 	}
 	return names
@@ -39,7 +36,7 @@ func (b *Build) tdIncludes(path string) []string {
 func (b *Build) includedBy(path string) []string {
 	names := b.tdIncludes(path)
 	for i := 0; i < len(names) && !strings.HasPrefix(names[i], "llvm/"); i++ {
-		for _, name := range b.tdIncludes(b.backend.Path(names[i])) {
+		for _, name := range b.tdIncludes(b.Backend.Path(names[i])) {
 			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
@@ -52,9 +49,9 @@ func (b *Build) standsAlone(path string) bool {
 	return slices.ContainsFunc(b.includedBy(path), func(name string) bool { return strings.HasPrefix(name, "llvm/") })
 }
 
-func (b *Build) correctRoots() []RootFault {
-	var faults []RootFault
-	verdicts := map[string]*RootFault{}
+func (b *Build) correctRoots() []WrongRoot {
+	var faults []WrongRoot
+	verdicts := map[string]*WrongRoot{}
 	for _, step := range b.Steps {
 		if step.RootSet == Maybe || step.RootSet == Yes && (step.Root.Name == "" || step.Root.Built) {
 			continue
@@ -73,14 +70,14 @@ func (b *Build) correctRoots() []RootFault {
 	return faults
 }
 
-func (b *Build) judgeRoot(step *Step) *RootFault {
+func (b *Build) judgeRoot(step *Step) *WrongRoot {
 	written := step.Root.Name
-	exists := written != "" && b.backend.FS.IsFile(written)
-	if exists && b.standsAlone(written) || !exists && written != "" && (b.mayGenerate(written) || !b.isAtHand(written)) {
+	exists := written != "" && b.Backend.FS.IsFile(written)
+	if exists && b.standsAlone(written) || !exists && written != "" && (b.MayGenerate(written) || !b.IsAtHand(written)) {
 		return nil
 	}
 	var tops []string
-	for _, path := range b.backend.Files() {
+	for _, path := range b.Backend.Files() {
 		if filepath.Ext(path) == ".td" && filepath.Dir(path) == step.Dir.Path && b.standsAlone(path) {
 			tops = append(tops, filepath.Base(path))
 		}
@@ -99,10 +96,10 @@ func (b *Build) judgeRoot(step *Step) *RootFault {
 	case near && !exists:
 	case len(tops) == 1:
 		meant = tops[0]
-	case slices.Contains(tops, b.backend.Name+".td"):
-		meant = b.backend.Name + ".td"
+	case slices.Contains(tops, b.Backend.Name+".td"):
+		meant = b.Backend.Name + ".td"
 	default:
-		return &RootFault{Step: step, Written: step.Root}
+		return &WrongRoot{Step: step, Written: step.Root}
 	}
-	return &RootFault{step, step.Root, filepath.Join(step.Dir.Path, meant)}
+	return &WrongRoot{step, step.Root, filepath.Join(step.Dir.Path, meant)}
 }

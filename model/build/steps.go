@@ -1,14 +1,14 @@
 package build
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 )
 
 type convention struct{ ending, guard, generator string }
 
 // conventions pairs the customary ending of an .inc file, and the start of its guards, with its generator.
-// It says what a file is for; whether an LLVM has the generator is for HasOption.
+// It says what a file is for; whether an LLVM has the generator is for package features.
 var conventions = []convention{
 	{"AsmMatcher", "GET_MATCHER_IMPLEMENTATION", "gen-asm-matcher"},
 	{"AsmWriter", "PRINT_ALIAS_INSTR", "gen-asm-writer"},
@@ -40,17 +40,17 @@ func GeneratorByName(path string) string {
 	return ""
 }
 
-// GeneratorByGuards returns the generator whose guards are defined for the #include, or "".
-func (i Inclusion) GeneratorByGuards() string {
-	for _, macro := range i.Defined {
-		for _, convention := range conventions {
-			if convention.guard != "" && strings.HasPrefix(macro.Name, convention.guard) {
-				return convention.generator
-			}
+// GeneratorByGuard returns the generator whose output a macro customarily selects a part of, or "".
+func GeneratorByGuard(macro string) string {
+	for _, convention := range conventions {
+		if convention.guard != "" && strings.HasPrefix(macro, convention.guard) {
+			return convention.generator
 		}
 	}
 	return ""
 }
 
-// Generator returns the generator that the #include appears to want, or "".
-func (i Inclusion) Generator() string { return cmp.Or(GeneratorByName(i.Path), i.GeneratorByGuards()) }
+// IsCustomary reports whether a generator is one whose file and guards have customary names.
+func IsCustomary(generator string) bool {
+	return slices.ContainsFunc(conventions, func(c convention) bool { return c.generator == generator })
+}

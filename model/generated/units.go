@@ -9,11 +9,12 @@ import (
 	"backendlint/internal/source"
 	"backendlint/model/build"
 	"backendlint/model/headers"
+	"backendlint/model/units"
 )
 
 // Request is the #include of a generated file, with one of the guards that stand at it.
 type Request struct {
-	*build.Inclusion
+	*units.Inclusion
 	Macro *cppscan.Macro // nil for the part of the file that no guard encloses
 	// Certain says that neither line is under an undecided #if, and that CMake always compiles them.
 	Certain bool
@@ -39,7 +40,7 @@ func (r Request) Where() source.Span {
 
 // isOpaque reports whether the file is not the output of the step that it should be. That is a
 // mistake in CMake, and the file then counts as holding whatever it is asked for.
-func isOpaque(inclusion *build.Inclusion) bool {
+func isOpaque(inclusion *units.Inclusion) bool {
 	if inclusion.Step == nil {
 		return true
 	}
@@ -61,12 +62,12 @@ type unit struct {
 
 // link is an #include with the backend's file that it leads to, if any.
 type link struct {
-	*build.Inclusion
+	*units.Inclusion
 	header *cppscan.File
 }
 
 func (m *Model) readUnits() {
-	for _, library := range build.Units(m.backend) {
+	for _, library := range units.Of(m.backend) {
 		links := map[*cppscan.File][]link{}
 		for i := range library.Inclusions {
 			if inclusion := &library.Inclusions[i]; len(inclusion.Defined) > 0 || !headers.IsLLVMs(inclusion.Path) {
@@ -119,7 +120,7 @@ func (m *Model) include(u *unit, links map[*cppscan.File][]link, file *cppscan.F
 	}
 }
 
-func (m *Model) request(u *unit, inclusion *build.Inclusion, certain bool) {
+func (m *Model) request(u *unit, inclusion *units.Inclusion, certain bool) {
 	opaque := isOpaque(inclusion)
 	u.requests = append(u.requests, Request{inclusion, nil, certain, opaque})
 	u.strays = slices.DeleteFunc(u.strays, func(stray Request) bool {
@@ -155,15 +156,15 @@ func (m *Model) offers(step *build.Step, guard string) bool {
 }
 
 // compiled returns each certain request of a target for a section, with its unit.
-func (t *Target) compiled(generator, guard string) (units []*unit, requests []Request) {
+func (t *Target) compiled(generator, guard string) (found []*unit, requests []Request) {
 	for _, u := range t.model.units {
 		for _, r := range u.requests {
 			if r.Certain && !r.opaque && t.isFor(r, generator, guard) {
-				units, requests = append(units, u), append(requests, r)
+				found, requests = append(found, u), append(requests, r)
 			}
 		}
 	}
-	return units, requests
+	return found, requests
 }
 
 // isFor reports whether a request may be for a section of the target's.

@@ -65,7 +65,7 @@ var includesOf = model.PerBackend(func(b *model.Backend) (*Includes, error) {
 		switch answer, library := built.Compiled(file.Source.Path); {
 		case answer == build.Yes:
 			in.follow(file, library.Dir.Path)
-		case len(built.Libraries) == 0:
+		case len(built.Libraries) == 0 && built.Foreign() == nil:
 			in.follow(file, filepath.Dir(file.Source.Path))
 		case answer == build.Maybe:
 			in.Undecided = append(in.Undecided, model.Unknownf("CMake may or may not compile %s", b.Rel(file.Source.Path)))
@@ -158,6 +158,8 @@ func (in *Includes) judge(include cppscan.Include, name, home string) {
 	switch {
 	case IsLLVMs(name) && needsLLVM != nil:
 		in.Unchecked = append(in.Unchecked, needsLLVM)
+	case IsLLVMs(name) && in.mayBeAnotherPackages(name):
+		in.Foreign, in.Unchecked = true, append(in.Unchecked, model.Unknownf("%s may hold the headers of another package", path.Dir(name)))
 	case IsLLVMs(name):
 		in.note(include)
 	case isStandard(name):
@@ -172,10 +174,17 @@ func (in *Includes) judge(include cppscan.Include, name, home string) {
 		}
 		if err := build.Of(b).AnyDoubt(); err != nil {
 			in.Unchecked = append(in.Unchecked, err)
-		} else if !in.cmakeMentions(path.Base(name)) {
+		} else if !build.Of(b).MayGenerate(name) {
 			in.note(include)
 		}
 	}
+}
+
+// mayBeAnotherPackages reports whether a header under llvm/ may be one that something else installs there:
+// the backend is built apart from LLVM, which has neither that folder nor a header of that name.
+func (in *Includes) mayBeAnotherPackages(name string) bool {
+	b := in.backend
+	return !build.Of(b).ForTree() && !b.FS.IsDir(b.LLVM.Path("include/"+path.Dir(name))) && len(LibraryOf(b.LLVM).namesakes(name)) == 0
 }
 
 // looksOwn tells the backend's headers from those of a library on the system, or of a tree that
@@ -188,17 +197,6 @@ func (in *Includes) looksOwn(name string) bool {
 	folder, _, nested := strings.Cut(name, "/")
 	return strings.HasPrefix(strings.ToLower(path.Base(name)), strings.ToLower(b.Name)) || nested && b.FS.IsDir(b.Path(folder)) ||
 		len(in.ownNamesakes(name)) > 0 || b.LLVM != nil && len(LibraryOf(b.LLVM).namesakes(name)) > 0
-}
-
-// cmakeMentions allows for a header that a custom command or configure_file() writes.
-func (in *Includes) cmakeMentions(base string) bool {
-	return slices.ContainsFunc(in.backend.Files(), func(file string) bool {
-		if filepath.Base(file) != "CMakeLists.txt" {
-			return false
-		}
-		list, err := in.backend.FS.Read(file)
-		return err == nil && strings.Contains(list.Text, base)
-	})
 }
 
 func (in *Includes) note(include cppscan.Include) {

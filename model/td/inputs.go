@@ -39,6 +39,9 @@ var inputsOf = model.PerBackend(func(b *model.Backend) ([]Input, error) {
 	if _, err := llvm.Find("include/" + targetFile); err != nil {
 		return nil, err
 	}
+	if name := build.Of(b).GeneratedTD(); name != "" {
+		return nil, model.Unknownf("CMake writes %s, so the records cannot be read", name)
+	}
 	likely := likelyRoot(b, files)
 	var inputs []Input
 	for _, step := range build.Of(b).Steps {

@@ -1,9 +1,12 @@
 package cxx
 
 import (
+	"slices"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model/code"
 	"backendlint/model/headers"
 	"backendlint/rules"
 )
@@ -28,8 +31,13 @@ var missingHeader = &rules.Rule{
 	},
 	Run: func(pass *rules.Pass) error {
 		includes := headers.Of(pass.Backend)
+		added := map[includeLine]bool{}
 		for _, missing := range includes.Missing() {
-			pass.Report(headerFinding(missing))
+			finding := headerFinding(missing)
+			if missing.Now != "" {
+				finding.Fix = moveIncludes(code.Of(pass.Backend), missing, added)
+			}
+			pass.Report(finding)
 		}
 		skipAll(pass, includes.Unchecked)
 		return nil
@@ -52,13 +60,29 @@ func headerFinding(missing *headers.Missing) diag.Finding {
 	switch {
 	case missing.Now != "":
 		finding.Help = "include " + missing.Now
-		for _, use := range missing.Uses {
-			finding.Fix = append(finding.Fix, diag.Edit{Span: use.File.Span(use.Start+1, use.End-1), Text: missing.Now})
-		}
 	case missing.Hint != "":
 		finding.Help = "remove the #include: " + missing.Hint
 	case len(missing.Candidates) > 0:
 		finding.Help = "did you mean " + strings.Join(missing.Candidates, " or ") + "?"
 	}
 	return finding
+}
+
+type includeLine struct{ file, header string }
+
+// moveIncludes rewrites each #include, or removes it where the file has the new header already or gets it from an earlier fix.
+func moveIncludes(c *code.Code, missing *headers.Missing, added map[includeLine]bool) []diag.Edit {
+	var edits []diag.Edit
+	for _, use := range missing.Uses {
+		line, file := includeLine{use.File.Path, missing.Now}, c.File(use.File.Path)
+		if added[line] || file != nil && slices.ContainsFunc(file.Includes, func(other cppscan.Include) bool {
+			return other.Path == missing.Now && !file.IsConditional(other.Span)
+		}) {
+			edits = append(edits, diag.Edit{Span: use.Lines()})
+		} else {
+			edits = append(edits, diag.Edit{Span: use.File.Span(use.Start+1, use.End-1), Text: missing.Now})
+		}
+		added[line] = true
+	}
+	return edits
 }

@@ -3,6 +3,7 @@ package startup
 import (
 	"backendlint/internal/diag"
 	"backendlint/model/build"
+	"backendlint/model/features"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -30,7 +31,14 @@ var hiddenInitializer = &rules.Rule{
 			if !i.IsDefined() || i.IsFileLocal() || !i.HasCLinkage() || i.HasVisibility() {
 				continue
 			}
-			if hidden, err := build.HidesSymbols(p.Backend); !hidden {
+			if !build.Of(p.Backend).ForTree() {
+				return build.Of(p.Backend).Foreign()
+			}
+			llvm, err := p.Backend.NeedLLVM()
+			if err != nil {
+				return err
+			}
+			if hidden, err := features.HidesTargetSymbols(llvm); !hidden {
 				return err
 			}
 			p.Report(diag.Finding{

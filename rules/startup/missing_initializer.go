@@ -2,12 +2,9 @@ package startup
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model"
-	"backendlint/model/build"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -20,7 +17,7 @@ var missingInitializer = &rules.Rule{
 		Finds: "No `extern \"C\"` definition, in a compiled source, of `LLVMInitialize<T>TargetInfo`, `…Target` or `…TargetMC`. " +
 			"LLVM also calls `…AsmPrinter` when the top folder has a `*AsmPrinter.cpp`, and `…AsmParser`, `…Disassembler` and " +
 			"`…TargetMCA` when that folder has a `CMakeLists.txt`. The finding points at the near miss, if there is one: " +
-			"another name, `static`, C++ linkage, or a file that CMake does not compile.",
+			"another name, `static`, or C++ linkage.",
 		Stage:       rules.Link,
 		Consequence: "Every tool that initializes all targets fails to link.",
 		Says:        []string{"undefined symbol: LLVMInitialize…", "undefined reference to …LLVMInitialize…"},
@@ -59,7 +56,6 @@ func checkInitializer(b *model.Backend, i *startup.Initializer) (finding diag.Fi
 		return finding, true
 	}
 	finding.At.Span = i.Function.NameSpan
-	path := i.Function.Span.File.Path
 	switch {
 	case !i.IsDefined():
 		finding.Message = fmt.Sprintf("%s is not defined; %s is not the name that LLVM calls", i.Name, i.Function.Name)
@@ -70,19 +66,8 @@ func checkInitializer(b *model.Backend, i *startup.Initializer) (finding diag.Fi
 	case !i.HasCLinkage():
 		finding.Message = i.Name + ` is defined without extern "C"`
 		finding.At.Text, finding.Help, finding.Fix = "its name would be mangled", "put `extern \"C\"` before it", i.Export()
-	case isLeftOut(b, path):
-		finding.Message = fmt.Sprintf("%s is defined in %s, which CMake does not compile", i.Name, b.Rel(path))
-		finding.Help, finding.Fix = "add the file to its library's sources", build.ListSource(b, path)
 	default:
 		return finding, false
 	}
 	return finding, true
-}
-
-// isLeftOut is false for a folder that has no library or is never added: the wiring rules report that.
-func isLeftOut(b *model.Backend, path string) bool {
-	project := build.Of(b)
-	compiled, library := project.Compiled(path)
-	return model.IsCppSource(path) && compiled == build.No && library == nil &&
-		slices.ContainsFunc(project.Libraries, func(l *build.Library) bool { return l.Dir.Path == filepath.Dir(path) })
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/rules"
 )
@@ -15,21 +16,25 @@ var cmakeSyntaxError = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A CMake file does not parse",
 		Finds: "The first syntax error of each CMake file of the backend: a parenthesis, quotation mark or block that is " +
-			"not closed, or text outside any command. The other wiring rules do not judge such a file.",
+			"not closed, or text outside any command. The other wiring rules do not judge such a file. " +
+			"Also an unknown escape or an unclosed `${` in a command that runs.",
 		Stage:       rules.Configure,
 		Consequence: "CMake stops.",
-		Says:        []string{"Parse error.", "Flow control statements are not properly nested"},
+		Says:        []string{"Parse error.", "Flow control statements are not properly nested", "Syntax error in cmake code"},
 		Cure:        "Close what is open, or remove the stray text.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_subdirectory(TargetInfo", Good: "add_subdirectory(TargetInfo)"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		for _, script := range b.Project.Scripts {
 			dir := b.Project.Directory(filepath.Dir(script.File.Path))
-			if len(script.Errors) == 0 || !p.Backend.Owns(script.File.Path) || b.Live(dir) == build.No {
+			if len(script.Errors) == 0 || b.Live(dir) == build.No {
 				continue
 			}
 			name, first := p.Backend.Rel(script.File.Path), script.Errors[0]
+			if !p.Backend.Owns(script.File.Path) {
+				p.Skip(model.Unknownf("%s:%d, outside the backend, does not parse", name, first.At.Line()))
+				continue
+			}
 			says := "Parse error."
 			if first.Nesting {
 				says = "Flow control statements are not properly nested"
@@ -39,6 +44,15 @@ var cmakeSyntaxError = &rules.Rule{
 				Consequence: "cmake would stop: " + says, Help: "correct the syntax",
 			})
 		}
-		return b.Stopped()
-	},
+		for _, bad := range b.Project.BadArguments {
+			if name := p.Backend.Rel(bad.At.File.Path); p.Backend.Owns(bad.At.File.Path) && !b.Project.IsDamaged(bad.Call) {
+				reportAt(p, bad.Call, diag.Finding{
+					Subject: name + " " + bad.At.Text(), Message: "in " + name + ", " + bad.Message, At: diag.Label{Span: bad.At},
+					Consequence: "cmake would stop: Syntax error in cmake code",
+					Help:        `write a variable as ${NAME}, a path with /, and a backslash as \\`,
+				})
+			}
+		}
+		return nil
+	}),
 }

@@ -2,12 +2,16 @@ package wiring
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/model"
 	"backendlint/model/build"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -25,8 +29,7 @@ var includePathNotSet = &rules.Rule{
 		Cure:        "Declare the top library with `add_llvm_target`, and put every `add_subdirectory` after it.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_llvm_component_library(LLVMMyISACodeGen", Good: "add_llvm_target(MyISACodeGen"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		var main *build.Library
 		for _, library := range b.Libraries {
 			if library.Dir == b.Top && (main == nil || library.Command.Name == "add_llvm_target") {
@@ -34,12 +37,16 @@ var includePathNotSet = &rules.Rule{
 			}
 		}
 		var finding diag.Finding
-		for _, unit := range build.Units(p.Backend) {
-			inclusion, err := b.OffPath(unit)
+		for _, unit := range units.Of(p.Backend) {
+			inclusion, err := offPath(b, unit)
 			if err != nil {
 				p.Skip(err)
 			}
-			if err != nil || inclusion == nil || main == nil || b.Runs(unit.Call) != build.Yes {
+			if err != nil || inclusion == nil {
+				continue
+			}
+			if main == nil || b.Runs(unit.Call) != build.Yes {
+				p.Skip(model.Unknownf("it is not known whether, or below which library, %s is built", unit.Name))
 				continue
 			}
 			if finding.Subject == "" {
@@ -52,10 +59,10 @@ var includePathNotSet = &rules.Rule{
 			reportAt(p, main.Call, finding)
 		}
 		return nil
-	},
+	}),
 }
 
-func pathCause(b *build.Build, main *build.Library, unit *build.Unit) diag.Finding {
+func pathCause(b *build.Build, main *build.Library, unit *units.Unit) diag.Finding {
 	early := slices.DeleteFunc(b.Subdirectories(), func(s *cmakescan.Subdirectory) bool { return s.Dir != b.Top || s.Order > main.Order })
 	switch {
 	case main.Command.Name == "add_llvm_target" && len(early) > 0:
@@ -81,4 +88,34 @@ func pathCause(b *build.Build, main *build.Library, unit *build.Unit) diag.Findi
 		Message: "the include path of " + unit.Name + " lacks the backend's folder", At: nameOf(unit.Library),
 		Help: "add include_directories(${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}) at the top of the backend's CMakeLists.txt",
 	}
+}
+
+// offPath returns an #include that the compiler would find if the library's include path had the
+// backend's folder and its twin in the build folder, and does not find as it is.
+func offPath(b *build.Build, unit *units.Unit) (*units.Inclusion, error) {
+	var dirs []string
+	paths := b.Project.IncludeDirs(unit.Library)
+	for _, path := range paths {
+		if !path.Built {
+			dirs = append(dirs, path.Name)
+		}
+	}
+	hasSources := slices.Contains(dirs, b.Backend.Dir)
+	for _, inclusion := range unit.Inclusions {
+		off := inclusion.Found == b.Backend.Path(inclusion.Path) && !hasSources && units.Find(b.Backend, inclusion, dirs) == ""
+		if step := inclusion.Step; step != nil && step.Output.Name == b.Backend.Path(inclusion.Path) {
+			off = !slices.ContainsFunc(paths, func(path cmakescan.Path) bool {
+				return path.Built == step.Output.Built && filepath.Join(path.Name, inclusion.Path) == step.Output.Name
+			})
+		}
+		if !off || inclusion.Maybe {
+			continue
+		}
+		isAbove := func(d cmakescan.Doubt) bool { return source.Within(d.Dir.Path, unit.Dir.Path) }
+		if slices.Contains(dirs, "") || slices.ContainsFunc(b.Project.Doubts, isAbove) {
+			return nil, model.Unknownf("the include path of %s is not known", unit.Name)
+		}
+		return &inclusion, b.AnyDoubt()
+	}
+	return nil, nil
 }

@@ -2,9 +2,13 @@ package wiring
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model/build"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -24,10 +28,9 @@ var mcIncludesCodeGen = &rules.Rule{
 			Good: "#include \"MyISAMCTargetDesc.h\"",
 		},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
-		for _, unit := range build.Units(p.Backend) {
-			entry, header := b.CodeGenInclude(unit)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		for _, unit := range units.Of(p.Backend) {
+			entry, header := codeGenInclude(b, unit)
 			if entry == nil {
 				continue
 			}
@@ -42,5 +45,31 @@ var mcIncludesCodeGen = &rules.Rule{
 			p.Report(finding)
 		}
 		return nil
-	},
+	}),
+}
+
+// codeGenInclude returns an #include of llvm/CodeGen in a unit of the MC layer that does not link
+// CodeGen, and the #include in the unit's own folder that leads to it. Both are nil if there is none.
+func codeGenInclude(b *build.Build, unit *units.Unit) (entry, header *units.Inclusion) {
+	role := b.Role(unit.Dir.Path)
+	if role == "" || role == "CodeGen" || role == "TargetMCA" || build.Names(b.Linked(unit.Library), "CodeGen") != build.No {
+		return nil, nil
+	}
+	i := slices.IndexFunc(unit.Inclusions, func(inclusion units.Inclusion) bool {
+		name, ok := strings.CutPrefix(inclusion.Path, "llvm/CodeGen/")
+		// The types were a library of their own before they had a folder of their own.
+		return ok && name != "MachineValueType.h" && name != "LowLevelType.h"
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	header = &unit.Inclusions[i]
+	for i >= 0 {
+		entry = &unit.Inclusions[i]
+		if source.Within(unit.Dir.Path, entry.From.Source.Path) {
+			break
+		}
+		i = slices.IndexFunc(unit.Inclusions[:i], func(earlier units.Inclusion) bool { return earlier.Found == entry.From.Source.Path })
+	}
+	return entry, header
 }

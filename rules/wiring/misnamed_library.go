@@ -2,8 +2,10 @@ package wiring
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"backendlint/cmakescan"
 	"backendlint/internal/diag"
 	"backendlint/model/build"
 	"backendlint/rules"
@@ -24,10 +26,12 @@ var misnamedLibrary = &rules.Rule{
 		Cure:        "Rename the library.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_llvm_target(LLVMMyISACodeGen", Good: "add_llvm_target(MyISACodeGen"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		for _, library := range b.Libraries {
 			expected := b.ExpectedName(library)
+			if !library.Args[0].Known() {
+				skipWord(p, library.Args[0])
+			}
 			if expected == "" {
 				continue
 			}
@@ -48,11 +52,21 @@ var misnamedLibrary = &rules.Rule{
 			} else if b.IsLinkedAs(library.Component()) && !b.IsLinkedAs(strings.TrimPrefix(expected, "LLVM")) {
 				finding.Level, finding.Consequence = diag.Warning, "with BUILD_SHARED_LIBS, tools would not link it, and its initializer would be undefined"
 			}
-			if !b.IsMentioned(library) {
+			if !isMentioned(b, library) {
 				finding.Fix = library.Args[0].Replace(written)
 			}
 			reportAt(p, library.Call, finding)
 		}
 		return nil
-	},
+	}),
+}
+
+// isMentioned reports whether the name of a library stands anywhere but in its declaration.
+func isMentioned(b *build.Build, library *build.Library) bool {
+	return b.IsLinkedAs(library.Component()) || b.Described(library.Component()).Section != nil ||
+		slices.ContainsFunc(b.Project.Scripts, func(script *cmakescan.Script) bool {
+			return slices.ContainsFunc(script.Commands, func(command *cmakescan.Command) bool {
+				return command != library.Command && slices.Contains(cmakescan.Texts(command.Literals()), library.Name)
+			})
+		})
 }

@@ -28,8 +28,7 @@ var missingAddToComponent = &rules.Rule{
 		Cure:    "Begin the top `CMakeLists.txt` with `add_llvm_component_group(<T>)`, and end each library with `ADD_TO_COMPONENT <T>`.",
 		Example: rules.Example{File: "TargetInfo/CMakeLists.txt", Bad: "  Support\n  )", Good: "  Support\n\n  ADD_TO_COMPONENT\n  MyISA\n  )"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		if len(b.Libraries) == 0 {
 			return nil
 		}
@@ -47,7 +46,7 @@ var missingAddToComponent = &rules.Rule{
 			}
 		}
 		return nil
-	},
+	}),
 }
 
 func noSuchTarget(name string) string {
@@ -71,7 +70,7 @@ func checkGroup(p *rules.Pass, b *build.Build) {
 		finding.At, finding.Help = commandOf(group.Call), "move it to the top of the file"
 		finding.Related, finding.Fix = related(b.Libraries[i].AddTo[0].Span, "added here"), group.Move(b.Top.Prepend)
 		reportAt(p, group.Call, finding)
-	case group != nil || i < 0 && !b.ForTree() || b.Top.Script == nil:
+	case group != nil || i < 0 && !b.ForTree() || b.LacksTopList():
 	case len(b.Project.Groups) > 0:
 		group = b.Project.Groups[0]
 		finding.Message = fmt.Sprintf("the component group is named %s, and the target is %s", group.Name.Text, name)
@@ -98,7 +97,7 @@ func checkMembership(p *rules.Pass, b *build.Build, library *build.Library) {
 	case slices.ContainsFunc(library.Args, func(w cmakescan.Word) bool { return !w.Known() }) && cmakescan.Has(library.AddTo, name) != build.Yes:
 		p.Skip(model.Unknownf("an argument of %s is not known", library.Command.Name))
 	case len(library.AddTo) == 0:
-		if !b.ForTree() && b.Group(name) == nil || b.IsInGroup(library) || !b.HasRole(library) && b.IsLinkedAs(library.Component()) {
+		if !b.ForTree() && b.Group(name) == nil || isInGroup(b, library) || !b.HasRole(library) && b.IsLinkedAs(library.Component()) {
 			return
 		}
 		if err := b.Doubt(library.Dir.Path); err != nil {
@@ -125,4 +124,11 @@ func checkMembership(p *rules.Pass, b *build.Build, library *build.Library) {
 			Consequence: noSuchTarget(word.Text), Help: "write " + name, Fix: word.Replace(name),
 		}, word)
 	}
+}
+
+// isInGroup reports whether a component group's own LINK_COMPONENTS has the library.
+func isInGroup(b *build.Build, library *build.Library) bool {
+	return slices.ContainsFunc(b.Project.Groups, func(group *cmakescan.Group) bool {
+		return build.Names(group.LinkComponents, library.Component()) != build.No
+	})
 }

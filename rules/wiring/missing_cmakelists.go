@@ -3,6 +3,7 @@ package wiring
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
@@ -15,17 +16,17 @@ var missingCMakeLists = &rules.Rule{
 	Level: diag.Error,
 	Rung:  rules.Configures,
 	Doc: rules.Doc{
-		Summary: "A folder has no CMakeLists.txt, or has it in the wrong case",
+		Summary: "A folder has no CMakeLists.txt, has it in the wrong case, or has it commented out",
 		Finds: "The backend's folder, a folder that `add_subdirectory` names, or a `TargetInfo` or `MCTargetDesc` whose sources " +
-			"nothing compiles, with no file of exactly that name. `CMakelists.txt` works only where file names ignore case.",
+			"nothing compiles, with no file of exactly that name. `CMakelists.txt` works only where file names ignore case. " +
+			"A list that declares no library counts as none, in a folder whose library LLVM links by name.",
 		Stage:       rules.Configure,
 		Consequence: "CMake stops, or the folder's sources are never compiled.",
-		Says:        []string{"does not contain a CMakeLists.txt file"},
+		Says:        []string{"does not contain a CMakeLists.txt file", "get_property could not find TARGET …", "cannot find -lLLVM…"},
 		Cure:        "Write the file, or rename it with `git mv`.",
 		Example:     rules.Example{File: "MCA/CMakelists.txt", Bad: "add_llvm_component_library(LLVMMyISATargetMCA MyISACustomBehaviour.cpp)\n"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		const says = "cmake would stop: The source directory does not contain a CMakeLists.txt file"
 		for _, dir := range b.Project.Directories {
 			if dir.Script == nil || !p.Backend.Owns(dir.Path) || filepath.Base(dir.Script.File.Path) == cmakescan.ListName {
@@ -52,10 +53,11 @@ var missingCMakeLists = &rules.Rule{
 					finding.Level = diag.Warning
 				}
 			}
-			for _, added := range b.Subdirectories() {
-				if added.Path.Name == dir {
-					call, finding.At.Span, finding.Consequence = added.Call, added.Path.Word.Span, says
-				}
+			if folder := b.Project.Directory(dir); folder != nil && folder.Script != nil {
+				finding = declaresNoLibrary(b, folder)
+			} else if i := slices.IndexFunc(b.Subdirectories(), func(s *cmakescan.Subdirectory) bool { return s.Path.Name == dir }); i >= 0 {
+				added := b.Subdirectories()[i]
+				call, finding.At.Span, finding.Consequence = added.Call, added.Path.Word.Span, says
 			}
 			if err := b.Doubt(dir); err != nil && call.Command == nil {
 				p.Skip(err)
@@ -64,5 +66,27 @@ var missingCMakeLists = &rules.Rule{
 			reportAt(p, call, finding)
 		}
 		return nil
-	},
+	}),
+}
+
+func declaresNoLibrary(b *build.Build, dir *cmakescan.Directory) diag.Finding {
+	library := "LLVM" + b.Backend.Name + b.Role(dir.Path)
+	finding := diag.Finding{
+		Subject: b.Backend.Rel(dir.Path), Message: b.Backend.Rel(dir.Script.File.Path) + " declares no library",
+		At:          diag.Label{Span: dir.Script.Heading()},
+		Consequence: "the folder's sources would not be compiled, and the link would fail: cannot find -l" + library,
+		Help:        "declare " + library + ", with the folder's sources",
+	}
+	if !dir.Script.IsEmpty() {
+		return finding
+	}
+	finding.Message += ": it is empty, or all of it is commented out"
+	if dir == b.Top {
+		finding.Consequence = "cmake would stop: get_property could not find TARGET " + b.Backend.Name
+		finding.Help = "write or restore its commands; until then nothing of the backend is built"
+		finding.Supersedes = []diag.Consequences{{Rules: []string{
+			"unadded-subdirectory", "missing-add-to-component", "unlinked-component", "missing-initializer", "missing-target-hook",
+		}}}
+	}
+	return finding
 }

@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/build"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -23,11 +25,10 @@ var missingSourceFile = &rules.Rule{
 		Cure:        "Correct the name, write the file, or take it off the list.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "MyISASubTarget.cpp", Good: "MyISASubtarget.cpp"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
-		for _, absent := range build.SourceFaultsOf(p.Backend).Absent {
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		for _, absent := range b.Absent {
 			library, word := absent.Library, absent.Source.Word
-			if err := b.Doubt(library.Dir.Path); err != nil && absent.Meant == "" {
+			if err := b.Doubt(library.Dir.Path); err != nil && len(absent.Meant) == 0 {
 				p.Skip(err)
 				continue
 			}
@@ -37,15 +38,25 @@ var missingSourceFile = &rules.Rule{
 				Consequence: "cmake would stop: Cannot find source file: " + relativeTo(library.Dir, absent.Source.Name),
 				Help:        "write the file, or take it off the list",
 			}
-			if absent.Meant != "" {
-				finding.Help = fmt.Sprintf("list %s, which is there and is not listed", relativeTo(library.Dir, absent.Meant))
-				finding.Fix = respell(word, library.Dir, absent.Meant)
-				if absent.MeantRefused {
-					finding.Consequence = "cmake would stop: Found erroneous configuration for source file " + filepath.Base(absent.Meant)
+			if len(absent.Meant) > 0 {
+				meant := absent.Meant[0]
+				finding.Help = fmt.Sprintf("list %s, which is there and is not listed", relativeTo(library.Dir, meant))
+				if len(absent.Meant) == 1 && units.DefinitionsOf(p.Backend, meant).CopyOf == "" {
+					finding.Fix = respell(word, library.Dir, meant)
+				}
+				if build.MustList(library, meant) {
+					finding.Consequence = "cmake would stop: Found erroneous configuration for source file " + filepath.Base(meant)
 				}
 			}
 			reportAt(p, library.Call, finding, word)
 		}
-		return nil
-	},
+		for _, library := range b.Libraries {
+			for _, path := range library.Sources {
+				if name := b.SourceFile(path); name != "" && !b.IsAtHand(name) && !p.Backend.FS.IsFile(name) && !b.MayGenerate(name) {
+					p.Skip(model.Unknownf("%s lies outside the backend, and may not be checked out", p.Backend.Rel(name)))
+				}
+			}
+		}
+		return b.UnknownSources()
+	}),
 }

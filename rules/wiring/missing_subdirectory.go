@@ -7,6 +7,7 @@ import (
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/rules"
 )
@@ -24,15 +25,15 @@ var missingSubdirectory = &rules.Rule{
 		Cure:        "Correct the name, or remove the line until the folder exists.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_subdirectory(Targetinfo)", Good: "add_subdirectory(TargetInfo)"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		seen := map[string]*cmakescan.Subdirectory{}
 		for _, added := range b.Subdirectories() {
 			name, word := p.Backend.Rel(added.Path.Name), added.Path.Word
 			finding := diag.Finding{Subject: name, At: diag.Label{Span: word.Span}}
 			first := seen[name]
 			switch {
-			case !p.Backend.Owns(added.Path.Name): // the backend may be checked out apart from it
+			case !b.IsAtHand(added.Path.Name) && !p.Backend.FS.IsDir(added.Path.Name):
+				p.Skip(model.Unknownf("%s lies outside the backend, and may not be checked out", name))
 				continue
 			case !p.Backend.FS.IsDir(added.Path.Name):
 				finding.Message, finding.Help = "there is no folder "+name, "remove the line until the folder exists"
@@ -40,7 +41,8 @@ var missingSubdirectory = &rules.Rule{
 				if i := slices.IndexFunc(b.Unadded, func(u build.Unadded) bool { return u.Meant == added }); i >= 0 {
 					meant := b.Unadded[i].Dir.Path
 					finding.Help = fmt.Sprintf("the folder is called %s: rename one or the other", p.Backend.Rel(meant))
-					if strings.EqualFold(meant, added.Path.Name) || b.IsRoleFolder(meant) {
+					finding.Supersedes = []diag.Consequences{{Rules: []string{"unadded-subdirectory"}, Subject: p.Backend.Rel(meant)}}
+					if strings.EqualFold(meant, added.Path.Name) || b.Role(meant) != "" {
 						finding.Help, finding.Fix = "write "+relativeTo(added.Dir, meant), respell(word, added.Dir, meant)
 					}
 				}
@@ -54,6 +56,11 @@ var missingSubdirectory = &rules.Rule{
 			}
 			reportAt(p, added.Call, finding, word)
 		}
+		for _, added := range b.Project.Subdirectories {
+			if added.Path.Name == "" && p.Backend.Owns(added.Dir.Path) {
+				skipWord(p, added.Path.Word)
+			}
+		}
 		return nil
-	},
+	}),
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/build"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -27,32 +30,31 @@ var missingTableGenDependency = &rules.Rule{
 		Cure:        "Keep the order: every `tablegen()`, then `add_public_tablegen_target`, then the libraries and folders.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "# add_public_tablegen_target(", Good: "add_public_tablegen_target("},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		if err := b.AnyDoubt(); err != nil {
 			return err
 		}
-		late := b.Unawaited()
+		late := findUnawaited(p, b)
 		if len(late) > 0 {
-			finding := orderCause(p.Backend, late)
+			finding := orderCause(b, late)
 			use := late[0].Use
 			finding.Related = append(finding.Related, diag.Label{Span: use.Span, Text: late[0].Library.Name + " includes this"})
 			finding.Consequence = "a clean build would stop: " + use.Path + ": No such file or directory"
-			if !slices.ContainsFunc(late, func(u build.Unawaited) bool { return u.NeverMade }) {
+			if !slices.ContainsFunc(late, func(u unawaited) bool { return u.NeverMade }) {
 				finding.Level, finding.Consequence = diag.Warning, "a clean build might stop: "+use.Path+": No such file or directory"
 			}
 			reportAt(p, use.Step.Call, finding)
 			return nil
 		}
-		for _, target := range b.TableGenTargets() {
-			if len(target.Files) == 0 && len(build.Ungenerated(p.Backend)) == 0 {
+		for _, target := range tableGenTargets(b) {
+			if len(target.Files) == 0 && len(findUngenerated(b)) == 0 {
 				reportAt(p, target.Call, diag.Finding{
 					Subject: target.Name.Text, Message: "add_public_tablegen_target has no tablegen() before it", At: commandOf(target.Call),
 					Consequence: "cmake would stop: Requires tablegen() definitions as TABLEGEN_OUTPUT", Help: "remove it until there is one",
 				})
 			}
 		}
-		for _, dangling := range b.DanglingDependencies() {
+		for _, dangling := range danglingDependencies(b) {
 			word := dangling.Word
 			reportAt(p, dangling.Library.Call, diag.Finding{
 				Subject: word.Text, Message: fmt.Sprintf("%s depends on %s, which is not a target", dangling.Library.Name, word.Text),
@@ -61,15 +63,14 @@ var missingTableGenDependency = &rules.Rule{
 			}, word)
 		}
 		return nil
-	},
+	}),
 }
 
 // orderCause finds the line that is out of place.
-func orderCause(backend *model.Backend, late []build.Unawaited) diag.Finding {
-	b := build.Of(backend)
+func orderCause(b *build.Build, late []unawaited) diag.Finding {
 	step, library := late[0].Use.Step, late[0].Library
-	targets := slices.DeleteFunc(b.TableGenTargets(), func(t *cmakescan.Target) bool { return t.Dir != step.Dir })
-	last, inOrder := b.LastStep(step.Dir)
+	targets := slices.DeleteFunc(tableGenTargets(b), func(t *cmakescan.Target) bool { return t.Dir != step.Dir })
+	last, inOrder := lastStep(b, step.Dir)
 	afterSteps := func(line string) []diag.Edit {
 		if !inOrder {
 			return nil
@@ -77,8 +78,8 @@ func orderCause(backend *model.Backend, late []build.Unawaited) diag.Finding {
 		return last.LineAfter(line)
 	}
 	if len(targets) == 0 {
-		name := backend.Name + "CommonTableGen"
-		if dangling := b.DanglingDependencies(); len(dangling) > 0 {
+		name := b.Backend.Name + "CommonTableGen"
+		if dangling := danglingDependencies(b); len(dangling) > 0 {
 			name = dangling[0].Word.Text
 		}
 		line := "add_public_tablegen_target(" + name + ")"
@@ -101,4 +102,123 @@ func orderCause(backend *model.Backend, late []build.Unawaited) diag.Finding {
 		finding.At, finding.Help, finding.Fix = nameOf(library), "add DEPENDS "+target.Name.Text, nil
 	}
 	return finding
+}
+
+// unawaited is a generated file that a library includes and does not wait for.
+type unawaited struct {
+	Library *build.Library
+	Use     units.Inclusion
+	// NeverMade says that no other library waits for it either.
+	NeverMade bool
+}
+
+// findUnawaited returns one for each such pair of library and step.
+func findUnawaited(p *rules.Pass, b *build.Build) []unawaited {
+	var found []unawaited
+	for _, unit := range units.Of(b.Backend) {
+		seen := map[*build.Step]bool{}
+		for _, use := range unit.Inclusions {
+			if use.Step == nil || use.Maybe || seen[use.Step] {
+				continue
+			}
+			seen[use.Step] = true
+			switch waits := awaits(b, unit.Library, use.Step); {
+			case waits == build.Yes:
+			case waits == build.Maybe || b.Runs(unit.Call) != build.Yes:
+				p.Skip(model.Unknownf("it is not known whether %s waits for TableGen", unit.Name))
+			default:
+				made := slices.ContainsFunc(b.Project.Libraries, func(other *build.Library) bool { return awaits(b, other, use.Step) != build.No }) ||
+					slices.ContainsFunc(b.Project.Targets, func(t *cmakescan.Target) bool { return cmakescan.Has(t.Args, "ALL") != build.No })
+				found = append(found, unawaited{unit.Library, use, !made})
+			}
+		}
+	}
+	return found
+}
+
+// awaits says whether the build makes a step's output before it compiles a library. A library also
+// waits for whatever the libraries that it links wait for.
+func awaits(b *build.Build, library *build.Library, step *build.Step) build.Answer {
+	answer, names := build.No, []string{library.Name}
+	follow := func(files []cmakescan.Path, targets []cmakescan.Word) {
+		for _, file := range files {
+			if file.Name == "" {
+				answer = max(answer, build.Maybe)
+			} else if file.Name == step.Output.Name {
+				answer = build.Yes
+			}
+		}
+		for _, target := range targets {
+			if !target.Known() {
+				answer = max(answer, build.Maybe)
+			} else if !slices.Contains(names, target.Text) {
+				names = append(names, target.Text)
+			}
+		}
+	}
+	for i := 0; i < len(names) && answer != build.Yes; i++ {
+		for _, target := range b.Project.Targets {
+			if target.Name.Text == names[i] {
+				follow(target.Files, target.Depends)
+			}
+		}
+		for _, user := range b.Project.Libraries {
+			if user.Name != names[i] {
+				continue
+			}
+			follow(user.Sources, user.Depends)
+			for _, other := range b.Libraries {
+				if b.Links(user, other) != build.No {
+					follow(nil, []cmakescan.Word{{Text: other.Name}})
+				}
+			}
+		}
+	}
+	return answer
+}
+
+// tableGenTargets returns the backend's add_public_tablegen_target() calls.
+func tableGenTargets(b *build.Build) []*cmakescan.Target {
+	return slices.DeleteFunc(slices.Clone(b.Project.Targets), func(t *cmakescan.Target) bool {
+		return t.Command.Name != "add_public_tablegen_target" || !b.Backend.Owns(t.Dir.Path)
+	})
+}
+
+// lastStep returns a folder's last step, and whether all of its libraries and subfolders come after it.
+func lastStep(b *build.Build, dir *cmakescan.Directory) (last *build.Step, inOrder bool) {
+	for _, step := range b.Steps {
+		if step.Dir == dir {
+			last = step
+		}
+	}
+	return last, !slices.ContainsFunc(b.Libraries, func(l *build.Library) bool {
+		return source.Within(dir.Path, l.Dir.Path) && l.Order < last.Order
+	})
+}
+
+// dependency is a target that a library waits for.
+type dependency struct {
+	Library *build.Library
+	Word    cmakescan.Word
+}
+
+// danglingDependencies returns the dependencies on a tablegen target of the backend's that does not exist.
+func danglingDependencies(b *build.Build) []dependency {
+	var dangling []dependency
+	for _, library := range b.Libraries {
+		for _, word := range library.Depends {
+			mayBe := func(t *cmakescan.Target) bool { return t.Name.Text == word.Text || !t.Name.Known() }
+			if word.Known() && isOwnTableGenTarget(b.Backend, word.Text) && !slices.ContainsFunc(b.Project.Targets, mayBe) {
+				dangling = append(dangling, dependency{library, word})
+			}
+		}
+	}
+	return dangling
+}
+
+// isOwnTableGenTarget reports whether a name is that of a tablegen target which no other backend can declare.
+func isOwnTableGenTarget(b *model.Backend, name string) bool {
+	other, isCommon := strings.CutSuffix(name, "CommonTableGen")
+	return strings.HasPrefix(name, b.Name) && strings.HasSuffix(name, "TableGen") ||
+		isCommon && b.LLVM != nil && !b.LLVM.Installed && !b.LLVM.FS.IsDir(b.LLVM.Path("lib/Target/"+other))
 }

@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
@@ -23,8 +24,7 @@ var notAComponentLibrary = &rules.Rule{
 		Cure:        "Use `add_llvm_component_library`, with `ADD_TO_COMPONENT`.",
 		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Bad: "add_llvm_library(", Good: "add_llvm_component_library("},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		for _, library := range b.Libraries {
 			if library.Command.Name != "add_llvm_library" || len(library.AddTo) == 0 && (!b.ForTree() || !b.HasRole(library)) {
 				continue
@@ -40,7 +40,7 @@ var notAComponentLibrary = &rules.Rule{
 			switch {
 			case len(library.AddTo) > 0:
 				finding.Consequence = fmt.Sprintf("cmake would take ADD_TO_COMPONENT %s for libraries to link, and stop: Target %[1]s is not in the set of libraries", p.Backend.Name)
-			case p.Backend.InTree && b.LinksTargetLibrary(library):
+			case p.Backend.InTree && linksTargetLibrary(b, library):
 				finding.Consequence = "cmake would stop: Specified target library before target registration is complete"
 			default:
 				finding.Level, finding.Consequence = diag.Warning, "libLLVM.so and `llvm-config --libs` would leave it out"
@@ -51,5 +51,13 @@ var notAComponentLibrary = &rules.Rule{
 			reportAt(p, library.Call, finding)
 		}
 		return nil
-	},
+	}),
+}
+
+// linksTargetLibrary reports whether LINK_COMPONENTS has one of the standard libraries of the backend.
+func linksTargetLibrary(b *build.Build, library *build.Library) bool {
+	return slices.ContainsFunc(library.LinkComponents, func(w cmakescan.Word) bool {
+		own := b.Own(w.Text)
+		return own != nil && b.HasRole(own) && !w.Maybe
+	})
 }

@@ -8,6 +8,7 @@ var Rules = []*rules.Rule{
 	cmakeSyntaxError, unknownCMakeCommand, unknownCMakeKeyword,
 	missingCMakeLists, missingSubdirectory, unaddedSubdirectory, missingSourceFile, unlistedSourceFile,
 	misnamedLibrary, notAComponentLibrary, missingAddToComponent, unknownLinkComponent, unlinkedComponent,
-	includePathNotSet, wrongTableGenRoot, unknownTableGenFlag, wrongTableGenFlag, ungeneratedInclude, missingTableGenDependency,
+	includePathNotSet, wrongTableGenRoot, unknownTableGenFlag, wrongTableGenFlag, duplicateTableGenOutput,
+	ungeneratedInclude, missingTableGenDependency,
 	staleLLVMBuild, unlistedTarget, mcIncludesCodeGen,
 }

@@ -1,6 +1,8 @@
 package wiring
 
 import (
+	"slices"
+
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
 	"backendlint/model"
@@ -28,8 +30,7 @@ var staleLLVMBuild = &rules.Rule{
 			Bad:  "[component_0]\ntype = Library\nname = MyISAInfo\nparent = MyISA\nrequired_libraries = Support\n",
 		},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		cmake, err := b.Features()
 		switch {
 		case err != nil && len(b.LLVMBuilds) > 0:
@@ -43,7 +44,7 @@ var staleLLVMBuild = &rules.Rule{
 			p.Report(unread(p.Backend, file))
 		}
 		return nil
-	},
+	}),
 }
 
 func unread(backend *model.Backend, file *cmakescan.LLVMBuild) diag.Finding {
@@ -59,7 +60,7 @@ func unread(backend *model.Backend, file *cmakescan.LLVMBuild) diag.Finding {
 			continue
 		}
 		var carried []string
-		for _, word := range b.Uncarried(library) {
+		for _, word := range uncarried(b, library) {
 			if known, err := b.IsComponent(word.Text); !known && err == nil {
 				gone = append(gone, word.Text)
 				continue
@@ -85,4 +86,13 @@ func unread(backend *model.Backend, file *cmakescan.LLVMBuild) diag.Finding {
 		finding.Help += "\nit also requires " + rules.List(gone) + ", which neither this LLVM nor the backend has"
 	}
 	return finding
+}
+
+// uncarried returns the required_libraries of a library's LLVMBuild.txt that its CMake does not link.
+func uncarried(b *build.Build, library *build.Library) []cmakescan.Word {
+	description, _ := b.DescriptionOf(library)
+	inCMake := slices.Concat(library.LinkComponents, library.LinkLibraries)
+	return slices.DeleteFunc(slices.Clone(description.List("required_libraries")), func(required cmakescan.Word) bool {
+		return build.Names(inCMake, b.Spellings(required.Text)...) != build.No
+	})
 }

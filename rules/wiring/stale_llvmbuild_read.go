@@ -9,6 +9,7 @@ import (
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/rules"
 )
@@ -20,12 +21,13 @@ const fatal = "llvm-build would stop cmake: "
 type descriptionCheck struct {
 	*rules.Pass
 	*build.Build
+	Backend *model.Backend
 	// incomplete says that a file is missing or broken, so that its components may be too.
 	incomplete bool
 }
 
 func checkDescriptions(p *rules.Pass, b *build.Build) error {
-	c := descriptionCheck{Pass: p, Build: b}
+	c := descriptionCheck{Pass: p, Build: b, Backend: p.Backend}
 	top := b.LLVMBuildIn(p.Backend.Dir)
 	if top == nil {
 		c.Report(diag.Finding{
@@ -114,7 +116,7 @@ func (c *descriptionCheck) reportUnlisted(file, top *cmakescan.LLVMBuild, dangli
 		Consequence: "its library would be built without its dependencies, and llvm-config would not know it",
 		Help:        "add it there", Fix: parent.Common().Add("subdirectories", name),
 	}
-	required := slices.ContainsFunc(c.Descriptions, func(d build.Description) bool { return d.Dir == dir && c.IsRequired(d.Name().Text) })
+	required := slices.ContainsFunc(c.Descriptions, func(d build.Description) bool { return d.Dir == dir && isRequired(c.Build, d.Name().Text) })
 	if required {
 		finding.Level, finding.Consequence = diag.Error, fatal+"component has invalid reference"
 	}
@@ -179,7 +181,7 @@ func (c *descriptionCheck) checkTargetGroup(top *cmakescan.LLVMBuild) {
 		return
 	}
 	group := c.Descriptions[i]
-	for _, part := range c.Parts() {
+	for _, part := range parts(c.Build) {
 		key, value := "has_"+part.Name, group.Value("has_"+part.Name)
 		finding := diag.Finding{
 			Subject: key, Level: diag.Note, At: diag.Label{Span: cmp.Or(value.Span, group.Name().Span)},
@@ -202,14 +204,14 @@ func (c *descriptionCheck) checkReferences(d build.Description) {
 	name := d.Name().Text
 	for _, key := range []string{"parent", "required_libraries", "add_to_library_groups"} {
 		for _, word := range d.List(key) {
-			known, err := c.IsDescribed(word.Text)
+			known, err := isDescribed(c.Build, word.Text)
 			switch {
 			case err != nil:
 				c.Skip(err)
 			case known || c.incomplete && (strings.HasPrefix(word.Text, c.Backend.Name) || key != "required_libraries"):
 			case key == "required_libraries" && c.Own(word.Text) != nil && c.Own(word.Text).Component() == word.Text: // checkLibraries names the cause
 			default:
-				meant := c.MeantDescribed(word.Text)
+				meant := meantDescribed(c.Build, word.Text)
 				help, fix := "remove it: no LLVMBuild.txt describes it", []diag.Edit(nil)
 				if key != "required_libraries" {
 					meant = cmp.Or(meant, map[bool]string{true: "Target", false: c.Backend.Name}[name == c.Backend.Name])
@@ -222,7 +224,7 @@ func (c *descriptionCheck) checkReferences(d build.Description) {
 			}
 		}
 	}
-	if next, ok := c.CycleFrom(d); ok {
+	if next, ok := cycleFrom(c.Build, d); ok {
 		c.fail(next, name+" cycle", fmt.Sprintf("%s requires %s, which requires it in turn", name, next.Text), "found cycle", "remove one of the two", nil)
 	}
 }
@@ -245,7 +247,7 @@ func (c *descriptionCheck) checkLibraries(read map[string]bool) {
 		}
 		name := library.Component()
 		finding := diag.Finding{Subject: name, Consequence: "it would be built without its dependencies, and llvm-config would not know it"}
-		if c.IsRequired(name) {
+		if isRequired(c.Build, name) {
 			finding.Level, finding.Consequence = diag.Error, fatal+"component has invalid reference '"+name+"'"
 		}
 		switch {
@@ -255,7 +257,7 @@ func (c *descriptionCheck) checkLibraries(read map[string]bool) {
 		case build.LibraryName(d.Section) != name:
 			finding.Message = fmt.Sprintf("the component is named %s, and CMake's library is %s", d.Name().Text, library.Name)
 			finding.At.Span, finding.Help = d.Name().Span, "write "+name
-			if !c.IsRequired(d.Name().Text) {
+			if !isRequired(c.Build, d.Name().Text) {
 				finding.Fix = d.Name().Replace(name)
 			} else if finding.Level != diag.Error {
 				finding.Level, finding.Consequence = diag.Error, "the link would fail: cannot find -lLLVM"+d.Name().Text
@@ -280,7 +282,7 @@ func (c *descriptionCheck) checkLibraries(read map[string]bool) {
 			Subject: name, Message: "CMake builds no library for the component " + name, At: diag.Label{Span: d.Name().Span},
 			Consequence: "llvm-config would name a library that does not exist", Help: "remove the component, or declare LLVM" + name,
 		}
-		if c.IsRequired(d.Name().Text) {
+		if isRequired(c.Build, d.Name().Text) {
 			finding.Level, finding.Consequence = diag.Error, "the link would fail: cannot find -lLLVM"+name
 		}
 		c.Report(finding)

@@ -3,10 +3,16 @@ package wiring
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"backendlint/cmakescan"
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model"
 	"backendlint/model/build"
+	"backendlint/model/features"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -28,9 +34,11 @@ var ungeneratedInclude = &rules.Rule{
 			Good: "tablegen(LLVM MyISAGenCallingConv.inc",
 		},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
-		for _, missing := range build.Ungenerated(p.Backend) {
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		for _, missing := range findUngenerated(b) {
+			if b.LacksTopList() {
+				return model.Unknownf("the backend's CMakeLists.txt, which would generate %s, is missing or empty", missing.Path)
+			}
 			if err := b.AnyDoubt(); err != nil {
 				return err
 			}
@@ -50,13 +58,127 @@ var ungeneratedInclude = &rules.Rule{
 			case like != nil:
 				name := filepath.Base(like.Output.Name)
 				finding.Related, finding.Help = related(like.Output.Word.Span, "generated here"), "include "+name
-				finding.Fix = []diag.Edit{{Span: missing.Span, Text: `"` + name + `"`}}
+				// A second #include of a file makes sense only under other guards.
+				isThere := slices.ContainsFunc(missing.From.Includes, func(other cppscan.Include) bool { return other.Path == name })
+				if !isThere || len(missing.Defined) > 0 {
+					finding.Fix = []diag.Edit{{Span: missing.Span, Text: `"` + name + `"`}}
+				}
 			case missing.Generator() != "":
 				line := fmt.Sprintf("tablegen(LLVM %s -%s)", missing.Path, missing.Generator())
-				finding.Help, finding.Fix = "add "+line, b.AddStep(missing.Inclusion, line)
+				finding.Help, finding.Fix = "add "+line, addStep(b, missing.Inclusion, line)
 			}
 			p.Report(finding)
 		}
 		return nil
-	},
+	}),
+}
+
+// ungenerated is an #include of an .inc file that nothing makes.
+type ungenerated struct {
+	units.Inclusion
+	// Like is a step whose output it was meant to name, or nil.
+	Like *build.Step
+	// LikeIsWrong says that the name to change is the step's.
+	LikeIsWrong bool
+}
+
+// findUngenerated returns one #include for each .inc file that neither exists nor is made.
+func findUngenerated(b *build.Build) []ungenerated {
+	var missing []ungenerated
+	for _, unit := range units.Of(b.Backend) {
+		for _, inclusion := range unit.Inclusions {
+			if !isUngenerated(b, inclusion) {
+				continue
+			}
+			inclusion.Maybe = inclusion.Maybe || b.Runs(unit.Call) != build.Yes || mayComeFromOutside(b, unit, inclusion)
+			i := slices.IndexFunc(missing, func(m ungenerated) bool { return m.Path == inclusion.Path })
+			if i < 0 {
+				missing = append(missing, pairWithStep(b, inclusion))
+			} else if missing[i].Maybe && !inclusion.Maybe {
+				missing[i] = pairWithStep(b, inclusion)
+			}
+		}
+	}
+	return missing
+}
+
+// registerInfoParts end the names of the files that -gen-register-info may write beside its output.
+var registerInfoParts = []string{"Enums.inc", "Header.inc", "MCDesc.inc", "TargetDesc.inc"}
+
+func isUngenerated(b *build.Build, i units.Inclusion) bool {
+	if i.Found != "" || i.Step != nil || filepath.Ext(i.Path) != ".inc" || strings.Contains(i.Path, "llvm/") || b.MayGenerate(i.Path) {
+		return false
+	}
+	return !slices.ContainsFunc(b.Steps, func(step *build.Step) bool {
+		part, ok := strings.CutPrefix(i.Path, strings.TrimSuffix(filepath.Base(step.Output.Name), ".inc"))
+		return ok && step.Generator() == "gen-register-info" && slices.Contains(registerInfoParts, part)
+	})
+}
+
+// mayComeFromOutside reports whether a part of the project that is not run may provide a file.
+func mayComeFromOutside(b *build.Build, unit *units.Unit, inclusion units.Inclusion) bool {
+	if strings.HasPrefix(filepath.Base(inclusion.Path), b.Backend.Name+"Gen") {
+		return !b.ForTree() && len(b.Steps) == 0 && b.Project.Directories[0] != b.Top
+	}
+	return !b.ForTree() || slices.ContainsFunc(b.Project.IncludeDirs(unit.Library), func(dir cmakescan.Path) bool {
+		return dir.Name == "" || dir.Built && !b.Backend.Owns(dir.Name)
+	})
+}
+
+// pairWithStep looks for the step that an #include was meant for. The target's name is left out of
+// the comparison, since it would make any two of its files look alike.
+func pairWithStep(b *build.Build, inclusion units.Inclusion) ungenerated {
+	split := func(path string) (prefix, kind string) {
+		prefix, kind, _ = strings.Cut(strings.TrimSuffix(filepath.Base(path), ".inc"), "Gen")
+		return prefix, kind
+	}
+	prefix, kind := split(inclusion.Path)
+	isCustomary := build.GeneratorByName(inclusion.Path) != ""
+	isOwn := prefix == b.Backend.Name && isCustomary
+	for _, step := range b.Steps {
+		output := filepath.Base(step.Output.Name)
+		stepPrefix, stepKind := split(output)
+		stepIsCustomary := build.GeneratorByName(output) != ""
+		sameGenerator := step.Generator() == inclusion.Generator() && step.Generator() != ""
+		near := diag.IsNear(kind, stepKind) && strings.TrimRight(kind, "0123456789") != strings.TrimRight(stepKind, "0123456789")
+		switch {
+		case sameGenerator && (stepPrefix != prefix || !stepIsCustomary) && len(units.UsesOf(b.Backend, step)) == 0:
+			return ungenerated{inclusion, step, isOwn || stepPrefix != b.Backend.Name}
+		case strings.EqualFold(output, inclusion.Path), kind == stepKind && diag.IsNear(prefix, stepPrefix) && !isOwn,
+			prefix == stepPrefix && (near || sameGenerator) && !isCustomary && stepIsCustomary:
+			return ungenerated{inclusion, step, false}
+		}
+	}
+	return ungenerated{Inclusion: inclusion}
+}
+
+// addStep returns the edit that adds a tablegen() line for an #include, beside the steps for files
+// of the same prefix. It returns nil if this LLVM lacks the generator, or the place is not clear.
+func addStep(b *build.Build, inclusion units.Inclusion, line string) []diag.Edit {
+	if llvm := b.Backend.LLVM; llvm != nil {
+		if known, err := features.TableGenOf(llvm).HasOption(inclusion.Generator()); !known && err == nil {
+			return nil
+		}
+	}
+	prefix, _, _ := strings.Cut(inclusion.Path, "Gen")
+	var anchor *build.Step
+	for _, step := range b.Steps {
+		output := filepath.Base(step.Output.Name)
+		if !strings.HasPrefix(output, prefix+"Gen") || step.Maybe {
+			continue
+		}
+		if anchor != nil && step.Root.Name != anchor.Root.Name {
+			break
+		}
+		if anchor == nil || output < inclusion.Path {
+			anchor = step
+		}
+	}
+	switch {
+	case anchor == nil || build.GeneratorByName(inclusion.Path) == "":
+		return nil
+	case inclusion.Path < filepath.Base(anchor.Output.Name):
+		return anchor.LineBefore(line)
+	}
+	return anchor.LineAfter(line)
 }

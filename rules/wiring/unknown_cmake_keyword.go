@@ -24,8 +24,7 @@ var unknownCMakeKeyword = &rules.Rule{
 		Cure:        "Spell the keyword exactly, in capitals.",
 		Example:     rules.Example{File: "TargetInfo/CMakeLists.txt", Bad: "LINK_COMPONENT\n", Good: "LINK_COMPONENTS\n"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		cmake, err := b.Features()
 		for _, library := range b.Libraries {
 			finding := func(word cmakescan.Word) diag.Finding {
@@ -41,7 +40,9 @@ var unknownCMakeKeyword = &rules.Rule{
 				reportAt(p, library.Call, f, misspelt.Word)
 			}
 			i := slices.Index(cmakescan.Texts(library.Args), "ADD_TO_COMPONENT")
-			if i >= 0 && err == nil && !cmake.ComponentGroups && slices.Contains(cmake.Commands, library.Command.Name) {
+			if i >= 0 && err != nil {
+				p.Skip(err)
+			} else if i >= 0 && !cmake.ComponentGroups && slices.Contains(cmake.Commands, library.Command.Name) {
 				f := finding(library.Args[i])
 				f.Message = "ADD_TO_COMPONENT is not a keyword in this LLVM"
 				f.Help = "remove it and its value; here, add_to_library_groups in LLVMBuild.txt says the same"
@@ -49,5 +50,5 @@ var unknownCMakeKeyword = &rules.Rule{
 			}
 		}
 		return nil
-	},
+	}),
 }

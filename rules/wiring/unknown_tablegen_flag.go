@@ -27,8 +27,8 @@ var unknownTableGenFlag = &rules.Rule{
 		Cure:        "Correct the flag, or remove it.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "-gen-subtarget-info", Good: "-gen-subtarget"},
 	},
-	Run: func(p *rules.Pass) error {
-		for _, step := range build.Of(p.Backend).Steps {
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		for _, step := range b.Steps {
 			if step.Args[0].Text != "LLVM" { // another project's tblgen
 				continue
 			}
@@ -38,6 +38,9 @@ var unknownTableGenFlag = &rules.Rule{
 			}
 			for _, flag := range append([]cmakescan.Word{step.Action}, step.Flags...) {
 				name, _, _ := strings.Cut(strings.TrimLeft(flag.Text, "-"), "=")
+				if !flag.Known() {
+					skipWord(p, flag)
+				}
 				if !flag.Known() || !strings.HasPrefix(flag.Text, "-") || len(name) < 2 {
 					continue
 				}
@@ -49,7 +52,7 @@ var unknownTableGenFlag = &rules.Rule{
 			}
 		}
 		return nil
-	},
+	}),
 }
 
 func unknownFlag(b *model.Backend, step *build.Step, flag cmakescan.Word) diag.Finding {
@@ -61,6 +64,7 @@ func unknownFlag(b *model.Backend, step *build.Step, flag cmakescan.Word) diag.F
 	if flag.Span != step.Action.Span {
 		return finding
 	}
+	finding.Supersedes = []diag.Consequences{{Rules: []string{"wrong-tablegen-flag"}, Within: step.Command.Span}}
 	finding.Help = "this LLVM cannot generate that file: remove the line, and write by hand what the file held"
 	generators := features.TableGenOf(b.LLVM).Generators()
 	if meant := build.GeneratorByName(step.Output.Name); slices.Contains(generators, meant) {

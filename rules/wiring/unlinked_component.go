@@ -2,9 +2,11 @@ package wiring
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/build"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -23,10 +25,9 @@ var unlinkedComponent = &rules.Rule{
 		Cure:        "Link the component. Linking one that links it is not enough.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "  # SelectionDAG\n", Good: "  SelectionDAG\n"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
-		for _, unit := range build.Units(p.Backend) {
-			needs, err := b.Unlinked(unit)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		for _, unit := range units.Of(p.Backend) {
+			needs, err := unlinkedNeeds(b, unit)
 			if err != nil {
 				p.Skip(err)
 			}
@@ -38,10 +39,11 @@ var unlinkedComponent = &rules.Rule{
 			for _, need := range needs {
 				names = append(names, need.Component)
 				finding.Related = append(finding.Related, diag.Label{Span: need.At, Text: need.What + " needs " + need.Component})
-				if need.Own == nil || !b.Reaches(need.Own, unit.Library) {
+				if need.Own == nil || !reaches(b, need.Own, unit.Library) {
 					linkable = append(linkable, need.Component)
 				}
 			}
+			finding.Members = names
 			finding.Message = fmt.Sprintf("%s uses %s without linking it", unit.Name, rules.List(names))
 			if len(names) > 1 {
 				finding.Message = fmt.Sprintf("%s uses %s without linking them", unit.Name, rules.List(names))
@@ -50,11 +52,33 @@ var unlinkedComponent = &rules.Rule{
 			finding.Help = "move what it uses into a library that both can link, since the other links this one"
 			if len(linkable) > 0 {
 				var list string
-				list, finding.Fix = b.Link(unit.Library, linkable)
+				list, finding.Fix = linkEdits(b, unit.Library, linkable)
 				finding.Help = fmt.Sprintf("add %s to %s", rules.List(linkable), list)
 			}
 			reportAt(p, unit.Call, finding)
 		}
 		return nil
-	},
+	}),
+}
+
+// reaches reports whether a library links another of the backend's, directly or through a third.
+func reaches(b *build.Build, library, other *build.Library) bool {
+	reached := []*build.Library{library}
+	for i := 0; i < len(reached); i++ {
+		for _, next := range b.Libraries {
+			if b.Links(reached[i], next) != build.No && !slices.Contains(reached[1:], next) {
+				reached = append(reached, next)
+			}
+		}
+	}
+	return slices.Contains(reached[1:], other)
+}
+
+// linkEdits returns the name of the list that holds a library's components, and the edit that adds some.
+func linkEdits(b *build.Build, library *build.Library, components []string) (list string, edits []diag.Edit) {
+	if cmake, _ := b.Features(); cmake.LLVMBuild {
+		description, _ := b.DescriptionOf(library)
+		return "required_libraries", description.Add("required_libraries", components...)
+	}
+	return "LINK_COMPONENTS", library.Link(components...)
 }

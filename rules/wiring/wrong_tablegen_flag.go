@@ -3,10 +3,13 @@ package wiring
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
+	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/build"
-	"backendlint/model/features"
+	"backendlint/model/units"
 	"backendlint/rules"
 )
 
@@ -24,9 +27,13 @@ var wrongTableGenFlag = &rules.Rule{
 		Cure:        "Give the line the flag of the file's contents.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "DAGISel.inc -gen-fast-isel", Good: "DAGISel.inc -gen-dag-isel"},
 	},
-	Run: func(p *rules.Pass) error {
-		for _, step := range build.Of(p.Backend).Steps {
-			use, wanted := build.Misuse(p.Backend, step)
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		for _, step := range b.Steps {
+			if i := slices.IndexFunc(step.Args, func(w cmakescan.Word) bool { return !w.Sure() }); i >= 0 {
+				skipWord(p, step.Args[i])
+				continue
+			}
+			use, wanted := misuseOf(p.Backend, step)
 			if wanted == "" {
 				continue
 			}
@@ -41,13 +48,32 @@ var wrongTableGenFlag = &rules.Rule{
 			if step.Action.Text == "" {
 				finding.Message, finding.At.Span = name+" is generated with no -gen flag", step.Output.Word.Span
 				finding.Fix = step.Output.Word.Replace(step.Output.Word.Text + " -" + wanted)
-			} else if llvm := p.Backend.LLVM; llvm != nil {
-				if known, err := features.TableGenOf(llvm).HasOption(step.Generator()); err == nil && !known {
-					continue // unknown-tablegen-flag's
-				}
 			}
 			reportAt(p, step.Call, finding)
 		}
 		return nil
-	},
+	}),
+}
+
+// misuseOf returns an #include of a step's output that wants another generator, and that generator.
+func misuseOf(b *model.Backend, step *build.Step) (units.Inclusion, string) {
+	uses := slices.DeleteFunc(units.UsesOf(b, step), func(use units.Inclusion) bool { return use.Maybe })
+	generator := step.Generator()
+	byGuards := func(use units.Inclusion) bool { return use.GeneratorByGuards() == generator }
+	switch {
+	case step.Args[0].Text != "LLVM", generator == "" && len(step.Flags) > 0: // another program, or an action such as -print-enums
+		uses = nil
+	case generator == "":
+	case !build.IsCustomary(generator): // a fork's own generator may write anything
+		uses = nil
+	case build.GeneratorByName(step.Output.Name) == generator || slices.ContainsFunc(uses, byGuards):
+		uses = nil
+	}
+	for _, use := range uses {
+		// Searchable tables make up their guards.
+		if wanted := use.Generator(); wanted != "" && (generator != "gen-searchable-tables" || build.GeneratorByName(use.Path) != "") {
+			return use, wanted
+		}
+	}
+	return units.Inclusion{}, ""
 }

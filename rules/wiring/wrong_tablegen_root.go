@@ -1,7 +1,10 @@
 package wiring
 
 import (
+	"slices"
+
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/rules"
 )
@@ -20,9 +23,13 @@ var wrongTableGenRoot = &rules.Rule{
 		Cure:        "Before the first `tablegen()`, set it to the file that includes `llvm/Target/Target.td`.",
 		Example:     rules.Example{File: "CMakeLists.txt", Bad: "DEFINITIONS MyISAInstrInfo.td", Good: "DEFINITIONS MyISA.td"},
 	},
-	Run: func(p *rules.Pass) error {
-		b := build.Of(p.Backend)
-		for _, fault := range b.RootFaults {
+	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
+		if slices.ContainsFunc(b.Steps, func(s *build.Step) bool {
+			return s.RootSet == build.Maybe || s.RootSet == build.Yes && s.Root.Name == ""
+		}) {
+			p.Skip(model.Unknownf("the value of LLVM_TARGET_DEFINITIONS is not known"))
+		}
+		for _, fault := range b.WrongRoots {
 			step, written := fault.Step, p.Backend.Rel(fault.Written.Name)
 			if err := b.Doubt(step.Dir.Path); err != nil {
 				p.Skip(err)
@@ -51,5 +58,5 @@ var wrongTableGenRoot = &rules.Rule{
 			reportAt(p, step.Call, finding)
 		}
 		return nil
-	},
+	}),
 }

@@ -1,4 +1,4 @@
-package build
+package wiring
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
+	"backendlint/model/units"
 )
 
 // exports is what a header declares and leaves to a library to define. It works on words, with no
@@ -18,11 +19,6 @@ type exports struct {
 }
 
 type member struct{ class, name string }
-
-func isOutOfLine(decl *cppscan.Decl) bool {
-	return decl.Kind == cppscan.FunctionDecl && (decl.BodySpan.Valid() || decl.Is(cppscan.Defaulted)) && decl.Parent == nil &&
-		!decl.Anonymous && !decl.Is(cppscan.Inline|cppscan.Static|cppscan.Template)
-}
 
 // newExports keeps the names that one of definitions defines, or all if definitions is nil.
 func newExports(header *cppscan.File, definitions []*cppscan.File) exports {
@@ -37,7 +33,7 @@ func newExports(header *cppscan.File, definitions []*cppscan.File) exports {
 		})
 		defined := definitions == nil || slices.ContainsFunc(definitions, func(file *cppscan.File) bool {
 			return slices.ContainsFunc(file.Named(decl.Name), func(other *cppscan.Decl) bool {
-				return isOutOfLine(other) && (decl.Parent == nil || other.Qualifier == decl.Owner())
+				return units.IsOutOfLine(other) && (decl.Parent == nil || other.Qualifier == decl.Owner())
 			})
 		})
 		switch {
@@ -57,7 +53,7 @@ func newExports(header *cppscan.File, definitions []*cppscan.File) exports {
 
 // firstUse returns a use in the unit's sources that leaves a reference for the linker. It passes over
 // the names that are ambiguous; owner is "" for a free function.
-func (e exports) firstUse(unit *Unit, headers []*cppscan.File, ambiguous func(owner, name string) bool) (string, source.Span) {
+func (e exports) firstUse(unit *units.Unit, headers []*cppscan.File, ambiguous func(owner, name string) bool) (string, source.Span) {
 	if len(e.functions)+len(e.classes) == 0 {
 		return "", source.Span{}
 	}
@@ -93,7 +89,7 @@ func (e exports) firstUse(unit *Unit, headers []*cppscan.File, ambiguous func(ow
 			}
 			for word := range header.Words(heir.NameSpan.After().To(heir.BodySpan.Before())) {
 				class := word.Text()
-				if !slices.Contains(e.classes, class) || !unit.definesMethodOf(heir.Name) {
+				if !slices.Contains(e.classes, class) || !definesMethodOf(unit, heir.Name) {
 					continue
 				}
 				if name := e.neededByHeir(class, heir); name != "" && !ambiguous(class, name) {
@@ -105,9 +101,9 @@ func (e exports) firstUse(unit *Unit, headers []*cppscan.File, ambiguous func(ow
 	return "", source.Span{}
 }
 
-func (u *Unit) definesMethodOf(class string) bool {
+func definesMethodOf(u *units.Unit, class string) bool {
 	return slices.ContainsFunc(u.Files, func(file *cppscan.File) bool {
-		return slices.ContainsFunc(file.Decls, func(decl *cppscan.Decl) bool { return decl.Qualifier == class && isOutOfLine(decl) })
+		return slices.ContainsFunc(file.Decls, func(decl *cppscan.Decl) bool { return decl.Qualifier == class && units.IsOutOfLine(decl) })
 	})
 }
 

@@ -1,4 +1,4 @@
-package build
+package wiring
 
 import (
 	"cmp"
@@ -11,74 +11,82 @@ import (
 	"backendlint/cppscan"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/build"
 	"backendlint/model/code"
 	"backendlint/model/features"
+	"backendlint/model/units"
 )
 
-// Need is a component that a library does not link, with one use that needs it.
-type Need struct {
+// linkNeed is a component that a library does not link, with one use that needs it.
+type linkNeed struct {
 	Component string
-	Own       *Library // set when the component is the backend's
-	What      string   // the name that is used
+	Own       *build.Library // set when the component is the backend's
+	What      string         // the name that is used
 	At        source.Span
 }
 
-// Unlinked returns what a unit uses out of line and does not link. It reads only headers of
+// unlinkedNeeds returns what a unit uses out of line and does not link. It reads only headers of
 // components that are not linked: those that the backend includes itself, and a few pervasive ones.
-func (b *Build) Unlinked(unit *Unit) ([]Need, error) {
-	if !b.ForTree() || !unit.IsLLVMs() || unit.IsProgram() {
+func unlinkedNeeds(b *build.Build, unit *units.Unit) ([]linkNeed, error) {
+	if unit.IsProgram() || cmakescan.Has(unit.Args, "MODULE") == build.Yes { // a plugin takes LLVM from the tool that loads it
 		return nil, nil
 	}
-	llvm, err := b.backend.NeedLLVM()
+	if !unit.IsLLVMs() {
+		return nil, model.Unknownf("%s is declared with %s, so what it links is up to the project", unit.Name, unit.Command.Name)
+	}
+	if slices.ContainsFunc(unit.LinkComponents, func(w cmakescan.Word) bool { return !w.Known() }) {
+		return nil, model.Unknownf("some of what %s links is not known", unit.Name)
+	}
+	llvm, err := b.Backend.NeedLLVM()
 	if err != nil {
 		return nil, err
 	}
-	components, err := ComponentsOf(llvm)
+	components, err := build.ComponentsOf(llvm)
 	if err = cmp.Or(err, b.Doubt(unit.Dir.Path)); err != nil {
 		return nil, err
 	}
 	cmake, _ := features.CMakeOf(llvm)
-	if _, described := b.DescriptionOf(unit.Library); cmake.LLVMBuild && (!described || b.hasBrokenDescription()) {
-		return nil, nil // all that it should link is missing, for one reason
+	if _, described := b.DescriptionOf(unit.Library); cmake.LLVMBuild && (!described || slices.ContainsFunc(b.LLVMBuilds, func(f *cmakescan.LLVMBuild) bool { return len(f.Errors) > 0 })) {
+		return nil, model.Unknownf("no readable LLVMBuild.txt says what %s links", unit.Name)
 	}
-	return b.unlinked(unit, components), nil
+	return unlinked(b, unit, components), nil
 }
 
-func (b *Build) unlinked(unit *Unit, components *Components) []Need {
-	linked := b.linked(unit.Library)
+func unlinked(b *build.Build, unit *units.Unit, components *build.Components) []linkNeed {
+	linked := b.Linked(unit.Library)
 	for i, word := range linked {
 		if known, _ := b.IsComponent(word.Text); !known && word.Known() {
-			linked[i].Text = b.MeantComponent(word.Text)
+			linked[i].Text = meantComponent(b, word.Text)
 		}
 	}
-	if names(linked, "all", b.backend.Name) != No || cmakescan.Has(unit.LinkLibraries, "LLVM") != No {
+	if build.Names(linked, "all", b.Backend.Name) != build.No || cmakescan.Has(unit.LinkLibraries, "LLVM") != build.No {
 		return nil
 	}
-	var needs []Need
+	var needs []linkNeed
 	lacks := func(name, alias string) bool {
-		return names(linked, name, alias) == No && !slices.ContainsFunc(needs, func(n Need) bool { return n.Component == name || n.Component == alias })
+		return build.Names(linked, name, alias) == build.No && !slices.ContainsFunc(needs, func(n linkNeed) bool { return n.Component == name || n.Component == alias })
 	}
-	add := func(need Need) {
+	add := func(need linkNeed) {
 		if need.At.Valid() {
 			needs = append(needs, need)
 		}
 	}
-	headers := b.headersOf(unit)
-	for _, provider := range Units(b.backend) {
-		if provider != unit && b.Links(unit.Library, provider.Library) == No && lacks(provider.Component(), "") {
-			add(b.needOfOwn(unit, headers, provider))
+	headers := headersOf(b, unit)
+	for _, provider := range units.Of(b.Backend) {
+		if provider != unit && b.Links(unit.Library, provider.Library) == build.No && lacks(provider.Component(), "") {
+			add(needOfOwn(b, unit, headers, provider))
 		}
 	}
 	for _, name := range llvmHeadersOf(unit) {
-		if component := components.ownerOf(b.backend.LLVM, name); component != nil && lacks(component.Name, component.Alias) {
-			add(b.needOfLLVM(unit, headers, name, component))
+		if component := ownerOf(components, b.Backend.LLVM, name); component != nil && lacks(component.Name, component.Alias) {
+			add(needOfLLVM(b, unit, headers, name, component))
 		}
 	}
 	if lacks("Target", "") {
 		add(needOfTargetMachine(unit, headers))
 	}
 	if lacks("Support", "") {
-		needs = append(needs, b.needOfABICheck(unit)...)
+		needs = append(needs, needOfABICheck(b, unit)...)
 	}
 	return needs
 }
@@ -91,13 +99,13 @@ var tables = []struct{ user, owner string }{
 }
 
 // headersOf returns the backend's headers that a unit certainly includes.
-func (b *Build) headersOf(unit *Unit) []*cppscan.File {
+func headersOf(b *build.Build, unit *units.Unit) []*cppscan.File {
 	var headers []*cppscan.File
 	seen := map[string]bool{"": true}
 	for _, inclusion := range unit.Inclusions {
 		if !seen[inclusion.Found] && !inclusion.Maybe {
 			seen[inclusion.Found] = true
-			if header := code.Of(b.backend).File(inclusion.Found); header != nil {
+			if header := code.Of(b.Backend).File(inclusion.Found); header != nil {
 				headers = append(headers, header)
 			}
 		}
@@ -112,7 +120,7 @@ var pervasive = []string{
 }
 
 // llvmHeadersOf returns the headers of LLVM's whose declarations a unit may use.
-func llvmHeadersOf(unit *Unit) []string {
+func llvmHeadersOf(unit *units.Unit) []string {
 	var names []string
 	for _, inclusion := range unit.Inclusions {
 		if !inclusion.Maybe && strings.HasPrefix(inclusion.Path, "llvm/") {
@@ -124,7 +132,7 @@ func llvmHeadersOf(unit *Unit) []string {
 }
 
 // under returns the #include of a step's output under a guard, or nil.
-func (u *Unit) under(guard string) *Inclusion {
+func under(u *units.Unit, guard string) *units.Inclusion {
 	for i, inclusion := range u.Inclusions {
 		if inclusion.Step != nil && !inclusion.Maybe && slices.ContainsFunc(inclusion.Defined, func(m *cppscan.Macro) bool { return m.Name == guard }) {
 			return &u.Inclusions[i]
@@ -133,24 +141,24 @@ func (u *Unit) under(guard string) *Inclusion {
 	return nil
 }
 
-func (b *Build) needOfOwn(unit *Unit, headers []*cppscan.File, provider *Unit) Need {
-	need := Need{Component: provider.Component(), Own: provider.Library}
+func needOfOwn(b *build.Build, unit *units.Unit, headers []*cppscan.File, provider *units.Unit) linkNeed {
+	need := linkNeed{Component: provider.Component(), Own: provider.Library}
 	for _, table := range tables {
-		if user, owner := unit.under(table.user), provider.under(table.owner); user != nil && owner != nil && user.Step == owner.Step {
+		if user, owner := under(unit, table.user), under(provider, table.owner); user != nil && owner != nil && user.Step == owner.Step {
 			need.What, need.At = "the table behind "+table.user, user.Span
 			return need
 		}
 	}
 	// An overload of the same name may be defined in another library.
 	elsewhere := func(owner, name string) bool {
-		return slices.ContainsFunc(code.Of(b.backend).Named(name), func(decl *cppscan.Decl) bool {
+		return slices.ContainsFunc(code.Of(b.Backend).Named(name), func(decl *cppscan.Decl) bool {
 			return decl.BodySpan.Valid() && decl.Kind == cppscan.FunctionDecl && !slices.Contains(provider.Files, decl.File) &&
 				(owner == "" || decl.Owner() == owner)
 		})
 	}
 	for _, header := range headers {
 		// What TargetInfo defines is declared anywhere.
-		if filepath.Dir(header.Source.Path) == provider.Dir.Path || provider.Dir.Path == b.backend.Path("TargetInfo") {
+		if filepath.Dir(header.Source.Path) == provider.Dir.Path || provider.Dir.Path == b.Backend.Path("TargetInfo") {
 			if need.What, need.At = newExports(header, provider.Files).firstUse(unit, headers, elsewhere); need.At.Valid() {
 				break
 			}
@@ -159,17 +167,17 @@ func (b *Build) needOfOwn(unit *Unit, headers []*cppscan.File, provider *Unit) N
 	return need
 }
 
-func (b *Build) needOfLLVM(unit *Unit, headers []*cppscan.File, name string, component *Component) Need {
-	llvm, stem := b.backend.LLVM, strings.TrimSuffix(path.Base(name), ".h")
+func needOfLLVM(b *build.Build, unit *units.Unit, headers []*cppscan.File, name string, component *build.Component) linkNeed {
+	llvm, stem := b.Backend.LLVM, strings.TrimSuffix(path.Base(name), ".h")
 	if slices.Contains(pervasive, name) && !slices.ContainsFunc(unit.Files, func(file *cppscan.File) bool { return file.Mentions(stem) }) {
-		return Need{}
+		return linkNeed{}
 	}
 	header, err := code.LLVMFile(llvm, filepath.Join(llvm.IncludeDir(), name))
 	if err != nil {
-		return Need{}
+		return linkNeed{}
 	}
 	shadowed := func(owner, name string) bool {
-		return slices.ContainsFunc(code.Of(b.backend).Named(cmp.Or(owner, name)), func(decl *cppscan.Decl) bool {
+		return slices.ContainsFunc(code.Of(b.Backend).Named(cmp.Or(owner, name)), func(decl *cppscan.Decl) bool {
 			// A field named as a class makes only `Class(...)` unclear.
 			return decl.Kind != cppscan.ForwardDecl && (decl.Kind != cppscan.VariableDecl || owner == "" || owner == name)
 		})
@@ -188,26 +196,26 @@ func (b *Build) needOfLLVM(unit *Unit, headers []*cppscan.File, name string, com
 		}
 		what, at = newExports(header, definitions).firstUse(unit, headers, shadowed)
 	}
-	return Need{Component: cmp.Or(component.Alias, component.Name), What: what, At: at}
+	return linkNeed{Component: cmp.Or(component.Alias, component.Name), What: what, At: at}
 }
 
 // needOfTargetMachine finds a target machine, whose table refers to Target through whatever base it has.
-func needOfTargetMachine(unit *Unit, headers []*cppscan.File) Need {
+func needOfTargetMachine(unit *units.Unit, headers []*cppscan.File) linkNeed {
 	for _, header := range headers {
 		for _, base := range []string{"CodeGenTargetMachineImpl", "LLVMTargetMachine"} {
 			for use := range header.Uses(base) {
-				if heir := header.DeclAt(use); heir != nil && heir.Kind == cppscan.ClassDecl && !heir.BodySpan.Contains(use) && unit.definesMethodOf(heir.Name) {
-					return Need{Component: "Target", What: "TargetMachine", At: use}
+				if heir := header.DeclAt(use); heir != nil && heir.Kind == cppscan.ClassDecl && !heir.BodySpan.Contains(use) && definesMethodOf(unit, heir.Name) {
+					return linkNeed{Component: "Target", What: "TargetMachine", At: use}
 				}
 			}
 		}
 	}
-	return Need{}
+	return linkNeed{}
 }
 
 // needOfABICheck finds an #include that leads to abi-breaking.h, which refers to a variable of Support.
-func (b *Build) needOfABICheck(unit *Unit) []Need {
-	llvm := b.backend.LLVM
+func needOfABICheck(b *build.Build, unit *units.Unit) []linkNeed {
+	llvm := b.Backend.LLVM
 	seen := map[string]bool{}
 	var leads func(name string) bool
 	leads = func(name string) bool {
@@ -221,7 +229,7 @@ func (b *Build) needOfABICheck(unit *Unit) []Need {
 	}
 	for _, inclusion := range unit.Inclusions {
 		if !inclusion.Maybe && leads(inclusion.Path) {
-			return []Need{{Component: "Support", What: "the ABI check in " + inclusion.Path, At: inclusion.Span}}
+			return []linkNeed{{Component: "Support", What: "the ABI check in " + inclusion.Path, At: inclusion.Span}}
 		}
 	}
 	return nil
@@ -233,7 +241,7 @@ var headerHomes = map[string]string{"ADT": "Support", "IR": "Core", "Utils": "Tr
 func isUmbrella(header string) bool { return path.Dir(header) == "llvm/Transforms" }
 
 // ownerOf returns the component that most likely implements one of LLVM's headers, or nil.
-func (c *Components) ownerOf(llvm *model.LLVM, header string) *Component {
+func ownerOf(c *build.Components, llvm *model.LLVM, header string) *build.Component {
 	name, ok := strings.CutPrefix(header, "llvm/")
 	if !ok {
 		return nil
