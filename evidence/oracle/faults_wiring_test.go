@@ -46,7 +46,7 @@ var _ = register("wiring", []Fault{
 		Want:  want("cmake-syntax-error", infoList, "// The registry"),
 	}, {
 		Name:  "path-with-a-backslash",
-		Edits: edits(replace(topList, folderLines, "include_directories(..\\MyISA)\n"+folderLines)),
+		Edits: edits(replace(topList, folderLines, "include_directories(..\\Shared)\n"+folderLines)),
 		Want:  want("cmake-syntax-error", topList, "include_directories"),
 		Says:  "Invalid character escape",
 	}, {

@@ -15,6 +15,7 @@ import (
 	"backendlint/internal/memo"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/build"
 )
 
 // Code is the C++ of one backend, whether or not CMake lists it.
@@ -36,7 +37,7 @@ func Of(b *model.Backend) *Code {
 }
 
 var scanBackend = model.PerBackend(func(b *model.Backend) (*Code, error) {
-	paths := b.Files()
+	paths := slices.DeleteFunc(slices.Clone(b.Files()), build.Of(b).IsInCopy)
 	scanned := make([]*cppscan.File, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
