@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"backendlint/evidence/fixture"
@@ -43,6 +44,9 @@ func checkConsequence(t *testing.T, tc *Toolchain, fault Fault, good, bad fixtur
 		t.Fatal(err)
 	}
 	fault.GCC = fault.GCC || cmp.Or(fault.Stage, rule.Doc.Stage) == rules.Compile
+	if len(fault.Miscomputes) > 0 && fault.Assemble == "" {
+		fault.IR = cmp.Or(fault.IR, Computations)
+	}
 	// Unless the good backend passes the same trial, a failure proves nothing.
 	before := checkWorks(t, tc, good, fault.Variant)
 	after := mustBuild(t, tc, bad, fault.Variant)
@@ -78,6 +82,10 @@ func judge(fault Fault, rule *rules.Rule, before, after Outcome) (problems []str
 		}
 	case len(after.Failed) > 0:
 		claim(false, "the fault is not silent: the toolchain fails at "+string(after.Failed[0]))
+	case len(fault.Miscomputes) > 0:
+		wrong := before.Output.WrongResults(fault.Miscomputes)
+		claim(len(wrong) == 0, "the good backend computes wrong results: "+excerpt(strings.Join(wrong, "; ")))
+		claim(len(after.Output.WrongResults(fault.Miscomputes)) > 0, "every result is right")
 	case fault.Unchanged:
 		claim(same, "the output differs from the good backend's")
 	default:

@@ -60,6 +60,9 @@ type Fault struct {
 	// Unchanged makes a silent fault one whose output equals the good one's: an option that is
 	// ignored, a file that is never read.
 	Unchanged bool
+	// Miscomputes holds a silent fault to a wrong result. In the simulator, the good backend's object
+	// gets all of these calls right and the bad one's does not. With no IR, they call [Computations].
+	Miscomputes []Call
 	// InTree names the function of LLVM that decides the consequence, for a fault that only a build
 	// of LLVM's whole tree could show. The toolchain is not run.
 	InTree string
