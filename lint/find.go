@@ -3,9 +3,11 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
+	"backendlint/internal/memo"
 	"backendlint/internal/source"
 	"backendlint/lint/catalog"
 	"backendlint/lint/config"
@@ -18,19 +20,36 @@ func Find(files *source.FS, request Request) ([]*Checked, error) {
 	if _, err := catalog.Select(request.Select, request.Ignore); err != nil {
 		return nil, err
 	}
-	finder := finder{model.NewWorkspace(files), request}
-	byFolder := map[string]*Checked{}
+	f := &finder{workspace: model.NewWorkspace(files), request: request, dirs: map[string]config.Config{}}
+	if request.LLVM != "" && request.LLVM != model.NoLLVM {
+		if _, err := f.workspace.OpenLLVM(request.LLVM); err != nil {
+			return nil, err
+		}
+	}
 	for _, path := range request.Paths {
-		found, err := finder.at(path)
+		dirs, err := f.workspace.Folders(path)
+		if err == nil {
+			err = f.add(path, dirs)
+		}
 		if err != nil {
 			return nil, err
 		}
-		for _, checked := range found {
-			// Of two ways to one folder, the one through a tree's symlink knows the LLVM.
-			folder := source.RealPath(checked.Backend.Dir)
-			if earlier := byFolder[folder]; earlier == nil || checked.Backend.InTree && !earlier.Backend.InTree {
-				byFolder[folder] = checked
-			}
+	}
+	for _, path := range request.Deleted {
+		if err := f.add(path, f.workspace.FoldersConcerned(path)); err != nil {
+			return nil, err
+		}
+	}
+	byFolder := map[string]*Checked{}
+	for _, dir := range slices.Sorted(maps.Keys(f.dirs)) {
+		checked, err := f.open(dir, f.dirs[dir])
+		if err != nil {
+			return nil, err
+		}
+		// Of two ways to one folder, the one through a tree's symlink knows the LLVM.
+		folder := source.RealPath(dir)
+		if earlier := byFolder[folder]; earlier == nil || checked.Backend.InTree && !earlier.Backend.InTree {
+			byFolder[folder] = checked
 		}
 	}
 	var backends []*Checked
@@ -54,53 +73,54 @@ func FindOne(files *source.FS, request Request) (*Checked, error) {
 }
 
 type finder struct {
-	workspace *model.Workspace
-	request   Request
+	workspace  *model.Workspace
+	request    Request
+	dirs       map[string]config.Config // the backends to check
+	exceptions memo.Map[string, error]  // by the path of the settings
 }
 
-func (f finder) at(path string) ([]*Checked, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	outer, err := config.Find(f.workspace.FS, abs)
-	if err != nil {
-		return nil, err
-	}
-	backends, err := f.workspace.Find(path, f.options(outer))
-	if err != nil {
-		return nil, err
-	}
-	var found []*Checked
-	for _, backend := range backends {
-		// A backend gets the same settings whichever path led to it.
-		own, err := config.Find(f.workspace.FS, backend.Dir)
-		if err != nil {
-			return nil, err
-		}
-		if own.Excludes(backend.Dir) {
+// add takes the folders that path stands for.
+func (f *finder) add(path string, dirs []string) error {
+	for _, dir := range dirs {
+		if _, known := f.dirs[dir]; known {
 			continue
 		}
-		if f.options(own) != f.options(outer) {
-			again, err := f.workspace.Find(backend.Dir, f.options(own))
-			if err != nil {
-				return nil, err
-			}
-			backend = again[0]
-		}
-		selected, ignored := f.request.Select, f.request.Ignore
-		if len(selected) == 0 {
-			selected, ignored = own.Select, slices.Concat(ignored, own.Ignore)
-		}
-		chosen, err := catalog.Select(selected, ignored)
+		// A backend gets the same settings whichever path led to it.
+		settings, err := config.Find(f.workspace.FS, dir)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		found = append(found, &Checked{Job: runner.Job{Backend: backend, Rules: chosen}, Config: own})
+		if !settings.Excludes(dir) {
+			f.dirs[dir] = settings
+		} else if err := f.checkExclusion(path, dir, dirs, settings); err != nil {
+			return err
+		}
 	}
-	return found, nil
+	return nil
 }
 
-func (f finder) options(c config.Config) model.Options {
-	return model.Options{LLVM: cmp.Or(f.request.LLVM, c.LLVM), Name: cmp.Or(f.request.Name, c.Name)}
+// checkExclusion returns an error where leaving out the backend in dir cannot be what the user wants.
+func (f *finder) checkExclusion(path, dir string, dirs []string, settings config.Config) error {
+	if abs, _ := filepath.Abs(path); source.Within(dir, abs) && f.workspace.FS.IsDir(abs) {
+		return fmt.Errorf("%s: this backend is excluded by %s", path, settings.Path)
+	}
+	return f.exceptions.Value(settings.Path, func() error { return settings.CheckExceptions(dirs) })
+}
+
+func (f *finder) open(dir string, settings config.Config) (*Checked, error) {
+	options := model.Options{LLVM: cmp.Or(f.request.LLVM, settings.LLVM), Name: cmp.Or(f.request.Name, settings.Name)}
+	backend, err := f.workspace.Open(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	selected, ignored := f.request.Select, f.request.Ignore
+	if len(selected) == 0 {
+		selected, ignored = settings.Select, slices.Concat(ignored, settings.Ignore)
+	}
+	chosen, err := catalog.Select(selected, ignored)
+	if err != nil {
+		return nil, err
+	}
+	lacksLLVM := backend.LLVM == nil && options.LLVM != model.NoLLVM
+	return &Checked{Job: runner.Job{Backend: backend, Rules: chosen}, Config: settings, lacksLLVM: lacksLLVM}, nil
 }

@@ -3,20 +3,14 @@
 package lint
 
 import (
-	"context"
 	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
-	"backendlint/lint/catalog"
 	"backendlint/lint/config"
 	"backendlint/lint/fix"
+	"backendlint/lint/git"
 	"backendlint/lint/runner"
-	"backendlint/lint/suppress"
-	"backendlint/model"
-	"backendlint/model/classes"
-	"backendlint/model/names"
-	"backendlint/model/td"
 )
 
 // Request says what to lint. What it sets wins over .backendlint.yaml, but Ignore adds to it.
@@ -26,6 +20,10 @@ type Request struct {
 	Select, Ignore []string
 	Pedantic       bool
 	Baseline       string
+	// Deleted are absolute paths of files that are gone. They stand for backends as Paths do.
+	Deleted []string
+	// Since are the revisions whose findings are left out.
+	Since []*git.Revision
 	// Progress, if not nil, is called as each backend ends.
 	Progress func(done, total int)
 }
@@ -37,9 +35,11 @@ type Checked struct {
 	Config config.Config
 
 	// These count the findings that are left out.
-	HiddenNotes, Suppressed, Baselined int
+	HiddenNotes, Suppressed, Baselined, Preexisting int
 	// StaleEntries counts the baseline's entries that match no finding.
 	StaleEntries int
+
+	lacksLLVM bool // and the user did not ask for that
 }
 
 // Outcome is what a run found.
@@ -67,6 +67,11 @@ func Run(files *source.FS, request Request) (*Outcome, error) {
 			checked.HiddenNotes = checked.drop(func(f diag.Finding) bool { return f.Level == diag.Note })
 		}
 	}
+	for _, revision := range request.Since {
+		if err := dropPreexisting(files, backends, revision); err != nil {
+			return nil, err
+		}
+	}
 	return outcome, nil
 }
 
@@ -87,47 +92,6 @@ func Fix(files *source.FS, request Request) (*fix.Plan, *Outcome, error) {
 		last.Failures = append(last.Failures, runner.Crash{Rule: f.Rule, Backend: f.Backend, Cause: "its fix was left out, because it does not cure: " + f.Message})
 	}
 	return plan, last, nil
-}
-
-// Check runs the rules on what Find gave, and applies comments and settings to the findings.
-// Notes and baselined findings stay.
-func Check(files *source.FS, backends []*Checked, progress func(done, total int)) *Outcome {
-	jobs := make([]runner.Job, len(backends))
-	for i, checked := range backends {
-		jobs[i] = checked.Job
-		if isMostOfAll := 2*len(checked.Rules) > len(catalog.IDs()); isMostOfAll {
-			jobs[i].Ahead = []func(*model.Backend){loadRecords, resolveNames}
-		}
-	}
-	done := 0
-	results := runner.Each(context.Background(), jobs, func(*model.Backend) {
-		if done++; progress != nil {
-			progress(done, len(jobs))
-		}
-	})
-	outcome := &Outcome{Backends: backends}
-	for i, checked := range backends {
-		checked.Result = results[i]
-		checked.Suppressed = suppress.Apply(checked.Job, &checked.Result, catalog.IDs())
-		checked.applySettings()
-		for _, crash := range checked.Crashes {
-			outcome.Failures = append(outcome.Failures, crash)
-		}
-	}
-	outcome.Failures = append(outcome.Failures, files.Failures()...)
-	return outcome
-}
-
-func (c *Checked) applySettings() {
-	c.drop(func(f diag.Finding) bool { return c.Config.Excludes(f.At.Span.File.Path) })
-	for i, finding := range c.Findings {
-		if level, ok := c.Config.Levels[finding.Rule]; ok {
-			c.Findings[i].Level = level
-		}
-		if !fix.Allowed(c.Backend, finding) {
-			c.Findings[i].Fix = nil
-		}
-	}
 }
 
 // drop removes the findings that match, and returns how many there were.
@@ -158,13 +122,4 @@ func (c *Checked) SkippedRules() []string {
 		ids = append(ids, skip.Rule)
 	}
 	return slices.Compact(ids)
-}
-
-// These take the longest. The rules that ask again get the results, and report the errors.
-
-func loadRecords(b *model.Backend) { _, _ = td.Roots(b) }
-
-func resolveNames(b *model.Backend) {
-	_, _ = names.Of(b)
-	classes.Check(b)
 }

@@ -31,6 +31,15 @@ func (b *Backend) Fresh() *Backend {
 	return &Backend{Name: b.Name, Dir: b.Dir, FS: b.FS, LLVM: b.LLVM, InTree: b.InTree}
 }
 
+// In returns the same backend, and its LLVM, as another workspace shows them.
+func (b *Backend) In(w *Workspace) *Backend {
+	other := &Backend{Name: b.Name, Dir: b.Dir, FS: w.FS, InTree: b.InTree}
+	if b.LLVM != nil {
+		other.LLVM = w.llvmAt(b.LLVM.Root)
+	}
+	return other
+}
+
 // NeedLLVM returns the backend's LLVM, or the unknown that says how to name one.
 func (b *Backend) NeedLLVM() (*LLVM, error) {
 	if b.LLVM == nil {
@@ -90,6 +99,11 @@ func IsCppSource(path string) bool {
 // IsCppHeader reports whether path names a C++ header.
 func IsCppHeader(path string) bool {
 	return slices.Contains([]string{".h", ".hpp", ".hh", ".hxx"}, filepath.Ext(path))
+}
+
+// IsSource reports whether path names a file in one of a backend's languages.
+func IsSource(path string) bool {
+	return isBackendSource(path) || slices.Contains([]string{".cmake", ".def", ".inc", ".c"}, filepath.Ext(path))
 }
 
 func isBackendSource(path string) bool {

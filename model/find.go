@@ -22,15 +22,35 @@ type Workspace struct {
 // NewWorkspace returns a workspace that reads through files.
 func NewWorkspace(files *source.FS) *Workspace { return &Workspace{FS: files} }
 
+// NoLLVM, as Options.LLVM, asks for the checks that need none.
+const NoLLVM = "none"
+
 // Options say what cannot be inferred from a path.
 type Options struct {
-	LLVM string // as OpenLLVM takes it; empty for the tree that encloses the path
+	// LLVM is as OpenLLVM takes it, or NoLLVM. The default is the tree that encloses the backend,
+	// or else the LLVM that its build folder is configured with.
+	LLVM string
 	Name string
 }
 
-// Find returns the backends that path names or concerns, in a fixed order. A file that has
-// nothing to do with any backend gives none; a folder without one is an error.
+// Find opens each of the Folders of path.
 func (w *Workspace) Find(path string, options Options) ([]*Backend, error) {
+	dirs, err := w.Folders(path)
+	if err != nil {
+		return nil, err
+	}
+	backends := make([]*Backend, len(dirs))
+	for i, dir := range dirs {
+		if backends[i], err = w.Open(dir, options); err != nil {
+			return nil, err
+		}
+	}
+	return backends, nil
+}
+
+// Folders returns those of the backends that path names or concerns, in a fixed order. A file that
+// has nothing to do with any backend gives none; a folder without one is an error.
+func (w *Workspace) Folders(path string) ([]string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -39,34 +59,24 @@ func (w *Workspace) Find(path string, options Options) ([]*Backend, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var named *LLVM
-	if options.LLVM != "" {
-		if named, err = w.OpenLLVM(options.LLVM); err != nil {
-			return nil, err
-		}
+	if !isDir {
+		return w.FoldersConcerned(abs), nil
 	}
-	var dirs []string
-	switch dir, ok := w.enclosingBackend(abs, isDir); {
-	case ok:
-		dirs = []string{dir}
-	case isDir:
-		dirs = w.backendsBelow(abs)
-	default:
-		dirs = w.backendsConcerned(abs)
+	if dir, ok := w.enclosingBackend(abs, true); ok {
+		return []string{dir}, nil
 	}
-	if isDir && len(dirs) == 0 {
-		return nil, fmt.Errorf("%s: no LLVM backend is in this folder; name one, such as llvm/lib/Target/MyISA", path)
+	if dirs := w.backendsBelow(abs); len(dirs) > 0 {
+		return dirs, nil
 	}
-	if options.Name != "" && len(dirs) > 1 {
-		return nil, fmt.Errorf("%s: the name %s was given, but there are %d backends here", path, options.Name, len(dirs))
+	return nil, fmt.Errorf("%s: no LLVM backend is in this folder; name one, such as llvm/lib/Target/MyISA", path)
+}
+
+// FoldersConcerned is Folders for the absolute path of a file, which need not exist.
+func (w *Workspace) FoldersConcerned(path string) []string {
+	if dir, ok := w.enclosingBackend(path, false); ok {
+		return []string{dir}
 	}
-	backends := make([]*Backend, len(dirs))
-	for i, dir := range dirs {
-		if backends[i], err = w.open(dir, named, options.Name); err != nil {
-			return nil, err
-		}
-	}
-	return backends, nil
+	return w.backendsConcerned(path)
 }
 
 func (w *Workspace) isDir(path string) (bool, error) {
@@ -82,17 +92,31 @@ func (w *Workspace) isDir(path string) (bool, error) {
 	return false, errors.Unwrap(err)
 }
 
-func (w *Workspace) open(dir string, llvm *LLVM, name string) (*Backend, error) {
-	if llvm == nil {
-		llvm = w.EnclosingLLVM(dir)
+// Open returns the backend in dir. A name that its code contradicts is an error.
+func (w *Workspace) Open(dir string, options Options) (*Backend, error) {
+	b := &Backend{Name: options.Name, Dir: dir, FS: w.FS}
+	switch options.LLVM {
+	case NoLLVM:
+	case "":
+		if b.LLVM = w.EnclosingLLVM(dir); b.LLVM == nil {
+			b.LLVM = w.configuredLLVM(b)
+		}
+	default:
+		var err error
+		if b.LLVM, err = w.OpenLLVM(options.LLVM); err != nil {
+			return nil, err
+		}
 	}
-	b := &Backend{Name: name, Dir: dir, FS: w.FS, LLVM: w.withOverlay(llvm, dir)}
 	mount := b.nameInTree()
 	b.InTree = mount != ""
-	if b.Name == "" {
-		b.Name = mount
+	if b.Name != "" {
+		if other := b.OtherName(); other != "" {
+			return nil, fmt.Errorf("%s: the name %s was given, but this backend's code is named %s; correct --name, or name in the settings",
+				dir, b.Name, other)
+		}
+		return b, nil
 	}
-	if b.Name == "" {
+	if b.Name = mount; b.Name == "" {
 		b.Name = b.inferName()
 	}
 	if b.Name == "" {

@@ -83,7 +83,7 @@ func (w *Workspace) llvmAt(root string) *LLVM {
 }
 
 // OpenLLVM returns the LLVM that dir names: a source tree, a checkout that holds one, an install
-// prefix, or the prefix's lib/cmake/llvm.
+// prefix, a build folder of LLVM, or the lib/cmake/llvm of either.
 func (w *Workspace) OpenLLVM(dir string) (*LLVM, error) {
 	root, err := filepath.Abs(dir)
 	if err != nil {
@@ -91,7 +91,13 @@ func (w *Workspace) OpenLLVM(dir string) (*LLVM, error) {
 	}
 	candidates := []string{root, filepath.Join(root, "llvm")}
 	if hasMark(root, "LLVMConfig.cmake") {
-		candidates = append(candidates, filepath.Join(root, "..", "..", ".."))
+		// Distributions link to that folder from other places.
+		prefix := filepath.Join(root, "..", "..", "..")
+		root = filepath.Join(source.RealPath(root), "..", "..", "..")
+		candidates = append(candidates, prefix, root)
+	}
+	if tree := readCache(filepath.Join(root, cacheName))["LLVM_SOURCE_DIR"]; tree != "" {
+		candidates = append(candidates, tree)
 	}
 	for _, candidate := range candidates {
 		if hasMark(candidate, headersMark) {

@@ -26,16 +26,8 @@ func (b *Backend) inferName() string {
 	const binding, customary = 100, 1
 	votes := map[string]int{}
 	for _, path := range b.Files() {
-		name := filepath.Base(path)
-		votes[nameFromFile(name)] += customary
-		var spelt []string
-		switch {
-		case strings.EqualFold(name, cmakescan.ListName):
-			spelt = namesInCMake(b.FS, path)
-		case IsCppSource(name):
-			spelt = namesInInitializers(b.FS, path)
-		}
-		for _, name := range spelt {
+		votes[nameFromFile(filepath.Base(path))] += customary
+		for _, name := range namesIn(b.FS, path) {
 			votes[name] += binding
 		}
 	}
@@ -46,7 +38,39 @@ func (b *Backend) inferName() string {
 	if folder := filepath.Base(b.Dir); votes[folder] > 0 {
 		votes[folder] += customary
 	}
+	return mostVoted(votes)
+}
+
+func mostVoted(votes map[string]int) string {
 	return slices.MaxFunc(slices.Sorted(maps.Keys(votes)), func(x, y string) int { return cmp.Compare(votes[x], votes[y]) })
+}
+
+// OtherName returns the name that the backend's libraries and initializers have, if none has b.Name.
+// One spelling alone is taken for a slip.
+func (b *Backend) OtherName() string {
+	if slices.Contains(namesInCMake(b.FS, b.Path(cmakescan.ListName)), b.Name) {
+		return ""
+	}
+	votes := map[string]int{"": 1}
+	for _, path := range b.Files() {
+		for _, name := range namesIn(b.FS, path) {
+			if name == b.Name {
+				return ""
+			}
+			votes[name]++
+		}
+	}
+	return mostVoted(votes)
+}
+
+func namesIn(fs *source.FS, path string) []string {
+	switch {
+	case strings.EqualFold(filepath.Base(path), cmakescan.ListName):
+		return namesInCMake(fs, path)
+	case IsCppSource(path):
+		return namesInInitializers(fs, path)
+	}
+	return nil
 }
 
 func namesInInitializers(fs *source.FS, path string) []string {
@@ -90,7 +114,7 @@ func namesInCMake(fs *source.FS, path string) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, "$") })
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" || strings.Contains(name, "$") })
 }
 
 // declaresTarget reports whether a list calls add_llvm_target, as only a backend's top folder does.

@@ -23,12 +23,14 @@ type jsonReport struct {
 }
 
 type jsonBackend struct {
-	Name        string    `json:"name"`
-	Path        string    `json:"path"`
-	LLVM        *jsonLLVM `json:"llvm"`
-	HiddenNotes int       `json:"hiddenNotes"`
-	Suppressed  int       `json:"suppressed"`
-	Baselined   int       `json:"baselined"`
+	Name         string    `json:"name"`
+	Path         string    `json:"path"`
+	LLVM         *jsonLLVM `json:"llvm"`
+	HiddenNotes  int       `json:"hiddenNotes"`
+	Suppressed   int       `json:"suppressed"`
+	Baselined    int       `json:"baselined"`
+	Preexisting  int       `json:"preexisting"`
+	StaleEntries int       `json:"staleBaselineEntries"`
 }
 
 type jsonLLVM struct {
@@ -71,13 +73,13 @@ func JSON(outcome *lint.Outcome, o Options) string {
 	}
 	doc := jsonReport{jsonVersion, o.Version, []jsonBackend{}, []jsonFinding{}, []jsonSkip{}, []string{}}
 	for _, c := range outcome.Backends {
-		backend := jsonBackend{c.Backend.Name, path(c.Backend.Dir), nil, c.HiddenNotes, c.Suppressed, c.Baselined}
+		backend := jsonBackend{c.Backend.Name, path(c.Backend.Dir), nil, c.HiddenNotes, c.Suppressed, c.Baselined, c.Preexisting, c.StaleEntries}
 		if llvm := c.Backend.LLVM; llvm != nil {
 			backend.LLVM = &jsonLLVM{path(llvm.Root), features.VersionOf(llvm).String(), llvm.Installed}
 		}
 		doc.Backends = append(doc.Backends, backend)
 		for _, skip := range c.Skips {
-			doc.Skipped = append(doc.Skipped, jsonSkip(skip))
+			doc.Skipped = append(doc.Skipped, jsonSkip{skip.Rule, skip.Backend, skip.Why, skip.Enable})
 		}
 	}
 	for _, f := range outcome.Findings() {

@@ -19,6 +19,7 @@ type Options struct {
 	Dir     string // the working directory; paths below it are shown relative to it
 	Color   bool
 	Verbose bool
+	OnlyNew bool   // the findings are those of a change
 	Version string // backendlint's
 }
 

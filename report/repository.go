@@ -10,7 +10,7 @@ import (
 )
 
 // repository names files as GitHub needs them: from the root of the checkout that holds the
-// backend, and through no symlink.
+// backend or has it as a submodule, and through no symlink.
 type repository struct {
 	backend *model.Backend
 	root    string
@@ -19,7 +19,7 @@ type repository struct {
 
 func (o Options) repositoryOf(backend *model.Backend) repository {
 	if root := source.Repository(backend.Dir); root != "" {
-		return repository{backend, root, true}
+		return repository{backend, source.Outermost(root), true}
 	}
 	candidates := []string{o.Dir}
 	if llvm := backend.LLVM; llvm != nil && !llvm.Installed {
@@ -38,7 +38,7 @@ func (o Options) repositoryOf(backend *model.Backend) repository {
 func (r repository) path(file *source.File) (string, bool) {
 	target := source.RealPath(file.Path)
 	rel, err := filepath.Rel(r.root, target)
-	return filepath.ToSlash(rel), err == nil && source.Within(r.root, target) && (!r.isGit || source.Repository(target) == r.root)
+	return filepath.ToSlash(rel), err == nil && source.Within(r.root, target) && (!r.isGit || source.Outermost(source.Repository(target)) == r.root)
 }
 
 // placed is a label with the name of its file.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -12,7 +13,8 @@ import (
 )
 
 var stateColors = map[status.State]color.Attribute{
-	status.Done: color.FgGreen, status.Broken: color.FgRed, status.Unknown: color.FgYellow,
+	status.Done: color.FgGreen, status.Broken: color.FgRed,
+	status.Unknown: color.FgYellow, status.Incomplete: color.FgYellow, status.Blocked: color.FgYellow,
 	status.NotStarted: color.Faint, status.NotNeeded: color.Faint,
 }
 
@@ -26,7 +28,9 @@ func Status(checked *lint.Checked, o Options) string {
 		if len(rung.Errors) > 0 {
 			remark = Plural(len(rung.Errors), "error")
 		} else if rung.WaitsFor != "" {
-			remark = "waits for: " + rung.WaitsFor
+			remark = "waits for: " + string(rung.WaitsFor)
+		} else if len(rung.Warnings) > 0 && remark == "" {
+			remark = Plural(len(rung.Warnings), "warning")
 		}
 		gap := strings.Repeat(" ", len(status.NotStarted)-len(rung.State)+2)
 		fmt.Fprintf(&out, "  %-22s%s%s\n", rung.Title, o.paint(string(rung.State), stateColors[rung.State]), prefixed(gap, Printable(remark)))
@@ -34,9 +38,9 @@ func Status(checked *lint.Checked, o Options) string {
 	switch next, ok := status.Next(ladder); {
 	case !ok:
 		out.WriteString("\nNo step is known to be left.\n")
-	case len(next.Errors) > 0:
+	case len(next.Errors) > 0 || next.State == status.Incomplete:
 		out.WriteString("\nNext: correct this.\n\n")
-		o.writeFinding(&out, next.Errors[0])
+		o.writeFinding(&out, slices.Concat(next.Errors, next.Warnings)[0])
 		fmt.Fprintf(&out, "`backendlint %s` shows every finding.\n", Printable(o.Path(checked.Backend.Dir)))
 	default:
 		fmt.Fprintf(&out, "\nNext: %s.\n", Printable(cmp.Or(next.Detail, next.Start)))

@@ -8,6 +8,7 @@ import (
 	"github.com/fatih/color"
 
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/lint"
 	"backendlint/lint/fix"
 	"backendlint/model"
@@ -33,9 +34,10 @@ func Summary(outcome *lint.Outcome, o Options) string {
 	if stale := total(outcome, func(c *lint.Checked) int { return c.StaleEntries }); stale > 0 {
 		fmt.Fprintf(&out, "No longer found: %s of the baseline; --write-baseline updates it.\n", Plural(stale, "finding"))
 	}
-	if len(outcome.Backends) > namesShown && len(outcome.Findings()) > 0 && outcome.Backends[0].Config.Path == "" {
+	if len(outcome.Backends) > namesShown && len(outcome.Findings()) > 0 && outcome.Backends[0].Config.Path == "" && !o.OnlyNew {
 		out.WriteString(`To check only your own, put this in .backendlint.yaml: exclude: ["**/lib/Target/*", "!**/lib/Target/MyISA"]` + "\n")
 	}
+	o.writeUnread(&out, outcome)
 	skipped, checks := 0, 0
 	for _, checked := range outcome.Backends {
 		skipped, checks = skipped+len(checked.SkippedRules()), checks+len(checked.Rules)
@@ -48,6 +50,21 @@ func Summary(outcome *lint.Outcome, o Options) string {
 		out.WriteString(".\n")
 	}
 	return defuse(out.String())
+}
+
+// writeUnread names each file of the user's that did not parse.
+func (o Options) writeUnread(out *strings.Builder, outcome *lint.Outcome) {
+	named := map[string]bool{}
+	for _, checked := range outcome.Backends {
+		for _, skip := range checked.Skips {
+			at, llvm := skip.Unread, checked.Backend.LLVM
+			if !at.Valid() || named[at.File.Path] || llvm != nil && llvm.Installed && source.Within(llvm.IncludeDir(), at.File.Path) {
+				continue
+			}
+			named[at.File.Path] = true
+			fmt.Fprintf(out, "Could not read all of %s: see line %d.\n", Printable(o.Path(at.File.Path)), at.Line())
+		}
+	}
 }
 
 func total(outcome *lint.Outcome, count func(*lint.Checked) int) int {
@@ -122,20 +139,16 @@ func (o Options) tally(outcome *lint.Outcome) string {
 }
 
 func leftOut(outcome *lint.Outcome) string {
-	notes, suppressed, baselined := 0, 0, 0
-	for _, checked := range outcome.Backends {
-		notes, suppressed, baselined = notes+checked.HiddenNotes, suppressed+checked.Suppressed, baselined+checked.Baselined
-	}
 	var parts []string
-	if notes > 0 {
-		parts = append(parts, Plural(notes, "note")+" (see --pedantic)")
+	add := func(noun, where string, count func(*lint.Checked) int) {
+		if sum := total(outcome, count); sum > 0 {
+			parts = append(parts, Plural(sum, noun)+" "+where)
+		}
 	}
-	if suppressed > 0 {
-		parts = append(parts, Plural(suppressed, "finding")+" suppressed by comments")
-	}
-	if baselined > 0 {
-		parts = append(parts, Plural(baselined, "finding")+" in the baseline")
-	}
+	add("note", "(see --pedantic)", func(c *lint.Checked) int { return c.HiddenNotes })
+	add("finding", "suppressed by comments", func(c *lint.Checked) int { return c.Suppressed })
+	add("finding", "in the baseline", func(c *lint.Checked) int { return c.Baselined })
+	add("finding", "from before this change", func(c *lint.Checked) int { return c.Preexisting })
 	return strings.Join(parts, ", ")
 }
 

@@ -97,7 +97,7 @@ func (p *Pass) Report(finding diag.Finding) {
 func (p *Pass) Skip(reason error) {
 	skip := diag.Skip{Rule: p.Rule.ID, Backend: p.Backend.Name, Why: reason.Error()}
 	if unknown, ok := errors.AsType[*model.UnknownError](reason); ok {
-		skip.Enable = unknown.Enable
+		skip.Enable, skip.Unread = unknown.Enable, unknown.Unread
 	}
 	p.Skips = append(p.Skips, skip)
 }

@@ -56,7 +56,8 @@ func completeRuleIDs(_ *cobra.Command, _ []string, typed string) ([]string, cobr
 
 // backendFlags adds the flags that say what cannot be inferred from a path.
 func backendFlags(cmd *cobra.Command, request *lint.Request) {
-	cmd.Flags().StringVar(&request.LLVM, "llvm", "", "check against the source tree or install prefix in `DIR` (default: the tree that encloses PATH)")
+	cmd.Flags().StringVar(&request.LLVM, "llvm", "",
+		"check against the source tree or install prefix in `DIR`, or none (default: the tree that encloses PATH, or that of its build folder)")
 	cmd.Flags().StringVar(&request.Name, "name", "", "the target's `NAME`, where it cannot be inferred")
 	_ = cmd.MarkFlagDirname("llvm")
 }

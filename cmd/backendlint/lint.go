@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +14,10 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/lint"
+	"backendlint/lint/baseline"
+	"backendlint/lint/config"
 	"backendlint/lint/runner"
+	"backendlint/model"
 	"backendlint/report"
 )
 
@@ -24,7 +28,8 @@ var formats = map[string]func(*lint.Outcome, report.Options) string{
 type lintCommand struct {
 	request                           lint.Request
 	format, color, failOn             *choice
-	output                            string
+	output, since                     string
+	preCommit                         bool
 	verbose, fix, diff, writeBaseline bool
 
 	stdout, stderr io.Writer
@@ -53,7 +58,7 @@ Exit codes: 0 clean, 1 errors or warnings, 2 could not run.`,
 	flags.SortFlags = false
 	backendFlags(cmd, &l.request)
 	l.format = choiceFlag(cmd, "format", "the form of the report", "text", "concise", "json", "sarif", "github")
-	flags.StringVarP(&l.output, "output", "o", "", "write the report to `FILE`; the text report still goes to stdout")
+	flags.StringVarP(&l.output, "output", "o", "", "write the report to `FILE`, and the text report to stdout; - is stdout")
 	l.color = colorFlag(cmd)
 	ruleListFlag(cmd, &l.request.Select, "select", "run only these `RULES`, separated by commas")
 	ruleListFlag(cmd, &l.request.Ignore, "ignore", "do not run these `RULES`")
@@ -62,6 +67,8 @@ Exit codes: 0 clean, 1 errors or warnings, 2 could not run.`,
 	flags.BoolVarP(&l.verbose, "verbose", "v", false, "say which checks were skipped, why, and how to enable them")
 	flags.BoolVar(&l.fix, "fix", false, "correct what has one right answer, and report the rest")
 	flags.BoolVar(&l.diff, "diff", false, "print what --fix would change as a patch, and write nothing")
+	flags.StringVar(&l.since, "since", "", "report only the findings that git revision `REV` does not have")
+	flags.BoolVar(&l.preCommit, "pre-commit", false, "run as a pre-commit hook: report what the commit introduces")
 	flags.StringVar(&l.request.Baseline, "baseline", "", "leave out the findings that are recorded in `FILE`")
 	flags.BoolVar(&l.writeBaseline, "write-baseline", false, "record today's findings in the baseline")
 	return cmd
@@ -72,12 +79,18 @@ func (l *lintCommand) run(cmd *cobra.Command, args []string) error {
 	l.options = reportOptions(cmd, l.color.value)
 	l.options.Verbose = l.verbose
 	l.request.Paths, l.request.Progress = pathsOrHere(args), terminalProgress(l.stderr)
-	wantsReport := l.output != "" || l.format.value != "text"
+	err := l.checkFlags()
 	switch {
-	case l.writeBaseline && (l.fix || l.diff || wantsReport):
-		return errors.New("--write-baseline cannot be used with --fix, --diff, --format or --output")
-	case l.diff && wantsReport:
-		return errors.New("--diff prints a patch, so it cannot be used with --format or --output")
+	case err != nil:
+	case l.since != "":
+		err = l.resolveSince()
+	case l.preCommit && !l.writeBaseline:
+		err = l.limitToCommit(args)
+	}
+	l.options.OnlyNew = len(l.request.Since) > 0
+	switch {
+	case err != nil:
+		return err
 	case l.writeBaseline:
 		return l.runWriteBaseline()
 	case l.diff:
@@ -90,6 +103,32 @@ func (l *lintCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return l.report(outcome, "")
+}
+
+func (l *lintCommand) checkFlags() error {
+	if l.output == "-" {
+		l.output = ""
+	}
+	switch wantsReport := l.output != "" || l.format.value != "text"; {
+	case l.writeBaseline && (l.fix || l.diff || wantsReport || l.since != ""):
+		return errors.New("--write-baseline cannot be used with --fix, --diff, --since, --format or --output")
+	case l.diff && wantsReport:
+		return errors.New("--diff prints a patch, so it cannot be used with --format or --output")
+	case l.output != "" && isInput(l.output):
+		return fmt.Errorf("%s is a source, a baseline or the settings, and --output would overwrite it", l.output)
+	}
+	return nil
+}
+
+// isInput reports whether path is an existing file of a kind that a lint reads.
+func isInput(path string) bool {
+	abs, _ := filepath.Abs(path)
+	if info, err := os.Stat(abs); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	return slices.ContainsFunc([]string{abs, source.RealPath(abs)}, func(name string) bool {
+		return model.IsSource(name) || config.IsSettings(name)
+	}) || baseline.IsBaseline(abs)
 }
 
 // report writes the outcome, with preface before its summary, and returns the exit code.

@@ -89,4 +89,6 @@ type Skip struct {
 	Backend string
 	Why     string
 	Enable  string // how to get the check to run; may be empty
+	// Unread is set when the cause is a place in a file that does not parse.
+	Unread source.Span
 }

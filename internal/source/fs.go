@@ -28,8 +28,9 @@ type FS struct {
 	files   memo.Map[string, *File]
 	folders memo.Map[string, []Entry]
 
-	mu       sync.Mutex
-	failures []error
+	mu         sync.Mutex
+	failures   []error
+	conflicted map[string]*File
 }
 
 // Entry is one name in a folder. A symlink counts as what it points to.
@@ -64,6 +65,9 @@ func (s *FS) Holds(path, text string) (bool, error) {
 // Peek is Read for a file that is wanted once: it is not kept.
 func (s *FS) Peek(path string) (*File, error) {
 	file, err := s.read(path)
+	if err == nil {
+		s.noteConflicts(file)
+	}
 	return file, s.note(path, err)
 }
 

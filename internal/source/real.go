@@ -3,6 +3,7 @@ package source
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // RealPath resolves the symlinks in as much of an absolute path as exists.
@@ -26,4 +27,20 @@ func Repository(path string) string {
 			return ""
 		}
 	}
+}
+
+// Outermost returns the checkout of which the one at root is a submodule, at any depth, or else root.
+func Outermost(root string) string {
+	outer := Repository(filepath.Dir(root))
+	if root == "" || outer == "" || outer == root {
+		return root
+	}
+	rel, _ := filepath.Rel(outer, root)
+	modules, _ := os.ReadFile(filepath.Join(outer, ".gitmodules"))
+	for line := range strings.Lines(string(modules)) {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" && strings.Trim(value, " \t\r\n\"") == filepath.ToSlash(rel) {
+			return Outermost(outer)
+		}
+	}
+	return root
 }

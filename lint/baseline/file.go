@@ -45,6 +45,12 @@ func Read(path string) ([]Entry, error) {
 	return saved.Findings, nil
 }
 
+// IsBaseline tells a baseline from any other file, a JSON report included.
+func IsBaseline(path string) bool {
+	entries, err := Read(path)
+	return err == nil && slices.ContainsFunc(entries, func(e Entry) bool { return e.Count > 0 })
+}
+
 // Update replaces the entries of a baseline, which may be absent, with what change makes of them.
 // Updates by several processes take turns.
 func Update(path string, change func([]Entry) []Entry) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,17 +18,20 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/lint/catalog"
+	"backendlint/model"
 )
 
 // FileName is the name that Find looks for.
 const FileName = ".backendlint.yaml"
+
+const otherFileName = ".backendlint.yml"
 
 const version = 1
 
 // Config is one file's settings. The zero Config changes nothing.
 type Config struct {
 	Path     string // of the file
-	LLVM     string // absolute
+	LLVM     string // absolute, or model.NoLLVM
 	Baseline string // absolute
 	Name     string
 	Select   []string
@@ -39,7 +43,7 @@ type Config struct {
 // Find returns the settings of the nearest file at or above an absolute path.
 func Find(files *source.FS, path string) (Config, error) {
 	for dir := path; ; dir = filepath.Dir(dir) {
-		file, err := files.Read(filepath.Join(dir, FileName))
+		file, err := readIn(files, dir)
 		switch {
 		case err == nil:
 			return parse(file)
@@ -49,6 +53,41 @@ func Find(files *source.FS, path string) (Config, error) {
 			return Config{}, nil
 		}
 	}
+}
+
+func readIn(files *source.FS, dir string) (*source.File, error) {
+	file, err := files.Read(filepath.Join(dir, FileName))
+	other, otherErr := files.Read(filepath.Join(dir, otherFileName))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return other, otherErr
+	case otherErr == nil:
+		return nil, fmt.Errorf("%s has both %s and %s; keep one", dir, FileName, otherFileName)
+	}
+	return file, err
+}
+
+// IsSettings reports whether path has a name that Find looks for.
+func IsSettings(path string) bool {
+	return filepath.Base(path) == FileName || filepath.Base(path) == otherFileName
+}
+
+// CheckExceptions returns an error if a pattern that starts with "!" matches nothing, and so takes
+// nothing back in. The absolute paths in known spare a search of the disk.
+func (c Config) CheckExceptions(known []string) error {
+	for _, pattern := range c.Exclude {
+		glob, negated := strings.CutPrefix(pattern, "!")
+		if !negated || slices.ContainsFunc(known, Config{Path: c.Path, Exclude: []string{glob}}.Excludes) {
+			continue
+		}
+		base, rest := doublestar.SplitPattern(path.Clean(glob))
+		dir := os.DirFS(filepath.Join(filepath.Dir(c.Path), filepath.FromSlash(base)))
+		stop := func(string, fs.DirEntry) error { return fs.SkipAll }
+		if !errors.Is(doublestar.GlobWalk(dir, rest, stop, doublestar.WithNoFollow()), fs.SkipAll) {
+			return fmt.Errorf("%s: %q in exclude matches nothing; globs are relative to this file", c.Path, pattern)
+		}
+	}
+	return nil
 }
 
 // Excludes reports whether the last pattern that matches an absolute path, or a folder above it,
@@ -75,7 +114,7 @@ func parse(file *source.File) (Config, error) {
 	c := Config{Path: file.Path}
 	readers := map[string]func(*yaml.Node) error{
 		"version":  readVersion,
-		"llvm":     func(n *yaml.Node) error { return c.readPath(n, &c.LLVM) },
+		"llvm":     c.readLLVM,
 		"baseline": func(n *yaml.Node) error { return c.readPath(n, &c.Baseline) },
 		"name":     func(n *yaml.Node) error { return n.Decode(&c.Name) },
 		"select":   func(n *yaml.Node) error { return readRules(n, &c.Select) },
@@ -106,6 +145,13 @@ func readVersion(node *yaml.Node) error {
 		return fmt.Errorf("this backendlint reads version %d of the file, not %q", version, node.Value)
 	}
 	return nil
+}
+
+func (c *Config) readLLVM(node *yaml.Node) error {
+	if node.Value == model.NoLLVM {
+		return node.Decode(&c.LLVM)
+	}
+	return c.readPath(node, &c.LLVM)
 }
 
 func (c *Config) readPath(node *yaml.Node, path *string) error {

@@ -2,6 +2,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type State string
 // The states of a rung.
 const (
 	Done       State = "done"
+	Incomplete State = "incomplete" // it fails for some inputs
+	Blocked    State = "blocked"    // it has no error, but cannot work until another rung does
 	Broken     State = "broken"
 	NotStarted State = "not started"
 	NotNeeded  State = "not needed" // the target machine emits its output by itself
@@ -27,14 +30,14 @@ const (
 
 // Rung is one thing that a backend can do.
 type Rung struct {
-	Title string
+	Title rules.Rung
 	State State
-	// Errors are the findings that belong to this rung, in the order in which a build meets them.
-	Errors []diag.Finding
+	// Errors and Warnings are the findings of this rung, in the order in which a build meets them.
+	Errors, Warnings []diag.Finding
 	// Detail says what is missing or unknown, when no finding does.
 	Detail string
-	// WaitsFor is the title of a rung that keeps this one, though done, from working.
-	WaitsFor string
+	// WaitsFor is the rung that blocks this one.
+	WaitsFor rules.Rung
 	// Start says how to begin the rung.
 	Start string
 }
@@ -45,32 +48,44 @@ func Ladder(checked *lint.Checked) []Rung {
 	for _, rule := range checked.Rules {
 		stageOf[rule.ID] = rule.Doc.Stage
 	}
-	errs := slices.DeleteFunc(slices.Clone(checked.Findings), func(f diag.Finding) bool { return f.Level != diag.Error })
-	slices.SortStableFunc(errs, func(a, b diag.Finding) int {
+	findings := slices.Clone(checked.Findings)
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
 		return slices.Index(stages, stageOf[a.Rule]) - slices.Index(stages, stageOf[b.Rule])
 	})
 	backend := checked.Backend
 	ladder := make([]Rung, len(steps))
-	stopsTheBuild := ""
-	for _, f := range errs {
-		i := stepOf(backend, f, stageOf[f.Rule])
-		ladder[i].Errors = append(ladder[i].Errors, f)
-		if stopsTheBuild == "" && slices.Index(stages, stageOf[f.Rule]) < slices.Index(stages, rules.StartUp) {
-			stopsTheBuild = steps[i].title
+	var stopsTheBuild rules.Rung
+	for _, f := range findings {
+		switch i := stepOf(backend, f); f.Level {
+		case diag.Warning:
+			ladder[i].Warnings = append(ladder[i].Warnings, f)
+		case diag.Error:
+			ladder[i].Errors = append(ladder[i].Errors, f)
+			if stopsTheBuild == "" && slices.Index(stages, stageOf[f.Rule]) < slices.Index(stages, rules.StartUp) {
+				stopsTheBuild = steps[i].title
+			}
 		}
 	}
 	for i, s := range steps {
 		rung := &ladder[i]
 		rung.Title, rung.Start = s.title, strings.ReplaceAll(s.start, "<T>", backend.Name)
-		rung.State, rung.Detail = s.stateIn(backend, len(rung.Errors) > 0)
-		if rung.State != Done || i == configures {
+		if rung.State, rung.Detail = s.stateIn(backend, len(rung.Errors) > 0); rung.State != Done {
 			continue
 		}
-		rung.WaitsFor = stopsTheBuild
-		if below := ladder[s.restsOn]; below.State == Broken || below.State == NotStarted {
-			rung.WaitsFor = below.Title
-		} else if below.WaitsFor != "" {
-			rung.WaitsFor = below.WaitsFor
+		if below := ladder[s.restsOn]; i != configures {
+			if rung.WaitsFor = cmp.Or(below.WaitsFor, stopsTheBuild); below.State == Broken || below.State == NotStarted {
+				rung.WaitsFor = below.Title
+			}
+		}
+		switch {
+		case rung.WaitsFor != "":
+			rung.State = Blocked
+		case len(rung.Warnings) > 0:
+			rung.State = Incomplete
+		case backend.LLVM == nil:
+			rung.State, rung.Detail = Unknown, "there is no LLVM to check against"
+		case backend.OtherName() != "":
+			rung.State, rung.Detail = Unknown, "the folder is misnamed"
 		}
 	}
 	return ladder
@@ -82,7 +97,7 @@ func Next(ladder []Rung) (Rung, bool) {
 		func(r Rung) bool {
 			return len(r.Errors) > 0 || r.Title == steps[configures].title && r.State == NotStarted
 		},
-		func(r Rung) bool { return r.State == Broken || r.State == NotStarted },
+		func(r Rung) bool { return r.State == Broken || r.State == NotStarted || r.State == Incomplete },
 	} {
 		if i := slices.IndexFunc(ladder, matches); i >= 0 {
 			return ladder[i], true
@@ -93,17 +108,15 @@ func Next(ladder []Rung) (Rung, bool) {
 
 var stages = []rules.Stage{rules.Configure, rules.TableGen, rules.Compile, rules.Link, rules.StartUp, rules.CodeGen, rules.Silent}
 
-// stepOf sorts a finding under the lowest step that has a word in its rule or message or, failing
-// that, in the name of its file.
-func stepOf(b *model.Backend, f diag.Finding, stage rules.Stage) int {
-	if stage == rules.Configure {
-		return configures
+// stepOf returns the step that a finding states, or else the one to which its file belongs.
+func stepOf(b *model.Backend, f diag.Finding) int {
+	if i := slices.IndexFunc(steps, func(s step) bool { return s.title == f.Rung }); i >= 0 {
+		return i
 	}
-	for _, text := range []string{f.Rule + " " + f.Message, b.Rel(f.At.Span.File.Path)} {
-		for i, s := range steps {
-			if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(text, strings.ReplaceAll(word, "<T>", b.Name)) }) {
-				return i
-			}
+	path := b.Rel(f.At.Span.File.Path)
+	for i, s := range steps {
+		if slices.ContainsFunc(s.fileWords, func(word string) bool { return strings.Contains(path, strings.ReplaceAll(word, "<T>", b.Name)) }) {
+			return i
 		}
 	}
 	return targetMachine

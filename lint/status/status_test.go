@@ -31,12 +31,12 @@ func TestLadder(t *testing.T) {
 		ladder := Ladder(outcome.Backends[0])
 		var got strings.Builder
 		for _, rung := range ladder {
-			if rung.WaitsFor != "" {
+			if rung.State == Blocked {
 				rung.State = "waits"
 			}
 			got.WriteByte(rung.State[0])
 		}
-		if next, _ := Next(ladder); got.String() != test.want || next.Title != test.next {
+		if next, _ := Next(ladder); got.String() != test.want || string(next.Title) != test.next {
 			t.Errorf("%s: got %s and %q, want %s and %q", name, &got, next.Title, test.want, test.next)
 		}
 	}

@@ -8,18 +8,19 @@ import (
 	"backendlint/model"
 	"backendlint/model/code"
 	"backendlint/model/startup"
+	"backendlint/rules"
 )
 
 // step defines a rung. In its strings, <T> is the backend's name.
 type step struct {
-	title   string
+	title   rules.Rung
 	restsOn int
 	// A rung is started by a class with one of these bases, by any of its registrations, or by
 	// what isStarted finds.
 	bases     []string
 	isStarted func(*model.Backend) bool
 	registers []startup.Registration
-	words     []string // by which stepOf knows its findings
+	fileWords []string // in the paths of its files
 	start     string
 }
 
@@ -36,63 +37,63 @@ const (
 
 var steps = []step{
 	configures: {
-		title:     "configures",
+		title:     rules.Configures,
 		isStarted: hasCMakeLists,
-		words:     []string{"CMakeLists.txt", "LLVMBuild.txt"},
+		fileWords: []string{"CMakeLists.txt", "LLVMBuild.txt"},
 		start:     "write a CMakeLists.txt that calls add_llvm_target(<T>CodeGen ...)",
 	},
 	registered: {
-		title:     "registered",
+		title:     rules.Registered,
 		isStarted: func(b *model.Backend) bool { return code.Of(b).Mentions("RegisterTarget") },
 		registers: []startup.Registration{startup.TargetItself},
-		words:     []string{"<T>TargetInfo", "TargetInfo/", "triple-", "Triple."},
+		fileWords: []string{"<T>TargetInfo", "TargetInfo/", "Triple."},
 		start:     "define LLVMInitialize<T>TargetInfo in TargetInfo/, and call RegisterTarget in it",
 	},
 	targetMachine: {
-		title:     "target machine",
+		title:     rules.TargetMachine,
 		restsOn:   registered,
 		isStarted: func(b *model.Backend) bool { return len(startup.Machines(b)) > 0 },
 		registers: []startup.Registration{startup.TargetMachine},
-		words:     []string{"TargetMachine", "Subtarget", "MCAsmInfo", "MCRegInfo", "MCInstrInfo"},
+		fileWords: []string{"TargetMachine", "Subtarget", "MCAsmInfo"},
 		start:     "write <T>TargetMachine, and register it in LLVMInitialize<T>Target",
 	},
 	selects: {
-		title:   "selects instructions",
-		restsOn: targetMachine,
-		bases:   []string{"SelectionDAGISel", "InstructionSelector"},
-		words:   []string{"ISel", "Lowering", "Selector", "Legalizer", "CallingConv", "createPassConfig", "<T>InstrInfo", "<T>RegisterInfo"},
-		start:   "derive from TargetLowering and SelectionDAGISel, and add the selector in addInstSelector",
+		title:     rules.Selects,
+		restsOn:   targetMachine,
+		bases:     []string{"SelectionDAGISel", "InstructionSelector"},
+		fileWords: []string{"ISel", "Lowering", "Selector", "Legalizer", "CallingConv", "<T>InstrInfo", "<T>RegisterInfo"},
+		start:     "derive from TargetLowering and SelectionDAGISel, and add the selector in addInstSelector",
 	},
 	prints: {
-		title:     "prints assembly",
+		title:     rules.Prints,
 		restsOn:   selects,
 		bases:     []string{"AsmPrinter"},
 		registers: []startup.Registration{startup.AsmPrinterPass, startup.MCInstPrinter},
-		words:     []string{"AsmPrinter", "InstPrinter", "AsmWriter", "MCInstLower"},
+		fileWords: []string{"AsmPrinter", "InstPrinter", "MCInstLower"},
 		start:     "derive from AsmPrinter and MCInstPrinter, and register both",
 	},
 	writesObjects: {
-		title:     "writes objects",
+		title:     rules.WritesObjects,
 		restsOn:   prints,
 		bases:     []string{"MCCodeEmitter", "MCAsmBackend"},
 		registers: []startup.Registration{startup.MCCodeEmitter, startup.MCAsmBackend},
-		words:     []string{"CodeEmitter", "AsmBackend", "ObjectWriter", "Fixup", "fixup", "encod"},
+		fileWords: []string{"CodeEmitter", "AsmBackend", "ObjectWriter", "Fixup", "Streamer"},
 		start:     "derive from MCCodeEmitter, MCAsmBackend and an object writer, and register them in LLVMInitialize<T>TargetMC",
 	},
 	parses: {
-		title:     "parses assembly",
+		title:     rules.Parses,
 		restsOn:   registered,
 		bases:     []string{"MCTargetAsmParser"},
 		registers: []startup.Registration{startup.MCAsmParser},
-		words:     []string{"AsmParser", "AsmMatcher"},
+		fileWords: []string{"AsmParser"},
 		start:     "add AsmParser/ with an MCTargetAsmParser built on -gen-asm-matcher, and define LLVMInitialize<T>AsmParser",
 	},
 	disassembles: {
-		title:     "disassembles",
+		title:     rules.Disassembles,
 		restsOn:   registered,
 		bases:     []string{"MCDisassembler"},
 		registers: []startup.Registration{startup.MCDisassembler},
-		words:     []string{"Disassembler", "Decode"},
+		fileWords: []string{"Disassembler"},
 		start:     "add Disassembler/ with an MCDisassembler built on -gen-disassembler, and define LLVMInitialize<T>Disassembler",
 	},
 }

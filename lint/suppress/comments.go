@@ -28,6 +28,9 @@ var (
 
 	directive = lazy(marker + `[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?`)
 	ruleID    = lazy(`[^,\s]+`)
+
+	macroCall      = lazy(`^[A-Z][A-Z\d_]+\(`)
+	endOfStatement = lazy(`[;{}]$|^(case\b.*|default|public|protected|private):$|^include\b`)
 )
 
 // tokensOf returns the pattern for the language of a file, or nil for a file in none of them.
@@ -61,16 +64,19 @@ func scan(file *source.File) []*suppression {
 	bom := file.LineSpan(1).Start
 	for _, token := range tokens().FindAllStringSubmatchIndex(file.Text[bom:], -1) {
 		if token[2] < 0 {
+			// A bracket or a semicolon in a string does not end a statement.
+			copy(code[bom+token[0]:], strings.Repeat("s", token[1]-token[0]))
 			continue
 		}
 		comment := file.Span(bom+token[2], bom+token[3])
 		copy(code[comment.Start:], strings.Repeat(" ", comment.End-comment.Start))
 		found = append(found, inComment(comment)...)
 	}
-	hasCode := func(line int) bool {
+	codeOf := func(line int) string {
 		span := file.LineSpan(line)
-		return strings.TrimSpace(string(code[span.Start:span.End])) != ""
+		return strings.TrimSpace(string(code[span.Start:span.End]))
 	}
+	hasCode := func(line int) bool { return codeOf(line) != "" }
 	for _, s := range found {
 		s.first, s.last = s.span.Line(), s.span.Line()
 		for !hasCode(s.span.Line()) && s.first > 1 && !hasCode(s.first-1) {
@@ -79,8 +85,39 @@ func scan(file *source.File) []*suppression {
 		for !hasCode(s.last) && s.last < file.LineCount() {
 			s.last++
 		}
+		if !hasCode(s.span.Line()) {
+			s.last = statementEnd(file, s.last, codeOf)
+		}
 	}
 	return found
+}
+
+// statementEnd returns the last line of the statement that starts on line first. The block that it
+// opens is no part of it. codeOf gives a line without its comments and strings.
+func statementEnd(file *source.File, first int, codeOf func(line int) string) int {
+	opening := codeOf(first)
+	// These have no semicolon to wait for.
+	endsAtBracket := !usesSemicolons(file.Path) || strings.HasPrefix(opening, "#") || macroCall().MatchString(opening)
+	depth := 0
+	for line := first; line < file.LineCount(); line++ {
+		code := codeOf(line)
+		count := func(bracket string) int { return strings.Count(code, bracket) }
+		if depth += count("(") + count("[") - count(")") - count("]"); depth > 0 || strings.HasSuffix(code, `\`) {
+			continue
+		}
+		if depth < 0 || endsAtBracket || endOfStatement().MatchString(code) || strings.TrimSpace(file.LineSpan(line+1).Text()) == "" {
+			return line
+		}
+		// One item of a list, such as an enumerator, is all that a comment in the list means.
+		if line == first && strings.HasSuffix(code, ",") && count("<") <= count(">") && !strings.Contains(code, " : ") {
+			return line
+		}
+	}
+	return file.LineCount()
+}
+
+func usesSemicolons(path string) bool {
+	return filepath.Ext(path) != ".txt" && filepath.Ext(path) != ".cmake"
 }
 
 func inComment(comment source.Span) []*suppression {

@@ -206,7 +206,7 @@ func (c *Code) Damaged() error {
 	}
 	for _, file := range c.Files {
 		if file.Damage != nil {
-			return c.Unclear(file.Damage.Span, file.Damage.What)
+			return model.Unreadable(file.Damage.Span, file.Damage.What)
 		}
 	}
 	return nil

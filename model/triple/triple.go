@@ -43,7 +43,7 @@ var read = model.PerLLVM(func(llvm *model.LLVM) (*Triple, error) {
 	t := &Triple{code: code.Among(llvm, header), arches: map[string]bool{}}
 	enums := header.Enums("ArchType")
 	if len(enums) == 0 || enums[0].Partial {
-		return nil, model.Unknownf("enum ArchType in Triple.h could not be read")
+		return nil, model.Unreadable(whereEnumBreaks(header, enums), "enum ArchType could not be read")
 	}
 	t.Enum = enums[0]
 	for _, enumerator := range t.Enum.Enumerators {
@@ -62,6 +62,21 @@ var read = model.PerLLVM(func(llvm *model.LLVM) (*Triple, error) {
 	}
 	return t, nil
 })
+
+func whereEnumBreaks(header *cppscan.File, enums []*cppscan.Enum) source.Span {
+	if header.Damage != nil {
+		return header.Damage.Span
+	}
+	if len(enums) == 0 {
+		return header.Source.Top()
+	}
+	for word := range header.Words(enums[0].NameSpan.After().To(enums[0].Span.After())) {
+		if next := cppscan.TokenAfter(word).Text(); next != "," && next != "=" && next != "}" {
+			return word
+		}
+	}
+	return enums[0].NameSpan
+}
 
 // Has reports whether ArchType has an enumerator.
 func (t *Triple) Has(arch string) bool {
@@ -208,7 +223,7 @@ func (t *Triple) GapFor(l *Listing, arch string) (Gap, error) {
 func (t *Triple) Switch(l *Listing) (*cppscan.Node, error) {
 	body := l.Body()
 	if body.Partial {
-		return nil, t.code.Unclear(l.NameSpan, "part of "+l.Name+" could not be read")
+		return nil, model.Unreadable(l.NameSpan, "part of "+l.Name+" could not be read")
 	}
 	for _, statement := range body.Children {
 		if statement.Kind != cppscan.Switch {

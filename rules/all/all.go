@@ -6,6 +6,7 @@ import (
 
 	"backendlint/rules"
 	"backendlint/rules/cxx"
+	"backendlint/rules/files"
 	"backendlint/rules/generated"
 	"backendlint/rules/lowering"
 	"backendlint/rules/startup"
@@ -22,6 +23,7 @@ type Area struct {
 
 // Areas lists the areas in the order of the manual.
 var Areas = []Area{
+	{"files", "Folders and files", files.Rules},
 	{"wiring", "Build wiring", wiring.Rules},
 	{"startup", "Triple and start-up", startup.Rules},
 	{"cxx", "C++ against this LLVM", cxx.Rules},

@@ -19,8 +19,9 @@ var missingRegistration = &rules.Rule{
 		Summary: "An initializer does not register something that llc needs",
 		Finds: "For each `Target` object, what its initializers never reach through the backend's helpers, loops, macros and the RAII forms. " +
 			"One finding lists all that an initializer lacks. A code emitter, an assembler backend, a parser and a disassembler are " +
-			"optional: they are reported, as a warning, when the class exists and is not registered. A backend that is only an MC " +
-			"layer, or that emits its files by itself, needs no code generator.",
+			"optional: they are reported, as a warning, when the class exists and is not registered. A backend that " +
+			"emits its files by itself needs no code generator. An `LLVMInitialize<T>Target` that registers nothing, " +
+			"where there is no target machine yet, is a warning, unless the backend is only an assembler or a disassembler.",
 		Stage:       rules.StartUp,
 		Consequence: "llc stops at an assertion or, in a build without assertions, crashes.",
 		Says: []string{
@@ -69,6 +70,26 @@ var needs = []need{
 	{startup.Disassembler, startup.MCDisassembler, "MCDisassembler", "llvm-objdump would say: no disassembler for target"},
 }
 
+var rungs = map[startup.Registration]rules.Rung{
+	startup.TargetItself: rules.Registered, startup.TargetMachine: rules.TargetMachine,
+	startup.MCRegInfo: rules.TargetMachine, startup.MCInstrInfo: rules.TargetMachine,
+	startup.MCSubtargetInfo: rules.TargetMachine, startup.MCAsmInfo: rules.TargetMachine,
+	startup.MCInstPrinter: rules.Prints, startup.AsmPrinterPass: rules.Prints,
+	startup.MCCodeEmitter: rules.WritesObjects, startup.MCAsmBackend: rules.WritesObjects,
+	startup.MCAsmParser: rules.Parses, startup.MCDisassembler: rules.Disassembles,
+}
+
+// isUnwritten reports whether the target machine to register does not exist yet.
+func isUnwritten(b *model.Backend, n need) bool {
+	return n.what == startup.TargetMachine && len(startup.Machines(b)) == 0
+}
+
+// isOnlyMC reports whether the backend serves llvm-mc or llvm-objdump, and has no part of a code generator.
+func isOnlyMC(b *model.Backend) bool {
+	registry := startup.RegistryOf(b)
+	return (registry.Has(startup.MCAsmParser) || registry.Has(startup.MCDisassembler)) && !startup.StartedCodeGen(b)
+}
+
 func reportUnregistered(p *rules.Pass, initializer *startup.Initializer) {
 	registry := startup.RegistryOf(p.Backend)
 	finding := diag.Finding{Subject: initializer.Name, Level: diag.Warning, At: diag.Label{Span: initializer.Function.NameSpan}}
@@ -90,15 +111,19 @@ func reportUnregistered(p *rules.Pass, initializer *startup.Initializer) {
 			call += " for " + strings.Join(lacking, ", ")
 		}
 		if calls = append(calls, call); len(calls) == 1 {
-			finding.Consequence = n.says
+			finding.Consequence, finding.Rung = n.says, rungs[n.what]
 		}
-		if n.optionalBase == "" {
+		finding.Members = append(finding.Members, call)
+		if n.optionalBase == "" && !isUnwritten(p.Backend, n) {
 			finding.Level = diag.Error
 		}
 	}
 	if len(calls) > 0 {
 		finding.Message = fmt.Sprintf("%s never calls %s", initializer.Function.Name, rules.List(calls))
 		finding.Help = "call TargetRegistry::" + rules.List(calls) + " from it"
+		if initializer.Part == startup.Target && finding.Level == diag.Warning {
+			finding.Help = fmt.Sprintf("write %[1]sTargetMachine, and register it here with RegisterTargetMachine<%[1]sTargetMachine>", p.Backend.Name)
+		}
 		p.Report(finding)
 	}
 }
@@ -123,7 +148,7 @@ func isNeeded(b *model.Backend, n need, object string) bool {
 	case n.what == startup.TargetItself:
 		return true
 	case n.what == startup.TargetMachine:
-		return len(startup.Machines(b)) > 0
+		return len(startup.Machines(b)) > 0 || !isOnlyMC(b)
 	case n.optionalBase != "" && object == "":
 		return len(code.Of(b).Subclasses(n.optionalBase)) > 0
 	case n.optionalBase != "" && n.part != startup.TargetMC:

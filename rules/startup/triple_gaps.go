@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/code"
 	"backendlint/model/triple"
@@ -118,7 +119,7 @@ func (c tripleCase) marchName() string { return cmp.Or(c.Target.Name, c.Name) }
 
 func (c tripleCase) nameGap() (*gap, error) {
 	if c.listing.Body().Partial {
-		return nil, code.Of(c.pass.Backend).Unclear(c.listing.NameSpan, "part of "+c.listing.Name+" could not be read")
+		return nil, model.Unreadable(c.listing.NameSpan, "part of "+c.listing.Name+" could not be read")
 	}
 	g, name := &gap{level: diag.Warning, consequence: "no name would give this architecture"}, c.Name
 	switch c.listing.Name {

@@ -21,7 +21,7 @@ var tripleMissingCase = &rules.Rule{
 			"`TargetDataLayout.cpp`, leaves out. The functions are found in the tree's own source: each one that maps names to " +
 			"architectures, and each whose `switch` has no `default` or aborts for this one. `isLittleEndian` and " +
 			"`getDefaultExceptionHandling` are held to the data layout and to `MCAsmInfo`. There is one finding for each function, " +
-			"and it is an error only where `llc -mtriple` fails.",
+			"and it is an error only where `llc -mtriple` fails. An architecture that the enum lacks too is one finding in all.",
 		Stage:       rules.StartUp,
 		Consequence: "llc does not know the triple, or aborts while it parses it. The other gaps break `-march`, warn under `-Wswitch`, or give a wrong answer silently.",
 		Says: []string{
@@ -46,17 +46,20 @@ var tripleMissingCase = &rules.Rule{
 			return err
 		}
 		arches = slices.DeleteFunc(arches, func(a *arch.Arch) bool { return t.IsAlias(a.Name) || reportMisspelt(p, a) })
-		// Wiring a new architecture in closes the harmless gaps as well.
-		var harmlessFixes []diag.Edit
+		undeclared := slices.DeleteFunc(slices.Clone(arches), func(a *arch.Arch) bool { return t.Has(a.Name) })
+		var consequences []missingCase
 		for _, listing := range t.Listings() {
-			if finding := checkListing(p, t, listing, arches); finding != nil {
-				if p.Report(*finding); finding.Level == diag.Note {
-					harmlessFixes = append(harmlessFixes, finding.Fix...)
-				}
+			finding, lacking := checkListing(p, t, listing, arches)
+			switch {
+			case finding == nil:
+			case len(lacking) > 0 && !slices.ContainsFunc(lacking, func(a *arch.Arch) bool { return t.Has(a.Name) }):
+				consequences = append(consequences, missingCase{listing.Name, *finding})
+			default:
+				p.Report(*finding)
 			}
 		}
-		if undeclared := slices.DeleteFunc(arches, func(a *arch.Arch) bool { return t.Has(a.Name) }); len(undeclared) > 0 {
-			reportUndeclared(p, t, undeclared, harmlessFixes)
+		if len(undeclared) > 0 {
+			reportUndeclared(p, t, undeclared, consequences)
 		}
 		return t.NoSources
 	},
@@ -76,7 +79,22 @@ func reportMisspelt(p *rules.Pass, a *arch.Arch) bool {
 	return misspelt
 }
 
-func reportUndeclared(p *rules.Pass, t *triple.Triple, arches []*arch.Arch, otherFixes []diag.Edit) {
+// missingCase is the finding that a function of Triple would get by itself.
+type missingCase struct {
+	function string
+	finding  diag.Finding
+}
+
+func membersIn(place string, names []string) []string {
+	members := make([]string, len(names))
+	for i, name := range names {
+		members[i] = name + " in " + place
+	}
+	return members
+}
+
+// reportUndeclared gives one finding for all that Triple lacks of architectures that it does not have.
+func reportUndeclared(p *rules.Pass, t *triple.Triple, arches []*arch.Arch, cases []missingCase) {
 	names, registrations := describe(arches)
 	finding := diag.Finding{
 		Subject:     strings.Join(names, ", ") + " in ArchType",
@@ -85,7 +103,16 @@ func reportUndeclared(p *rules.Pass, t *triple.Triple, arches []*arch.Arch, othe
 		Related:     registrations,
 		Consequence: notAMember(arches[0]),
 		Help:        "add " + rules.List(names) + " after the last architecture, and update LastArchType",
-		Fix:         append(t.AddEnumerators(names, p.Backend.Name), otherFixes...),
+		Fix:         t.AddEnumerators(names, p.Backend.Name),
+		Members:     membersIn("ArchType", names),
+	}
+	var functions []string
+	for _, c := range cases {
+		functions, finding.Members = append(functions, c.function), append(finding.Members, c.finding.Members...)
+		finding.Fix = append(finding.Fix, c.finding.Fix...)
+	}
+	if len(functions) > 0 {
+		finding.Help += "\nthen add a case to " + rules.List(functions)
 	}
 	if p.Backend.LLVM.Installed {
 		finding.At, finding.Related, finding.Fix = registrations[0], []diag.Label{finding.At}, nil
@@ -106,7 +133,7 @@ func notAMember(a *arch.Arch) string {
 }
 
 // checkListing gives one finding for all the architectures that a function lacks.
-func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arches []*arch.Arch) *diag.Finding {
+func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arches []*arch.Arch) (*diag.Finding, []*arch.Arch) {
 	function := strings.TrimPrefix(listing.Qualifier+"::"+listing.Name, "::")
 	var finding diag.Finding
 	var lacking []*arch.Arch
@@ -119,7 +146,7 @@ func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arch
 				Consequence: "Triple.cpp would not compile",
 				Help:        "write Triple::" + a.Name,
 				Fix:         []diag.Edit{{Span: scope, Text: "Triple::" + a.Name}},
-			}
+			}, nil
 		}
 		if t.Lists(listing, a.Name) {
 			continue
@@ -139,7 +166,7 @@ func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arch
 		finding.Help = strings.TrimPrefix(finding.Help+"; "+found.help, "; ")
 	}
 	if lacking == nil {
-		return nil
+		return nil, nil
 	}
 	names, registrations := describe(lacking)
 	verb := "has"
@@ -147,8 +174,9 @@ func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arch
 		verb = "have"
 	}
 	finding.Subject = strings.Join(names, ", ") + " in " + listing.Name
+	finding.Members = membersIn(listing.Name, names)
 	finding.Message = fmt.Sprintf("%s %s no case in %s", rules.List(names), verb, function)
 	finding.At = diag.Label{Span: t.Place(listing), Text: "the other architectures are handled here"}
 	finding.Related = slices.Concat(registrations, finding.Related)
-	return &finding
+	return &finding, lacking
 }

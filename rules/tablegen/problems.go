@@ -14,6 +14,13 @@ import (
 // with no suggestion.
 func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) error {
 	return func(p *rules.Pass) error {
+		if p.Backend.LLVM == nil {
+			for _, problem := range td.SyntaxProblems(p.Backend) {
+				if slices.Contains(kinds, problem.Kind) {
+					p.Report(findingOf(problem, help))
+				}
+			}
+		}
 		roots, err := td.Roots(p.Backend)
 		for _, root := range roots {
 			for _, problem := range root.Problems() {
@@ -25,7 +32,7 @@ func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) erro
 				}
 			}
 			if unknowns := root.Unknowns(); len(unknowns) > 0 {
-				p.Skip(model.Unknownf("some of LLVM's TableGen is not understood: %s", unknowns[0].Why))
+				p.Skip(model.Unreadable(unknowns[0].Span, "some of LLVM's TableGen is not understood: "+unknowns[0].Why))
 			}
 		}
 		return err

@@ -1,0 +1,68 @@
+package lint
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/lint/baseline"
+	"backendlint/lint/git"
+	"backendlint/model"
+)
+
+// dropPreexisting removes the findings that the backends have at a revision too, under today's settings.
+func dropPreexisting(files *source.FS, backends []*Checked, revision *git.Revision) error {
+	backends = slices.DeleteFunc(slices.Clone(backends), func(c *Checked) bool { return len(c.Findings) == 0 })
+	if len(backends) == 0 {
+		return nil
+	}
+	overlay, err := revision.Overlay(foldersRead(backends), func(path string) bool {
+		return model.IsSource(strings.TrimSuffix(path, ".in"))
+	})
+	if err != nil {
+		return err
+	}
+	then := backends
+	if len(overlay) > 0 {
+		then = again(files.With(overlay), backends)
+		existing := slices.DeleteFunc(slices.Clone(then), func(c *Checked) bool { return !slices.ContainsFunc(c.Backend.Files(), model.IsSource) })
+		runRules(context.Background(), existing, nil)
+		for _, c := range existing {
+			c.finish()
+		}
+	}
+	for i, c := range backends {
+		known := slices.DeleteFunc(slices.Clone(then[i].Findings), func(old diag.Finding) bool {
+			return slices.ContainsFunc(c.Findings, func(f diag.Finding) bool { return isWorse(f, old) })
+		})
+		c.Preexisting += c.dropKnown(baseline.NewMatcher(baseline.EntriesOf(known)))
+	}
+	return nil
+}
+
+// isWorse reports whether f is old at a higher level.
+func isWorse(f, old diag.Finding) bool {
+	return f.Rule == old.Rule && f.Subject == old.Subject && f.Message == old.Message && f.Level > old.Level
+}
+
+// foldersRead returns where a lint of the backends may read.
+func foldersRead(backends []*Checked) []string {
+	var dirs []string
+	for _, c := range backends {
+		b := c.Backend
+		if dirs = append(dirs, b.Dir); !b.InTree {
+			dirs = append(dirs, b.ProjectTop())
+		}
+		if b.LLVM == nil || b.LLVM.Installed {
+			continue
+		}
+		for _, name := range []string{"CMakeLists.txt", "cmake", "include", "lib", "utils/TableGen", "../cmake", "../clang/lib", "../lld/ELF"} {
+			dirs = append(dirs, filepath.Clean(b.LLVM.Path(name)))
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
