@@ -6,7 +6,10 @@ inputs:
     description: What to lint, one path a line.
     default: "."
   llvm:
-    description: The LLVM source tree or install prefix to check against. By default, the tree that encloses the paths.
+    description: The LLVM source tree or install prefix to check against. By default, the tree that encloses the paths. With none, only the checks that need no LLVM run.
+    default: ""
+  since:
+    description: A git revision, such as the base of a pull request. Only the findings that it does not have are reported.
     default: ""
   fail-on:
     description: The lowest level that fails the job, which is warning, error or never.
@@ -36,10 +39,12 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_LLVM: ${{ inputs.llvm }}
+        INPUT_SINCE: ${{ inputs.since }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_UPLOAD: ${{ inputs.upload }}
     - if: ${{ !cancelled() && steps.lint.outputs.sarif-file != '' }}
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ steps.lint.outputs.sarif-file }}
+        checkout_path: ${{ steps.lint.outputs.checkout-path }}
         category: ${{ inputs.category }}

@@ -40,4 +40,6 @@ jobs:
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: backendlint.sarif
+          # The checkout that holds the backend. Change it if actions/checkout was given a path.
+          checkout_path: ${{ github.workspace }}
           category: backendlint

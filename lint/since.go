@@ -56,11 +56,21 @@ func foldersRead(backends []*Checked) []string {
 		if dirs = append(dirs, b.Dir); !b.InTree {
 			dirs = append(dirs, b.ProjectTop())
 		}
-		if b.LLVM == nil || b.LLVM.Installed {
+		if b.LLVM == nil {
 			continue
 		}
-		for _, name := range []string{"CMakeLists.txt", "cmake", "include", "lib", "utils/TableGen", "../cmake", "../clang/lib", "../lld/ELF"} {
-			dirs = append(dirs, filepath.Clean(b.LLVM.Path(name)))
+		if b.LLVM.Overlay != "" {
+			dirs = append(dirs, filepath.Dir(b.LLVM.Overlay))
+		}
+		for _, name := range []string{"CMakeLists.txt", "cmake", "include", "lib", "utils/TableGen"} {
+			if !b.LLVM.Installed {
+				dirs = append(dirs, filepath.Join(b.LLVM.Root, filepath.FromSlash(name)))
+			}
+		}
+		for project, part := range map[model.Project]string{model.Clang: "lib", model.LLD: "ELF", model.SharedCMake: ""} {
+			if dir := b.LLVM.ProjectDir(project); dir != "" {
+				dirs = append(dirs, filepath.Join(dir, part))
+			}
 		}
 	}
 	slices.Sort(dirs)

@@ -35,7 +35,7 @@ func (b *Backend) Fresh() *Backend {
 func (b *Backend) In(w *Workspace) *Backend {
 	other := &Backend{Name: b.Name, Dir: b.Dir, FS: w.FS, InTree: b.InTree}
 	if b.LLVM != nil {
-		other.LLVM = w.llvmAt(b.LLVM.Root)
+		other.LLVM = w.withOverlay(w.llvmAt(b.LLVM.Root), b.Dir)
 	}
 	return other
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"backendlint/internal/source"
 )
 
 // sharedFiles are the files of an LLVM tree, outside the backends, that the model may read for any backend.
@@ -15,37 +17,38 @@ var sharedFiles = []string{
 	"lib/{Support/Triple,IR/DataLayout}.cpp",
 }
 
+// projectFiles are those of the projects beside LLVM.
+var projectFiles = map[Project]string{SharedCMake: "**", Clang: "lib/{Basic,CodeGen/Targets,Driver}/**", LLD: "ELF/**"}
+
 // backendsConcerned returns the backends that a file outside all of them bears on.
 func (w *Workspace) backendsConcerned(path string) []string {
-	llvm := w.EnclosingLLVM(path)
-	if llvm == nil {
-		return w.backendsOfSibling(path)
-	}
-	rel := llvm.Rel(path)
-	if slices.ContainsFunc(sharedFiles, func(glob string) bool { return doublestar.MatchUnvalidated(glob, rel) }) {
-		return w.backendsOf(llvm)
-	}
-	return nil
-}
-
-// toolchainFiles are the files of a checkout, beside llvm/, that a target is wired into.
-var toolchainFiles = []string{
-	"cmake/**", "clang/lib/Basic/{CMakeLists.txt,Targets.*,Targets/**}", "clang/lib/{CodeGen/Targets,Driver}/**",
-	"lld/ELF/{CMakeLists.txt,Target.*,Driver.cpp,Arch/**}",
-}
-
-// backendsOfSibling is backendsConcerned for a file of clang or lld, or a list of a project that is not LLVM.
-func (w *Workspace) backendsOfSibling(path string) []string {
 	for _, dir := range ancestors(path)[1:] {
-		if root := filepath.Join(dir, "llvm"); isSourceTree(root) {
-			if slices.ContainsFunc(toolchainFiles, func(glob string) bool { return doublestar.MatchUnvalidated(glob, relative(dir, path)) }) {
-				return w.backendsOf(w.llvmAt(root))
+		for _, root := range []string{dir, filepath.Join(dir, "llvm")} {
+			if isSourceTree(root) {
+				if llvm := w.llvmAt(root); llvm.isShared(path) {
+					return w.backendsOf(llvm)
+				}
+				return nil
 			}
-			return nil
+			if isOverlay(root) && IsSource(path) {
+				return w.backendsBelow(dir)
+			}
+		}
+		if hasMark(dir, ".git") {
+			break
 		}
 	}
 	if strings.EqualFold(filepath.Base(path), "CMakeLists.txt") {
 		return w.backendsBelow(filepath.Dir(path))
 	}
 	return nil
+}
+
+func (l *LLVM) isShared(path string) bool {
+	for project, glob := range projectFiles {
+		if dir := l.ProjectDir(project); dir != "" && source.Within(dir, path) {
+			return doublestar.MatchUnvalidated(glob, relative(dir, path))
+		}
+	}
+	return slices.ContainsFunc(sharedFiles, func(glob string) bool { return doublestar.MatchUnvalidated(glob, relative(l.Root, path)) })
 }

@@ -62,20 +62,27 @@ func TestActionScript(t *testing.T) {
 	project, _ := filepath.Abs("..")
 	repository := tempTree(t, faultyRepository)
 	for _, test := range []struct {
-		paths, upload, says string
-		code                int
-		uploads             bool
+		paths, llvm, since, upload, says string
+		code                             int
+		uploads                          bool
 	}{
-		{"my isa\n", "true", "warning[unknown-suppression]", 1, true},
-		{"my isa", "false", "::warning file=my isa/ToyTargetMachine.h,line=1,", 1, false},
-		{"absent", "true", "no such file", 2, false},
+		{"my isa\n", "none", "", "true", "warning[unknown-suppression]", 1, true},
+		{"my isa", "none", "", "false", "::warning file=my isa/ToyTargetMachine.h,line=1,", 1, false},
+		{"absent", "none", "", "true", "no such file", 2, false},
+		{"my isa", "", "", "true", "no LLVM was found", 2, false},
+		{"my isa", "none", "main", "true", "has no commit main", 2, false},
 	} {
 		temp := tempTree(t, map[string]string{"outputs": ""})
 		out, code := run(t, repository, []string{
 			"GITHUB_ACTION_PATH=" + project, "RUNNER_TEMP=" + temp, "GITHUB_OUTPUT=" + filepath.Join(temp, "outputs"),
-			"INPUT_PATHS=" + test.paths, "INPUT_LLVM=", "INPUT_FAIL_ON=warning", "INPUT_UPLOAD=" + test.upload,
+			"INPUT_PATHS=" + test.paths, "INPUT_LLVM=" + test.llvm, "INPUT_SINCE=" + test.since,
+			"INPUT_FAIL_ON=warning", "INPUT_UPLOAD=" + test.upload,
 		}, "bash", filepath.Join(project, "scripts", "action"))
-		sarif, uploads := strings.CutPrefix(strings.TrimSpace(read(t, filepath.Join(temp, "outputs"))), "sarif-file=")
+		first, rest, _ := strings.Cut(read(t, filepath.Join(temp, "outputs")), "\n")
+		sarif, uploads := strings.CutPrefix(first, "sarif-file=")
+		if uploads && rest != "checkout-path="+repository+"\n" {
+			t.Errorf("got the output %q", rest)
+		}
 		if code != test.code || !strings.Contains(out, test.says) || uploads != test.uploads {
 			t.Fatalf("%+v: got exit code %d, upload %v and\n%s", test, code, uploads, out)
 		}
@@ -148,8 +155,16 @@ func TestReleaseArchiveWorksOutsideTheCheckout(t *testing.T) {
 	if out, _ := run(t, dist, nil, binary, "--version"); out != "backendlint 1.2.3\n" {
 		t.Errorf("the version is %q", out)
 	}
-	if out, code := run(t, tempTree(t, faultyRepository), nil, binary); code != 1 {
+	if out, code := run(t, tempTree(t, faultyRepository), nil, binary, "--llvm", "none"); code != 1 {
 		t.Errorf("got exit code %d and\n%s", code, out)
+	}
+	pages, _ := filepath.Glob(filepath.Join(dist, name, "docs", "*.md"))
+	for _, page := range append(pages, filepath.Join(dist, name, "README.md")) {
+		for _, link := range regexp.MustCompile(`\]\(([^)#: ]+)[#)]`).FindAllStringSubmatch(read(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s links to %s, which the archive lacks", filepath.Base(page), link[1])
+			}
+		}
 	}
 	program, err := elf.Open(binary)
 	if err != nil {

@@ -19,11 +19,29 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"backendlint"
 // TestScripts runs each testdata/*.txtar beside llvm/, the miniature tree. $B is its clean backend.
 func TestScripts(t *testing.T) {
 	tree := fixture.New(t)
+	project, _ := filepath.Abs("../..")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("B", "llvm/"+fixture.BackendDir)
+			for _, role := range []string{"AUTHOR", "COMMITTER"} {
+				env.Setenv("GIT_"+role+"_NAME", "Test")
+				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+			}
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("PROJECT", project)
 			return tree.Save(filepath.Join(env.WorkDir, "llvm"))
+		},
+		// [tool:NAME] is [exec:NAME], but CI must have the tool.
+		Condition: func(condition string) (bool, error) {
+			if condition == "root" {
+				return os.Geteuid() == 0, nil
+			}
+			_, err := exec.LookPath(strings.TrimPrefix(condition, "tool:"))
+			if os.Getenv("BACKENDLINT_REQUIRE_TOOLCHAIN") == "" {
+				return err == nil, nil
+			}
+			return true, err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exit, "replace": replace},
 	})

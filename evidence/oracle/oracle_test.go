@@ -10,6 +10,7 @@ import (
 	"backendlint/evidence/fixture"
 	"backendlint/internal/diag"
 	"backendlint/lint/catalog"
+	"backendlint/rules/files"
 )
 
 var table = map[string][]Fault{}
@@ -138,6 +139,9 @@ func TestExamples(t *testing.T) {
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
 			example := rule.Doc.Example
+			if rule == files.MisnamedFolder {
+				return // no edit of one file makes this mistake
+			}
 			edit := replace(example.File, example.Good, example.Bad)
 			if example.Good == "" {
 				edit = create(example.File, example.Bad)

@@ -177,6 +177,7 @@ func TestAllowed(t *testing.T) {
 	at := func(name string) string { return filepath.Join(top, name) }
 	must(t, Create(at("other/Triple.cpp"), ""))
 	must(t, Create(at("repo/Toy.td"), ""))
+	must(t, Create(at("clang/lib/Toy.h"), ""))
 	must(t, os.Symlink(at("other/Triple.cpp"), at("repo/linked.cpp")))
 	for _, test := range []struct {
 		backend, llvm string
@@ -193,7 +194,7 @@ func TestAllowed(t *testing.T) {
 		{"usr/src/Toy", "usr", true, "usr/include/Triple.h", false},
 		{"usr/src/Toy", "usr", true, "usr/src/Toy/Toy.td", true},
 	} {
-		backend := &model.Backend{Dir: at(test.backend), LLVM: &model.LLVM{Root: at(test.llvm), Installed: test.installed}}
+		backend := &model.Backend{Dir: at(test.backend), LLVM: &model.LLVM{Root: at(test.llvm), Installed: test.installed, FS: source.NewFS()}}
 		if Allowed(backend, diag.Finding{Fix: []diag.Edit{{Span: source.NewFile(at(test.path), "").Span(0, 0)}}}) != test.want {
 			t.Errorf("%+v: got the opposite", test)
 		}
