@@ -53,6 +53,9 @@ func (c *Checked) dropKnown(known *baseline.Matcher) int {
 
 func (c *Checked) applyBaseline(accepted *baseline.Matcher) {
 	c.Baselined = c.dropKnown(accepted)
+	for _, f := range c.Superseded {
+		accepted.Take(f) // its entry is not stale
+	}
 	c.StaleEntries = len(slices.DeleteFunc(accepted.Unmatched(), func(e baseline.Entry) bool { return !c.settles(e) }))
 }
 

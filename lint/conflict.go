@@ -45,7 +45,7 @@ func settleConflicts(ctx context.Context, view *source.FS, backends []*Checked) 
 		resolved := again(view.With(overlay), affected)
 		runRules(ctx, resolved, nil)
 		for i, c := range affected {
-			stays := baseline.NewMatcher(baseline.EntriesOf(resolved[i].Findings))
+			stays := baseline.NewMatcher(baseline.EntriesOf(slices.Concat(resolved[i].Findings, resolved[i].Superseded)))
 			c.drop(func(f diag.Finding) bool {
 				holds, _ := stays.Take(f)
 				if !holds && !isConflict(f) {

@@ -35,7 +35,7 @@ func dropPreexisting(files *source.FS, backends []*Checked, revision *git.Revisi
 		}
 	}
 	for i, c := range backends {
-		known := slices.DeleteFunc(slices.Clone(then[i].Findings), func(old diag.Finding) bool {
+		known := slices.DeleteFunc(slices.Concat(then[i].Findings, then[i].Superseded), func(old diag.Finding) bool {
 			return slices.ContainsFunc(c.Findings, func(f diag.Finding) bool { return isWorse(f, old) })
 		})
 		c.Preexisting += c.dropKnown(baseline.NewMatcher(baseline.EntriesOf(known)))

@@ -26,7 +26,7 @@ func (w *Workspace) backendsConcerned(path string) []string {
 		for _, root := range []string{dir, filepath.Join(dir, "llvm")} {
 			if isSourceTree(root) {
 				if llvm := w.llvmAt(root); llvm.isShared(path) {
-					return w.backendsOf(llvm)
+					return narrowByName(w.backendsOf(llvm), path)
 				}
 				return nil
 			}
@@ -42,6 +42,18 @@ func (w *Workspace) backendsConcerned(path string) []string {
 		return w.backendsBelow(filepath.Dir(path))
 	}
 	return nil
+}
+
+// narrowByName leaves one backend, if path is its intrinsics or its part of clang or lld.
+func narrowByName(dirs []string, path string) []string {
+	stem, isTablegen := strings.CutSuffix(filepath.Base(path), ".td")
+	if folder := filepath.Base(filepath.Dir(path)); !isTablegen && (folder == "Targets" || folder == "Arch") {
+		stem = "Intrinsics" + strings.TrimSuffix(stem, filepath.Ext(stem))
+	}
+	if i := slices.IndexFunc(dirs, func(dir string) bool { return stem == "Intrinsics"+filepath.Base(dir) }); i >= 0 {
+		return dirs[i : i+1]
+	}
+	return dirs
 }
 
 func (l *LLVM) isShared(path string) bool {

@@ -107,6 +107,7 @@ func (w *Workspace) Open(dir string, options Options) (*Backend, error) {
 			return nil, err
 		}
 	}
+	b.LLVM = w.withOverlay(b.LLVM, dir)
 	mount := b.nameInTree()
 	b.InTree = mount != ""
 	if b.Name != "" {
@@ -197,7 +198,7 @@ func (w *Workspace) backendsBelow(top string) []string {
 		case w.looksLikeBackend(dir):
 			dirs = append(dirs, dir)
 		default:
-			return !isSourceTree(filepath.Join(filepath.Dir(dir), "llvm")) // clang, lld and the like have none
+			return dir == top || !isSourceTree(filepath.Join(filepath.Dir(dir), "llvm")) // clang, lld and the like have none
 		}
 		return false
 	})

@@ -50,7 +50,7 @@ func TestFind(t *testing.T) {
 		{"my checkout/llvm/lib/TargetParser/Triple.cpp", "", "Linked:in One:in"},
 		{"my checkout/llvm/include/llvm/IR/IntrinsicsOne.td", "", "One:in"},
 		{"my checkout/clang/lib/Basic/Targets/One.h", "", "One:in"},
-		{"my checkout/llvm/lib/CodeGen/LLVMTargetMachine.cpp", "", ""},
+		{"my checkout/llvm/lib/CodeGen/LLVMTargetMachine.cpp", "", "Linked:in One:in"},
 		{"my checkout/README.md", "", ""},
 		{"my checkout/llvm/lib/CodeGen", "", "no LLVM backend"},
 		{"my checkout/llvm/lib/Target/One", "prefix", "One:installed"},

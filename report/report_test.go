@@ -150,9 +150,9 @@ func repositoryOutcome(t *testing.T) *lint.Outcome {
 }
 
 func TestGitHubPlacesEveryFindingInTheRepository(t *testing.T) {
-	want := `::error file=my isa/a%2Cb.td,line=1,endLine=1,col=7,endColumn=13,title=unused-suppression::[x](1) {0} 5%25%0Asee my isa/a,b.td:1: own
-::error file=my isa/a%2Cb.td,line=1,endLine=1,col=7,endColumn=13,title=unused-suppression::moved%0Asee LLVM's Triple.cpp:1: foreign
-::error file=my isa/CMakeLists.txt,line=1,endLine=1,col=1,endColumn=5,title=unused-suppression::anchored%0Asee LLVM's Triple.cpp:1: foreign
+	want := `::error file=my isa/a%2Cb.td,line=1,endLine=1,col=7,endColumn=13,title=unused-suppression::my isa/a,b.td:1:7: [unused-suppression] [x](1) {0} 5%25%0Asee my isa/a,b.td:1: own
+::error file=my isa/a%2Cb.td,line=1,endLine=1,col=7,endColumn=13,title=unused-suppression::my isa/a,b.td:1:7: [unused-suppression] moved%0Asee LLVM's Triple.cpp:1: foreign
+::error file=my isa/CMakeLists.txt,line=1,endLine=1,col=1,endColumn=5,title=unused-suppression::my isa/CMakeLists.txt:1:1: [unused-suppression] anchored%0Asee LLVM's Triple.cpp:1: foreign
 `
 	if got := GitHub(repositoryOutcome(t), Options{Dir: t.TempDir()}); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -19,7 +19,7 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	cmd := exec.Command("backendlint", strings.Fields(rest)[0])
 	cmd.Dir = "../.."
 	printed, _ := cmd.Output()
-	if shown == "" || !strings.Contains(string(printed), shown) || !strings.Contains(string(printed), "2 errors, 2 warnings") {
+	if shown == "" || !strings.Contains(string(printed), shown) || !strings.Contains(string(printed), "2 errors, 3 warnings") {
 		t.Errorf("the README's example is stale; the demo now gives:\n%s", printed)
 	}
 }

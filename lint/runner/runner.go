@@ -22,6 +22,8 @@ type Result struct {
 	Findings []diag.Finding
 	Skips    []diag.Skip
 	Crashes  []Crash
+	// Superseded are the findings that their causes hide.
+	Superseded []diag.Finding
 }
 
 // Crash is a fault of ours in one rule. The other rules still run.
@@ -158,9 +160,13 @@ func (r *Result) add(other Result) {
 func (r *Result) dropSuperseded() {
 	causes := slices.DeleteFunc(slices.Clone(r.Findings), func(f diag.Finding) bool { return len(f.Supersedes) == 0 })
 	r.Findings = slices.DeleteFunc(r.Findings, func(f diag.Finding) bool {
-		return slices.ContainsFunc(causes, func(cause diag.Finding) bool {
+		hidden := slices.ContainsFunc(causes, func(cause diag.Finding) bool {
 			return cause.Level >= f.Level && f.IsSupersededBy(cause) && !cause.IsSupersededBy(f)
 		})
+		if hidden {
+			r.Superseded = append(r.Superseded, f)
+		}
+		return hidden
 	})
 }
 

@@ -37,6 +37,10 @@ func Apply(job runner.Job, result *runner.Result, known []string) int {
 		}
 		return hit
 	}
+	for _, f := range result.Superseded {
+		isSuppressed(f) // its comment is in use, though it is not counted
+	}
+	suppressed = 0
 	result.Findings = slices.DeleteFunc(result.Findings, isSuppressed)
 
 	unknown, unused := rules.Pass{Rule: unknownSuppression, Backend: job.Backend}, rules.Pass{Rule: unusedSuppression, Backend: job.Backend}

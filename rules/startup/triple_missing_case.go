@@ -106,6 +106,9 @@ func reportUndeclared(p *rules.Pass, t *triple.Triple, arches []*arch.Arch, case
 		Fix:         t.AddEnumerators(names, p.Backend.Name),
 		Members:     membersIn("ArchType", names),
 	}
+	for _, name := range names {
+		finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{missingLibcalls.ID}, Subject: name})
+	}
 	var functions []string
 	for _, c := range cases {
 		functions, finding.Members = append(functions, c.function), append(finding.Members, c.finding.Members...)
