@@ -50,6 +50,13 @@ func castByName(c applied, name string) value {
 		if why := e.excuse(name); why != nil {
 			return why
 		}
+		// One misspelt part gives another name for each record that the text makes.
+		if key := (problemKey{kind: UndefinedName, span: c.node.Span()}); e.userFiles[c.node.File()] && !e.loaded && e.quiet == 0 {
+			if e.reported[key] {
+				return &unknown{"!cast looks for " + name + ", which is not defined"}
+			}
+			e.reported[key] = true
+		}
 		p.Message, p.Suggestion = fmt.Sprintf("!cast looks for %s, which is not defined", clip(name)), e.suggest(name, maps.Keys(e.defs))
 	case user != nil && user.instance == nil && r.instance == nil && r.index > user.index && e.dialect.resolvesLate:
 		p.Message = fmt.Sprintf("!cast looks for %s, which is defined only after %s", name, user.label())

@@ -91,7 +91,6 @@ func TestCorpusEvaluates(t *testing.T) {
 			if strings.HasPrefix(root.name(), "llvm8-elmo-AMDGPU") {
 				t.Skip("this fork's AMDGPU uses intrinsics that its IntrinsicsAMDGPU.td does not define")
 			}
-			root.options.Thorough = true
 			wantClean(t, mustLoad(t, root.options))
 		})
 	}

@@ -17,6 +17,10 @@ type dialect struct {
 	countsInstanceArguments bool
 	// typesInheritedArguments: typesArguments holds for the parents of a multiclass too.
 	typesInheritedArguments bool
+	// limitsShifts: the count of !shl, !sra and !srl must be from 0 to 63.
+	limitsShifts bool
+	// letRange opens the range of bits in a `let ... in`: '<' or '{', or 0 if that is not known.
+	letRange byte
 }
 
 func (e *evaluator) detectDialect() dialect {
@@ -28,5 +32,19 @@ func (e *evaluator) detectDialect() dialect {
 		typesArguments:          has("AssertionInfo"),
 		countsInstanceArguments: has("ArgumentInit"),
 		typesInheritedArguments: has("INITIALIZED"),
+		limitsShifts:            has("convertKnownBitsToInt"),
+		letRange:                e.detectLetRange(has("SORT")),
 	}
+}
+
+// detectLetRange asks the parser of a source tree. Of an installation it is known only that the change came after !sort.
+func (e *evaluator) detectLetRange(hasSort bool) byte {
+	parser, err := e.findFile("../lib/TableGen/TGParser.cpp")
+	switch {
+	case err == nil && strings.Contains(parser.Text, "ParseOptionalBitList"), !hasSort:
+		return '<'
+	case err == nil:
+		return '{'
+	}
+	return 0
 }

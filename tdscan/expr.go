@@ -217,6 +217,7 @@ func (x *instanceExpr) eval(e *evaluator, f *frame) value {
 	key := e.hashAll(mix(1, uint64(x.class.index)), args) //nolint:gosec // an index is not negative
 	for ; e.instances[key] != nil; key++ {
 		if r := e.instances[key]; r.body == x.body && r.frames.hasArguments(args) {
+			r.isSpeculative = r.isSpeculative && e.quiet > 0
 			return r
 		}
 	}
@@ -225,7 +226,7 @@ func (x *instanceExpr) eval(e *evaluator, f *frame) value {
 		return why
 	}
 	r.anonymous, r.instance, r.index = true, &x.call, max(f.clock, e.clock)-1
-	if f.record != nil {
+	if r.isSpeculative = e.quiet > 0; f.record != nil {
 		r.index = f.clock - 1
 	}
 	r.frames = e.newFrame(&x.body.owner, e.top, r, r.index+1)

@@ -9,14 +9,15 @@ import (
 // The limits. Each is well above what the largest real backend needs.
 const (
 	MaxIncludeDepth = 100
-	MaxIncludes     = 5000       // inclusions for one root
-	MaxRecords      = 2_000_000  // instances of classes included
-	MaxElements     = 1 << 20    // in a list, a dag or a foreach, nested ones included
-	MaxStringBytes  = 16 << 20   // in one string
-	MaxBits         = 1 << 14    // in a bits<N>
-	MaxSuperclasses = 10_000     // of one class, counting repeats
-	MaxDepth        = 5000       // of fields, variables and defms that wait for each other
-	MaxSteps        = 30_000_000 // for Load, and again for each field that is read
+	MaxIncludes     = 5000          // inclusions for one root
+	MaxRecords      = 2_000_000     // instances of classes included
+	MaxElements     = 1 << 20       // in a list, a dag or a foreach, nested ones included
+	MaxStringBytes  = 16 << 20      // in one string
+	MaxBits         = 1 << 14       // in a bits<N>
+	MaxSuperclasses = 10_000        // of one class, counting repeats
+	MaxDepth        = 5000          // of fields, variables and defms that wait for each other
+	MaxSteps        = 30_000_000    // for Load, and again for each record
+	MaxTotalSteps   = 1_000_000_000 // for all records together
 )
 
 func (e *evaluator) overLimit(at syntax.Node, what string, limit int) *unknown {

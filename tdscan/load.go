@@ -42,9 +42,6 @@ type Options struct {
 	Macros      []string // the -D names
 	// IsUser tells the user's files, whose mistakes are Problems, from LLVM's. Nil means all.
 	IsUser func(path string) bool
-	// Thorough computes every field of the user's records, for the mistakes that depend on values.
-	// Without it, that stops at a budget that covers a small backend.
-	Thorough bool
 }
 
 // Load evaluates a root file. It fails only if that file cannot be read.
@@ -53,6 +50,18 @@ func (c *Cache) Load(options Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	e, top := c.evaluate(options, root, nil)
+	if spliced := top.splice(); spliced != nil {
+		e, _ = c.evaluate(options, root, spliced)
+	}
+	e.verify()
+	e.explainUndefined()
+	e.loaded = true
+	return &Set{e}, nil
+}
+
+// evaluate runs the statements of root, or those of spliced in their place if that is not nil.
+func (c *Cache) evaluate(options Options, root *source.File, spliced *syntax.Tree) (*evaluator, *unit) {
 	e := newEvaluator(c, options)
 	e.dialect = e.detectDialect()
 	p := preprocessor{e: e, macros: map[string]bool{}}
@@ -60,14 +69,14 @@ func (c *Cache) Load(options Options) (*Set, error) {
 		p.macros[macro] = true
 	}
 	top := p.include(root)
+	if spliced != nil {
+		top = top.withTree(spliced)
+	}
 	e.defs = make(map[string]*Record, p.size/bytesPerRecord)
 	e.running = true
 	e.bindUnit(top, &scope{owner: e.top.owner, outermost: true}, nil)
 	e.running, e.top.clock = false, len(e.records)
-	e.verify()
-	e.explainUndefined()
-	e.loaded = true
-	return &Set{e}, nil
+	return e, top
 }
 
 // bytesPerRecord is roughly how much source real backends spend on a named record.
@@ -75,9 +84,24 @@ const bytesPerRecord = 200
 
 // unit is one inclusion of a file.
 type unit struct {
+	file     *source.File
 	user     bool
+	gaps     []syntax.Gap
 	tree     func() *syntax.Tree
-	includes map[int]*unit // by the offset of the quoted name; absent if it failed
+	includes []inclusion // in order; one that failed is left out
+}
+
+type inclusion struct {
+	syntax.Directive
+	unit *unit
+}
+
+// included returns the unit that a quoted name stands for, or nil.
+func (u *unit) included(name source.Span) *unit {
+	if i := slices.IndexFunc(u.includes, func(in inclusion) bool { return in.Span == name }); i >= 0 {
+		return u.includes[i].unit
+	}
+	return nil
 }
 
 type preprocessor struct {
@@ -104,16 +128,16 @@ type conditional struct {
 // include follows the directives of file, and starts parsing it.
 func (p *preprocessor) include(file *source.File) *unit {
 	e := p.e
-	u := &unit{user: e.addFile(file)}
+	u := &unit{file: file, user: e.addFile(file)}
 	p.count++
 	p.size += len(file.Text)
 	p.open = append(p.open, opened{file, len(p.macros)})
-	gaps := p.follow(u, e.cache.outlines.Value(file, func() []syntax.Directive { return syntax.Outline(file) }))
+	u.gaps = p.follow(u, e.cache.outlines.Value(file, func() []syntax.Directive { return syntax.Outline(file) }))
 	p.open = p.open[:len(p.open)-1]
 
-	key := treeKey{file, fmt.Sprint(gaps)}
+	key := treeKey{file, fmt.Sprint(u.gaps)}
 	u.tree = func() *syntax.Tree {
-		return e.cache.trees.Value(key, func() *syntax.Tree { return syntax.Parse(file, gaps) })
+		return e.cache.trees.Value(key, func() *syntax.Tree { return syntax.Parse(file, u.gaps) })
 	}
 	go func() {
 		defer func() { _ = recover() }() // it is raised again in Load, where the caller can catch it
@@ -200,10 +224,7 @@ func (p *preprocessor) resolve(u *unit, d syntax.Directive) {
 	case p.count >= MaxIncludes:
 		problem.Subject, problem.Message = "includes", fmt.Sprintf("more files are included than the limit of %d", MaxIncludes)
 	default:
-		if u.includes == nil {
-			u.includes = map[int]*unit{}
-		}
-		u.includes[d.Span.Start] = p.include(file)
+		u.includes = append(u.includes, inclusion{d, p.include(file)})
 		return
 	}
 	p.e.report(problem)

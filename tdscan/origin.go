@@ -17,6 +17,10 @@ type Assignment struct {
 	// Bits are the positions that it sets, the one for the value's lowest bit first; nil for all.
 	Bits          []int
 	IsDeclaration bool
+	// ValueName is set if the value is a name such as `imm` or, with IsSlice, some bits of one: `imm{3-0}`.
+	ValueName string
+	IsSlice bool
+	IsNumber bool // the value is written as a number
 	// Owner is the name of the class, def or defm to which it applies. Assignments of one body share it.
 	Owner source.Span
 	// Enclosing is set for a `let ... in` around Owner, and clear for an item of its body.
@@ -43,10 +47,18 @@ func (e *evaluator) assignments(r *Record, sym *symbol) []Assignment {
 	all := slices.Grow([]Assignment(nil), len(patches))
 	for _, p := range slices.Backward(patches) {
 		owner := r.bodyOf(p.frame).node
+		named := p.valueNode()
+		if named.Kind() == syntax.Slice {
+			named = named.First()
+		}
 		all = append(all, Assignment{
+			IsSlice: named != p.valueNode(), IsNumber: named.Kind() == syntax.Int,
 			Span: p.node.Span(), Name: p.nameNode().Span(), Value: p.valueNode().Span(), Bits: p.bits, IsDeclaration: p.isDecl,
 			Owner: headline(owner), Enclosing: !owner.Span().Contains(p.node.Span()), Sources: sources(p.value, p.frame),
 		})
+		if named.Kind() == syntax.Ident {
+			all[len(all)-1].ValueName = named.Text()
+		}
 	}
 	return all
 }

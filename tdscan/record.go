@@ -23,6 +23,7 @@ type Record struct {
 	damage *unknown
 
 	anonymous, inUser, isReady, isListed, isFramed bool
+	isSpeculative                                  bool // an instance that llvm-tblgen may never make
 }
 
 // Name returns the name of r. That of an anonymous record is not stable: keep it out of findings.

@@ -31,8 +31,14 @@ func numberOperators() []operator {
 	total := func(name string, variadic bool, combine func(a, b int64) int64) operator {
 		return arithmetic(name, variadic, func(_ applied, a, b int64) (int64, value) { return combine(a, b), nil })
 	}
-	// Older versions take any count, and shift as the processor does.
-	const countMask = wordBits - 1
+	shift := func(name string, by func(a, count int64) int64) operator {
+		return arithmetic(name, false, func(c applied, a, b int64) (int64, value) {
+			if c.e.dialect.limitsShifts && (b < 0 || b >= wordBits) {
+				return 0, c.bad(fmt.Sprintf("%s cannot shift by %d", name, b), "Illegal operation: out of bounds shift")
+			}
+			return by(a, b&(wordBits-1)), nil // older versions shift as the processor does
+		})
+	}
 	and, or := total("!and", true, func(a, b int64) int64 { return a & b }), total("!or", true, func(a, b int64) int64 { return a | b })
 	and.decides, or.decides = func(first int64) bool { return first == 0 }, func(first int64) bool { return first == -1 }
 	comparison := func(name string, kinds typeKind, holds func(sign int) bool) operator {
@@ -50,9 +56,9 @@ func numberOperators() []operator {
 		total("!mul", true, func(a, b int64) int64 { return a * b }),
 		total("!xor", true, func(a, b int64) int64 { return a ^ b }),
 		total("!sub", false, func(a, b int64) int64 { return a - b }),
-		total("!shl", false, func(a, b int64) int64 { return a << (b & countMask) }),
-		total("!sra", false, func(a, b int64) int64 { return a >> (b & countMask) }),
-		total("!srl", false, func(a, b int64) int64 { return int64(uint64(a) >> (b & countMask)) }), //nolint:gosec // a logical shift
+		shift("!shl", func(a, b int64) int64 { return a << b }),
+		shift("!sra", func(a, b int64) int64 { return a >> b }),
+		shift("!srl", func(a, b int64) int64 { return int64(uint64(a) >> b) }), //nolint:gosec // a logical shift
 		arithmetic("!div", false, func(c applied, a, b int64) (int64, value) {
 			if b == 0 || a == math.MinInt64 && b == -1 {
 				return 0, c.bad(fmt.Sprintf("!div cannot divide %d by %d", a, b), "Illegal operation")

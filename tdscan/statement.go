@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"backendlint/internal/diag"
 	"backendlint/tdscan/syntax"
 )
 
@@ -61,7 +62,7 @@ func (e *evaluator) bindNested(block syntax.Node, s scope) []statement {
 func (e *evaluator) bindStatement(n syntax.Node, s *scope, into *[]statement) {
 	switch n.Kind() {
 	case syntax.Include:
-		if u := s.unit.includes[n.First().Span().Start]; u != nil {
+		if u := s.unit.included(n.First().Span()); u != nil {
 			e.bindUnit(u, s, into)
 		} else {
 			e.blind, e.incomplete = &unknown{"the file " + n.First().Text() + " could not be included"}, true
@@ -125,6 +126,7 @@ func (e *evaluator) bindDefinition(n syntax.Node, s *scope, into *[]statement) {
 func (e *evaluator) bindLetIn(n syntax.Node, s *scope, into *[]statement) {
 	inner := s.nested()
 	for item := range n.First().Children() {
+		e.checkLetRange(item, s)
 		let := e.bindLet(item, s)
 		let.value = s.share(nil, let.value, item)
 		inner.lets = let.after(inner.lets)
@@ -134,6 +136,23 @@ func (e *evaluator) bindLetIn(n syntax.Node, s *scope, into *[]statement) {
 		inner.outermost = s.outermost
 	}
 	e.bindBlock(n.Child(1), &inner, into)
+}
+
+func (e *evaluator) checkLetRange(let syntax.Node, s *scope) {
+	ranges := let.Child(1)
+	if ranges.Kind() != syntax.Group || e.dialect.letRange == 0 || ranges.Text()[0] == e.dialect.letRange {
+		return
+	}
+	name, inner := let.First().Text(), ranges.Text()[1:len(ranges.Text())-1]
+	right := "<" + inner + ">"
+	if e.dialect.letRange == '{' {
+		right = "{" + inner + "}"
+	}
+	e.mistake(s, ranges, Problem{
+		Kind: Syntax, Subject: name, Tblgen: "expected '=' in let expression", Suggestion: name + oneLine(right),
+		Message: fmt.Sprintf("this LLVM does not take %s%s in a `let ... in`", name, clip(ranges.Text())),
+		Fix:     []diag.Edit{{Span: ranges.Span(), Text: right}},
+	})
 }
 
 type defset struct {

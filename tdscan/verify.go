@@ -7,46 +7,30 @@ import (
 	"backendlint/tdscan/syntax"
 )
 
-// verifyBudget is how many steps Load spends on computing fields that nobody asked for, to find
-// the mistakes that depend on values. It covers every record of a small backend.
-const verifyBudget = 100_000
-
-// verify checks the lets and assertions of all the user's records, then as many of their fields
-// as the budget allows, starting with the first record of each def.
+// verify computes every field of the user's records, and runs their assertions, for the mistakes that depend on values.
 func (e *evaluator) verify() {
-	var first, rest []*Record
-	seen := map[*body]bool{}
-	for _, r := range e.records {
-		if !r.inUser {
-			continue
+	total := 0
+	check := func(r *Record) {
+		if total += e.steps; total > MaxTotalSteps && e.halted == nil {
+			e.halt(r.site(), "the number of evaluation steps for all records", MaxTotalSteps)
 		}
-		e.culprit = r.site()
+		if e.halted != nil {
+			return
+		}
+		e.steps, e.culprit = 0, r.site()
 		e.checkDefmLets(r)
 		e.checkAsserts(r)
-		e.dropFrames()
-		if r.body.uses > 1 && seen[r.body] {
-			rest = append(rest, r)
-			continue
-		}
-		if first = append(first, r); r.body.uses > 1 {
-			seen[r.body] = true
-		}
-	}
-	end := e.steps + verifyBudget
-	for _, r := range append(first, rest...) {
-		if e.options.Thorough {
-			e.steps = 0
-		} else if e.steps > end {
-			break
-		}
-		e.culprit = r.site()
 		e.checkFields(r)
 		e.dropFrames()
 	}
-	for i := 0; i < len(e.inline); i++ { // checking may add more
-		if r := e.inline[i]; r.body.hasAsserts && e.userFiles[r.instance.node.File()] {
-			e.culprit = r.instance.node
-			e.checkAsserts(r)
+	for _, r := range e.records {
+		if r.inUser {
+			check(r)
+		}
+	}
+	for i := 0; i < len(e.inline) && !e.ranAway; i++ { // checking may add more
+		if r := e.inline[i]; r.InUser() && !r.isSpeculative {
+			check(r)
 		}
 	}
 	e.culprit = syntax.Node{}
@@ -129,7 +113,7 @@ func (e *evaluator) eachComputed(b *body, visit func(*symbol)) {
 func (e *evaluator) checkField(r *Record, sym *symbol) {
 	e.steps++
 	v := e.field(r, sym)
-	if v == nil || isConcrete(v) || !e.dialect.resolvesLate || r.declOf(sym).hasFieldKeyword() {
+	if v == nil || isConcrete(v) || r.instance != nil || !e.dialect.resolvesLate || r.declOf(sym).hasFieldKeyword() {
 		return
 	}
 	if bits, ok := v.(*bitsValue); !ok || slices.ContainsFunc(bits.bits, isUnresolvedBit) {

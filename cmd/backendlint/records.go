@@ -69,6 +69,5 @@ func loadRecords(backend *model.Backend, path string) (*td.Root, error) {
 		return nil, err
 	}
 	input := inputs[max(slices.IndexFunc(inputs, func(input td.Input) bool { return input.Root == named }), 0)]
-	input.Thorough = true
 	return td.Load(backend, input)
 }

@@ -11,7 +11,8 @@ type Directive struct {
 	Word string // include, #define, #ifdef, #ifndef, #else or #endif
 	Arg  string // the file or the macro; empty if it is missing
 	// Span covers the directive. For an include it is the quoted name alone.
-	Span source.Span
+	Span  source.Span
+	Start int // of the whole directive
 }
 
 var mayStartSomething = byteSet(`/"[#i`)
@@ -44,7 +45,7 @@ func Outline(file *source.File) []Directive {
 			}
 			lex.end = i + len("include")
 			if lex.advance(); lex.tok == tokString {
-				found = append(found, Directive{"include", unquote(lex.word()), file.Span(lex.start, lex.end)})
+				found = append(found, Directive{"include", unquote(lex.word()), file.Span(lex.start, lex.end), i})
 				i = lex.end - 1
 			}
 		}
@@ -55,7 +56,7 @@ func Outline(file *source.File) []Directive {
 func directiveAt(file *source.File, i int) (Directive, bool) {
 	text := file.Text
 	end := wordEnd(text, i+1)
-	directive := Directive{Word: text[i:end]}
+	directive := Directive{Word: text[i:end], Start: i}
 	switch directive.Word {
 	case "#define", "#ifdef", "#ifndef":
 		start := len(text) - len(strings.TrimLeft(text[end:], " \t"))

@@ -16,7 +16,7 @@ const (
 
 // Parse reads file, but for the gaps, which are in order. It goes on after an error.
 func Parse(file *source.File, gaps []Gap) *Tree {
-	p := parser{lexer: newLexer(file.Text, gaps), tree: &Tree{File: file}}
+	p := parser{lexer: newLexer(file.Text, gaps), tree: &Tree{text: file}}
 	p.push(node{}) // index 0 stands for none
 	p.advance()
 	var all children
@@ -137,10 +137,10 @@ func (p *parser) here() source.Span {
 	if p.start == len(p.text) {
 		return p.lastByte()
 	}
-	return p.tree.File.Span(p.start, min(p.end, lineEnd(p.text, p.start)))
+	return p.tree.text.Span(p.start, min(p.end, lineEnd(p.text, p.start)))
 }
 
-func (p *parser) lastByte() source.Span { return p.tree.File.Span(max(p.prevEnd-1, 0), p.prevEnd) }
+func (p *parser) lastByte() source.Span { return p.tree.text.Span(max(p.prevEnd-1, 0), p.prevEnd) }
 
 func (l *lexer) startsLine() bool { return strings.Contains(l.text[l.prevEnd:l.start], "\n") }
 
@@ -164,7 +164,7 @@ func (p *parser) fail(expected, tblgen string) {
 	case p.tok == tokError:
 		err.Message, err.Tblgen = p.message, p.tblgen
 	case p.tok == tokInclude && p.peek() == tokString:
-		err.Message, err.Cause = "an include in the middle of a statement is not followed", Unsupported
+		err.Message, err.Cause = "an include in the middle of a statement could not be followed", Unsupported
 	case p.tok == tokEOF:
 		err.Message = "expected " + expected + ", but the file ends"
 	default:

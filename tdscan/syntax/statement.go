@@ -138,7 +138,7 @@ func (p *parser) closeBlock(start int, all children, errorsBefore int, tblgen st
 		if p.tok != tokEOF {
 			message = "this `{` is still open at the next `" + p.word() + "`, which cannot stand inside it"
 		}
-		p.report(p.tree.File.Span(start, start+1), message, tblgen)
+		p.report(p.tree.text.Span(start, start+1), message, tblgen)
 	}
 	return p.flag(p.node(Block, start, all), Broken)
 }
@@ -177,7 +177,7 @@ func (p *parser) letIn(start int) int32 {
 	var lets children
 	first := p.start
 	for more := true; more; more = p.accept(',') {
-		p.add(&lets, p.let(p.start))
+		p.add(&lets, p.let(p.start, false))
 	}
 	group := p.node(Group, first, lets)
 	if !p.accept(tokIn) {
@@ -186,7 +186,7 @@ func (p *parser) letIn(start int) int32 {
 	return p.nodeOf(LetIn, start, group, p.block("expected '}' at end of top level let command"))
 }
 
-func (p *parser) let(start int) int32 {
+func (p *parser) let(start int, inBody bool) int32 {
 	var mode Flag
 	if (p.isWord("append") || p.isWord("prepend")) && p.peek() == tokIdent {
 		if mode = Prepend; p.isWord("append") {
@@ -199,7 +199,7 @@ func (p *parser) let(start int) int32 {
 	switch {
 	case p.accept('{'):
 		bits = p.ranges('}', "expected '}' at end of bit list")
-	case p.accept('<'):
+	case !inBody && p.accept('<'):
 		bits = p.ranges('>', "expected '>' at end of range list")
 	default:
 		bits = p.empty()
@@ -342,7 +342,7 @@ func (p *parser) item() int32 {
 	var item int32
 	switch {
 	case p.accept(tokLet):
-		item = p.let(start)
+		item = p.let(start, true)
 		p.semicolon("expected ';' after let expression")
 	case p.isWord("defvar") || p.isWord("assert") || p.isWord("dump"):
 		word := p.word()

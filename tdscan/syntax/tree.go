@@ -92,7 +92,8 @@ func (n *node) bounds() (start, end int) {
 
 // Tree is a parsed file. It never changes.
 type Tree struct {
-	File   *source.File
+	text   *source.File  // for a spliced tree, a file that does not exist
+	pieces []placedPiece // of a spliced tree
 	Errors []Error
 	// LeadingPastes are each `#` at the start of a value, which old versions ignore.
 	LeadingPastes []source.Span
@@ -180,18 +181,23 @@ func (n Node) Len() int {
 }
 
 // File returns the file that holds n.
-func (n Node) File() *source.File { return n.tree.File }
+func (n Node) File() *source.File {
+	if n.tree.pieces == nil {
+		return n.tree.text
+	}
+	return n.Span().File
+}
 
 // Span returns n's bytes, or the zero Span if n is not a node.
 func (n Node) Span() source.Span {
 	if !n.OK() {
 		return source.Span{}
 	}
-	return n.tree.File.Span(n.tree.at(n.index).bounds())
+	return n.tree.span(n.tree.at(n.index).bounds())
 }
 
 // Text returns n as written.
 func (n Node) Text() string {
 	start, end := n.tree.at(n.index).bounds()
-	return n.tree.File.Text[start:end]
+	return n.tree.text.Text[start:end]
 }
