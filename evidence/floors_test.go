@@ -30,7 +30,7 @@ func TestImportsPointDown(t *testing.T) {
 		return top, slices.IndexFunc(floors, func(folders []string) bool { return slices.Contains(folders, top) })
 	}
 	isArea := func(pkg string) bool {
-		return strings.HasPrefix(pkg, "backendlint/rules/") && pkg != "backendlint/rules/all"
+		return strings.HasPrefix(pkg, "backendlint/rules/") && pkg != "backendlint/rules/all" && !strings.Contains(pkg, "/internal/")
 	}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Fields(line)

@@ -19,8 +19,8 @@ type Assignment struct {
 	IsDeclaration bool
 	// ValueName is set if the value is a name such as `imm` or, with IsSlice, some bits of one: `imm{3-0}`.
 	ValueName string
-	IsSlice bool
-	IsNumber bool // the value is written as a number
+	IsSlice   bool
+	IsNumber  bool // the value is written as a number
 	// Owner is the name of the class, def or defm to which it applies. Assignments of one body share it.
 	Owner source.Span
 	// Enclosing is set for a `let ... in` around Owner, and clear for an item of its body.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"backendlint/internal/source"
+	"backendlint/tdscan/syntax"
 )
 
 // Set is the records of one root file. It, and all that it returns, is safe for concurrent use.
@@ -32,6 +33,11 @@ func (s *Set) Overflows() []Overflow {
 
 // OperatorUses returns the bang operators and later keywords that the user's files use.
 func (s *Set) OperatorUses() []OperatorUse { return s.e.operatorUses }
+
+// LLVMUses reports whether a file that is not the user's has a token, such as "!range" or "defvar".
+func (s *Set) LLVMUses(token string) bool {
+	return slices.ContainsFunc(s.e.files, func(file *source.File) bool { return !s.e.userFiles[file] && syntax.HasToken(file, token) })
+}
 
 // Files returns the root and every file that it includes, each once, in order.
 func (s *Set) Files() []*source.File { return s.e.files }

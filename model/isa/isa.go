@@ -1,4 +1,4 @@
-// Package isa reads a target's records as LLVM's generators do: operands, encodings, patterns,
+// Package isa reads a target's records as LLVM's generators do: operands, asm strings, constraints,
 // control flow, registers and calling conventions.
 //
 // A field that is not known makes what depends on it absent here, so nothing is concluded from it.
@@ -9,8 +9,6 @@ import (
 	"sync"
 
 	"backendlint/cppscan"
-	"backendlint/internal/memo"
-	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/code"
 	"backendlint/model/td"
@@ -22,16 +20,14 @@ type ISA struct {
 	*td.Root
 	Backend *model.Backend
 
-	encodings  func() []*Encoding
 	selections func() []*Selection
 	flows      func() map[*td.Instruction]Flow
 	registers  func() *registerFile
-	overlaps   memo.Map[source.Span, []Overlap]
 	types      sync.Map // from a record to its *OperandType; read far too often for a lock
 	listFaults func() map[*td.Instruction]ListFault
 }
 
-// Of returns the ISA of each root that includes Target.td. Its three answers are those of td.Roots.
+// Of returns the ISA of each root that includes Target.td. A backend with no .td file has none, and no error.
 func Of(b *model.Backend) ([]*ISA, error) { return isasOf(b) }
 
 var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
@@ -42,7 +38,7 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 			continue
 		}
 		m := &ISA{Root: root, Backend: b}
-		m.encodings, m.selections = sync.OnceValue(m.readEncodings), sync.OnceValue(m.readSelections)
+		m.selections = sync.OnceValue(m.readSelections)
 		m.flows, m.registers = sync.OnceValue(m.readFlows), sync.OnceValue(m.readRegisters)
 		m.listFaults = sync.OnceValue(m.findListFaults)
 		all = append(all, m)
@@ -102,8 +98,8 @@ func Labels(records []*tdscan.Record) []string {
 	return labels
 }
 
-// isEmpty reports whether a string field is known to hold nothing, or does not exist.
-func isEmpty(record *tdscan.Record, field string) bool {
+// IsEmpty reports whether a string field is known to hold nothing, or does not exist.
+func IsEmpty(record *tdscan.Record, field string) bool {
 	text, state := record.Text(field)
 	return text == "" && state != tdscan.NotKnown
 }
@@ -114,7 +110,7 @@ func IsClear(record *tdscan.Record, flag string) bool {
 	return !set && state != tdscan.NotKnown
 }
 
-// hookSays reports whether the backend's definition of a function holds any of the identifiers.
-func (m *ISA) hookSays(hook string, words ...string) bool {
+// HookSays reports whether the backend's definition of a function holds any of the identifiers.
+func (m *ISA) HookSays(hook string, words ...string) bool {
 	return slices.ContainsFunc(code.Of(m.Backend).Definitions(hook), func(f *cppscan.Function) bool { return code.Says(f.Decl, words...) })
 }

@@ -26,10 +26,6 @@ func with(t *testing.T, records string, edits ...fixture.Edit) *ISA {
 	return all[0]
 }
 
-func (m *ISA) encodingOf(name string) *Encoding {
-	return m.Encodings()[slices.IndexFunc(m.Encodings(), func(e *Encoding) bool { return e.Name() == name })]
-}
-
 func TestAsmStrings(t *testing.T) {
 	for asm, want := range map[string]string{
 		"add $a, $b":              "a b",
@@ -38,7 +34,7 @@ func TestAsmStrings(t *testing.T) {
 		"${:comment} \\{$a\\} $":  "a",
 		"{${a}x|$b}":              "a",
 	} {
-		if got := strings.Join(slices.Collect(References(flatten(asm, 0))), " "); got != want {
+		if got := strings.Join(slices.Collect(References(Flatten(asm, 0))), " "); got != want {
 			t.Errorf("%q names %q, want %q", asm, got, want)
 		}
 	}
@@ -48,23 +44,6 @@ func TestFindWord(t *testing.T) {
 	file := source.NewFile("", "$rs1 // $rs\n$rs,")
 	if got := findWord(file.Span(0, len(file.Text)), "$rs"); !got.Valid() || got.Line() != 2 {
 		t.Errorf("got %v", got)
-	}
-}
-
-func TestFieldsMatchByPositionWhereLLVMDoes(t *testing.T) {
-	const renamed = `def X : FormatI<0x50, (outs GPR:$a), (ins GPR:$b), "x $a, $b", []>;`
-	operandsOf := func(m *ISA) (indexes []int) {
-		for _, name := range []string{"rd", "rs", "imm"} {
-			indexes = append(indexes, m.encodingOf("X").Field(name).Operand)
-		}
-		return indexes
-	}
-	if got := operandsOf(with(t, renamed)); !slices.Equal(got, []int{-1, -1, -1}) {
-		t.Errorf("by name: %v", got)
-	}
-	older := fixture.Replace("../../../include/llvm/Target/Target.td", "class InstrInfo {", "class InstrInfo { bit noNamedPositionallyEncodedOperands = 0;")
-	if got := operandsOf(with(t, renamed, older)); !slices.Equal(got, []int{0, 1, -1}) {
-		t.Errorf("by position: %v", got)
 	}
 }
 
@@ -85,15 +64,6 @@ func TestFlagsAreNotSetThroughASharedDef(t *testing.T) {
 	edits := m.SetFlags([]*tdscan.Record{m.Record("SUB")}, "1", "isBranch", "isTerminator")
 	if want := " {\n  let isBranch = 1;\n  let isTerminator = 1;\n}"; len(edits) != 1 || edits[0].Text != want {
 		t.Errorf("got %v", edits)
-	}
-}
-
-func TestAFullRegisterFileMayHaveOtherNames(t *testing.T) {
-	m := with(t, `def TMP : MyISAReg<3, "tmp">;
-def Full : RegisterClass<"MyISA", [i32], 32, (add GPR, TMP)>;
-def Roomy : RegisterClass<"MyISA", [i32], 32, (sub Full, R5)>;`)
-	if full, roomy := m.SameNumbers(m.Record("Full")), m.SameNumbers(m.Record("Roomy")); len(full) != 0 || len(roomy) != 1 {
-		t.Errorf("got %d clashes in a full class, and %d in one with a free number", len(full), len(roomy))
 	}
 }
 

@@ -84,7 +84,7 @@ func (m *ISA) savesByHand(register *tdscan.Record) bool {
 			}
 		}
 	}
-	return m.hookSays(hook, "getRARegister")
+	return m.HookSays(hook, "getRARegister")
 }
 
 // hasOwnLink reports whether a call writes another callee-saved register, as that of a second ABI does.

@@ -1,6 +1,9 @@
 package isa
 
 import (
+	"cmp"
+	"slices"
+
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
@@ -23,6 +26,10 @@ const (
 	NamelessOperand
 	RepeatedName
 	WrongPartCount
+	NoRecord
+	RepeatedPartName
+	PartWithValue
+	WrongPartsOperator
 )
 
 // ListFaultOf returns the first fault in the operand lists of an instruction, if any.
@@ -54,6 +61,8 @@ func (m *ISA) findListFault(inst *td.Instruction) (ListFault, bool) {
 	for i, operand := range operands {
 		fault := ListFault{Field: ListOf(operand)}
 		switch kind := m.TypeOf(operand); {
+		case operand.Type == nil && operand.Written.State() != tdscan.NotKnown:
+			fault.Word, fault.Kind = cmp.Or(nameWithDollar(operand), operand.Written.String()), NoRecord
 		case operand.Type == nil:
 		case !kind.Valid:
 			fault.Word, fault.Kind = Label(operand.Type), NoOperandClass
@@ -61,14 +70,41 @@ func (m *ISA) findListFault(inst *td.Instruction) (ListFault, bool) {
 			fault.Word, fault.Kind = Label(operand.Type), NamelessOperand
 		case IndexOf(operands, operand.Name) < i:
 			fault.Word, fault.Kind = "$"+operand.Name, RepeatedName
-		case len(operand.PartNames) > 0 && operand.Type.Field("MIOperandInfo").State() == tdscan.Present && len(operand.PartNames) != len(operand.Parts()):
-			fault.Word, fault.Kind = "$"+operand.Name, WrongPartCount
+		case kind.hasOtherOperator:
+			fault.Word, fault.Kind = Label(operand.Type), WrongPartsOperator
+		case len(operand.PartNames) > 0:
+			fault.Word, fault.Kind = partFault(operands, i)
 		}
 		if fault.Kind != 0 {
 			return fault, true
 		}
 	}
 	return ListFault{}, false
+}
+
+func nameWithDollar(operand td.Operand) string {
+	if operand.Name == "" {
+		return ""
+	}
+	return "$" + operand.Name
+}
+
+// partFault checks the names in `(memri $base, $offset):$addr`.
+func partFault(operands []td.Operand, i int) (string, ListFaultKind) {
+	operand := operands[i]
+	if operand.Type.Field("MIOperandInfo").State() != tdscan.NotKnown && len(operand.PartNames) != len(operand.Parts()) {
+		return "$" + operand.Name, WrongPartCount
+	}
+	written, _ := operand.Written.Dag()
+	for j, part := range written.Args {
+		switch {
+		case part.State() == tdscan.Present || part.Name == "":
+			return "$" + operand.Name, PartWithValue
+		case IndexOf(operands, part.Name) < i || part.Name == operand.Name || slices.Index(operand.PartNames, part.Name) < j:
+			return "$" + part.Name, RepeatedPartName
+		}
+	}
+	return "", 0
 }
 
 // ListOf returns the field that holds an operand.
@@ -84,19 +120,4 @@ func (m *ISA) SoundOperands(inst *td.Instruction) ([]td.Operand, bool) {
 	operands, known := inst.Operands()
 	_, faulty := m.ListFaultOf(inst)
 	return operands, known && !faulty
-}
-
-// HasUnknownOperand reports whether the asm string or the pattern of an instruction names what is no
-// operand. The operand lists are then in doubt, and that mistake has its own finding.
-func (m *ISA) HasUnknownOperand(inst *td.Instruction) bool {
-	operands, _ := inst.Operands()
-	asm, _ := inst.Text("AsmString")
-	for name := range References(asm) {
-		if IndexOf(operands, name) < 0 && m.Feeds("gen-asm-writer") {
-			return true
-		}
-	}
-	trees, _ := inst.List("Pattern")
-	fault, _ := m.NameFaultOf(&Selection{Record: inst.Record, Instruction: inst, Source: trees})
-	return fault.Kind == NotAnOperand
 }

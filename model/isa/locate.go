@@ -84,6 +84,26 @@ func (m *ISA) SharedClass(records []*tdscan.Record, concerns func(*tdscan.Record
 	return nil
 }
 
+// Statements returns the user's text that made some records: their defs and defms, and their classes.
+func (m *ISA) Statements(records []*tdscan.Record) []source.Span {
+	var spans []source.Span
+	seen := map[source.Span]bool{}
+	add := func(span source.Span) {
+		if m.InUserFile(span) && !seen[span] {
+			seen[span], spans = true, append(spans, span)
+		}
+	}
+	for _, record := range records {
+		for _, site := range record.Sites() {
+			add(site.Statement)
+		}
+		for _, class := range record.Superclasses() {
+			add(m.Class(class).Statement())
+		}
+	}
+	return spans
+}
+
 // SetFlags returns the edits that give each of the instructions these flags, with the value "0" or
 // "1". It returns none if a def cannot be edited, or also makes instructions that are not among them.
 func (m *ISA) SetFlags(records []*tdscan.Record, value string, flags ...string) []diag.Edit {

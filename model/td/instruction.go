@@ -31,6 +31,8 @@ type Operand struct {
 	IsOut bool
 	// PartNames holds the names in `(memri $base, $offset):$addr`.
 	PartNames []string
+	// Written is the entry as it stands in the list.
+	Written tdscan.Value
 }
 
 // Instructions returns the backend's own instructions, in order of definition. It computes no field.
@@ -92,7 +94,7 @@ func (inst *Instruction) parseOperands() {
 	inst.operands = make([]Operand, 0, len(lists[0].Args)+len(lists[1].Args))
 	for side, list := range lists {
 		for _, arg := range list.Args {
-			operand := Operand{Name: arg.Name, IsOut: side == 0}
+			operand := Operand{Name: arg.Name, IsOut: side == 0, Written: arg.Value}
 			if operand.Type, _ = arg.Def(); operand.Type == nil {
 				parts, _ := arg.Dag()
 				operand.Type = parts.Operator

@@ -29,6 +29,18 @@ func (e *NoSuchRegisterError) Error() string {
 	return "a sequence names " + e.Name + ", which has no def"
 }
 
+// MalformedSetError is a set that llvm-tblgen cannot evaluate.
+type MalformedSetError struct {
+	Set   *tdscan.Record
+	Field string
+	// Word is the operator or the element at fault, and Problem completes "the set ...".
+	Word, Problem string
+	// Tblgen is llvm-tblgen's message.
+	Tblgen string
+}
+
+func (e *MalformedSetError) Error() string { return e.Set.Name() + " " + e.Problem }
+
 type sets struct {
 	mu       sync.Mutex
 	expanded map[*tdscan.Record]expansion
@@ -40,15 +52,19 @@ type expansion struct {
 }
 
 // Members returns the names of the registers, in order, of a RegisterClass, a CalleeSavedRegs or a
-// RegisterTuples. A tuple has a name but no record. The error is a [NoSuchRegisterError] or an unknown.
-// The caller must not change the slice.
+// RegisterTuples. A tuple has a name but no record. The error is a [NoSuchRegisterError], a
+// [MalformedSetError] or an unknown. The caller must not change the slice.
 func (r *Root) Members(set *tdscan.Record) ([]string, error) {
 	r.sets.mu.Lock()
 	defer r.sets.mu.Unlock()
-	if r.sets.expanded == nil {
-		r.sets.expanded = map[*tdscan.Record]expansion{}
-	}
 	return r.expand(set)
+}
+
+// EvaluateSet is Members for one value in a field of a record, such as an element of AltOrders.
+func (r *Root) EvaluateSet(record *tdscan.Record, field string, set tdscan.Value) ([]string, error) {
+	r.sets.mu.Lock()
+	defer r.sets.mu.Unlock()
+	return setReader{r, record, field}.read(set)
 }
 
 func (r *Root) expand(record *tdscan.Record) ([]string, error) {
@@ -103,15 +119,29 @@ func (s setReader) unknown() error {
 	return model.Unknownf("the registers of %s are not known", s.set.Name())
 }
 
+func (s setReader) malformed(word, problem, tblgen string) error {
+	return &MalformedSetError{s.set, s.field, word, problem, tblgen}
+}
+
+func (s setReader) wrongArguments(operator, takes, tblgen string) error {
+	return s.malformed(operator, "has a `"+operator+"` that is not given "+takes, tblgen)
+}
+
 func (s setReader) read(v tdscan.Value) ([]string, error) {
 	if record, state := v.Def(); state == tdscan.Present {
+		if record.Unknown() == "" && !slices.ContainsFunc([]string{"Register", "RegisterClass", "CalleeSavedRegs", "RegisterTuples"}, record.IsA) {
+			return nil, s.malformed(record.Name(), "holds "+record.Name()+", which is no register", "")
+		}
 		return s.root.expand(record)
 	}
 	if list, state := v.List(); state == tdscan.Present {
 		return s.combine("add", list)
 	}
 	dag, state := v.Dag()
-	if state != tdscan.Present || dag.Operator == nil {
+	switch {
+	case state != tdscan.Present && v.State() != tdscan.NotKnown:
+		return nil, s.malformed(v.String(), "holds "+v.String()+", which is no register", "Invalid set element: ")
+	case dag.Operator == nil:
 		return nil, s.unknown()
 	}
 	args := make([]tdscan.Value, len(dag.Args))
@@ -158,13 +188,17 @@ func (s setReader) combine(operator string, args []tdscan.Value) ([]string, erro
 			others[name] = true
 		}
 		return slices.DeleteFunc(slices.Clone(parts[0]), func(name string) bool { return others[name] == (operator == "sub") }), nil
+	case operator == "sub":
+		return nil, s.wrongArguments(operator, "two sets or more", "Set difference needs at least two arguments")
+	case operator == "and":
+		return nil, s.wrongArguments(operator, "two sets", "Set intersection requires two arguments")
 	}
-	return nil, s.unknown()
+	return nil, s.malformed(operator, "uses "+operator+", which is no operator on sets", "Unknown set operator")
 }
 
 func (s setReader) slice(operator string, args []tdscan.Value) ([]string, error) {
 	if len(args) != 2 {
-		return nil, s.unknown()
+		return nil, s.wrongArguments(operator, "a set and a number", "Operator requires (Op Set, Int) arguments")
 	}
 	names, err := s.read(args[0])
 	number, state := args[1].Int()
@@ -173,6 +207,8 @@ func (s setReader) slice(operator string, args []tdscan.Value) ([]string, error)
 	}
 	n := int(number)
 	switch {
+	case state != tdscan.Present && args[1].State() == tdscan.Present:
+		return nil, s.wrongArguments(operator, "a set and a number", "Second argument must be an integer")
 	case state != tdscan.Present:
 	case operator == "shl" && n >= 0:
 		return names[min(n, len(names)):], nil
@@ -198,17 +234,25 @@ var oneNumberFormat = regexp.MustCompile(`^[^%]*%\d*[udixX][^%]*$`)
 
 func (s setReader) sequence(args []tdscan.Value) ([]string, error) {
 	if len(args) != 3 && len(args) != 4 {
-		return nil, s.unknown()
+		return nil, s.wrongArguments("sequence", "a format and two numbers", "Bad args to (sequence")
 	}
-	format, _ := args[0].Text()
+	format, state := args[0].Text()
+	if state != tdscan.Present && args[0].State() == tdscan.Present {
+		return nil, s.wrongArguments("sequence", "a format and two numbers", "Format must be a string")
+	}
 	numbers := [3]int64{2: 1}
 	for i, arg := range args[1:] {
-		var state tdscan.State
-		if numbers[i], state = arg.Int(); state != tdscan.Present || numbers[i] < 0 || numbers[i] > maxSequence {
+		if numbers[i], state = arg.Int(); state != tdscan.Present && arg.State() == tdscan.Present {
+			return nil, s.wrongArguments("sequence", "a format and two numbers", " must be an integer")
+		}
+		if state != tdscan.Present || numbers[i] < 0 || numbers[i] > maxSequence {
 			return nil, s.unknown()
 		}
 	}
 	from, to, step := numbers[0], numbers[1], numbers[2]
+	if !strings.Contains(format, "%") && s.root.Record(format) == nil && format != "" {
+		return nil, &NoSuchRegisterError{format, s.set, s.field}
+	}
 	if step == 0 || !oneNumberFormat.MatchString(format) {
 		return nil, s.unknown()
 	}

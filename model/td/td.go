@@ -62,6 +62,7 @@ func Load(b *model.Backend, input Input) (*Root, error) {
 		}
 	}
 	root := &Root{Set: set, File: set.Files()[0], Steps: input.Steps}
+	root.sets.expanded = map[*tdscan.Record]expansion{}
 	root.instructions = sync.OnceValue(root.findInstructions)
 	root.byRecord = sync.OnceValue(root.indexInstructions)
 	return root, nil

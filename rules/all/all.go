@@ -9,6 +9,7 @@ import (
 	"backendlint/rules/files"
 	"backendlint/rules/generated"
 	"backendlint/rules/lowering"
+	"backendlint/rules/mc"
 	"backendlint/rules/startup"
 	"backendlint/rules/tablegen"
 	"backendlint/rules/wiring"
@@ -29,7 +30,8 @@ var Areas = []Area{
 	{"cxx", "C++ against this LLVM", cxx.Rules},
 	{"generated", "C++ against the records", generated.Rules},
 	{"tablegen", "TableGen", tablegen.Rules},
-	{"lowering", "Lowering and fixups", lowering.Rules},
+	{"lowering", "Lowering", lowering.Rules},
+	{"mc", "Encodings, fixups, the assembler and the disassembler", mc.Rules},
 }
 
 // Rules returns every rule, area by area.

@@ -3,6 +3,7 @@ package lowering
 import (
 	"fmt"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/lowering"
 	"backendlint/rules"
@@ -38,4 +39,12 @@ var nodeEnumStart = &rules.Rule{
 		}
 		return nil
 	},
+}
+
+// startAt gives an enumerator a value, in place of the one that it may have.
+func startAt(first cppscan.Enumerator, value string) diag.Edit {
+	if first.Value != nil {
+		return diag.Edit{Span: first.Value.Span, Text: value}
+	}
+	return diag.Edit{Span: first.Span.After(), Text: " = " + value}
 }

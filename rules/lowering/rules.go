@@ -1,4 +1,4 @@
-// Package lowering holds the rules about lowering, selection and fixups.
+// Package lowering holds the rules about lowering and selection.
 package lowering
 
 import (
@@ -25,9 +25,6 @@ var Rules = []*rules.Rule{
 	wrongNodeName,
 	callFramePseudos,
 	stackPointerNotReserved,
-	fixupEnumStart,
-	fixupTableMismatch,
-	fixupWithoutRelocation,
 }
 
 // report adds a finding once, since a backend's lowerings may share a base. Code that may never be

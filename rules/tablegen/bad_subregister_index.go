@@ -6,6 +6,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -27,26 +28,26 @@ var badSubregisterIndex = &rules.Rule{
 			Good: "def R7 :",
 		},
 	},
-	Run: onRecords(registerInfo, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check(registerInfo, func(m *isa.ISA, found *records.Findings) error {
 		sizes, seen := m.RegisterSizes(), map[*tdscan.Record]bool{}
 		for _, register := range m.Own("Register") {
 			subs, subsState := register.Defs("SubRegs")
 			indices, state := register.Defs("SubRegIndices")
 			if state == tdscan.Present && subsState == tdscan.Present && len(subs) != len(indices) {
-				found.add(register, "", diag.Finding{
+				found.Add(register, "", diag.Finding{
 					Level:       diag.Error,
 					Message:     fmt.Sprintf("%s has %d SubRegs, but %d SubRegIndices", register.Name(), len(subs), len(indices)),
 					At:          diag.Label{Span: register.Where("SubRegIndices")},
-					Consequence: refused("SubRegs and SubRegIndices must have the same size"),
+					Consequence: records.Refused("SubRegs and SubRegIndices must have the same size"),
 					Help:        "give one index for each sub-register",
 				})
-				found.concerns = always
+				found.Concerns = records.Always
 				continue
 			}
 			for _, index := range indices {
 				if size, end := sizes[register.Name()], isa.EndOf(index); size > 0 && end > size && !seen[index] {
 					seen[index] = true
-					found.add(index, "", diag.Finding{
+					found.Add(index, "", diag.Finding{
 						Message:     fmt.Sprintf("%s reaches bit %d, but %s has only %d bits", isa.Label(index), end-1, register.Name(), size),
 						At:          diag.Label{Span: index.Span()},
 						Related:     []diag.Label{{Span: register.Span(), Text: "the register"}},

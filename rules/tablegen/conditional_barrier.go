@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var conditionalBarrier = &rules.Rule{
@@ -21,11 +22,11 @@ var conditionalBarrier = &rules.Rule{
 		Cure:    "Clear `isBarrier`.",
 		Example: rules.Example{File: instructionsFile, Bad: "let isBarrier = 1 in def BNZ :", Good: "def BNZ :"},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.fix = setsFlags(m, "0")
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Fix = setsFlags(m, "0")
 		for _, inst := range m.Instructions() {
 			if m.FlowOf(inst) == isa.ConditionalBranch && inst.Is("isBarrier") {
-				found.add(inst.Record, "isBarrier", diag.Finding{
+				found.Add(inst.Record, "isBarrier", diag.Finding{
 					Message:     "the conditional branch " + inst.Name() + " has isBarrier",
 					At:          diag.Label{Span: inst.Where("isBarrier")},
 					Consequence: "LLVM would believe that control never falls through it",

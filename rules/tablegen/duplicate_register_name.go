@@ -2,10 +2,13 @@ package tablegen
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
+	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -23,29 +26,74 @@ var duplicateRegisterName = &rules.Rule{
 		Cure:        "Correct the name. For registers that rightly share one, set `AllowDuplicateRegisterNames` in the `AsmParser`.",
 		Example:     rules.Example{File: registersFile, Bad: "MyISAReg<2, \"r1\">", Good: "MyISAReg<2, \"r2\">"},
 	},
-	Run: onRecords([]string{"gen-asm-writer", "gen-asm-matcher"}, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check([]string{"gen-asm-writer", "gen-asm-matcher"}, func(m *isa.ISA, found *records.Findings) error {
 		seen := map[*tdscan.Record]bool{}
-		add := func(clashes []isa.Clash, consequence, help string) {
-			for _, clash := range clashes {
-				if text, _ := isa.AsmName(clash.Second); !seen[clash.Second] {
-					seen[clash.Second] = true
-					found.add(clash.Second, "", diag.Finding{
-						Message:     fmt.Sprintf("%s has the same asm name as %s, %q", clash.Second.Name(), clash.First.Name(), text),
-						At:          diag.Label{Span: clash.Second.Where("AsmName")},
-						Related:     []diag.Label{{Span: clash.First.Span(), Text: "the first"}},
+		add := func(clashes []clash, consequence, help string) {
+			for _, c := range clashes {
+				if text, _ := isa.AsmName(c.second); !seen[c.second] {
+					seen[c.second] = true
+					found.Add(c.second, "", diag.Finding{
+						Message:     fmt.Sprintf("%s has the same asm name as %s, %q", c.second.Name(), c.first.Name(), text),
+						At:          diag.Label{Span: c.second.Where("AsmName")},
+						Related:     []diag.Label{{Span: c.first.Span(), Text: "the first"}},
 						Consequence: consequence,
 						Help:        help,
 					})
 				}
 			}
 		}
-		if m.MatchesRegistersByName() {
-			add(isa.Clashes(m.Registers(), isa.AsmName, func(_, _ *tdscan.Record) bool { return true }), refused("Had duplicate keys to match on"),
-				"correct the name, or set AllowDuplicateRegisterNames in the AsmParser")
+		if matchesRegistersByName(m) {
+			add(findClashes(m.Registers(), isa.AsmName, func(_, _ *tdscan.Record) bool { return true }),
+				records.Refused("Had duplicate keys to match on"), "correct the name, or set AllowDuplicateRegisterNames in the AsmParser")
 		}
-		for _, class := range m.PrintedClasses() {
-			add(m.SameNames(class), "llc would silently print both as the same register", "correct the name")
+		for _, class := range printedClasses(m) {
+			add(sameNames(m, class), "llc would silently print both as the same register", "correct the name")
 		}
 		return nil
 	}),
+}
+
+// matchesRegistersByName reports whether the build generates a MatchRegisterName that allows no name twice.
+func matchesRegistersByName(m *isa.ISA) bool {
+	parsers, _ := m.Target().Defs("AssemblyParsers")
+	if len(parsers) == 0 || !m.Feeds("gen-asm-matcher") {
+		return false
+	}
+	emits, _ := parsers[0].Bool("ShouldEmitMatchRegisterName")
+	return emits && isa.IsClear(parsers[0], "AllowDuplicateRegisterNames")
+}
+
+// printedClasses returns the classes of the register operands that are printed with no PrintMethod.
+func printedClasses(m *isa.ISA) []*tdscan.Record {
+	classes := map[*tdscan.Record]bool{}
+	isNew := func(operand td.Operand) bool {
+		kind := m.TypeOf(operand)
+		return kind.Class != nil && !kind.HasPrinter && !classes[kind.Class]
+	}
+	for _, inst := range m.Instructions() {
+		operands, _ := inst.Operands()
+		if !slices.ContainsFunc(operands, isNew) || !isa.IsClear(inst.Record, "isPseudo") {
+			continue
+		}
+		for i, isPrinted := range isa.Printed(inst) {
+			if isPrinted && isNew(operands[i]) {
+				classes[m.TypeOf(operands[i]).Class] = true
+			}
+		}
+	}
+	return classesAmong(m, classes)
+}
+
+// sameNames returns the registers of a class that the printer cannot tell apart. Several with one name are stand-ins.
+func sameNames(m *isa.ISA, class *tdscan.Record) []clash {
+	clashes := findClashes(m.MemberRecords(class), isa.AsmName, func(a, b *tdscan.Record) bool {
+		first, _ := isa.HWEncoding(a)
+		second, _ := isa.HWEncoding(b)
+		return !m.Overlap(a, b) && (first != second || !m.Sets(b, "HWEncoding"))
+	})
+	others := map[*tdscan.Record]int{}
+	for _, c := range clashes {
+		others[c.first]++
+	}
+	return slices.DeleteFunc(clashes, func(c clash) bool { return others[c.first] > 1 })
 }

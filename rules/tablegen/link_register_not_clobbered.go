@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var linkRegisterNotClobbered = &rules.Rule{
@@ -24,11 +25,11 @@ var linkRegisterNotClobbered = &rules.Rule{
 			Good: "let isCall = 1, Defs = [LR], Uses = [SP] in {",
 		},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.concerns = always
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns = records.Always
 		link, calls := m.CallsThatKeepLink()
 		for _, call := range calls {
-			found.add(call.Record, link.Name(), diag.Finding{
+			found.Add(call.Record, link.Name(), diag.Finding{
 				Message:     "the call " + call.Name() + " does not have the link register " + link.Name() + " in its Defs",
 				At:          diag.Label{Span: m.FlagPlace(call.Record, "Defs")},
 				Consequence: "llc would silently never save " + link.Name() + ", so a function that calls would return to itself",

@@ -7,6 +7,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var malformedOperandList = &rules.Rule{
@@ -25,6 +26,8 @@ var malformedOperandList = &rules.Rule{
 			"operand #… has no name!",
 			"has the same name as a previous operand!",
 			"sub-arg names, expected",
+			"Illegal operand for the '…' instruction!",
+			"Bad value for MIOperandInfo in operand",
 			"does not have a dag initializer",
 		},
 		Cure: "Write `(outs Class:$name)` and `(ins Class:$name, …)`, with a register class or an `Operand` and a new name " +
@@ -35,18 +38,18 @@ var malformedOperandList = &rules.Rule{
 			Good: "(ins i32imm:$imm), [(set i32:$rd, imm:$imm)]",
 		},
 	},
-	Run: onRecords(isa.InstructionReaders, func(m *isa.ISA, found *flaws) error {
-		found.concerns = always
+	Run: records.Check(isa.InstructionReaders, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns = records.Always
 		for _, inst := range m.Instructions() {
 			fault, ok := m.ListFaultOf(inst)
 			if !ok {
 				continue
 			}
 			words := listFaultWords[fault.Kind]
-			found.add(inst.Record, cmp.Or(fault.Word, fault.Field), diag.Finding{
+			found.Add(inst.Record, cmp.Or(fault.Word, fault.Field), diag.Finding{
 				Message:     "the " + fault.Field + " of " + inst.Name() + " " + strings.ReplaceAll(words.message, "…", fault.Word),
 				At:          diag.Label{Span: m.Locate(inst.Record, fault.Field, fault.Word)},
-				Consequence: refused(strings.ReplaceAll(words.says, "…", fault.Word)),
+				Consequence: records.Refused(strings.ReplaceAll(words.says, "…", fault.Word)),
 				Help:        words.help,
 			})
 		}
@@ -55,10 +58,14 @@ var malformedOperandList = &rules.Rule{
 }
 
 var listFaultWords = map[isa.ListFaultKind]struct{ message, says, help string }{
-	isa.ListUnset:         {"is not set", "does not have a dag initializer", "set it, to `(outs)` or `(ins)` if it is empty"},
-	isa.WrongListOperator: {"starts with …", "invalid def name for the list", "outputs go in `(outs …)`, then inputs in `(ins …)`"},
-	isa.NoOperandClass:    {"has …, which is no operand class", "Unknown operand class '…'", "use a register class, or an Operand such as i32imm"},
-	isa.NamelessOperand:   {"has a … with no name", "operand has no name!", "add `:$name` after it"},
-	isa.RepeatedName:      {"repeats the name …", "operand has the same name as a previous operand!", "rename one; Constraints can tie the two"},
-	isa.WrongPartCount:    {"names the wrong number of parts for …", "operand has the wrong number of sub-arg names", "name one part for each entry of its MIOperandInfo"},
+	isa.ListUnset:          {"is not set", "does not have a dag initializer", "set it, to `(outs)` or `(ins)` if it is empty"},
+	isa.WrongListOperator:  {"starts with …", "invalid def name for the list", "outputs go in `(outs …)`, then inputs in `(ins …)`"},
+	isa.NoOperandClass:     {"has …, which is no operand class", "Unknown operand class '…'", "use a register class, or an Operand such as i32imm"},
+	isa.NamelessOperand:    {"has a … with no name", "operand has no name!", "add `:$name` after it"},
+	isa.RepeatedName:       {"repeats the name …", "operand has the same name as a previous operand!", "rename one; Constraints can tie the two"},
+	isa.WrongPartCount:     {"names the wrong number of parts for …", "wrong number of sub-arg names", "name each entry of its MIOperandInfo"},
+	isa.NoRecord:           {"has … with no class", "Illegal operand for the instruction!", "write `Class:$name`"},
+	isa.RepeatedPartName:   {"repeats the name …", "sub-arg has the same name as a previous operand!", "rename one"},
+	isa.PartWithValue:      {"has more than names in the parts of …", "sub-arg has unexpected operand", "write `(Class $a, $b):$name`"},
+	isa.WrongPartsOperator: {"has …, whose MIOperandInfo is no `(ops)`", "Bad value for MIOperandInfo", "start MIOperandInfo with `ops`"},
 }

@@ -8,6 +8,7 @@ import (
 	"backendlint/model/isa"
 	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -30,14 +31,14 @@ var memoryFlagMismatch = &rules.Rule{
 		Cure:    "Set the flag as the pattern says, or leave it unset so that it is inferred.",
 		Example: rules.Example{File: instructionsFile, Bad: "let mayLoad = 0 in def LDW :", Good: "def LDW :"},
 	},
-	Run: onRecords(isa.PatternReaders, func(m *isa.ISA, found *flaws) error {
-		found.concerns = always
-		found.fix = func(records []*tdscan.Record, part string) []diag.Edit {
+	Run: records.Check(isa.PatternReaders, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns = records.Always
+		found.Fix = func(instructions []*tdscan.Record, part string) []diag.Edit {
 			flag, value, _ := strings.Cut(part, " = ")
 			if value == "1" {
 				return nil // the pattern may as well be what is wrong
 			}
-			return m.SetFlags(records, "1", flag)
+			return m.SetFlags(instructions, "1", flag)
 		}
 		effectsOf, reported := m.EffectsReader(), map[*td.Instruction]bool{}
 		for _, s := range m.Selections() {
@@ -63,11 +64,11 @@ var memoryFlagMismatch = &rules.Rule{
 				continue
 			}
 			reported[inst] = true
-			found.add(inst.Record, flag+" = "+value, diag.Finding{
+			found.Add(inst.Record, flag+" = "+value, diag.Finding{
 				Message:     fmt.Sprintf("%s has %s = %s, but a pattern that selects it %s", inst.Name(), flag, value, does),
 				At:          diag.Label{Span: inst.Where(flag)},
 				Related:     []diag.Label{{Span: s.Record.Where(s.Field()), Text: "the pattern"}},
-				Consequence: refused("Pattern doesn't match " + flag + " = " + value),
+				Consequence: records.Refused("Pattern doesn't match " + flag + " = " + value),
 				Help:        "set " + flag + " as the pattern says",
 			})
 		}

@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var missingBarrier = &rules.Rule{
@@ -25,12 +26,12 @@ var missingBarrier = &rules.Rule{
 			Good: "let isReturn = 1;\n  let isTerminator = 1;\n  let isBarrier = 1;",
 		},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.concerns, found.fix = always, setsFlags(m, "1")
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
 			missing := m.MissingBarrier(inst)
 			if len(missing) > 0 {
-				found.add(inst.Record, rules.List(missing), diag.Finding{
+				found.Add(inst.Record, rules.List(missing), diag.Finding{
 					Message:     inst.Name() + " never falls through, but lacks isBarrier",
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
 					Consequence: "LLVM would believe that control falls through it",

@@ -8,6 +8,7 @@ import (
 	"backendlint/model/isa"
 	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -29,15 +30,15 @@ var missingInstructionNamespace = &rules.Rule{
 			Good: "field bits<32> Inst;\n\n  let Namespace = \"MyISA\";",
 		},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.concerns = always
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns = records.Always
 		var nameless []*td.Instruction
 		for _, inst := range m.Instructions() {
 			if namespace, state := inst.Text("Namespace"); state == tdscan.Present && namespace == "" {
 				nameless = append(nameless, inst)
 			}
 		}
-		consequence := refused("No instructions defined!")
+		consequence := records.Refused("No instructions defined!")
 		if len(nameless) > 0 && !slices.Contains(nameless, m.First()) {
 			selected := slices.ContainsFunc(m.Selections(), func(s *isa.Selection) bool { return slices.Contains(nameless, s.Instruction) })
 			if !selected || !m.Feeds("gen-dag-isel") {
@@ -46,7 +47,7 @@ var missingInstructionNamespace = &rules.Rule{
 			consequence = "the generated selector would not compile: '::" + nameless[0].Name() + "' has not been declared"
 		}
 		for _, inst := range nameless {
-			found.add(inst.Record, "", diag.Finding{
+			found.Add(inst.Record, "", diag.Finding{
 				Message:     "the instruction " + inst.Name() + " has no Namespace",
 				At:          diag.Label{Span: m.BaseOf(inst.Record, "Instruction")},
 				Consequence: consequence,

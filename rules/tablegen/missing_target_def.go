@@ -7,6 +7,7 @@ import (
 	"backendlint/model/isa"
 	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -41,7 +42,7 @@ var missingTargetDef = &rules.Rule{
 					Message:     isa.Label(targets[1]) + " is a second Target, after " + isa.Label(targets[0]),
 					At:          diag.Label{Span: targets[1].Span()},
 					Related:     []diag.Label{{Span: targets[0].Span(), Text: "the first"}},
-					Consequence: refused("Multiple subclasses of Target defined!"),
+					Consequence: records.Refused("Multiple subclasses of Target defined!"),
 					Help:        "keep one; variants of a machine are subtargets",
 				})
 			case len(targets) == 1 && targets[0].Field("InstructionSet").State() == tdscan.Unset && root.Feeds("gen-instr-info", "gen-emitter"):
@@ -49,7 +50,7 @@ var missingTargetDef = &rules.Rule{
 					Subject:     "InstructionSet",
 					Message:     "the Target " + isa.Label(targets[0]) + " has no InstructionSet",
 					At:          diag.Label{Span: targets[0].Span()},
-					Consequence: refused("field `InstructionSet' does not have a def initializer"),
+					Consequence: records.Refused("field `InstructionSet' does not have a def initializer"),
 					Help:        fmt.Sprintf("add `def %[1]sInstrInfo : InstrInfo;` above it, and `let InstructionSet = %[1]sInstrInfo;` inside", name),
 				})
 			case len(root.Derived("Target")) > 0:
@@ -60,7 +61,7 @@ var missingTargetDef = &rules.Rule{
 					Subject:     "Target",
 					Message:     p.Backend.Rel(root.File.Path) + " defines no Target",
 					At:          diag.Label{Span: root.File.Top()},
-					Consequence: refused("No 'Target' subclasses defined!"),
+					Consequence: records.Refused("No 'Target' subclasses defined!"),
 					Help:        fmt.Sprintf("add `def %[1]s : Target { let InstructionSet = %[1]sInstrInfo; }`", name),
 				})
 			}

@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var noStackFallback = &rules.Rule{
@@ -20,7 +21,7 @@ var noStackFallback = &rules.Rule{
 		Cure:        "End the convention with `CCAssignToStack<size, align>`.",
 		Example:     rules.Example{File: conventionsFile, Bad: "R4]>>>", Good: "R4]>>>,\n  CCAssignToStack<4, 4>"},
 	},
-	Run: onRecords(conventions, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check(conventions, func(m *isa.ISA, found *records.Findings) error {
 		for _, convention := range m.Own("CallingConv") {
 			if !m.PlacesArguments(convention) {
 				continue
@@ -30,7 +31,7 @@ var noStackFallback = &rules.Rule{
 				if types[0] != nil {
 					which = rules.List(isa.Labels(types))
 				}
-				found.add(convention, "", diag.Finding{
+				found.Add(convention, "", diag.Finding{
 					Message:     convention.Name() + " has no stack slot for " + which + " arguments once its registers run out",
 					At:          diag.Label{Span: convention.Span()},
 					Consequence: "llc would abort on a function with more arguments: unable to allocate function argument",

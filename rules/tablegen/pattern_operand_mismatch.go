@@ -7,6 +7,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var patternOperandMismatch = &rules.Rule{
@@ -32,8 +33,8 @@ var patternOperandMismatch = &rules.Rule{
 		Cure:    "Use the same names and classes on both sides.",
 		Example: rules.Example{File: instructionsFile, Bad: "[(brind i32:$address)]", Good: "[(brind i32:$rs)]"},
 	},
-	Run: onRecords(isa.PatternReaders, func(m *isa.ISA, found *flaws) error {
-		found.concerns = always
+	Run: records.Check(isa.PatternReaders, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns = records.Always
 		for _, s := range m.Selections() {
 			fault, ok := m.NameFaultOf(s)
 			if !ok {
@@ -49,11 +50,11 @@ var patternOperandMismatch = &rules.Rule{
 			if fault.Kind == isa.NotInSource {
 				at = m.Locate(s.Record, "ResultInstrs", name)
 			}
-			found.add(s.Record, name, diag.Finding{
+			found.Add(s.Record, name, diag.Finding{
 				Message:     whose + " " + fill(words.message),
 				At:          diag.Label{Span: at},
-				Consequence: refused(fill(words.says)),
-				Help:        meant(fault.Name, fault.Others, slices.Values(fault.Others)) + fill(words.help),
+				Consequence: records.Refused(fill(words.says)),
+				Help:        records.MeantOperand(fault.Name, fault.Others, slices.Values(fault.Others)) + fill(words.help),
 			})
 		}
 		return nil

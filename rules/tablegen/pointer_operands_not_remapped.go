@@ -7,6 +7,7 @@ import (
 	"backendlint/model/isa"
 	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var pointerOperandsNotRemapped = &rules.Rule{
@@ -27,7 +28,7 @@ var pointerOperandsNotRemapped = &rules.Rule{
 			"in place of `ptr_rc`.",
 		Example: rules.Example{File: rootFile, Bad: "", Good: "defm : RemapAllTargetPseudoPointerOperands<GPR>;"},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
 		const remap = "RemapAllTargetPseudoPointerOperands"
 		if !m.HasMulticlass(remap) || m.Target() == nil {
 			return nil
@@ -37,10 +38,10 @@ var pointerOperandsNotRemapped = &rules.Rule{
 			if classes := m.RegisterClasses(); len(classes) == 1 {
 				class = classes[0].Name()
 			}
-			found.add(m.Target(), "", diag.Finding{
+			found.Add(m.Target(), "", diag.Finding{
 				Message:     m.Target().Name() + " does not use " + remap + ", which this LLVM requires",
 				At:          diag.Label{Span: m.Target().Span()},
-				Consequence: refused("missing target override for pseudoinstruction using PointerLikeRegClass"),
+				Consequence: records.Refused("missing target override for pseudoinstruction using PointerLikeRegClass"),
 				Help:        "add `defm : " + remap + "<" + class + ">;`, with the register class that holds pointers",
 			})
 		}
@@ -48,10 +49,10 @@ var pointerOperandsNotRemapped = &rules.Rule{
 			operands, _ := inst.Operands()
 			if i := slices.IndexFunc(operands, func(o td.Operand) bool { return m.TypeOf(o).IsPointerLike }); i >= 0 {
 				name := isa.Label(operands[i].Type)
-				found.add(inst.Record, name, diag.Finding{
+				found.Add(inst.Record, name, diag.Finding{
 					Message:     inst.Name() + " has an operand of type " + name + ", a PointerLikeRegClass, which this LLVM no longer resolves",
 					At:          diag.Label{Span: m.Locate(inst.Record, isa.ListOf(operands[i]), name)},
-					Consequence: refused("non-pseudoinstruction user of PointerLikeRegClass"),
+					Consequence: records.Refused("non-pseudoinstruction user of PointerLikeRegClass"),
 					Help:        "use the register class that holds pointers, or a RegClassByHwMode",
 				})
 			}

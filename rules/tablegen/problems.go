@@ -7,6 +7,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -45,7 +46,7 @@ func findingOf(problem tdscan.Problem, help string) diag.Finding {
 		Consequence: "llvm-tblgen would fail", Help: help, Fix: problem.Fix,
 	}
 	if problem.Tblgen != "" {
-		finding.Consequence = refused(problem.Tblgen)
+		finding.Consequence = records.Refused(problem.Tblgen)
 	}
 	if problem.Suggestion != "" {
 		finding.Help = "did you mean " + problem.Suggestion + "?"

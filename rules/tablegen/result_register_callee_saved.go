@@ -6,6 +6,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -22,7 +23,7 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		Cure:        "Take the register out of the `CalleeSavedRegs`.",
 		Example:     rules.Example{File: conventionsFile, Bad: "(add LR, FP, R1, R8", Good: "(add LR, FP, R8"},
 	},
-	Run: onRecords(conventions, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check(conventions, func(m *isa.ISA, found *records.Findings) error {
 		saved := m.UsualCalleeSaved()
 		if saved == nil {
 			return nil
@@ -34,7 +35,7 @@ var resultRegisterCalleeSaved = &rules.Rule{
 				return !slices.ContainsFunc(results, func(result *tdscan.Record) bool { return m.Overlap(result, r) })
 			}))
 			if len(both) > 0 && m.PlacesResults(convention) {
-				found.add(saved, both[0], diag.Finding{
+				found.Add(saved, both[0], diag.Finding{
 					Message:     saved.Name() + " preserves " + rules.List(both) + ", where " + convention.Name() + " returns results",
 					At:          diag.Label{Span: m.Locate(saved, "SaveList", both[0])},
 					Related:     []diag.Label{{Span: convention.Span(), Text: "the convention"}},

@@ -26,16 +26,9 @@ var Rules = []*rules.Rule{
 	patternOperandMismatch,
 	wrongOperandCount,
 	memoryFlagMismatch,
-	fieldWithoutOperand,
 	sequencePastLastRegister,
 
 	// What nothing refuses.
-	valueTooWide,
-	operandNotEncoded,
-	operandNotPrinted,
-	overlappingFields,
-	duplicateEncoding,
-	wrongInstructionSize,
 	duplicateRegisterEncoding,
 	duplicateRegisterName,
 	duplicateDwarfNumber,
@@ -57,4 +50,12 @@ const (
 	formatsFile      = "MyISAInstrFormats.td"
 	instructionsFile = "MyISAInstrInfo.td"
 	registersFile    = "MyISARegisterInfo.td"
+)
+
+// The generators whose output makes a mistake matter.
+var (
+	emitter      = []string{"gen-emitter"}
+	instrInfo    = []string{"gen-instr-info"}
+	registerInfo = []string{"gen-register-info"}
+	conventions  = []string{"gen-callingconv"}
 )

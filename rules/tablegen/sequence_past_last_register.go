@@ -8,6 +8,7 @@ import (
 	"backendlint/model/isa"
 	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var sequencePastLastRegister = &rules.Rule{
@@ -23,7 +24,7 @@ var sequencePastLastRegister = &rules.Rule{
 		Cure:        "End the sequence at the last register's number, and leave out registers that have other names.",
 		Example:     rules.Example{File: registersFile, Bad: "\"R%u\", 1, 12)", Good: "\"R%u\", 1, 11)"},
 	},
-	Run: onRecords(isa.RegisterReaders, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check(isa.RegisterReaders, func(m *isa.ISA, found *records.Findings) error {
 		sets := m.Own("RegisterClass")
 		if m.Feeds("gen-register-info") {
 			sets = slices.Concat(sets, m.Own("CalleeSavedRegs"), m.Own("RegisterTuples"))
@@ -31,10 +32,10 @@ var sequencePastLastRegister = &rules.Rule{
 		for _, set := range sets {
 			_, err := m.Members(set)
 			if missing, ok := errors.AsType[*td.NoSuchRegisterError](err); ok && missing.Set == set && m.Complete() {
-				found.add(set, missing.Name, diag.Finding{
+				found.Add(set, missing.Name, diag.Finding{
 					Message:     "a sequence in " + isa.Label(set) + " names " + missing.Name + ", which is not defined",
 					At:          diag.Label{Span: m.Locate(set, missing.Field, "sequence")},
-					Consequence: refused("No def named '" + missing.Name + "'"),
+					Consequence: records.Refused("No def named '" + missing.Name + "'"),
 					Help:        "a sequence includes both of its ends: stop before " + missing.Name + ", or define it",
 				})
 			}

@@ -1,8 +1,10 @@
 package tablegen
 
 import (
+	"strings"
+
 	"backendlint/internal/diag"
-	"backendlint/model/isa"
+	"backendlint/model"
 	"backendlint/model/td"
 	"backendlint/rules"
 )
@@ -28,7 +30,7 @@ var tdOperatorTooNew = &rules.Rule{
 		roots, err := td.Roots(p.Backend)
 		for _, root := range roots {
 			for _, use := range root.OperatorUses() {
-				if known, err := isa.Understands(p.Backend, root, use.Name); err != nil {
+				if known, err := hasOperator(p.Backend, root, use.Name); err != nil {
 					p.Skip(err)
 				} else if !known {
 					p.Report(diag.Finding{
@@ -43,4 +45,25 @@ var tdOperatorTooNew = &rules.Rule{
 		}
 		return err
 	},
+}
+
+// hasOperator asks this LLVM's lexer about a word of tdscan.OperatorUse. An installation has none, so there only its own
+// .td files tell, by using the word.
+func hasOperator(b *model.Backend, root *td.Root, word string) (bool, error) {
+	path, err := b.LLVM.Find("lib/TableGen/TGLexer.cpp")
+	if err != nil {
+		if root.LLVMUses(word) {
+			return true, nil
+		}
+		return false, err
+	}
+	word, isMode := strings.CutPrefix(word, "let ")
+	if isMode {
+		path = b.LLVM.Path("lib/TableGen/TGParser.cpp")
+	}
+	file, err := b.FS.Read(path)
+	if err != nil {
+		return false, model.Unknownf("%s cannot be read", b.LLVM.Rel(path))
+	}
+	return strings.Contains(file.Text, `"`+strings.TrimPrefix(word, "!")+`"`), nil
 }

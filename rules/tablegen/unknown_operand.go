@@ -2,10 +2,13 @@ package tablegen
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
+	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var unknownOperand = &rules.Rule{
@@ -13,42 +16,62 @@ var unknownOperand = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "An asm string or a constraint names an operand that does not exist",
-		Finds: "A `$name` in `AsmString` or `Constraints` that is in neither `(outs)` nor `(ins)`. Of `{a|b}`, the first " +
-			"printer's variant counts.",
+		Finds: "A `$name` in `AsmString` or `Constraints` that is in neither `(outs)` nor `(ins)`. Of `{a|b}`, the variants " +
+			"that are printed or parsed count.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
-		Says:        []string{"does not have an operand named '$…'!"},
+		Says:        []string{"does not have an operand named '$…'!", "unable to find operand: '…'"},
 		Cure:        "Use the name in the operand list. Write `$$` for a dollar sign.",
 		Example:     rules.Example{File: instructionsFile, Bad: "\"lui\\t$rd, $value\"", Good: "\"lui\\t$rd, $imm\""},
 	},
-	Run: onRecords(isa.InstructionReaders, func(m *isa.ISA, found *flaws) error {
-		found.concerns = always
-		flatten, prints := m.FirstVariant(), m.Feeds("gen-asm-writer")
+	Run: records.Check(isa.InstructionReaders, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns = records.Always
+		found.Supersedes = []string{
+			"field-without-operand", "pattern-operand-mismatch", "undecodable-operand", "operand-not-encoded", "operand-not-printed",
+		}
+		syntaxes, fields := m.Syntaxes(), []string{"Constraints"}
+		if m.Class("Instruction").HasField("DisableEncoding") {
+			fields = append(fields, "DisableEncoding")
+		}
 		for _, inst := range m.Instructions() {
 			operands, ok := m.SoundOperands(inst)
-			for _, field := range []string{"AsmString", "Constraints"} {
-				text, _ := inst.Text(field)
-				if !ok || field == "AsmString" && !prints {
-					continue
-				}
-				text = flatten(text)
+			check := func(field, text, says string) {
 				for name := range isa.References(text) {
-					if isa.IndexOf(operands, name) >= 0 {
+					// An asm string cannot name a part.
+					if i := isa.IndexOf(operands, name); !ok || i >= 0 && (field != "AsmString" || operands[i].Name == name) {
 						continue
 					}
 					used := slices.Collect(isa.References(text))
 					unused := slices.DeleteFunc(slices.Collect(isa.Names(operands)), func(other string) bool { return slices.Contains(used, other) })
-					found.add(inst.Record, "$"+name, diag.Finding{
+					found.Add(inst.Record, "$"+name, diag.Finding{
 						Message:     "the " + field + " of " + inst.Name() + " names $" + name + ", which is none of its operands",
 						At:          diag.Label{Span: m.Locate(inst.Record, field, "$"+name)},
-						Consequence: refused("'" + inst.Name() + "' does not have an operand named '$" + name + "'!"),
-						Help:        meant(name, unused, isa.Names(operands)) + "add it to (outs) or (ins)",
+						Consequence: records.Refused(strings.Replace(says, "…", name, 1)),
+						Help:        records.MeantOperand(name, unused, isa.Names(operands)) + "add it to (outs) or (ins)",
 					})
 					ok = false
-					break
 				}
+			}
+			says := "'" + inst.Name() + "' does not have an operand named '$…'!"
+			for _, syntax := range syntaxes {
+				switch asm, _ := syntax.Spells(inst.Record); {
+				case !syntax.IsParsed:
+					check("AsmString", asm, says)
+				case !isIgnoredByMatcher(inst, asm):
+					check("AsmString", asm, "unable to find operand: '…'")
+				}
+			}
+			for _, field := range fields {
+				text, _ := inst.Text(field)
+				check(field, text, says)
 			}
 		}
 		return nil
 	}),
+}
+
+// isIgnoredByMatcher reports whether the matcher silently leaves out an instruction, because its asm string names an operand twice.
+func isIgnoredByMatcher(inst *td.Instruction, asm string) bool {
+	names := slices.Sorted(isa.References(asm))
+	return len(slices.Compact(names)) < len(names) && isa.IsEmpty(inst.Record, "AsmMatchConverter")
 }

@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var unmarkedBranch = &rules.Rule{
@@ -26,8 +27,8 @@ var unmarkedBranch = &rules.Rule{
 			Good: "bb:$target)]> {\n  let isBranch = 1;\n  let isTerminator = 1;\n}",
 		},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.concerns, found.fix = always, setsFlags(m, "1")
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Jump, isa.IndirectJump, isa.ConditionalBranch, isa.OtherBranch)
 			if len(missing) > 0 {
@@ -35,7 +36,7 @@ var unmarkedBranch = &rules.Rule{
 				if m.FlowOf(inst) == 0 || len(missing) == 1 && missing[0] == "isBranch" {
 					level = diag.Warning
 				}
-				found.add(inst.Record, rules.List(missing), diag.Finding{
+				found.Add(inst.Record, rules.List(missing), diag.Finding{
 					Level:       level,
 					Message:     "the branch " + inst.Name() + " lacks " + rules.List(missing),
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},

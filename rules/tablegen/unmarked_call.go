@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var unmarkedCall = &rules.Rule{
@@ -23,12 +24,12 @@ var unmarkedCall = &rules.Rule{
 			Good: "let isCall = 1, Defs = [LR], Uses = [SP] in {",
 		},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.concerns, found.fix = always, setsFlags(m, "1")
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Call)
 			if len(missing) > 0 {
-				found.add(inst.Record, rules.List(missing), diag.Finding{
+				found.Add(inst.Record, rules.List(missing), diag.Finding{
 					Message:     "the call " + inst.Name() + " lacks isCall",
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},
 					Consequence: "LLVM would take a function that calls for a leaf",

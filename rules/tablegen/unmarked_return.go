@@ -4,6 +4,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 )
 
 var unmarkedReturn = &rules.Rule{
@@ -19,8 +20,8 @@ var unmarkedReturn = &rules.Rule{
 		Cure:        "Set `isReturn`, `isTerminator` and `isBarrier`.",
 		Example:     rules.Example{File: instructionsFile, Bad: "let isReturn = 1;", Good: "let isReturn = 1;\n  let isTerminator = 1;"},
 	},
-	Run: onRecords(instrInfo, func(m *isa.ISA, found *flaws) error {
-		found.concerns, found.fix = always, setsFlags(m, "1")
+	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
+		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
 			missing := m.MissingFlags(inst, isa.Return)
 			if len(missing) > 0 {
@@ -28,7 +29,7 @@ var unmarkedReturn = &rules.Rule{
 				if m.FlowOf(inst) == 0 { // it may be created too late for any harm
 					level = diag.Warning
 				}
-				found.add(inst.Record, rules.List(missing), diag.Finding{
+				found.Add(inst.Record, rules.List(missing), diag.Finding{
 					Level:       level,
 					Message:     "the return " + inst.Name() + " lacks " + rules.List(missing),
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},

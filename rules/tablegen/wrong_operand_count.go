@@ -6,6 +6,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -30,14 +31,14 @@ var wrongOperandCount = &rules.Rule{
 		Cure:    "Give it the operands that it declares. Outputs are not written in a `Pat`.",
 		Example: rules.Example{File: instructionsFile, Bad: "(ADDI simm16:$imm)", Good: "(ADDI R0, simm16:$imm)"},
 	},
-	Run: onRecords(isa.PatternReaders, func(m *isa.ISA, found *flaws) error {
+	Run: records.Check(isa.PatternReaders, func(m *isa.ISA, found *records.Findings) error {
 		add := func(record *tdscan.Record, fault isa.CountFault, says string) {
 			name := isa.Label(fault.Operator)
-			found.add(record, name, diag.Finding{
+			found.Add(record, name, diag.Finding{
 				Message:     fmt.Sprintf("%s takes %d operands, but is given %d in %s", name, fault.Takes, fault.Given, isa.Label(record)),
 				At:          diag.Label{Span: m.Locate(record, fault.Field, name)},
 				Related:     []diag.Label{{Span: fault.Operator.Span(), Text: "defined here"}},
-				Consequence: refused(says),
+				Consequence: records.Refused(says),
 				Help:        "give it the operands that it declares",
 			})
 		}

@@ -71,3 +71,15 @@ func directiveAt(file *source.File, i int) (Directive, bool) {
 	before := strings.TrimRight(text[:i], " \t")
 	return directive, before == "" || before == source.BOM || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "*/")
 }
+
+// HasToken reports whether a file has a token with this text, outside comments and strings.
+func HasToken(file *source.File, text string) bool {
+	if !strings.Contains(file.Text, text) {
+		return false
+	}
+	lex := newLexer(file.Text, nil)
+	for lex.advance(); lex.tok != tokEOF && lex.word() != text; {
+		lex.advance()
+	}
+	return lex.tok != tokEOF
+}

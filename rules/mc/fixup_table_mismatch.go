@@ -1,4 +1,4 @@
-package lowering
+package mc
 
 import (
 	"fmt"
@@ -38,6 +38,7 @@ var fixupTableMismatch = &rules.Rule{
 		for _, table := range tables {
 			if finding, found := checkTable(f, table); found {
 				report(p, finding)
+				break // a second table, for the other byte order, shows once this one is mended
 			}
 		}
 		return err

@@ -1,9 +1,8 @@
-package lowering
+package mc
 
 import (
 	"fmt"
 
-	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/fixups"
 	"backendlint/rules"
@@ -28,22 +27,18 @@ var fixupEnumStart = &rules.Rule{
 			return err
 		}
 		first := f.Kinds[0]
+		fix := diag.Edit{Span: first.Span.After(), Text: " = " + fixups.FirstKind}
+		if first.Value != nil {
+			fix = diag.Edit{Span: first.Value.Span, Text: fixups.FirstKind}
+		}
 		report(p, diag.Finding{
 			Subject:     first.Name,
 			Message:     fmt.Sprintf("the fixups start with %s, which is not %s", first.Name, fixups.FirstKind),
 			At:          diag.Label{Span: first.Span, Text: "this number belongs to LLVM"},
 			Consequence: "a table sized by the enum would not compile; otherwise objects would be wrong, with no message",
 			Help:        fmt.Sprintf("write `%s = %s`", first.Name, fixups.FirstKind),
-			Fix:         []diag.Edit{startAt(first, fixups.FirstKind)},
+			Fix:         []diag.Edit{fix},
 		})
 		return nil
 	},
-}
-
-// startAt gives an enumerator a value, in place of the one that it may have.
-func startAt(first cppscan.Enumerator, value string) diag.Edit {
-	if first.Value != nil {
-		return diag.Edit{Span: first.Value.Span, Text: value}
-	}
-	return diag.Edit{Span: first.Span.After(), Text: " = " + value}
 }

@@ -1,0 +1,134 @@
+// Package encoding gives the machine code of each instruction as LLVM's generators read it: which bits are fixed, and which
+// come from each operand. Positions are those of the number that getBinaryCodeForInstr returns.
+package encoding
+
+import (
+	"slices"
+	"sync"
+
+	"backendlint/internal/memo"
+	"backendlint/model"
+	"backendlint/model/isa"
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+// Encoding is one way to write an instruction that is no pseudo.
+type Encoding struct {
+	*td.Instruction
+	// Holder has the Inst field: the instruction itself, its encoding for a HwMode, or an AdditionalEncoding.
+	Holder *tdscan.Record
+	// Mode is the HwMode, or nil if the encoding holds in all.
+	Mode *tdscan.Record
+
+	Width       int  // of Inst, which may be more than Size says
+	Mask, Value Bits // the bits that are fixed, and what they are
+	Unset       Bits // the emitter writes 0 for these, and the decoder ignores them
+	Unresolved  Bits // expressions that the generators cannot use: they count as unset
+	Fields      []Field
+	// Skipped holds the fields declared with `field`, which the emitter passes over and the decoder reads.
+	Skipped []Field
+	// Overflow is an integer that was too wide for its bits, and so never reached Inst.
+	Overflow *tdscan.Overflow
+
+	IsVariableLength bool // Inst is a dag
+	IsReversed       bool // by isLittleEndianEncoding, Inst{0} is the highest bit
+}
+
+// Field is a field of the record that has no value, and so gives Inst the bits of an operand.
+type Field struct {
+	Name string
+	// Operand is the index of its operand, or -1 if the emitter finds none.
+	Operand    int
+	ByPosition bool
+	// Used holds the lowest 64 bits of the operand that reach Inst, and Mask where they go.
+	Used   uint64
+	Mask   Bits
+	Slices []Slice
+}
+
+// Slice puts Width bits of an operand, from its bit From up, into the encoding from bit Low up.
+type Slice struct{ Low, Width, From int }
+
+// Set is the encodings of one target. It is safe for concurrent use.
+type Set struct {
+	ISA *isa.ISA
+	// All is in order of definition. It leaves out the instructions whose operand lists are malformed.
+	All []*Encoding
+	// Unknown says why some instruction is left out, or is nil.
+	Unknown error
+
+	byInstruction map[*td.Instruction][]*Encoding
+	conflicts     func() [][]*Encoding
+}
+
+var setsOf = model.PerBackend(func(*model.Backend) (*memo.Map[*isa.ISA, *Set], error) { return new(memo.Map[*isa.ISA, *Set]), nil })
+
+// Of returns the encodings of a target.
+func Of(m *isa.ISA) *Set {
+	sets, _ := setsOf(m.Backend)
+	return sets.Value(m, func() *Set {
+		s := &Set{ISA: m, byInstruction: map[*td.Instruction][]*Encoding{}}
+		s.conflicts = sync.OnceValue(s.findConflicts)
+		newReader(s).readAll()
+		return s
+	})
+}
+
+// For returns the encodings of an instruction: none for a pseudo, and otherwise one, or one for each HwMode.
+func (s *Set) For(inst *td.Instruction) []*Encoding { return s.byInstruction[inst] }
+
+// FieldNamed returns the field of this name that reaches Inst, or nil.
+func (e *Encoding) FieldNamed(name string) *Field {
+	if i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return &e.Fields[i]
+	}
+	return nil
+}
+
+// Position turns an index of Inst, as a `let` writes it, into a position of the encoding, and back.
+func (e *Encoding) Position(index int) int {
+	if e.IsReversed {
+		return e.Width - 1 - index
+	}
+	return index
+}
+
+// Size returns the number of bytes, or 0 if the record does not say.
+func (e *Encoding) Size() int {
+	if e.IsVariableLength {
+		return (e.Width + 7) / 8
+	}
+	size, _ := e.Holder.Int("Size")
+	return int(size)
+}
+
+// Length returns the number of bits that are emitted: those of Size if it is set and within Inst.
+func (e *Encoding) Length() int {
+	if size := e.Size(); size > 0 {
+		return min(8*size, e.Width)
+	}
+	return e.Width
+}
+
+// Significant returns the bits that are not always zero.
+func (e *Encoding) Significant() Bits {
+	return Range(0, e.Width).AndNot(e.Mask).AndNot(e.Unset).Or(e.Value)
+}
+
+// DecoderNamespace names the decoder table that holds the encoding.
+func (e *Encoding) DecoderNamespace() string {
+	namespace, _ := e.Holder.Text("DecoderNamespace")
+	return namespace
+}
+
+// IsAdditional reports whether only the disassembler knows this encoding of the instruction.
+func (e *Encoding) IsAdditional() bool { return e.Holder != e.Record && e.Mode == nil }
+
+// StandsForItself reports whether the instruction is neither isCodeGenOnly nor isAsmParserOnly.
+func (e *Encoding) StandsForItself() bool {
+	return isa.IsClear(e.Record, "isCodeGenOnly") && isa.IsClear(e.Record, "isAsmParserOnly")
+}
+
+// IsDecoded reports whether -gen-disassembler puts the encoding in a table.
+func (e *Encoding) IsDecoded() bool { return e.Size() > 0 && e.StandsForItself() }

@@ -1,0 +1,200 @@
+package encoding
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/model"
+	"backendlint/model/isa"
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+type reader struct {
+	*Set
+	buffer []tdscan.Bit
+	// byPosition: a field that names no operand takes the next one, as before LLVM 17. skipsNamed: but not one that has a field.
+	byPosition, skipsNamed bool
+	isReversed             bool
+}
+
+func newReader(s *Set) *reader {
+	const optIn, skipsNamed = "useDeprecatedPositionallyEncodedOperands", "noNamedPositionallyEncodedOperands"
+	r := &reader{Set: s, buffer: make([]tdscan.Bit, 0, MaxWidth)}
+	info, _ := s.ISA.Target().Def("InstructionSet")
+	r.isReversed, _ = info.Bool("isLittleEndianEncoding")
+	r.skipsNamed, _ = info.Bool(skipsNamed)
+	if class := s.ISA.Class("InstrInfo"); class.HasField(optIn) {
+		r.byPosition = !isa.IsClear(info, optIn)
+	} else {
+		r.byPosition = class.HasField(skipsNamed)
+	}
+	return r
+}
+
+func (r *reader) readAll() {
+	for _, inst := range r.ISA.Instructions() {
+		if !isa.IsClear(inst.Record, "isPseudo") {
+			continue
+		}
+		byMode, state := inst.Def("EncodingInfos")
+		if state != tdscan.Present {
+			r.byInstruction[inst] = r.read(inst, inst.Record, nil)
+			continue
+		}
+		modes, _ := byMode.Defs("Modes")
+		holders, _ := byMode.Defs("Objects")
+		for i := range min(len(modes), len(holders)) {
+			r.byInstruction[inst] = append(r.byInstruction[inst], r.read(inst, holders[i], modes[i])...)
+		}
+	}
+	for _, holder := range r.ISA.Own("AdditionalEncoding") {
+		if of, _ := holder.Def("AliasOf"); r.ISA.Instruction(of) != nil {
+			r.read(r.ISA.Instruction(of), holder, nil)
+		}
+	}
+}
+
+// read adds the encoding that holder has, if any, and returns it in a list.
+func (r *reader) read(inst *td.Instruction, holder, mode *tdscan.Record) []*Encoding {
+	value := holder.Field("Inst")
+	operands, ok := r.ISA.SoundOperands(inst)
+	if !ok || value.State() != tdscan.Present {
+		return nil
+	}
+	e := &Encoding{Instruction: inst, Holder: holder, Mode: mode}
+	if bits, state := value.BitsIn(r.buffer); state == tdscan.Present {
+		e.IsReversed = r.isReversed
+		ok = e.appendBits(bits)
+	} else {
+		e.IsVariableLength = true
+		ok = e.appendSegment(value)
+	}
+	if !ok {
+		r.Unknown = model.Unknownf("the Inst of %s is longer than %d bits, or is of a form that is not read", inst.Name(), MaxWidth)
+		return nil
+	}
+	e.Fields = slices.DeleteFunc(e.Fields, func(f Field) bool {
+		skipped := !e.IsVariableLength && holder.HasFieldKeyword(f.Name)
+		if skipped {
+			e.Skipped = append(e.Skipped, f)
+		}
+		return skipped
+	})
+	for i := range e.Fields {
+		name, _, _ := strings.Cut(e.Fields[i].Name, ".")
+		e.Fields[i].Operand = isa.IndexOf(operands, name)
+	}
+	if r.byPosition && !e.IsVariableLength && slices.ContainsFunc(e.Fields, func(f Field) bool { return f.Operand < 0 }) {
+		r.matchByPosition(e, operands)
+	}
+	r.All = append(r.All, e)
+	return []*Encoding{e}
+}
+
+func (e *Encoding) appendBits(bits []tdscan.Bit) bool {
+	start := e.Width
+	if e.Width += len(bits); e.Width > MaxWidth {
+		return false
+	}
+	for position := start; position < e.Width; position++ {
+		switch bit := bits[e.Position(position)-start]; {
+		case bit.Kind == tdscan.BitOne:
+			e.Value.Set(position)
+			e.Mask.Set(position)
+		case bit.Kind == tdscan.BitZero:
+			e.Mask.Set(position)
+		case bit.Kind == tdscan.BitUnresolved:
+			if e.Unresolved.Set(position); bit.Overflow != nil {
+				e.Overflow = bit.Overflow
+			}
+		case bit.Kind == tdscan.BitUnset || bit.Field == "Inst": // a copy of one of its own unset bits
+			e.Unset.Set(position)
+		default:
+			e.place(bit.Field, bit.Index, position)
+		}
+	}
+	return true
+}
+
+// place puts one bit of a field at a position above all earlier ones.
+func (e *Encoding) place(name string, index, position int) {
+	field := e.FieldNamed(name)
+	if field == nil {
+		e.Fields = append(e.Fields, Field{Name: name})
+		field = &e.Fields[len(e.Fields)-1]
+	}
+	field.Used |= 1 << index
+	field.Mask.Set(position)
+	if n := len(field.Slices); n > 0 {
+		if last := &field.Slices[n-1]; last.Low+last.Width == position && last.From+last.Width == index {
+			last.Width++
+			return
+		}
+	}
+	field.Slices = append(field.Slices, Slice{position, 1, index})
+}
+
+// appendSegment reads a part of a variable-length Inst: bits, or one of ascend, descend, operand and slice.
+func (e *Encoding) appendSegment(segment tdscan.Value) bool {
+	dag, state := segment.Dag()
+	if state != tdscan.Present {
+		if bits, _ := segment.Bits(); bits != nil {
+			return e.appendBits(bits)
+		}
+		switch isOne, state := segment.Bool(); {
+		case state != tdscan.Present:
+			return false
+		case isOne:
+			return e.appendBits([]tdscan.Bit{{Kind: tdscan.BitOne}})
+		}
+		return e.appendBits([]tdscan.Bit{{Kind: tdscan.BitZero}})
+	}
+	if dag.Operator == nil {
+		return false
+	}
+	switch operator := dag.Operator.Name(); {
+	case operator == "operand" && len(dag.Args) >= 2:
+		width, _ := dag.Args[1].Int()
+		return e.appendOperand(dag.Args[0], 0, width-1)
+	case operator == "slice" && len(dag.Args) >= 3:
+		first, _ := dag.Args[1].Int()
+		second, _ := dag.Args[2].Int()
+		return e.appendOperand(dag.Args[0], min(first, second), max(first, second))
+	case operator == "descend":
+		slices.Reverse(dag.Args)
+	case operator != "ascend":
+		return false
+	}
+	return !slices.ContainsFunc(dag.Args, func(arg tdscan.DagArg) bool { return !e.appendSegment(arg.Value) })
+}
+
+func (e *Encoding) appendOperand(operand tdscan.DagArg, low, high int64) bool {
+	name, state := operand.Text()
+	if state != tdscan.Present || low < 0 || high < low || high-low >= int64(MaxWidth-e.Width) {
+		return false
+	}
+	for index := range int(high-low) + 1 {
+		e.place(strings.TrimPrefix(name, "$"), int(low)+index, e.Width)
+		e.Width++
+	}
+	return true
+}
+
+func (r *reader) matchByPosition(e *Encoding, operands []td.Operand) {
+	disabled, _ := e.Text("DisableEncoding")
+	passedOver := slices.Collect(isa.References(disabled))
+	var queue []int
+	for i, operand := range operands {
+		if !slices.Contains(passedOver, operand.Name) && (!r.skipsNamed || e.Holder.Field(operand.Name).State() == tdscan.Absent) {
+			queue = append(queue, slices.Repeat([]int{i}, r.ISA.TypeOf(operand).Width)...)
+		}
+	}
+	for _, name := range e.Holder.Fields() {
+		if field := e.FieldNamed(name); field != nil && field.Operand < 0 {
+			if field.ByPosition = true; len(queue) > 0 {
+				field.Operand, queue = queue[0], queue[1:]
+			}
+		}
+	}
+}

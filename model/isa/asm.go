@@ -1,0 +1,148 @@
+package isa
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+// References yields each name that follows a `$` in an asm string or in Constraints.
+func References(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(text)-1; i++ {
+			if text[i] == '\\' || text[i] == '$' && text[i+1] == '$' {
+				i++
+			} else if text[i] == '$' {
+				start := i + 1
+				if text[start] == '{' {
+					start++
+				}
+				name := LeadingName(text[start:])
+				if i = start + len(name) - 1; name != "" && !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// LeadingName returns the letters, digits and underscores that text starts with.
+func LeadingName(text string) string {
+	end := 0
+	for end < len(text) && isNameByte(text[end]) {
+		end++
+	}
+	return text[:end]
+}
+
+// Flatten keeps, of each `{a|b}` in an asm string, the alternative of one variant.
+func Flatten(asm string, variant int) string {
+	if !strings.Contains(asm, "{") {
+		return asm
+	}
+	flat := make([]byte, 0, len(asm))
+	depth, alternative := 0, 0
+	for i := range len(asm) {
+		c, escaped := asm[i], i > 0 && asm[i-1] == '\\'
+		switch {
+		case escaped:
+		case c == '{' && depth == 0 && (i == 0 || asm[i-1] != '$'):
+			depth, alternative = 1, 0
+			continue
+		case c == '{' && depth > 0:
+			depth++
+		case c == '}' && depth > 0:
+			if depth--; depth == 0 {
+				continue
+			}
+		case c == '|' && depth > 0:
+			alternative++
+			continue
+		}
+		if depth == 0 || alternative == variant {
+			flat = append(flat, c)
+		}
+	}
+	return string(flat)
+}
+
+// Syntax is one spelling of the assembly: an AsmWriter or an AsmParserVariant.
+type Syntax struct {
+	*tdscan.Record
+	Variant int
+	// IsParsed says that it is an AsmParserVariant, which has a Name.
+	IsParsed bool
+	Name     string
+}
+
+// Syntaxes returns the spellings that the build generates a printer for, and then those that it generates a matcher for.
+func (m *ISA) Syntaxes() []Syntax {
+	var all []Syntax
+	add := func(record *tdscan.Record, isParsed bool) {
+		variant, _ := record.Int("Variant")
+		name, _ := record.Text("Name")
+		all = append(all, Syntax{record, int(variant), isParsed, name})
+	}
+	writers, _ := m.Target().Defs("AssemblyWriters")
+	for _, step := range m.Steps {
+		if i := td.FlagNumber(step, "asmwriternum"); step.Generator() == "gen-asm-writer" && i < len(writers) {
+			add(writers[i], false)
+		}
+	}
+	if variants, _ := m.Target().Defs("AssemblyParserVariants"); m.Feeds("gen-asm-matcher") {
+		for _, variant := range variants {
+			add(variant, true)
+		}
+	}
+	return all
+}
+
+// Spells returns how an instruction or an InstAlias is written in this syntax. It reports false if the generator passes over it.
+func (s Syntax) Spells(record *tdscan.Record) (string, bool) {
+	asm, state := record.Text("AsmString")
+	if s.IsParsed {
+		if only, _ := record.Text("AsmVariantName"); only != "" && only != s.Name || !IsClear(record, "isCodeGenOnly") {
+			return "", false
+		}
+	}
+	return Flatten(asm, s.Variant), state == tdscan.Present
+}
+
+// IsParsed reports whether the generated matcher knows an instruction.
+func (m *ISA) IsParsed(inst *td.Instruction) bool {
+	return slices.ContainsFunc(m.Syntaxes(), func(s Syntax) bool {
+		_, spelt := s.Spells(inst.Record)
+		return s.IsParsed && spelt
+	})
+}
+
+// Mnemonic returns the first word of an instruction's asm string.
+func Mnemonic(inst *td.Instruction) string {
+	asm, _ := inst.Text("AsmString")
+	for word := range strings.FieldsSeq(asm) {
+		return word
+	}
+	return ""
+}
+
+// Printed says for each operand whether any variant of the asm string names it. It is nil if the string is empty,
+// not known, or names what is no operand.
+func Printed(inst *td.Instruction) []bool {
+	asm, _ := inst.Text("AsmString")
+	operands, _ := inst.Operands()
+	if asm == "" {
+		return nil
+	}
+	printed := make([]bool, len(operands))
+	for name := range References(asm) {
+		index := IndexOf(operands, name)
+		if index < 0 {
+			return nil
+		}
+		printed[index] = true
+	}
+	return printed
+}

@@ -1,0 +1,105 @@
+package mc
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/encoding"
+	"backendlint/model/isa"
+	"backendlint/rules"
+	"backendlint/rules/internal/records"
+	"backendlint/tdscan"
+)
+
+var overlappingEncodings = &rules.Rule{
+	ID:    "overlapping-encodings",
+	Level: diag.Error,
+	Rung:  rules.WritesObjects,
+	Doc: rules.Doc{
+		Summary: "Some words are the machine code of two instructions",
+		Finds: "Instructions of one decoder table whose encodings are not equal, and that `-gen-disassembler` cannot tell apart. " +
+			"Also two that patterns select under the same `Predicates`, when one has a register where the other has any number: " +
+			"they are of two formats and share an opcode. A special case that only fixes operands of a general form is deliberate.",
+		Stage:       rules.Silent,
+		Consequence: "The machine runs one instruction in place of the other, or `-gen-disassembler` fails.",
+		Says:        []string{conflictIsFatal, "Decoding Conflict:"},
+		Cure:        "Give one another opcode. Encodings that a mode tells apart go in different `DecoderNamespace`s.",
+		Example:     rules.Example{File: instructionsFile, Bad: "AluRR<0x11, \"sub\"", Good: "AluRR<0x08, \"sub\""},
+	},
+	Run: onEncodings(emitterAndDecoder, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
+		reported := map[*encoding.Encoding]bool{}
+		add := func(first, second *encoding.Encoding, finding diag.Finding) {
+			reported[first], reported[second] = true, true
+			finding.At, finding.Related = diag.Label{Span: second.Span()}, []diag.Label{{Span: first.Span(), Text: "the other"}}
+			finding.Help = "give one of them another opcode\n" + encoding.Picture(first.Mask.And(second.Mask), first, second)
+			found.Add(second.Record, "", finding)
+		}
+		// So many are no slips of the pen: a class leaves something out.
+		defer func() {
+			if len(reported) > 4 {
+				found.Concerns = func(*tdscan.Record, string) bool { return false }
+			}
+		}()
+		if m.Feeds("gen-disassembler") {
+			for _, group := range set.Conflicts() {
+				first := group[0]
+				differs := func(e *encoding.Encoding) bool { return e.Mandatory() != first.Mandatory() || e.Value != first.Value }
+				i := slices.IndexFunc(group, differs)
+				if i < 0 || hasTwins(group) {
+					continue
+				}
+				finding := diag.Finding{
+					Level:       diag.Warning,
+					Message:     "the decoder cannot tell " + group[i].Name() + " from " + first.Name(),
+					Consequence: "the disassembler would decode neither: Decoding Conflict",
+					Rung:        rules.Disassembles,
+				}
+				if found.TblgenSays(conflictIsFatal) {
+					finding.Level, finding.Consequence = diag.Error, records.Refused(conflictIsFatal)
+				}
+				add(first, group[i], finding)
+			}
+		}
+		isSelected := func(e *encoding.Encoding) bool {
+			return e.Unresolved.IsEmpty() && e.StandsForItself() && !isUnfinished(e) && len(selectedNodes(e)) > 0
+		}
+		for _, table := range set.Tables(isSelected) {
+			table.Overlaps(func(a, b *encoding.Encoding) {
+				if reported[b] || !hasRegisterInNumber(m, a, b) && !hasRegisterInNumber(m, b, a) || !runInOneMode(a, b) || !set.IsUsed() {
+					return
+				}
+				add(a, b, diag.Finding{
+					Message:     b.Name() + " and " + a.Name() + " have different formats, but the same opcode",
+					Consequence: "llc would silently emit machine code for one that also means the other",
+				})
+			})
+		}
+	}),
+}
+
+// hasTwins reports whether two of a group are equal, which is a mistake of its own and explains the conflict.
+func hasTwins(group []*encoding.Encoding) bool {
+	seen := map[[2]encoding.Bits]bool{}
+	return slices.ContainsFunc(group, func(e *encoding.Encoding) bool {
+		key := [2]encoding.Bits{e.Mandatory(), e.Value.And(e.Mandatory())}
+		again := seen[key]
+		seen[key] = true
+		return again && e.Unresolved.IsEmpty()
+	})
+}
+
+// hasRegisterInNumber reports whether general takes every word of special, with a number in bits where that has a register.
+func hasRegisterInNumber(m *isa.ISA, special, general *encoding.Encoding) bool {
+	if general.Mask == special.Mask || !general.Mask.AndNot(special.Mask).IsEmpty() || !general.Unset.And(special.Significant()).IsEmpty() {
+		return false
+	}
+	isRegister := func(e *encoding.Encoding, f encoding.Field) bool {
+		operands, _ := e.Operands()
+		return f.Operand >= 0 && m.TypeOf(operands[f.Operand]).Class != nil
+	}
+	return slices.ContainsFunc(special.Fields, func(register encoding.Field) bool {
+		return isRegister(special, register) && slices.ContainsFunc(general.Fields, func(number encoding.Field) bool {
+			return number.Operand >= 0 && !isRegister(general, number) && number.Mask != register.Mask && !number.Mask.And(register.Mask).IsEmpty()
+		})
+	})
+}

@@ -1,0 +1,45 @@
+package mc
+
+import (
+	"fmt"
+
+	"backendlint/internal/diag"
+	"backendlint/model/encoding"
+	"backendlint/model/isa"
+	"backendlint/rules"
+	"backendlint/rules/internal/records"
+)
+
+var valueTooWide = &rules.Rule{
+	ID:    "value-too-wide",
+	Level: diag.Error,
+	Rung:  rules.WritesObjects,
+	Doc: rules.Doc{
+		Summary:     "A number in an encoding does not fit its bits",
+		Finds:       "An integer that is given to a `bits<N>` too narrow for it, and that should reach `Inst`.",
+		Stage:       rules.Silent,
+		Consequence: "llvm-tblgen leaves those bits unresolved without a word, and the emitter writes zeros for them.",
+		Cure:        "Correct the number, or widen the argument and its place in `Inst`.",
+		Example:     rules.Example{File: instructionsFile, Bad: "AluRR<0x108,", Good: "AluRR<0x08,"},
+	},
+	Run: onEncodings(emitter, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
+		found.Concerns = records.Always
+		found.Supersedes = []string{"duplicate-encoding", "overlapping-encodings"}
+		for _, e := range set.All {
+			o := e.Overflow
+			if o == nil || !set.IsUsed() {
+				continue
+			}
+			at := o.Span
+			if !m.InUserFile(at) {
+				at = e.Span()
+			}
+			found.Add(e.Record, o.Target, diag.Finding{
+				Message:     fmt.Sprintf("%#x does not fit in the %d bits of %s, in the encoding of %s", o.Value, o.Width, o.Target, e.Name()),
+				At:          diag.Label{Span: at},
+				Consequence: "llc would silently write zeros in their place",
+				Help:        "correct the number, or widen " + o.Target + "\n" + encoding.Picture(e.Unresolved, e),
+			})
+		}
+	}),
+}
