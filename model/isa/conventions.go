@@ -53,7 +53,7 @@ func (m *ISA) argumentsIn(caller *cppscan.Function, position int, callee string)
 // For one that names no type, that is a nil record.
 func WithoutStackSlot(convention *tdscan.Record) []*tdscan.Record {
 	var types []*tdscan.Record
-	eachAction(convention, func(action *tdscan.Record) bool {
+	EachAction(convention, func(action *tdscan.Record) bool {
 		named, _ := action.Defs("VTs")
 		for _, valueType := range named {
 			if !slices.Contains(types, valueType) {
@@ -73,7 +73,7 @@ var stackActions = []string{"CCCustom", "CCAssignToStack", "CCAssignToStackWithS
 // staysInRegisters follows every action that a value may reach, with every type that it may have by then.
 func staysInRegisters(convention, valueType *tdscan.Record) bool {
 	types, inRegisters, elsewhere := []*tdscan.Record{valueType}, false, false
-	whole := eachAction(convention, func(action *tdscan.Record) bool {
+	whole := EachAction(convention, func(action *tdscan.Record) bool {
 		if elsewhere = elsewhere || slices.ContainsFunc(stackActions, action.IsA); elsewhere {
 			return false
 		}
@@ -92,7 +92,7 @@ func staysInRegisters(convention, valueType *tdscan.Record) bool {
 // PlainRegisters returns the registers that a convention assigns under no condition but the type.
 func PlainRegisters(convention *tdscan.Record) []*tdscan.Record {
 	var all []*tdscan.Record
-	eachAction(convention, func(action *tdscan.Record) bool {
+	EachAction(convention, func(action *tdscan.Record) bool {
 		registers, _ := action.Defs("RegList")
 		all = append(all, registers...)
 		condition, _ := action.Text("Predicate")
@@ -118,9 +118,9 @@ func nested(action *tdscan.Record) ([]*tdscan.Record, bool) {
 	return nil, true
 }
 
-// eachAction visits the actions of a convention in order, and enters those that visit accepts.
+// EachAction visits the actions of a convention in order, and enters those that visit accepts.
 // It reports false if some are not known.
-func eachAction(convention *tdscan.Record, visit func(*tdscan.Record) bool) bool {
+func EachAction(convention *tdscan.Record, visit func(*tdscan.Record) bool) bool {
 	left := maxActions
 	var enter func(action *tdscan.Record) bool
 	enter = func(action *tdscan.Record) bool {

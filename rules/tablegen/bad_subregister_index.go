@@ -2,6 +2,7 @@ package tablegen
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
@@ -17,10 +18,10 @@ var badSubregisterIndex = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A SubRegIndex does not fit its register",
 		Finds: "An index whose offset and size reach past the widest class of a register that uses it. As an error: a register" +
-			" whose `SubRegs` and `SubRegIndices` differ in length.",
+			" whose `SubRegs` and `SubRegIndices` differ in length, or that has an index twice.",
 		Stage:       rules.Silent,
 		Consequence: "Debug information describes bits that the register does not have, and code that asks for the range is misled.",
-		Says:        []string{"SubRegs and SubRegIndices must have the same size"},
+		Says:        []string{"SubRegs and SubRegIndices must have the same size", "appears twice in Register"},
 		Cure:        "The arguments are `SubRegIndex<size, offset>`, in bits. Give one index for each sub-register.",
 		Example: rules.Example{
 			File: registersFile,
@@ -44,7 +45,15 @@ var badSubregisterIndex = &rules.Rule{
 				found.Concerns = records.Always
 				continue
 			}
-			for _, index := range indices {
+			for i, index := range indices {
+				if slices.Index(indices, index) < i {
+					found.Refuse(register, "", diag.Finding{
+						Level:   diag.Error,
+						Message: register.Name() + " has the index " + isa.Label(index) + " twice",
+						At:      diag.Label{Span: register.Where("SubRegIndices")},
+						Help:    "give each sub-register an index of its own",
+					}, "SubRegIndex … appears twice in Register …", isa.Label(index), register.Name())
+				}
 				if size, end := sizes[register.Name()], isa.EndOf(index); size > 0 && end > size && !seen[index] {
 					seen[index] = true
 					found.Add(index, "", diag.Finding{

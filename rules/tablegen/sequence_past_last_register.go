@@ -2,7 +2,6 @@ package tablegen
 
 import (
 	"errors"
-	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
@@ -25,11 +24,7 @@ var sequencePastLastRegister = &rules.Rule{
 		Example:     rules.Example{File: registersFile, Bad: "\"R%u\", 1, 12)", Good: "\"R%u\", 1, 11)"},
 	},
 	Run: records.Check(isa.RegisterReaders, func(m *isa.ISA, found *records.Findings) error {
-		sets := m.Own("RegisterClass")
-		if m.Feeds("gen-register-info") {
-			sets = slices.Concat(sets, m.Own("CalleeSavedRegs"), m.Own("RegisterTuples"))
-		}
-		for _, set := range sets {
+		for _, set := range registerSets(m) {
 			_, err := m.Members(set)
 			if missing, ok := errors.AsType[*td.NoSuchRegisterError](err); ok && missing.Set == set && m.Complete() {
 				found.Add(set, missing.Name, diag.Finding{

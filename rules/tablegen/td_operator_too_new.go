@@ -1,10 +1,8 @@
 package tablegen
 
 import (
-	"strings"
-
 	"backendlint/internal/diag"
-	"backendlint/model"
+	"backendlint/model/features"
 	"backendlint/model/td"
 	"backendlint/rules"
 )
@@ -30,9 +28,10 @@ var tdOperatorTooNew = &rules.Rule{
 		roots, err := td.Roots(p.Backend)
 		for _, root := range roots {
 			for _, use := range root.OperatorUses() {
-				if known, err := hasOperator(p.Backend, root, use.Name); err != nil {
+				// An installation has no lexer to ask, so there only its own .td files tell, by using the word.
+				if known, err := features.TableGenOf(p.Backend.LLVM).HasToken(use.Name); err != nil && !root.LLVMUses(use.Name) {
 					p.Skip(err)
-				} else if !known {
+				} else if err == nil && !known {
 					p.Report(diag.Finding{
 						Subject:     use.Name,
 						Message:     "this LLVM's TableGen does not have `" + use.Name + "`",
@@ -45,25 +44,4 @@ var tdOperatorTooNew = &rules.Rule{
 		}
 		return err
 	},
-}
-
-// hasOperator asks this LLVM's lexer about a word of tdscan.OperatorUse. An installation has none, so there only its own
-// .td files tell, by using the word.
-func hasOperator(b *model.Backend, root *td.Root, word string) (bool, error) {
-	path, err := b.LLVM.Find("lib/TableGen/TGLexer.cpp")
-	if err != nil {
-		if root.LLVMUses(word) {
-			return true, nil
-		}
-		return false, err
-	}
-	word, isMode := strings.CutPrefix(word, "let ")
-	if isMode {
-		path = b.LLVM.Path("lib/TableGen/TGParser.cpp")
-	}
-	file, err := b.FS.Read(path)
-	if err != nil {
-		return false, model.Unknownf("%s cannot be read", b.LLVM.Rel(path))
-	}
-	return strings.Contains(file.Text, `"`+strings.TrimPrefix(word, "!")+`"`), nil
 }

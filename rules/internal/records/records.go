@@ -11,8 +11,8 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
+	"backendlint/model/features"
 	"backendlint/model/isa"
-	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/tdscan"
 )
@@ -90,9 +90,9 @@ func (f *Findings) Refuse(record *tdscan.Record, part string, finding diag.Findi
 	f.Add(record, part, finding)
 }
 
-// TblgenSays is td.TblgenSays, with an unknown counted as a skip.
+// TblgenSays reports whether this LLVM's llvm-tblgen has an error message. An unknown is counted as a skip.
 func (f *Findings) TblgenSays(message string) bool {
-	says, err := td.TblgenSays(f.pass.Backend, message)
+	says, err := features.TableGenOf(f.pass.Backend.LLVM).HasError(message)
 	f.Skip(err)
 	return says
 }

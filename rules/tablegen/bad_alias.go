@@ -1,0 +1,225 @@
+package tablegen
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/model/td"
+	"backendlint/rules"
+	"backendlint/rules/internal/records"
+	"backendlint/tdscan"
+)
+
+var badAlias = &rules.Rule{
+	ID:    "bad-alias",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "An InstAlias or a MnemonicAlias does not fit",
+		Finds: "An `InstAlias` whose result is no instruction, has too few or too many arguments, or gives an operand a register, a " +
+			"class or a number that it does not take; a name that only its asm string or only its result has. Two `MnemonicAlias`es" +
+			" that give one mnemonic two meanings, and one under a predicate that the assembler does not know.",
+		Stage:       rules.TableGen,
+		Consequence: "llvm-tblgen stops, so nothing is generated.",
+		Says: []string{
+			"result of inst alias should be an instruction",
+			"not enough arguments for instruction!",
+			"too many operands for instruction!",
+			"is not a member of operand register class",
+			"is not a subclass of operand register class",
+			"argument must be a subclass of",
+			"argument must have a name",
+			"argument must not have a name",
+			"unable to find operand: '…'",
+			"that doesn't appear in asm string!",
+			"two different MnemonicAliases with the same 'from' mnemonic!",
+			"is not marked as an AssemblerPredicate!",
+		},
+		Cure: "Give the result one argument for each operand, outputs first, leaving out a tied input. Name each that the alias " +
+			"prints.",
+		Example: rules.Example{
+			File: rootFile,
+			Bad:  "def : InstAlias<\"mov $rd, $rs\", (OR GPR:$rd, GPR:$rs)>;\ndef MyISAInstrInfo",
+			Good: "def MyISAInstrInfo",
+		},
+	},
+	Run: records.Check([]string{"gen-asm-writer", "gen-asm-matcher"}, func(m *isa.ISA, found *records.Findings) error {
+		syntaxes := m.Syntaxes()
+		for _, alias := range m.Own("InstAlias") {
+			// The printer passes over an alias that it never prints.
+			if priority, _ := alias.Int("EmitPriority"); priority < 1 && !m.Feeds("gen-asm-matcher") {
+				continue
+			}
+			asm, _ := alias.Text("AsmString")
+			mnemonic, _, _ := strings.Cut(strings.Join(strings.Fields(asm), " "), " ")
+			a := &aliasChecker{m: m}
+			if a.check(alias, syntaxes); a.says != "" {
+				found.Refuse(alias, mnemonic, diag.Finding{
+					Message: fmt.Sprintf("the alias %q %s", mnemonic, a.problem),
+					At:      diag.Label{Span: alias.Where("ResultInst")},
+					Help:    "give the result one argument for each operand, outputs first, and name those that the alias prints",
+				}, a.says, a.name)
+			}
+		}
+		if m.Feeds("gen-asm-matcher") {
+			checkMnemonicAliases(m, found)
+		}
+		return nil
+	}),
+}
+
+// aliasChecker keeps the first problem of one InstAlias.
+type aliasChecker struct {
+	m                   *isa.ISA
+	problem, says, name string
+	named               []string // the names of the result
+}
+
+func (a *aliasChecker) fail(problem, says string) {
+	if a.says == "" {
+		a.problem, a.says = problem, says
+	}
+}
+
+func (a *aliasChecker) check(alias *tdscan.Record, syntaxes []isa.Syntax) {
+	result, state := alias.Dag("ResultInst")
+	inst := a.m.Instruction(result.Operator)
+	if inst == nil {
+		if state == tdscan.Present && !result.Operator.IsA("Instruction") && result.Operator != nil && result.Operator.Unknown() == "" {
+			a.fail("stands for "+isa.Label(result.Operator)+", which is no instruction", "result of inst alias should be an instruction")
+		}
+		return
+	}
+	if !a.checkArguments(inst, result.Args) {
+		return
+	}
+	for _, syntax := range syntaxes {
+		asm, ok := syntax.Spells(alias)
+		if !ok || !syntax.IsParsed {
+			continue
+		}
+		printed := slices.Collect(isa.References(asm))
+		for _, name := range printed {
+			if !slices.Contains(a.named, name) && a.says == "" {
+				a.name = name
+				a.fail("prints $"+name+", which its result does not have", "unable to find operand: '…'")
+			}
+		}
+		for _, name := range a.named {
+			if !slices.Contains(printed, name) {
+				a.fail("has $"+name+" in its result, but not in its asm string", " that doesn't appear in asm string!")
+			}
+		}
+	}
+}
+
+// checkArguments reports whether the arguments could be paired with the operands.
+func (a *aliasChecker) checkArguments(inst *td.Instruction, args []tdscan.DagArg) bool {
+	operands, sound := a.m.SoundOperands(inst)
+	ties, known := isa.Ties(inst)
+	if !sound || !known {
+		return false
+	}
+	for i, operand := range operands {
+		parts := operand.Parts()
+		isImplied := func(tie isa.Tie) bool { return tie.In.Operand == i && operands[tie.Out.Operand].Type == operand.Type }
+		if slices.ContainsFunc(ties, func(tie isa.Tie) bool { return tie.In.Operand == i }) && len(parts) <= 1 {
+			if slices.ContainsFunc(ties, isImplied) {
+				continue
+			}
+			return false // versions differ on a tied input of another class
+		}
+		if len(args) == 0 {
+			a.fail("gives "+inst.Name()+" no argument for $"+operand.Name, "not enough arguments for instruction!")
+			return false
+		}
+		given, _ := args[0].Def()
+		nested, isNested := args[0].Dag()
+		switch {
+		case len(parts) == 0:
+			a.checkArgument(args[0], operand.Type, operand.Name)
+		case isNested == tdscan.Present:
+			for j, arg := range nested.Args[:min(len(parts), len(nested.Args))] {
+				part, _ := parts[j].Def()
+				a.checkArgument(arg, part, operand.Name)
+			}
+		case given.IsA("Operand") && args[0].Name != "" && (given == operand.Type || len(parts) == 1):
+			a.named = append(a.named, args[0].Name)
+		default:
+			return false // older versions take the parts one after another
+		}
+		args = args[1:]
+	}
+	if len(args) > 0 {
+		a.fail("gives "+inst.Name()+" more arguments than it has operands", "too many operands for instruction!")
+	}
+	return len(args) == 0
+}
+
+func (a *aliasChecker) checkArgument(arg tdscan.DagArg, operandType *tdscan.Record, operand string) {
+	given, _ := arg.Def()
+	_, isNumber := arg.Int()
+	class, givenClass := td.Operand{Type: operandType}.RegisterClass(), td.Operand{Type: given}.RegisterClass()
+	members, err := a.m.Members(cmp.Or(class, givenClass, operandType))
+	gives := "gives $" + operand + " " + arg.String()
+	if arg.Name != "" {
+		a.named = append(a.named, arg.Name)
+	}
+	switch {
+	case arg.State() == tdscan.NotKnown:
+	case class != nil && given.IsA("Register"):
+		if err == nil && !slices.Contains(members, given.Name()) {
+			a.fail(gives+", which is not in "+class.Name(), " is not a member of operand register class ")
+		}
+		if arg.Name != "" {
+			a.fail(gives+", a fixed register, with a name", "register argument must not have a name")
+		}
+	case class != nil && givenClass != nil:
+		inner, _ := a.m.Members(givenClass)
+		if err == nil && class != givenClass && slices.ContainsFunc(inner, func(name string) bool { return !slices.Contains(members, name) }) {
+			a.fail(gives+", which is not within "+class.Name(), " is not a subclass of operand register class ")
+		}
+		if arg.Name == "" {
+			a.fail(gives+" with no name", "register class argument must have a name")
+		}
+	case class != nil:
+		if isNumber == tdscan.Present || given.IsA("Operand") {
+			a.fail(gives+", but it is a register", "argument must be a subclass of RegisterClass")
+		}
+	case !operandType.IsA("Operand"):
+	case given.IsA("Register") || givenClass != nil:
+		a.fail(gives+", but it is no register", "argument must be a subclass of 'Operand'")
+	case given.IsA("Operand") && arg.Name == "":
+		a.fail(gives+" with no name", "argument must have a name")
+	}
+}
+
+func checkMnemonicAliases(m *isa.ISA, found *records.Findings) {
+	meanings := map[[2]string]string{}
+	for _, alias := range m.Own("MnemonicAlias") {
+		from, _ := alias.Text("FromMnemonic")
+		to, _ := alias.Text("ToMnemonic")
+		variant, _ := alias.Text("AsmVariantName")
+		predicates, _ := alias.Defs("Predicates")
+		refuse := func(problem, help, says string, values ...string) {
+			finding := diag.Finding{Message: fmt.Sprintf("the MnemonicAlias for %q %s", from, problem), At: diag.Label{Span: alias.Span()}, Help: help}
+			found.Refuse(alias, from, finding, says, values...)
+		}
+		key := [2]string{strings.ToLower(from), variant}
+		i := slices.IndexFunc(predicates, func(p *tdscan.Record) bool { return isa.IsClear(p, "AssemblerMatcherPredicate") })
+		switch earlier, again := meanings[key]; {
+		case i >= 0:
+			name := isa.Label(predicates[i])
+			refuse("needs "+name+", which the assembler does not know", "add an AssemblerPredicate to "+name,
+				"Predicate '…' is not marked as an AssemblerPredicate!", name)
+		case len(predicates) > 0:
+		case again && earlier != to:
+			refuse("is the second, with another meaning", "keep one", "two different MnemonicAliases with the same 'from' mnemonic!")
+		default:
+			meanings[key] = to
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package tablegen
+
+import (
+	"cmp"
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/isa"
+	"backendlint/rules"
+	"backendlint/rules/internal/records"
+	"backendlint/tdscan"
+)
+
+var badTable = &rules.Rule{
+	ID:    "bad-table",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A searchable table or an InstrMapping names what does not exist",
+		Finds: "A `GenericTable` or `GenericEnum` whose `FilterClass` is no class, a table with a field that its entries lack or leave" +
+			" unset, or with a key that is none of its fields. An `InstrMapping` whose columns do not match `ColFields`, or with a " +
+			"field that one of its instructions lacks.",
+		Stage:       rules.TableGen,
+		Consequence: "llvm-tblgen stops, so nothing is generated.",
+		Says: []string{
+			"FilterClass '…' does not exist",
+			"is missing field '…'",
+			"refers to nonexistent field '…'",
+			"entries don't match with",
+			"has empty `ValueCols' field!",
+			"found in \"…\" instruction description.",
+		},
+		Cure: "Use the names of the class and of its fields.",
+		Example: rules.Example{
+			File: rootFile,
+			Bad:  "def Swap : InstrMapping {\n  let FilterClass = \"FormatR\";\n  let RowFields = [\"Size\"];\n  let ColFields = [\"isCall\"];\n  let KeyCol = [\"0\"];\n}\ndef MyISAInstrInfo",
+			Good: "def MyISAInstrInfo",
+		},
+	},
+	Run: records.Check([]string{"gen-searchable-tables", "gen-instr-info"}, func(m *isa.ISA, found *records.Findings) error {
+		refuse := func(table *tdscan.Record, field, word, problem, says string) {
+			found.Refuse(table, cmp.Or(word, field), diag.Finding{
+				Message: isa.Label(table) + " " + problem, At: diag.Label{Span: m.Locate(table, field, word)}, Help: "correct its " + field,
+			}, says, word)
+		}
+		if !m.Complete() {
+			return nil
+		}
+		if m.Feeds("gen-searchable-tables") {
+			checkSearchableTables(m, refuse)
+		}
+		if m.Feeds("gen-instr-info") {
+			checkMappings(m, refuse)
+		}
+		return nil
+	}),
+}
+
+// tableRefuser reports a word in a field of a table. says is llvm-tblgen's message, in which "…" stands for the word.
+type tableRefuser func(table *tdscan.Record, field, word, problem, says string)
+
+func checkSearchableTables(m *isa.ISA, refuse tableRefuser) {
+	for _, table := range slices.Concat(m.Own("GenericEnum"), m.Own("GenericTable")) {
+		class, state := table.Text("FilterClass")
+		if state == tdscan.Present && m.Class(class) == nil {
+			refuse(table, "FilterClass", class, "filters by "+class+", which is no class", " FilterClass '…' does not exist")
+			continue
+		}
+		entries := m.Derived(class)
+		if filter, _ := table.Text("FilterClassField"); filter != "" {
+			entries = slices.DeleteFunc(slices.Clone(entries), func(entry *tdscan.Record) bool { return isa.IsClear(entry, filter) })
+		}
+		for _, field := range texts(table.Field("Fields")) {
+			lacks := func(entry *tdscan.Record) bool { return entry.Field(field).State() == tdscan.Absent }
+			if i := slices.IndexFunc(entries, lacks); i >= 0 {
+				refuse(table, "Fields", field, "has the field "+field+", which "+isa.Label(entries[i])+" lacks", " is missing field '…'")
+			}
+		}
+	}
+	for _, index := range slices.Concat(m.Own("GenericTable"), m.Own("SearchIndex")) {
+		table, keyField := index, "PrimaryKey"
+		if index.IsA("SearchIndex") {
+			table, _ = index.Def("Table")
+			keyField = "Key"
+		}
+		for _, key := range texts(index.Field(keyField)) {
+			if fields := texts(table.Field("Fields")); len(fields) > 0 && !slices.Contains(fields, key) {
+				refuse(index, keyField, key, "has the key "+key+", which is none of the table's Fields", " refers to nonexistent field '…'")
+			}
+		}
+	}
+}
+
+func checkMappings(m *isa.ISA, refuse tableRefuser) {
+	for _, mapping := range m.Own("InstrMapping") {
+		columns, state := mapping.List("ValueCols")
+		fields := texts(mapping.Field("ColFields"))
+		switch {
+		case state == tdscan.Present && len(columns) == 0:
+			refuse(mapping, "ValueCols", "", "has no ValueCols", "`ValueCols' field!")
+		case slices.ContainsFunc(columns, func(column tdscan.Value) bool { return len(texts(column)) != len(fields) }):
+			refuse(mapping, "ValueCols", "", "has a column of another length than its ColFields", "`ValueCols' entries don't match with ")
+		}
+		class, _ := mapping.Text("FilterClass")
+		for _, field := range texts(mapping.Field("RowFields")) {
+			lacks := func(inst *tdscan.Record) bool { return inst.Field(field).State() == tdscan.Absent }
+			if i := slices.IndexFunc(m.Derived(class), lacks); i >= 0 {
+				refuse(mapping, "RowFields", field, "has the row "+field+", which "+isa.Label(m.Derived(class)[i])+" lacks", "No value … found in ")
+			}
+		}
+	}
+}
+
+func texts(list tdscan.Value) []string {
+	elements, _ := list.List()
+	all := make([]string, len(elements))
+	for i, element := range elements {
+		all[i], _ = element.Text()
+	}
+	return all
+}
