@@ -57,7 +57,7 @@ func TestIndependentMistakesShowInOneRun(t *testing.T) {
 		"initializer/named-as-in-tutorials",
 		"startup/no-init-asm-info",
 		"lowering/custom-with-no-case",
-		"lowering/fixup-rows-swapped",
+		"fixups/fixup-rows-swapped",
 		"wiring/no-add-to-component",
 	} {
 		area, name, _ := strings.Cut(path, "/")

@@ -22,6 +22,7 @@ type ISA struct {
 
 	selections func() []*Selection
 	flows      func() map[*td.Instruction]Flow
+	schedule   func() *Schedule
 	registers  func() *registerFile
 	types      sync.Map // from a record to its *OperandType; read far too often for a lock
 	listFaults func() map[*td.Instruction]ListFault
@@ -40,7 +41,7 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 		m := &ISA{Root: root, Backend: b}
 		m.selections = sync.OnceValue(m.readSelections)
 		m.flows, m.registers = sync.OnceValue(m.readFlows), sync.OnceValue(m.readRegisters)
-		m.listFaults = sync.OnceValue(m.findListFaults)
+		m.listFaults, m.schedule = sync.OnceValue(m.findListFaults), sync.OnceValue(m.readSchedule)
 		all = append(all, m)
 	}
 	return all, err

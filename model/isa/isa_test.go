@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -72,5 +73,26 @@ func TestStackSlotsFollowPromotionAndDelegation(t *testing.T) {
 def Some : CallingConv<[CCIfType<[i8], CCPromoteToType<i32>>, CCIfType<[i32, i64], CCAssignToReg<[R1]>>, CCDelegateTo<Slots>]>;`)
 	if got := Labels(WithoutStackSlot(m.Record("Some"))); !slices.Equal(got, []string{"i64"}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestInstregexAgreesWithRegexp(t *testing.T) {
+	names := sortedNames{"ADD", "ADD16rr", "ADD32ri", "ADDs", "SUB", "SUB8rr", "VADD", "VADDS", "VSUBrr_Int"}
+	for _, pattern := range []string{
+		"ADD", "ADD$", "(V?)ADD", "^ADD(16|32)r[ri]$", "^X|rr", ".*rr", "V?(ADD|SUB)[^0-9]*$", "V?ADD[Ss]", "[A-Z]+[0-9]{1,2}r", "(A*)*D", "MUL",
+	} {
+		anchored := pattern
+		if pattern[0] != '^' {
+			anchored = "^(" + pattern + ")"
+		}
+		var want []int
+		for i, name := range names {
+			if regexp.MustCompile(anchored).MatchString(name) {
+				want = append(want, i)
+			}
+		}
+		if got, ok := names.match(pattern); !ok || !slices.Equal(got, want) {
+			t.Errorf("%s matches %v, want %v", pattern, got, want)
+		}
 	}
 }

@@ -19,7 +19,8 @@ var duplicateEncoding = &rules.Rule{
 		Summary: "Two instructions have one encoding",
 		Finds: "Two instructions of one size and `DecoderNamespace` with the same fixed bits. Without a disassembler, those " +
 			"that share a mnemonic, or differ in `Predicates`, are let pass, and so is one that is only another spelling. " +
-			"`isCodeGenOnly` and `isAsmParserOnly` exempt an instruction.",
+			"`isCodeGenOnly` and `isAsmParserOnly` exempt an instruction. Several that differ only in their register classes " +
+			"are a note: a mode may tell them apart.",
 		Stage:       rules.Silent,
 		Consequence: "The machine runs one instruction in place of the other. Only `-gen-disassembler` notices.",
 		Says:        []string{"Decoding conflict encountered", "Decoding Conflict:"},
@@ -52,6 +53,8 @@ var duplicateEncoding = &rules.Rule{
 			switch {
 			case t.conflict && found.TblgenSays(conflictIsFatal):
 				finding.Consequence = records.Refused(conflictIsFatal)
+			case !t.conflict && isOfSecondSet(m, t, twins):
+				finding.Level, finding.Consequence = diag.Note, "only a mode of the machine can tell them apart"
 			case !doDifferentThings(m, t.first, t.second):
 				finding.Level, finding.Consequence = diag.Warning, "the disassembler would decode neither: Decoding Conflict"
 			}
@@ -114,7 +117,20 @@ func doDifferentThings(m *isa.ISA, a, b *encoding.Encoding) bool {
 	return !slices.Equal(nodesA, nodesB)
 }
 
-// runInOneMode reports whether two instructions have the same Predicates, and read no register that may hold a mode.
+// isOfSecondSet reports whether several twins work on the same two register classes, as when a mode chooses integers or floats.
+func isOfSecondSet(m *isa.ISA, t twins, all []twins) bool {
+	classOf := func(e *encoding.Encoding) *tdscan.Record {
+		if operands, _ := e.Operands(); len(operands) > 0 {
+			return m.TypeOf(operands[0]).Class
+		}
+		return nil
+	}
+	return classOf(t.first) != classOf(t.second) && slices.ContainsFunc(all, func(other twins) bool {
+		return other.first != t.first && classOf(other.first) == classOf(t.first) && classOf(other.second) == classOf(t.second)
+	})
+}
+
+// runInOneMode reports whether two instructions have the same Predicates.
 func runInOneMode(a, b *encoding.Encoding) bool {
 	predicatesA, stateA := a.Defs("Predicates")
 	predicatesB, stateB := b.Defs("Predicates")

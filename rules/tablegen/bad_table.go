@@ -16,8 +16,8 @@ var badTable = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "A searchable table or an InstrMapping names what does not exist",
-		Finds: "A `GenericTable` or `GenericEnum` whose `FilterClass` is no class, a table with a field that its entries lack or leave" +
-			" unset, or with a key that is none of its fields. An `InstrMapping` whose columns do not match `ColFields`, or with a " +
+		Finds: "A `GenericTable` or `GenericEnum` whose `FilterClass` is no class, a table with a field that its entries lack" +
+			", or with a key that is none of its fields. An `InstrMapping` whose columns do not match `ColFields`, or with a " +
 			"field that one of its instructions lacks.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, so nothing is generated.",

@@ -27,6 +27,17 @@ var Rules = []*rules.Rule{
 	wrongOperandCount,
 	memoryFlagMismatch,
 	sequencePastLastRegister,
+	badRegisterClass,
+	badConstraint,
+	malformedAsmString,
+	badAlias,
+	badPseudoExpansion,
+	unsetField,
+	badSubtargetRecord,
+	incompleteSchedule,
+	badSchedule,
+	badTable,
+	nothingToGenerate,
 
 	// What nothing refuses.
 	duplicateRegisterEncoding,

@@ -71,10 +71,46 @@ def interleave;
 
 class InstrItinClass;
 def NoItinerary : InstrItinClass;
-class ProcessorItineraries;
+class InstrItinData;
+class ProcessorItineraries { list<InstrItinData> IID = []; }
 def NoItineraries : ProcessorItineraries;
-class SchedMachineModel { bit NoModel = false; }
-def NoSchedModel : SchedMachineModel { let NoModel = true; }
+class Predicate;
+
+class SchedMachineModel {
+  ProcessorItineraries Itineraries = NoItineraries;
+  bit CompleteModel = true;
+  bit FullInstRWOverlapCheck = true;
+  list<Predicate> UnsupportedFeatures = [];
+  bit NoModel = false;
+}
+def NoSchedModel : SchedMachineModel { let NoModel = true; let CompleteModel = false; }
+
+class SchedReadWrite;
+class SchedWrite : SchedReadWrite;
+class SchedRead : SchedReadWrite;
+class Sched<list<SchedReadWrite> schedrw> { list<SchedReadWrite> SchedRW = schedrw; }
+class ProcResource<int num> { SchedMachineModel SchedModel = ?; }
+class ProcWriteResources<list<ProcResource> resources> {
+  list<ProcResource> ProcResources = resources;
+  list<int> ReleaseAtCycles = [];
+  SchedMachineModel SchedModel = ?;
+}
+class WriteRes<SchedWrite write, list<ProcResource> resources> : ProcWriteResources<resources> {
+  SchedWrite WriteType = write;
+}
+class InstRW<list<SchedReadWrite> rw, dag instrlist> {
+  list<SchedReadWrite> OperandReadWrites = rw;
+  dag Instrs = instrlist;
+  SchedMachineModel SchedModel = ?;
+}
+def instrs;
+def instregex;
+
+// Hardware modes.
+
+class HwMode<list<Predicate> Ps>;
+def DefaultMode : HwMode<[]>;
+class HwModeSelect<list<HwMode> Ms, int ObjectsLength> { list<HwMode> Modes = Ms; }
 
 // Instructions.
 
@@ -103,7 +139,18 @@ class InstructionEncoding {
   bit hasCompleteDecoder = true;
 }
 
+class EncodingByHwMode<list<HwMode> Ms = [], list<InstructionEncoding> Ts = []> : HwModeSelect<Ms, !size(Ts)> {
+  list<InstructionEncoding> Objects = Ts;
+}
+
+def ascend;
+def descend;
+def operand;
+def slice;
+
 class Instruction : InstructionEncoding {
+  EncodingByHwMode EncodingInfos;
+  list<SchedReadWrite> SchedRW = ?;
   string Namespace = "";
   dag OutOperandList;
   dag InOperandList;
@@ -167,6 +214,21 @@ class InstAlias<string asm, dag result, int emit = 1, string variant = ""> {
   string AsmVariantName = variant;
 }
 
+class MnemonicAlias<string from, string to, string variant = ""> {
+  string FromMnemonic = from;
+  string ToMnemonic = to;
+  string AsmVariantName = variant;
+  list<Predicate> Predicates = [];
+}
+
+class InstrMapping {
+  string FilterClass;
+  list<string> RowFields = [];
+  list<string> ColFields = [];
+  list<string> KeyCol = [];
+  list<list<string>> ValueCols = [];
+}
+
 class InstrInfo {
   bit isLittleEndianEncoding = false;
   bit guessInstructionProperties = true;
@@ -225,6 +287,7 @@ let OperandType = "OPERAND_IMMEDIATE" in {
 
 class StandardPseudoInstruction : Instruction {
   let Namespace = "TargetOpcode";
+  let hasNoSchedulingInfo = true;
   let mayLoad = false;
   let mayStore = false;
   let isCodeGenOnly = true;
@@ -270,6 +333,7 @@ multiclass RemapAllTargetPseudoPointerOperands<RegisterClassLike rc> {
 // The target and its processors.
 
 class AsmParser {
+  bit HasMnemonicFirst = true;
   string AsmParserClassName = "AsmParser";
   bit ShouldEmitMatchRegisterName = true;
   bit ShouldEmitMatchRegisterAltName = false;
