@@ -149,7 +149,7 @@ var _ = register("tablegen", []Fault{
 	harmlessInTD("tied-operand", `let Constraints = "$rd = $old" in
 def INC : FormatU<0x50, (outs GPR:$rd), (ins GPR:$old, uimm16:$imm), "inc\t$old, $imm", []>;`),
 	harmlessInTD("single-register-class", `def OnlySP : RegisterClass<"MyISA", [i32], 32, (add SP)>;
-def ADDSP : FormatU<0x50, (outs GPR:$rd), (ins OnlySP:$sp, uimm16:$imm), "addsp\t$rd, $sp, $imm", []>;`),
+def ADDSP : FormatU<0x50, (outs GPR:$rd), (ins OnlySP:$sp, uimm16:$imm), "addsp\t$rd, $sp, $imm", []>;`, withoutDisassembler...),
 	harmlessInTD("codegen-only-twin", `let isCodeGenOnly = 1 in
 def PLUS : FormatR<0x01, (outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "plus\t$rd, $rs, $rt", []>;`),
 	harmlessInTD("twin-of-another-machine", `def NoMul : Predicate<"!Subtarget->hasMul()">;

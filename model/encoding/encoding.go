@@ -86,6 +86,20 @@ func (e *Encoding) FieldNamed(name string) *Field {
 	return nil
 }
 
+// OperandOf returns the operand that a field takes, or the part of one. Its Type is nil if there is none.
+func (e *Encoding) OperandOf(field Field) td.Operand {
+	operands, _ := e.Operands()
+	if field.Operand < 0 {
+		return td.Operand{}
+	}
+	operand := operands[field.Operand]
+	if ref := isa.Resolve(operands, field.Name); ref.Operand == field.Operand && !ref.IsWhole && ref.Part >= 0 {
+		part, _ := operand.Parts()[ref.Part].Def()
+		return td.Operand{Name: field.Name, Type: part, IsOut: operand.IsOut}
+	}
+	return operand
+}
+
 // Position turns an index of Inst, as a `let` writes it, into a position of the encoding, and back.
 func (e *Encoding) Position(index int) int {
 	if e.IsReversed {

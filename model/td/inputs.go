@@ -90,7 +90,8 @@ func isUsers(b *model.Backend, path string) bool {
 
 // likelyRoot is <Name>.td, or else the file nearest the top that includes Target.td and that no other includes.
 func likelyRoot(b *model.Backend, files []string) string {
-	if named := b.Path(b.Name + ".td"); slices.Contains(files, named) {
+	named := b.Path(b.Name + ".td")
+	if slices.Contains(files, named) && slices.Contains(includesOf(b, named), targetFile) {
 		return named
 	}
 	var candidates, included []string
@@ -99,6 +100,11 @@ func likelyRoot(b *model.Backend, files []string) string {
 		if included = append(included, names...); slices.Contains(names, targetFile) {
 			candidates = append(candidates, path)
 		}
+	}
+	// A backend may have several roots, which include <Name>.td after Target.td.
+	wrapped := slices.ContainsFunc(candidates, func(path string) bool { return slices.Contains(includesOf(b, path), b.Rel(named)) })
+	if slices.Contains(files, named) && !wrapped {
+		return named
 	}
 	if len(candidates) == 0 {
 		return ""

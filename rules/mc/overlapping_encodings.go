@@ -42,22 +42,20 @@ var overlappingEncodings = &rules.Rule{
 		}()
 		if m.Feeds("gen-disassembler") {
 			for _, group := range set.Conflicts() {
-				first := group[0]
-				differs := func(e *encoding.Encoding) bool { return e.Mandatory() != first.Mandatory() || e.Value != first.Value }
-				i := slices.IndexFunc(group, differs)
-				if i < 0 || hasTwins(group) {
+				if hasTwins(group) || slices.ContainsFunc(group, func(e *encoding.Encoding) bool { return e.Overflow != nil }) {
 					continue
 				}
+				first, second := closestPair(group)
 				finding := diag.Finding{
 					Level:       diag.Warning,
-					Message:     "the decoder cannot tell " + group[i].Name() + " from " + first.Name(),
+					Message:     "the decoder cannot tell " + second.Name() + " from " + first.Name(),
 					Consequence: "the disassembler would decode neither: Decoding Conflict",
 					Rung:        rules.Disassembles,
 				}
 				if found.TblgenSays(conflictIsFatal) {
 					finding.Level, finding.Consequence = diag.Error, records.Refused(conflictIsFatal)
 				}
-				add(first, group[i], finding)
+				add(first, second, finding)
 			}
 		}
 		isSelected := func(e *encoding.Encoding) bool {
@@ -77,6 +75,19 @@ var overlappingEncodings = &rules.Rule{
 	}),
 }
 
+// closestPair returns the two of a group that differ in the fewest fixed bits, since the others only share their branch of the decoder.
+func closestPair(group []*encoding.Encoding) (first, second *encoding.Encoding) {
+	fewest := encoding.MaxWidth + 1
+	for i, later := range group {
+		for _, earlier := range group[:i] {
+			if count := earlier.Value.Xor(later.Value).And(earlier.Mask).And(later.Mask).Count(); count < fewest {
+				first, second, fewest = earlier, later, count
+			}
+		}
+	}
+	return first, second
+}
+
 // hasTwins reports whether two of a group are equal, which is a mistake of its own and explains the conflict.
 func hasTwins(group []*encoding.Encoding) bool {
 	seen := map[[2]encoding.Bits]bool{}
@@ -93,13 +104,11 @@ func hasRegisterInNumber(m *isa.ISA, special, general *encoding.Encoding) bool {
 	if general.Mask == special.Mask || !general.Mask.AndNot(special.Mask).IsEmpty() || !general.Unset.And(special.Significant()).IsEmpty() {
 		return false
 	}
-	isRegister := func(e *encoding.Encoding, f encoding.Field) bool {
-		operands, _ := e.Operands()
-		return f.Operand >= 0 && m.TypeOf(operands[f.Operand]).Class != nil
-	}
 	return slices.ContainsFunc(special.Fields, func(register encoding.Field) bool {
-		return isRegister(special, register) && slices.ContainsFunc(general.Fields, func(number encoding.Field) bool {
-			return number.Operand >= 0 && !isRegister(general, number) && number.Mask != register.Mask && !number.Mask.And(register.Mask).IsEmpty()
+		return m.TypeOf(special.OperandOf(register)).Class != nil && slices.ContainsFunc(general.Fields, func(number encoding.Field) bool {
+			operand := general.OperandOf(number)
+			isNumber := operand.Type.IsA("Operand") && len(operand.Parts()) == 0
+			return isNumber && number.Mask != register.Mask && !number.Mask.And(register.Mask).IsEmpty()
 		})
 	})
 }

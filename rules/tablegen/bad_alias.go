@@ -109,7 +109,7 @@ func (a *aliasChecker) check(alias *tdscan.Record, syntaxes []isa.Syntax) {
 			}
 		}
 		for _, name := range a.named {
-			if !slices.Contains(printed, name) {
+			if !slices.Contains(printed, name) && !strings.Contains(asm, "$$"+name) { // to the matcher, `$$` is no escape
 				a.fail("has $"+name+" in its result, but not in its asm string", " that doesn't appear in asm string!")
 			}
 		}

@@ -17,7 +17,7 @@ var badPseudoExpansion = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A PseudoInstExpansion does not fit its result",
 		Finds: "A result that is no instruction, or is itself a pseudo or `isCodeGenOnly`; an argument of another class than the " +
-			"result's operand; a name that the pseudo does not have.",
+			"result's operand; a name that the pseudo does not have. It is a note until the generator is run.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
 		Says: []string{
@@ -33,7 +33,7 @@ var badPseudoExpansion = &rules.Rule{
 			Good: "def MyISAInstrInfo",
 		},
 	},
-	Run: records.Check([]string{"gen-pseudo-lowering"}, func(m *isa.ISA, found *records.Findings) error {
+	Run: records.Check(isa.InstructionReaders, func(m *isa.ISA, found *records.Findings) error {
 		for _, record := range m.Own("PseudoInstExpansion") {
 			expansion, _ := record.Dag("ResultInst")
 			pseudo, result := m.Instruction(record), m.Instruction(expansion.Operator)
@@ -41,11 +41,17 @@ var badPseudoExpansion = &rules.Rule{
 				continue
 			}
 			refuse := func(word, problem, says string) {
-				found.Refuse(record, word, diag.Finding{
+				finding := diag.Finding{
 					Message: "the expansion of " + record.Name() + " " + problem,
 					At:      diag.Label{Span: m.Locate(record, "ResultInst", word)},
 					Help:    "expand to a real instruction, with its operand classes and the pseudo's operand names",
-				}, says, word)
+				}
+				if m.Feeds("gen-pseudo-lowering") {
+					found.Refuse(record, word, finding, says, word)
+					return
+				}
+				finding.Level, finding.Consequence = diag.Note, "nothing reads it until CMake runs -gen-pseudo-lowering"
+				found.Add(record, word, finding)
 			}
 			switch name := isa.Label(expansion.Operator); {
 			case !expansion.Operator.IsA("Instruction"):

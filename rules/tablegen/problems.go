@@ -28,7 +28,10 @@ func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) erro
 				switch {
 				case problem.Kind == tdscan.Limit:
 					p.Skip(model.Unknownf("%s:%d: %s", p.Backend.Rel(problem.Span.File.Path), problem.Span.Line(), problem.Message))
-				case slices.Contains(kinds, problem.Kind):
+				case !slices.Contains(kinds, problem.Kind):
+				case len(root.Steps) == 0 && root.Class("Target") == nil && problem.Kind != tdscan.Syntax && problem.Kind != tdscan.BOM:
+					p.Skip(&model.UnknownError{Why: "the root of the .td files is not known", Enable: "set LLVM_TARGET_DEFINITIONS in CMakeLists.txt"})
+				default:
 					p.Report(findingOf(problem, help))
 				}
 			}

@@ -19,6 +19,7 @@ var tdBadValue = &rules.Rule{
 			"is incompatible with value",
 			"Value specified for template argument '…' is of type",
 			"Initializer of '…' in '…' could not be fully resolved",
+			"Illegal operation: …",
 			"Invalid bit range for value",
 			"Initializer is not compatible with bit range",
 			"Element type mismatch for list",

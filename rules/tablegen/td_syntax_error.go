@@ -16,6 +16,7 @@ var tdSyntaxError = &rules.Rule{
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
 		Says: []string{
 			"expected ';' after let expression",
+			"expected '=' in let expression",
 			"expected '>' in template value list",
 			"Expected '{' to start body or ';' for declaration only",
 			"End of line in string literal",

@@ -2,7 +2,6 @@ package mutation
 
 import (
 	"regexp"
-	"strings"
 
 	"backendlint/model"
 )

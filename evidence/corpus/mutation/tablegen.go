@@ -45,6 +45,33 @@ var tablegenMutations = []Mutation{
 		return when(byName, generated("gen-emitter", formatsTD, placedField, "${1}bits<1> extra; let Inst{$3} = extra;")(b))
 	}},
 	{"sequence-past-last-register", "go on to 999", inTD(registersTD, `(\n[^/\n]*\(sequence "\w+%u", *\d+, *)\d+\)`, "${1}999)")},
+	{"bad-register-class", "write ins for add", inTD(registersTD, `(\ndef \w+\s*:\s*RegisterClass<[^;(]*\()add`, "${1}ins")},
+	{"bad-constraint", "drop the spaces", generated("gen-instr-info", instructionsTD, `(\n *let [^\n/]*Constraints = "\$\w+) = `, "$1=")},
+	{"malformed-asm-string", "add a stray $", generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`, "$1 $$ ")},
+	{"bad-alias", "add an argument", generated("gen-asm-matcher", "*.td", `(\ndef\s*: InstAlias<"[^"]*",\s*\(\w+ [^()]*)\)`, "$1, 0)")},
+	{"bad-pseudo-expansion", "rename an operand", generated("gen-pseudo-lowering", "*.td", `(PseudoInstExpansion<\(\w+ [^()>]*:\$\w+)`, "${1}x")},
+	{"unset-field", "unset a flag", generated("gen-instr-info", formatsTD, `(\n *let TSFlags\{\d+\}\s*= )\w+;`, "$1?;")},
+	{"bad-subtarget-record", "repeat a processor", func(b *model.Backend) *Mutant {
+		refuses := holds(b, b.LLVM.Path("utils/TableGen/Common/Utils.cpp"), "is already defined")
+		return when(refuses, inTD("*.td", `\ndef\s*: Proc\w*<"\w+",[^;]*;`, "$0$0")(b))
+	}},
+	{"incomplete-schedule", "claim a complete model", inTD("*Schedule*.td", `(\n *let CompleteModel *= *)(0|false)`, "${1}1")},
+	{"bad-schedule", "misspell a regex", inTD("*Sched*.td", `(\ndef *: InstRW<[^;]*\(instregex "\^?)`, "${1}Qq")},
+	{"bad-table", "misspell a row", generated("gen-instr-info", "*.td", `(\n *let RowFields *= *\["\w+)`, "${1}x")},
+	{"nothing-to-generate", "generate banks", func(b *model.Backend) *Mutant {
+		step := "tablegen(LLVM GenRegisterBank.inc -gen-register-bank)\n$0"
+		return when(runs(b, "gen-instr-info") && !runs(b, "gen-register-bank"), Replace(b, b.Path("CMakeLists.txt"), `add_public_tablegen_target`, step).ExpectIn(""))
+	}},
+	{"undecodable-operand", "add an operand", func(b *model.Backend) *Mutant {
+		refuses := holds(b, b.LLVM.Path("utils/TableGen/DecoderEmitter.cpp"), "could not find field") &&
+			!holds(b, b.Path("CMakeLists.txt"), "ignore-non-decodable")
+		return when(refuses, generated("gen-disassembler", instructionsTD, `(\ndef (?:NOP|RET)\w*\s*:[^;{/]*?\(ins)\)`, "$1 i32imm:$$extra)")(b))
+	}},
+	{"overlapping-encodings", "copy an instruction with a bit left open", func(b *model.Backend) *Mutant {
+		copies := "\n${1}${2}_A$3 { let Inst{31} = ?; }\n${1}${2}_B$3 { let Inst{30} = ?; }"
+		isWide := ReplaceIn(b, formatsTD, `Inst\{31-\d+\}\s*= op`, "") != nil
+		return when(isWide, generated("gen-disassembler", instructionsTD, `\n(def )(\w+)(\s*: \w+<\s*0[bx][^;{]*);`, copies)(b))
+	}},
 
 	{"value-too-wide", "make an opcode huge", generated("gen-emitter", instructionsTD, `(\n\s*defm? (?:ADD|AND|XOR)\w*\s*: \w+<[^;{(]*?)0[bx][\da-fA-F]+`, "${1}4096")},
 	{"operand-not-encoded", "drop the register fields", encoded(formatsTD, placedField, "$1")},

@@ -1,0 +1,82 @@
+package oracle
+
+import (
+	"backendlint/evidence/fixture"
+	"backendlint/rules"
+)
+
+// addedToTD is a fault that is some more records, and one finding on a line of them that holds at.
+func addedToTD(name, rule, records, at string) Fault {
+	return Fault{Name: name, Edits: edits(afterInstructions(records)), Want: want(rule, rootTD, at)}
+}
+
+func runsGenerator(output, generator string) fixture.Edit {
+	return replace("CMakeLists.txt", "add_public_tablegen_target", "tablegen(LLVM MyISAGen"+output+".inc "+generator+")\nadd_public_tablegen_target")
+}
+
+const (
+	increment = `def INC : FormatU<0x50, (outs GPR:$rd), (ins GPR:$old, uimm16:$imm), "inc\t$rd, $imm", []>`
+	someModel = `def M : SchedMachineModel { let CompleteModel = 0; }
+def : ProcessorModel<"fast", M, []>;
+def WriteALU : SchedWrite;
+let SchedModel = M in def : WriteRes<WriteALU, []>;
+`
+)
+
+var lowersPseudos = runsGenerator("MCPseudoLowering", "-gen-pseudo-lowering")
+
+var _ = register("generators", []Fault{
+	addedToTD("inputs-tied", "bad-constraint", increment+` { let Constraints = "$old = $imm"; }`, "def INC").after(withoutDisassembler...),
+	addedToTD("tie-without-spaces", "bad-constraint", increment+` { let Constraints = "$rd=$old"; }`, "def INC"),
+	inTD("stray-dollar", "malformed-asm-string", instructionsTD, `"lui\t$rd, $imm"`, `"lui\t$rd, $ $imm"`, "def LUI"),
+	inTD("empty-asm-string", "malformed-asm-string", instructionsTD, `"nop"`, `""`, "def NOP"),
+	addedToTD("alias-lacks-an-argument", "bad-alias", `def : InstAlias<"mov $rd, $rs", (OR GPR:$rd, GPR:$rs)>;`, "InstAlias"),
+	addedToTD("alias-prints-another-name", "bad-alias", `def : InstAlias<"mov $rd, $ra", (OR GPR:$rd, GPR:$rs, R0), 0>;`, "InstAlias"),
+	addedToTD("mnemonic-means-two", "bad-alias", "def : MnemonicAlias<\"j\", \"jmp\">;\ndef : MnemonicAlias<\"j\", \"jmpr\">;", "jmpr"),
+	addedToTD("expansion-names-no-operand", "bad-pseudo-expansion",
+		"def BACK : Pseudo<(outs), (ins), []>, PseudoInstExpansion<(JMPR GPR:$rs)>;", "def BACK").after(lowersPseudos),
+	addedToTD("no-inst", "unset-field", "let isPseudo = 0 in\ndef BARE : Pseudo<(outs), (ins), []>;", "def BARE"),
+	addedToTD("flag-without-value", "unset-field", "def MARK : Pseudo<(outs), (ins), []> { bit Kind; let TSFlags{0} = Kind; }", "def MARK"),
+	inTD("list-is-no-set", "bad-register-class", registersTD, "(add (sequence", "(ins (sequence", "(ins"),
+	addedToTD("class-without-type", "bad-register-class", `def Low : RegisterClass<"MyISA", [], 32, (add R1)>;`, "def Low"),
+	inTD("processor-twice", "bad-subtarget-record", rootTD, `"tiny"`, `"generic"`, `"generic", NoSchedModel, []`),
+	inTD("condition-is-no-feature", "bad-subtarget-record", rootTD, "(all_of FeatureMul)", "(add FeatureMul)", "(add"),
+	addedToTD("model-is-not-complete", "incomplete-schedule", "def M : SchedMachineModel;\ndef : ProcessorModel<\"fast\", M, []>;", "def M"),
+	addedToTD("write-is-not-described", "incomplete-schedule",
+		someModel+"def WriteMul : SchedWrite;\ndef MARK : Pseudo<(outs), (ins), []>, Sched<[WriteMul]>;", "def M "),
+	addedToTD("regex-matches-nothing", "bad-schedule", someModel+`let SchedModel = M in def : InstRW<[WriteALU], (instregex "DIV")>;`, "DIV"),
+	addedToTD("instruction-described-twice", "bad-schedule", someModel+`let SchedModel = M in {
+def : InstRW<[WriteALU], (instregex "ADDI?$")>;
+def : InstRW<[WriteALU], (instrs ADDI)>;
+}`, "instrs ADDI"),
+	addedToTD("mapping-without-columns", "bad-table",
+		`def Swap : InstrMapping { let FilterClass = "FormatR"; let RowFields = ["Size"]; let ColFields = ["isCall"]; let KeyCol = ["0"]; }`, "def Swap"),
+	{
+		Name:    "banks-without-a-bank",
+		Edits:   edits(runsGenerator("RegisterBank", "-gen-register-bank")),
+		Want:    want("nothing-to-generate", rootTD, "def MyISA :"),
+		Crashes: true,
+	},
+	inTD("let-range-in-braces", "td-syntax-error", instructionsTD, "def SUB", "let TSFlags{0} = 1 in\ndef SUB", "TSFlags"),
+	inTD("shift-past-the-word", "td-bad-value", instructionsTD, "AluRR<0x08,", "AluRR<!shl(8, 64),", "def SUB"),
+
+	inTD("opcode-of-another-format", "overlapping-encodings", instructionsTD, "AluRR<0x08,", "AluRR<0x11,", "def SUB"),
+	addedToTD("decoder-cannot-choose", "overlapping-encodings", `let rs = 1 in
+def A1 : FormatR<0x50, (outs GPR:$rd), (ins GPR:$rt), "a1\t$rd, $rt", []>;
+let rt = 2 in
+def A2 : FormatR<0x50, (outs GPR:$rd), (ins GPR:$rs), "a2\t$rd, $rs", []>;`, "def A2").failingAt(rules.TableGen),
+	addedToTD("implied-operand", "undecodable-operand", `def OnlySP : RegisterClass<"MyISA", [i32], 32, (add SP)>;
+def POP : FormatU<0x50, (outs GPR:$rd), (ins OnlySP:$sp), "pop\t$rd", []> { let imm = 0; }`, "def POP"),
+	inTD("size-past-inst", "wrong-instruction-size", formatsTD, "let Size = 4;", "let Size = 8;", "Size").failingAt(rules.TableGen),
+
+	harmlessInTD("early-clobber", `def SWAP : Pseudo<(outs GPR:$a, GPR:$b), (ins GPR:$c), []> { let Constraints = "@earlyclobber $a, $b = $c"; }`),
+	harmlessInTD("aliases", `def : InstAlias<"mov $rd, $rs", (OR GPR:$rd, GPR:$rs, R0), 0>;
+def : InstAlias<"clr $rd", (ORI GPR:$rd, R0, 0), 0>;
+def : MnemonicAlias<"j", "jmp">;`),
+	harmlessInTD("expansion", "def BACK : Pseudo<(outs), (ins GPR:$to), []>, PseudoInstExpansion<(JMPR GPR:$to)>;", lowersPseudos),
+	harmlessInTD("model-in-the-making", someModel+`let SchedModel = M in def : InstRW<[WriteALU], (instregex "(ADD|SUB)I?$")>;`),
+	{Name: "block-across-files", Edits: edits(
+		fixture.Create("Begin.td", "let AddedComplexity = 1 in {\n"), fixture.Create("End.td", "}\n"),
+		replace(instructionsTD, "def SUB", "include \"Begin.td\"\ndef SUB"), replace(instructionsTD, "sub>;", "sub>;\ninclude \"End.td\""),
+	)},
+})
