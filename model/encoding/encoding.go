@@ -21,6 +21,7 @@ type Encoding struct {
 	// Mode is the HwMode, or nil if the encoding holds in all.
 	Mode *tdscan.Record
 
+	Index       int  // in Set.All
 	Width       int  // of Inst, which may be more than Size says
 	Mask, Value Bits // the bits that are fixed, and what they are
 	Unset       Bits // the emitter writes 0 for these, and the decoder ignores them

@@ -62,7 +62,7 @@ func (r *reader) read(inst *td.Instruction, holder, mode *tdscan.Record) []*Enco
 	if !ok || value.State() != tdscan.Present {
 		return nil
 	}
-	e := &Encoding{Instruction: inst, Holder: holder, Mode: mode}
+	e := &Encoding{Instruction: inst, Holder: holder, Mode: mode, Index: len(r.All)}
 	if bits, state := value.BitsIn(r.buffer); state == tdscan.Present {
 		e.IsReversed = r.isReversed
 		ok = e.appendBits(bits)

@@ -1,11 +1,10 @@
 package encoding
 
-import "backendlint/model/build"
+import "backendlint/model/code"
 
 // IsUsed reports whether the backend's C++ uses the encoder that TableGen writes. If not, a mistake in Inst does no harm.
 func (s *Set) IsUsed() bool {
-	step := s.ISA.Step("gen-emitter")
-	return step != nil && len(build.UsesOf(s.ISA.Backend, step)) > 0
+	return s.ISA.Feeds("gen-emitter") && code.Of(s.ISA.Backend).Mentions("getBinaryCodeForInstr")
 }
 
 // UsesHWEncoding reports whether the encoder takes the number of a register from its record.

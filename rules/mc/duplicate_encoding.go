@@ -97,6 +97,7 @@ func findTwins(m *isa.ISA, set *encoding.Set) []twins {
 			}
 		}
 	}
+	slices.SortStableFunc(found, func(a, b twins) int { return a.second.Index - b.second.Index })
 	return found
 }
 
