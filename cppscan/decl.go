@@ -1,6 +1,7 @@
 package cppscan
 
 import (
+	"slices"
 	"sync"
 
 	"backendlint/internal/source"
@@ -40,6 +41,19 @@ const (
 	Extern
 	ExternC // on the declaration, or on a block around it
 	Template
+	Specialization // of a class template
+	Conversion     // operator T()
+	Scoped         // enum class
+)
+
+// Access says who may name a member.
+type Access uint8
+
+// The kinds of access. What is no member is public.
+const (
+	Public Access = iota
+	Protected
+	Private
 )
 
 // Decl is one declaration outside function bodies. Its fields cost nothing; its methods parse it.
@@ -48,6 +62,9 @@ type Decl struct {
 	Name       string   // "~X" for a destructor, "operator==" for an operator
 	OtherNames []string // B and C in `int A, B, C;`
 	Qualifier  string   // X in `void X::f()`
+	Scope      Spelling // all of the qualifier: ns::X<T>
+	// Enumerators holds the names in an enum's braces, so that one can be looked up with no parse.
+	Enumerators []string
 
 	Span     source.Span
 	NameSpan source.Span
@@ -58,6 +75,7 @@ type Decl struct {
 	Members   []*Decl
 
 	Kind       DeclKind
+	Access     Access
 	Anonymous  bool // inside an unnamed namespace
 	Specifiers Specifiers
 
@@ -67,6 +85,7 @@ type Decl struct {
 
 type parsedDecl struct {
 	broken    bool
+	errors    []SyntaxError
 	function  *Function
 	variables []*Node
 	class     *Class
@@ -98,6 +117,33 @@ func (d *Decl) Attributes() []string {
 
 // Broken reports whether the declaration, bodies aside, has a syntax error or an idiom that we cannot read.
 func (d *Decl) Broken() bool { return d.parse().broken }
+
+// Errors returns the places that make the declaration Broken.
+func (d *Decl) Errors() []SyntaxError { return d.parse().errors }
+
+// TemplateParams returns the names of the declaration's own template parameters. One that has none is "".
+func (d *Decl) TemplateParams() []string {
+	if !d.Is(Template) {
+		return nil
+	}
+	var names []string
+	tokens := withoutAttributes(d.File.tokenList(d.Span.To(d.NameSpan)))
+	for textAt(tokens, 0) == "template" && textAt(tokens, 1) == "<" {
+		end := closer(tokens, 1)
+		for _, param := range splitTemplateArguments(tokens[1 : end+1]) {
+			if equals := slices.IndexFunc(param, func(tok token) bool { return tok.text == "=" }); equals >= 0 {
+				param = param[:equals]
+			}
+			name := textAt(param, len(param)-1)
+			if len(param) < 2 || !isWord(name) {
+				name = ""
+			}
+			names = append(names, name)
+		}
+		tokens = tokens[end+1:]
+	}
+	return names
+}
 
 // Function returns nil unless d declares a function and parses.
 func (d *Decl) Function() *Function {
@@ -144,10 +190,13 @@ func (d *Decl) parse() *parsedDecl {
 			d.parsed.enum = r.enum(d, node)
 		case broken:
 		case d.Kind == AliasDecl:
-			d.parsed.alias = r.alias(d, node)
+			_, d.parsed.alias = r.alias(node)
 		default:
 			if d.parsed.function = r.function(d, node); d.parsed.function == nil {
 				d.parsed.variables = r.variables(node)
+				for _, variable := range d.parsed.variables {
+					bind(r.tree, nil, variable.Children...)
+				}
 			}
 		}
 	})
@@ -155,13 +204,15 @@ func (d *Decl) parse() *parsedDecl {
 }
 
 // parseHead parses the declaration with an empty body, a member inside a class of its own.
-func (d *Decl) parseHead() (node *syntax, r reader, broken bool) {
+func (d *Decl) parseHead() (node *syntax, r *reader, broken bool) {
 	head, prefix, suffix := d.Span, "", ""
 	if d.BodySpan.Valid() {
 		head.End, suffix = d.BodySpan.Start, "{}"
 	}
 	tokens := d.File.tokenList(head)
-	r = reader{file: d.File, within: d.Span}
+	if d.Kind == FunctionDecl || d.Kind == VariableDecl {
+		tokens = (&expander{file: d.File}).expand(tokens)
+	}
 	switch {
 	case d.Kind == ClassDecl:
 		suffix += ";"
@@ -173,7 +224,8 @@ func (d *Decl) parseHead() (node *syntax, r reader, broken bool) {
 	case d.Kind == VariableDecl && len(tokens) > 0 && tokens[0].start == d.NameSpan.Start:
 		prefix = "S " // its type is the class that was defined just before
 	}
-	root, broken := newSnippet(prefix, prepareHead(d.Kind, tokens), suffix).parse()
+	r, root, errs := read(&Tree{Decl: d}, head, prefix, prepareHead(d.Kind, tokens), suffix)
+	d.parsed.errors = errs
 	node = root.first()
 	if prefix == "struct S{" {
 		node = node.child("field_declaration_list").first()
@@ -181,5 +233,5 @@ func (d *Decl) parseHead() (node *syntax, r reader, broken bool) {
 	for node.kind == "linkage_specification" || node.kind == "friend_declaration" {
 		node = node.last()
 	}
-	return node, r, broken
+	return node, r, len(errs) > 0
 }

@@ -24,6 +24,8 @@ type File struct {
 	Source   *source.File
 	Includes []Include
 	Macros   []*Macro
+	// Namespaces holds the full name of each namespace, as often as it is opened.
+	Namespaces []string
 	// Decls holds every declaration outside function bodies, class members too, in source order.
 	Decls []*Decl
 	// Damage is set when the brackets do not pair up. Declarations may then be lost or misplaced.
@@ -37,6 +39,7 @@ type File struct {
 
 	indexDecls sync.Once
 	byName     map[string][]*Decl
+	macros     map[string][]*Macro
 }
 
 // Damage is the first place where a file's structure breaks.
@@ -47,15 +50,17 @@ type Damage struct {
 	PastLimit bool
 }
 
-// Scan reads the directives and the outline of a file.
-func Scan(src *source.File) *File {
+// Scan reads the directives and the outline of a file, once.
+func Scan(src *source.File) *File { return scanOnce(src) }
+
+var scanOnce = source.Parsed(func(src *source.File) *File {
 	file := scan(src, false)
 	if file.Damage == nil || file.Damage.PastLimit {
 		return file
 	}
 	// A brace in the first column usually ends a function, which confines the damage to that one.
 	return scan(src, true)
-}
+})
 
 func scan(src *source.File, trustColumns bool) *File {
 	file := &File{Source: src, words: newWordIndex(len(src.Text))}

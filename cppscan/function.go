@@ -10,17 +10,17 @@ import (
 // Function is the declaration or the definition of a function or a method.
 type Function struct {
 	*Decl
-	Result   Spelling // empty for a constructor or a destructor
+	Result   Spelling // empty for a constructor, a destructor or a conversion
 	Params   []Param
-	Variadic bool
+	Variadic bool // by ... or by a parameter pack
 	Const    bool
 	// Signature runs from the start of the declaration to the last qualifier after the parameters.
 	Signature source.Span
 	// Initializers holds a Call for each entry of a constructor's initializer list.
 	Initializers []*Node
 
-	parseBody sync.Once
-	body      *Body
+	mu     sync.Mutex
+	bodies [2]*Body // with the macros of the file alone, and with those that were last given
 }
 
 // Param is one parameter.
@@ -29,6 +29,9 @@ type Param struct {
 	Type       Spelling
 	HasDefault bool
 	Span       source.Span
+	Var        *Node // the Local of the names that mean it
+	// Default parses the default argument. It is nil when there is none.
+	Default func() *Node
 }
 
 // Body is the statements of a function.
@@ -36,46 +39,79 @@ type Body struct {
 	*Node // a Block
 	// Partial says that statements may be missing: some did not parse, or come from an #include.
 	Partial bool
+	Errors  []SyntaxError
+
+	macros []macroUse
 }
 
-// Body parses the function's statements. It returns nil for a mere declaration.
-func (f *Function) Body() *Body {
+// SyntaxError is a place that tree-sitter could not read. An unknown macro, or C++ that is newer
+// than its grammar, gives one too.
+type SyntaxError struct {
+	Span    source.Span
+	Missing string // the token that was expected after Span, if that is all that is wrong
+}
+
+// Body parses the function's statements, with the macros of its own file expanded. It returns nil
+// for a mere declaration.
+func (f *Function) Body() *Body { return f.BodyWith(nil) }
+
+// BodyWith is Body that also expands the macros of included files. It parses again only when one
+// of the macros that the body uses has changed.
+func (f *Function) BodyWith(included Macros) *Body {
 	if !f.BodySpan.Valid() {
 		return nil
 	}
-	f.parseBody.Do(func() {
-		r := reader{file: f.File, within: f.BodySpan}
-		f.body = r.body(f.File.tokenList(f.BodySpan))
-		f.body.Partial = f.body.Partial || len(f.File.IncludesIn(f.BodySpan)) > 0 || f.File.dropped.overlaps(f.BodySpan) ||
-			f.File.Damage != nil && f.BodySpan.Contains(f.File.Damage.Span)
-	})
-	return f.body
-}
-
-// ParseExpansion parses the statements that a macro expands to. Every node has the span of the call.
-func ParseExpansion(text string, call source.Span) *Body {
-	file := Scan(source.NewFile(call.File.Path, "{ "+text+" ; }"))
-	whole := file.Source.Span(0, len(file.Source.Text))
-	body := reader{file: file, within: whole}.body(file.tokenList(whole))
-	for node := range body.All() {
-		node.Span = call
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	e := expander{file: f.File, included: included}
+	for _, body := range f.bodies {
+		if body != nil && e.agreesWith(body.macros) {
+			return body
+		}
+	}
+	body := parseBody(&Tree{Decl: f.Decl}, f.BodySpan, e.expand(f.File.tokenList(f.BodySpan)))
+	bind(body.Tree, f.Params, body.Node)
+	body.macros = e.used
+	body.Partial = body.Partial || e.overflowed || len(f.File.IncludesIn(f.BodySpan)) > 0 || f.File.dropped.overlaps(f.BodySpan) ||
+		f.File.Damage != nil && f.BodySpan.Contains(f.File.Damage.Span)
+	if slices.ContainsFunc(e.used, func(use macroUse) bool { return use.macro != nil }) {
+		f.bodies[1] = body
+	} else {
+		f.bodies[0] = body
 	}
 	return body
 }
 
-func (r reader) body(tokens []token) *Body {
-	root, broken := newSnippet("void f()", prepareStatements(tokens), "").parse()
-	block := root.first().child("compound_statement")
+func parseBody(tree *Tree, within source.Span, tokens []token) *Body {
+	r, root, errs := read(tree, within, "void f()", prepareStatements(tokens), "")
+	block, broken := root.first().child("compound_statement"), len(errs) > 0
 	if block.kind == "" || len(root.children) > 1 {
 		block, broken = root, true
 	}
-	return &Body{Node: r.node(Block, block, r.all(block.children)...), Partial: broken}
+	return &Body{Node: r.node(Block, block, r.all(block.children)...), Partial: broken, Errors: errs}
+}
+
+// ParseExpression parses a stretch of the declaration, such as an argument of a macro.
+func (d *Decl) ParseExpression(span source.Span) *Node {
+	e := expander{file: d.File}
+	return parseExpression(d, span, e.expand(d.File.tokenList(span)))
+}
+
+func parseExpression(in *Decl, span source.Span, tokens []token) *Node {
+	r, root, errs := read(&Tree{Decl: in}, span, "return", tokens, ";")
+	if len(errs) > 0 {
+		return r.node(Other, root)
+	}
+	return r.one(root.first().first())
 }
 
 // function returns nil when node declares none.
-func (r reader) function(d *Decl, node *syntax) *Function {
-	_, declarators := splitDeclaration(node)
+func (r *reader) function(d *Decl, node *syntax) *Function {
+	typ, declarators := splitDeclaration(node)
 	if len(declarators) == 0 {
+		if typ != nil && d.Is(Conversion) { // X::operator T() is one qualified name to the grammar
+			return &Function{Decl: d, Signature: d.Span.To(r.span(typ)), Const: textAt(r.tokens, typ.to-1) == "const"}
+		}
 		return nil
 	}
 	declarator := declarators[0]
@@ -91,12 +127,14 @@ func (r reader) function(d *Decl, node *syntax) *Function {
 	}
 	f := &Function{Decl: d, Signature: d.Span.To(r.span(declarator))}
 	if declarator.kind == "function_declarator" {
-		f.Result = r.resultType(node.start, declarator.start)
+		f.Result = spell(slices.DeleteFunc(slices.Clone(r.between(node.from, declarator.from)), func(tok token) bool {
+			return specifierOf(tok.text) != 0 || tok.text == "explicit"
+		}))
 	}
 	for _, child := range declarator.children {
 		switch child.kind {
 		case "type_qualifier":
-			f.Const = f.Const || r.span(child).Text() == "const"
+			f.Const = f.Const || r.spelling(child) == "const"
 		case "trailing_return_type":
 			f.Result = r.spelling(child.last())
 		case "parameter_list":
@@ -104,73 +142,29 @@ func (r reader) function(d *Decl, node *syntax) *Function {
 		}
 	}
 	for _, initializer := range node.child("field_initializer_list").children {
-		member := r.node(Name, initializer.first())
-		member.Text = r.spelling(&syntax{start: initializer.start, end: initializer.last().start})
-		f.Initializers = append(f.Initializers, r.node(Call, initializer, append([]*Node{member}, r.all(initializer.last().children)...)...))
+		args := r.all(initializer.last().children)
+		bind(r.tree, f.Params, args...)
+		member := r.textNode(Name, initializer.first(), r.spell(r.between(initializer.from, initializer.last().from)))
+		call := r.node(Call, initializer, append([]*Node{member}, args...)...)
+		f.Initializers = append(f.Initializers, call.with(Initializer, true).with(Braced, initializer.last().kind == "initializer_list"))
 	}
 	return f
 }
 
-func (r reader) resultType(start, end int) Spelling {
-	tokens := withoutAttributes(r.tokens(&syntax{start: start, end: end}))
-	return spell(slices.DeleteFunc(tokens, func(tok token) bool { return specifierWords[tok.text] != 0 || tok.text == "explicit" }))
-}
-
-func (r reader) params(f *Function, list *syntax) {
+func (r *reader) params(f *Function, list *syntax) {
 	for _, node := range list.children {
-		param := Param{Span: r.span(node), HasDefault: TokenAfter(r.span(node)).Text() == "="}
-		f.Variadic = f.Variadic || node.kind == "variadic_parameter_declaration"
-		nameStart := -1
-		if _, declarators := splitDeclaration(node); len(declarators) > 0 {
-			if name := declaredName(declarators[0]); name.kind == "identifier" {
-				param.Name, nameStart = r.span(name).Text(), name.start
-			}
+		variable := r.param(node)
+		param := Param{Name: string(variable.Text), Type: variable.Type, Span: variable.Span, Var: variable}
+		if equals := TokenAfter(param.Span); equals.Text() == "=" {
+			param.HasDefault, param.Default = true, sync.OnceValue(func() *Node {
+				tokens := f.File.tokenList(equals.To(f.Signature))
+				return f.ParseExpression(equals.After().To(f.File.span(tokens[defaultArgumentEnd(tokens, 0)])))
+			})
 		}
-		param.Type = spell(slices.DeleteFunc(withoutAttributes(r.tokens(node)), func(tok token) bool {
-			return tok.start == nameStart
-		}))
+		f.Variadic = f.Variadic || node.kind == "variadic_parameter_declaration"
 		if param.Type != "void" {
 			f.Params = append(f.Params, param)
 		}
 	}
-	tokens := r.tokens(&syntax{start: list.last().end, end: list.end})
-	if len(list.children) == 0 {
-		tokens = r.tokens(list)
-	}
-	f.Variadic = f.Variadic || textAt(tokens, len(tokens)-2) == "."
-}
-
-// splitDeclaration returns a declaration's type, which a constructor lacks, and what follows it.
-func splitDeclaration(node *syntax) (typ *syntax, declarators []*syntax) {
-	for _, child := range node.children {
-		switch child.kind {
-		case "primitive_type", "type_identifier", "sized_type_specifier", "template_type", "placeholder_type_specifier",
-			"dependent_type", "decltype", "struct_specifier", "class_specifier", "enum_specifier", "union_specifier":
-			typ = child
-		case "qualified_identifier":
-			if typ == nil && child.last().kind != "operator_cast" {
-				typ = child
-			} else {
-				declarators = append(declarators, child)
-			}
-		case "type_qualifier", "storage_class_specifier", "virtual", "explicit_function_specifier", "attribute_declaration",
-			"compound_statement", "field_initializer_list", "bitfield_clause", "ERROR":
-		default:
-			declarators = append(declarators, child)
-		}
-	}
-	return typ, declarators
-}
-
-// declaredName returns the name inside a declarator, or an empty node.
-func declaredName(declarator *syntax) *syntax {
-	switch declarator.kind {
-	case "pointer_declarator", "reference_declarator", "parenthesized_declarator", "variadic_declarator":
-		return declaredName(declarator.last())
-	case "init_declarator", "array_declarator", "function_declarator":
-		return declaredName(declarator.first())
-	case "identifier", "field_identifier", "qualified_identifier", "type_identifier":
-		return declarator
-	}
-	return declarator.at(-1)
+	f.Variadic = f.Variadic || textAt(r.tokens, list.to-2) == "."
 }

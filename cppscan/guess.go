@@ -13,14 +13,32 @@ type guess struct {
 	nameToken  token
 	otherNames []string
 	qualifier  string
+	scope      Spelling
 	specifiers Specifiers
 	// braceIsInitializer says that the brace after these tokens is that of `: Member{...}`.
 	braceIsInitializer bool
 }
 
-var specifierWords = map[string]Specifiers{
-	"virtual": Virtual, "override": Override, "final": Final, "static": Static, "inline": Inline,
-	"constexpr": Inline, "friend": Friend, "extern": Extern, `"C"`: ExternC,
+func specifierOf(word string) Specifiers {
+	switch word {
+	case "virtual":
+		return Virtual
+	case "override":
+		return Override
+	case "final":
+		return Final
+	case "static":
+		return Static
+	case "inline", "constexpr":
+		return Inline
+	case "friend":
+		return Friend
+	case "extern":
+		return Extern
+	case `"C"`:
+		return ExternC
+	}
+	return 0
 }
 
 // guessDecl reads head, which is a whole declaration or, if beforeBrace, all of one up to a brace.
@@ -41,8 +59,8 @@ func guessDecl(head []token, beforeBrace bool) guess {
 	}
 	isTypedef := false
 	for len(tokens) > 0 {
-		specifier, ok := specifierWords[tokens[0].text]
-		if !ok && tokens[0].text != "const" && tokens[0].text != "typedef" {
+		specifier := specifierOf(tokens[0].text)
+		if specifier == 0 && tokens[0].text != "const" && tokens[0].text != "typedef" {
 			break
 		}
 		g.specifiers |= specifier
@@ -72,16 +90,20 @@ func (g *guess) named(kind DeclKind, tokens []token, i int) {
 		g.name, g.nameToken.start = "~"+g.name, tokens[i-1].start
 		i--
 	}
-	if i < 2 || tokens[i-1].text != "::" {
-		return
-	}
-	i -= 2
-	if tokens[i].text == ">" {
+	end := i - 1
+	for i >= 2 && tokens[i-1].text == "::" {
+		i -= 2
 		for depth := 0; i > 0 && (depth > 0 || tokens[i].text == ">"); i-- {
 			depth += strings.Count(tokens[i].text, ">") - strings.Count(tokens[i].text, "<")
 		}
+		if g.qualifier == "" {
+			g.qualifier = tokens[i].text
+		}
+		if tokens[i].kind != tokenWord || tokens[i].text == "using" || tokens[i].text == "namespace" || IsBuiltinType(tokens[i].text) {
+			break // a leading ::
+		}
+		g.scope = spell(tokens[i:end])
 	}
-	g.qualifier = tokens[i].text
 }
 
 func (g *guess) using(tokens []token) {
@@ -102,6 +124,9 @@ func (g *guess) tagged(tokens []token, beforeBrace bool) bool {
 	kind, name, words := ClassDecl, -1, 0
 	if tokens[0].text == "enum" {
 		kind = EnumDecl
+	}
+	if second := textAt(tokens, 1); kind == EnumDecl && (second == "class" || second == "struct") {
+		g.specifiers |= Scoped
 	}
 	hasBody := beforeBrace
 scan:
@@ -128,6 +153,9 @@ scan:
 	}
 	if g.kind = kind; name >= 0 {
 		g.named(kind, tokens, name)
+		if textAt(tokens, name+1) == "<" {
+			g.specifiers |= Specialization
+		}
 	}
 	// The name after the braces, as in `typedef enum {...} Kind;` and `enum {...} Level = Low;`.
 	if i := slices.IndexFunc(tokens, func(tok token) bool { return tok.text == "}" }) + 1; i > 0 && isWord(textAt(tokens, i)) {
@@ -166,6 +194,9 @@ func (g *guess) declarator(tokens []token) {
 			}
 			g.function(tokens, i, open)
 			g.name = string(spell(tokens[i:min(open, len(tokens))]))
+			if next := textAt(tokens, i+1); isWord(next) && next != "new" && next != "delete" {
+				g.specifiers |= Conversion
+			}
 			return
 		case text == "(":
 			end := closer(tokens, i)
@@ -176,7 +207,7 @@ func (g *guess) declarator(tokens []token) {
 			}
 			return
 		default:
-			g.specifiers |= specifierWords[text]
+			g.specifiers |= specifierOf(text)
 		}
 	}
 }
@@ -204,7 +235,7 @@ func (g *guess) function(tokens []token, name, open int) {
 		case "=":
 			g.specifiers |= map[string]Specifiers{"0": Pure, "delete": Deleted, "default": Defaulted}[textAt(rest, i+1)]
 		default:
-			g.specifiers |= specifierWords[tok.text]
+			g.specifiers |= specifierOf(tok.text)
 		}
 	}
 }

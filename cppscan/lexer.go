@@ -17,6 +17,9 @@ const (
 type token struct {
 	kind       tokenKind
 	startsLine bool
+	glued      bool // to the token before it
+	expanded   bool // from the body of a macro
+	disguised  bool // for tree-sitter, as any other name or number
 	start, end int
 	text       string
 }
@@ -59,7 +62,7 @@ space:
 		return token{startsLine: true, start: l.pos, end: l.pos}
 	}
 	kind, end := l.measure(pos)
-	tok := token{kind: kind, startsLine: l.startsLine, start: pos, end: end, text: text[pos:end]}
+	tok := token{kind: kind, startsLine: l.startsLine, glued: pos == l.pos, start: pos, end: end, text: text[pos:end]}
 	l.pos, l.startsLine = end, l.startsLine && kind == tokenComment
 	return tok
 }

@@ -1,6 +1,7 @@
 package cppscan
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -16,11 +17,13 @@ type Macro struct {
 	TakesArgs bool
 	Params    []string // a final ... is "__VA_ARGS__"
 
-	body []token
+	file  *File
+	body  []token
+	until int // where an #undef ends it
 }
 
 func newMacro(file *File, line token, tokens []token) *Macro {
-	macro := &Macro{Name: tokens[0].text, NameSpan: file.span(tokens[0]), Span: file.span(line), body: tokens[1:]}
+	macro := &Macro{Name: tokens[0].text, NameSpan: file.span(tokens[0]), Span: file.span(line), file: file, body: tokens[1:], until: math.MaxInt}
 	if textAt(tokens, 1) != "(" || tokens[1].start != tokens[0].end {
 		return macro
 	}
@@ -35,6 +38,17 @@ func newMacro(file *File, line token, tokens []token) *Macro {
 		macro.Params = append(macro.Params, "__VA_ARGS__")
 	}
 	return macro
+}
+
+// Words returns the identifiers in the macro's body.
+func (m *Macro) Words() []string {
+	var words []string
+	for _, tok := range m.body {
+		if tok.kind == tokenWord {
+			words = append(words, tok.text)
+		}
+	}
+	return words
 }
 
 // Pastes reports whether the macro makes new identifiers with ##.
@@ -118,16 +132,26 @@ func (f *File) MacroAt(span source.Span) *Macro {
 	return nil
 }
 
-// Macro returns the file's last definition of name before offset, or nil.
+// Macro returns the file's definition of name as it stands at offset, or nil.
 func (f *File) Macro(name string, offset int) *Macro {
-	if f.words.mayHold(name) {
-		for _, macro := range slices.Backward(f.Macros) {
-			if macro.Name == name && macro.Span.Start < offset {
-				return macro
-			}
+	for _, macro := range slices.Backward(f.macros[name]) {
+		if macro.Span.Start < offset && offset <= macro.until {
+			return macro
 		}
 	}
 	return nil
+}
+
+// HoldsAt reports whether the definition is sure to be the one in force: it is under no undecided
+// #if, unless it is the only one and the use is under such an #if too.
+func (m *Macro) HoldsAt(use source.Span) bool {
+	return !m.file.IsConditional(m.Span) || len(m.file.macros[m.Name]) == 1 && Scan(use.File).IsConditional(use)
+}
+
+// ValueAt parses the body of a macro without parameters as an expression, as if it stood at a name.
+func (m *Macro) ValueAt(name *Node) *Node {
+	e := expander{file: m.file}
+	return parseExpression(name.Tree.Decl, name.Span, e.replace(m, nil, name.Span.Start, name.Span.End))
 }
 
 // IsMacroName reports whether word is spelt as macros are. So are a few types, such as MVT.
@@ -138,4 +162,13 @@ func IsMacroName(word string) bool {
 		}
 	}
 	return len(word) > 1 && isWord(word)
+}
+
+// ParseExpansion parses the statements that a macro expands to. Every node has the span of the call.
+func ParseExpansion(text string, call source.Span) *Body {
+	body := Scan(source.NewFile(call.File.Path, "void f() { "+text+" ; }")).Decls[0].Function().Body()
+	for node := range body.All() {
+		node.Span = call
+	}
+	return body
 }

@@ -11,48 +11,102 @@ import (
 // Kind is what a Node is. The comment on each gives its Text and its Children.
 type Kind uint8
 
-// The kinds of node. Parentheses and C-style casts leave none.
+// The kinds of node. Parentheses leave none.
 const (
-	Other     Kind = iota // anything else; its parts
-	Block                 // statements, with Case and Default standing between them
-	If                    // condition, then, and else if there is one
-	Switch                // condition, Block
-	Case                  // label
-	Default               //
-	Loop                  // the parts of the head, then the body
-	RangeLoop             // the variable's name; range, body
-	Return                // the value if there is one
-	Jump                  // "break", "continue" or "goto"
-	Var                   // the name, and Type; the value or the constructor's arguments
-	Name                  // the name, qualified as written; also true, false, nullptr and this
-	Member                // the member's name; the object
-	Call                  // callee, arguments. Also `T{...}`
-	New                   // the type; the constructor's arguments
-	Number                // the literal
-	String                // the value, with adjacent literals joined
-	Unary                 // the operator; operand
-	Binary                // the operator; left, right
-	Assign                // the operator; left, right
-	Ternary               // condition, then, else
-	Index                 // array, index
-	List                  // the elements between braces
-	Lambda                // a Var for each parameter, then the Block
+	Other          Kind = iota // anything else; its parts
+	Block                      // statements, with Case, Default and Label standing between them
+	If                         // condition, then, and else if there is one
+	Switch                     // condition, Block
+	Case                       // label
+	Default                    //
+	Loop                       // "for", "while" or "do"; initializer, condition, step, body. A part that it lacks is an empty Sequence
+	RangeLoop                  // the variable's name, and Type; range, body
+	Return                     // the value if there is one
+	Jump                       // "break", "continue" or "goto"
+	Var                        // the name, and Type; the value or the constructor's arguments
+	Name                       // the name, qualified as written; also true, false, nullptr and this
+	Member                     // the member's name; the object
+	Call                       // callee, arguments. Also `T{...}`
+	New                        // the type; the constructor's arguments
+	Number                     // the literal, which may be a character
+	String                     // the value, with adjacent literals joined
+	Unary                      // the operator, ++, sizeof and delete among them; operand
+	Binary                     // the operator; left, right
+	Assign                     // the operator; left, right
+	Ternary                    // condition, then, else
+	Index                      // array, index
+	List                       // the elements between braces
+	Lambda                     // Type if it is written; a Var for each parameter, then the Block
+	Cast                       // the keyword, or "" for a C-style one, and Type; operand
+	Sequence                   // parts that run in order and open no scope, such as `Init; Condition` and `A, B`
+	Debug                      // the Block of an LLVM_DEBUG
+	Label                      // the name, for a goto
+	LocalType                  // the name, and Type for an alias; for a class, a Name for each of its words, unread
+	Using                      // the qualified name
+	UsingNamespace             // the namespace
+)
+
+// Flags is a set of the details of a node.
+type Flags uint8
+
+// The flags.
+const (
+	Arrow       Flags = 1 << iota // a Member after ->
+	Postfix                       // a Unary after its operand
+	Braced                        // a Call with braces, or a New without parentheses
+	Direct                        // a Var with arguments in parentheses
+	Persistent                    // a static Var
+	Parameter                     // a Var of a function or a lambda
+	Initializer                   // a Call in a constructor's initializer list
+	Expanded                      // from the body of a macro, so Span is the macro's call, and no place to edit
 )
 
 // Node is a statement or an expression.
 type Node struct {
 	Kind     Kind
+	Flags    Flags
+	Index    int32 // below Tree.Size, for tables of facts about nodes
 	Text     Spelling
-	Type     Spelling // of a Var
+	Type     Spelling // with its const, * and &
 	Span     source.Span
+	Tree     *Tree
 	Parent   *Node
 	Children []*Node
+	// Local is the Var, RangeLoop or LocalType of the same function that a Name means, or nil.
+	Local *Node
+}
+
+// Tree is what the nodes of one parse have in common.
+type Tree struct {
+	Decl *Decl // the declaration that they stand in
+	Size int32
+	// Scoped holds the LocalType, Using and UsingNamespace nodes. Each holds to the end of its Parent.
+	Scoped []*Node
+}
+
+// Is reports whether the node has any of the flags.
+func (n *Node) Is(flags Flags) bool { return n.Flags&flags != 0 }
+
+// Declares returns the names that a Var, a RangeLoop or a LocalType declares: several for a structured binding.
+func (n *Node) Declares() []string {
+	if names, ok := strings.CutPrefix(string(n.Text), "["); ok {
+		return strings.Split(strings.TrimSuffix(names, "]"), ",")
+	}
+	return []string{string(n.Text)}
+}
+
+// Uncast returns the operand of a Cast, or else n.
+func (n *Node) Uncast() *Node {
+	for n.Kind == Cast {
+		n = n.Child(0)
+	}
+	return n
 }
 
 // Child returns the i-th child, or an Other node if there is none, so that lookups can be chained.
 func (n *Node) Child(i int) *Node {
 	if i < 0 || i >= len(n.Children) {
-		return &Node{Span: n.Span}
+		return &Node{Span: n.Span, Tree: n.Tree, Index: -1}
 	}
 	return n.Children[i]
 }
@@ -120,11 +174,21 @@ func (n *Node) Args() []*Node {
 	return nil
 }
 
-// Int returns the value of an integer literal.
+// Int returns the value of an integer or character literal. One above the greatest int64 wraps around.
 func (n *Node) Int() (int64, bool) {
-	digits := strings.ReplaceAll(strings.TrimRight(string(n.Text), "uUlL"), "'", "")
-	value, err := strconv.ParseInt(digits, 0, 64)
-	return value, n.Kind == Number && err == nil
+	if n.Kind != Number {
+		return 0, false
+	}
+	if char, ok := strings.CutPrefix(string(n.Text), "'"); ok {
+		value, _, _, err := strconv.UnquoteChar(strings.Replace(char, `\0'`, `\000'`, 1), '\'')
+		return int64(value), err == nil
+	}
+	digits, negative := strings.CutPrefix(strings.ReplaceAll(strings.TrimRight(string(n.Text), "uUlLzZ"), "'", ""), "-")
+	value, err := strconv.ParseUint(digits, 0, 64)
+	if negative {
+		value = -value
+	}
+	return int64(value), err == nil
 }
 
 // Arm is a run of labels in a switch, and the statements up to the next label.

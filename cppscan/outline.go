@@ -10,8 +10,9 @@ type outliner struct {
 	preprocessor
 	trustColumns bool
 
-	tok  token
-	head []token // of the declaration under way, with each block as its two braces
+	tok         token
+	head        []token  // of the declaration under way, with each block as its two braces
+	enumerators []string // of the same
 }
 
 // scope is where declarations stand.
@@ -20,6 +21,7 @@ type scope struct {
 	anonymous bool
 	externC   bool
 	class     *Decl
+	access    Access
 }
 
 func (o *outliner) run() {
@@ -41,7 +43,7 @@ func (o *outliner) take() {
 // declarations reads up to the brace that closes the scope.
 func (o *outliner) declarations(in scope) {
 	for o.tok.kind != tokenEnd && o.tok.text != "}" {
-		o.declaration(in)
+		o.declaration(&in)
 	}
 }
 
@@ -58,8 +60,9 @@ func (o *outliner) nested(in scope) token {
 	return last
 }
 
-func (o *outliner) declaration(in scope) {
-	o.head = o.head[:0]
+func (o *outliner) declaration(current *scope) {
+	in := *current
+	o.head, o.enumerators = o.head[:0], nil
 	for parens := 0; ; {
 		if parens == 0 && o.tok.startsLine && o.endsMacroCall(in) {
 			o.record(in, guess{kind: MacroDecl, name: o.head[0].text, nameToken: o.head[0]})
@@ -82,7 +85,10 @@ func (o *outliner) declaration(in scope) {
 				return
 			}
 		case ":":
-			if len(o.head) == 1 && slices.Contains([]string{"public", "protected", "private"}, o.head[0].text) {
+			if access := slices.Index([]string{Public: "public", Protected: "protected", Private: "private"}, textAt(o.head, len(o.head)-1)); access >= 0 {
+				if current.access, o.head = Access(access), o.head[:len(o.head)-1]; len(o.head) > 0 {
+					o.add(in) // a macro
+				}
 				o.advance()
 				return
 			}
@@ -92,7 +98,7 @@ func (o *outliner) declaration(in scope) {
 			parens = max(parens-1, 0)
 		case "{":
 			if parens > 0 {
-				o.block()
+				o.block(false)
 			} else if o.brace(in) {
 				return
 			}
@@ -129,6 +135,7 @@ func (o *outliner) brace(in scope) bool {
 		name := string(spell(withoutAttributes(o.head[keyword+1:])))
 		in.anonymous = in.anonymous || name == ""
 		in.namespace = strings.Trim(in.namespace+"::"+name, ":")
+		o.file.Namespaces = append(o.file.Namespaces, in.namespace)
 		o.nested(in)
 		return true
 	case len(o.head) == 2 && o.head[0].text == "extern":
@@ -142,11 +149,11 @@ func (o *outliner) brace(in scope) bool {
 		o.class(in, guess)
 	case guess.kind == FunctionDecl && !guess.braceIsInitializer || guess.kind == MacroDecl:
 		open := o.tok
-		o.block()
+		o.block(false)
 		decl := o.record(in, guess)
 		decl.BodySpan = o.file.Source.Span(open.start, decl.Span.End)
 	default:
-		o.block()
+		o.block(guess.kind == EnumDecl)
 		return false
 	}
 	return true
@@ -156,7 +163,12 @@ func (o *outliner) class(in scope, guess guess) {
 	open := o.tok
 	o.head = append(o.head, open)
 	class := o.record(in, guess)
-	in.class, in.externC = class, false
+	in.class, in.externC, in.access = class, false, Public
+	for _, tok := range o.head {
+		if tok.start < class.NameSpan.Start && (tok.text == "class" || tok.text == "struct" || tok.text == "union") {
+			in.access = map[bool]Access{true: Private}[tok.text == "class"]
+		}
+	}
 	last := o.nested(in)
 	class.BodySpan = o.file.Source.Span(open.start, last.end)
 	class.Span.End = last.end
@@ -168,10 +180,17 @@ func (o *outliner) class(in scope, guess guess) {
 }
 
 // block steps over the braces at the current token.
-func (o *outliner) block() {
-	open := o.tok
+func (o *outliner) block(isEnum bool) {
+	open, level := o.tok, o.depth
 	o.take()
+	startsItem := true
 	for depth := 1; o.tok.kind != tokenEnd; o.advance() {
+		if isEnum {
+			if startsItem && o.tok.kind == tokenWord {
+				o.enumerators = append(o.enumerators, o.tok.text)
+			}
+			startsItem = o.depth == level && (o.tok.text == "," || o.tok.text == ")")
+		}
 		if o.tok.kind != tokenPunct {
 			continue
 		}
@@ -199,6 +218,7 @@ func (o *outliner) add(in scope) { o.record(in, guessDecl(o.head, false)) }
 func (o *outliner) record(in scope, guess guess) *Decl {
 	decl := &Decl{
 		File: o.file, Kind: guess.kind, Name: guess.name, OtherNames: guess.otherNames, Qualifier: guess.qualifier,
+		Scope: guess.scope, Enumerators: o.enumerators, Access: in.access,
 		Span: o.file.Source.Span(o.head[0].start, o.head[len(o.head)-1].end), NameSpan: o.file.span(guess.nameToken),
 		Parent: in.class, Namespace: in.namespace, Anonymous: in.anonymous, Specifiers: guess.specifiers,
 	}

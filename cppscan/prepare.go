@@ -1,7 +1,6 @@
 package cppscan
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 )
@@ -54,32 +53,6 @@ func withoutAttributes(tokens []token) []token {
 	return append(kept, tokens[from:]...)
 }
 
-// snippet is text for tree-sitter: some tokens of a file at their own distances, in a wrapper.
-type snippet struct {
-	text   []byte
-	offset int // added to a position in text, gives the position in the file
-}
-
-func newSnippet(prefix string, tokens []token, suffix string) snippet {
-	if len(tokens) == 0 {
-		return snippet{text: []byte(prefix + suffix)}
-	}
-	s := snippet{offset: tokens[0].start - len(prefix)}
-	s.text = bytes.Repeat([]byte{' '}, tokens[len(tokens)-1].end-s.offset+1+len(suffix))
-	copy(s.text, prefix)
-	copy(s.text[len(s.text)-len(suffix):], suffix)
-	for _, tok := range tokens {
-		place := s.text[tok.start-s.offset : tok.end-s.offset]
-		if tok.kind == tokenString && len(place) >= 2 && tok.text != `"C"` {
-			// The content of a literal is read from the file. Tree-sitter would only be slow on it, or trip over its encoding.
-			place[0], place[len(place)-1] = '"', '"'
-		} else {
-			copy(place, tok.text)
-		}
-	}
-	return s
-}
-
 // prepareHead rewrites the parts of a declaration that tree-sitter's grammar lacks.
 func prepareHead(kind DeclKind, tokens []token) []token {
 	tokens = withoutAttributes(tokens)
@@ -100,7 +73,7 @@ func prepareHead(kind DeclKind, tokens []token) []token {
 			i = defaultArgumentEnd(tokens, i) // the grammar lacks `= {}` and `T * = nullptr`
 			continue
 		case tok.text == "0" && kind == VariableDecl:
-			tok.text = "1" // on a field, `= 0` reads as pure virtual
+			tok.disguised = true // on a field, `= 0` reads as pure virtual
 		case i == len(tokens)-1 && (tok.text == "," || tok.text == ":"):
 			continue // the rest of the initializer list comes from an #include
 		case tok.text == "*" && textAt(tokens, i-1) == "::" && len(kept) > 1:
@@ -125,7 +98,10 @@ func defaultArgumentEnd(tokens []token, i int) int {
 	return i
 }
 
-// prepareStatements rewrites the macro idioms of a body into calls that end with a semicolon.
+// debugMacro takes statements as its argument. It is shown to tree-sitter as a loop with this condition.
+const debugMacro = "LLVM_DEBUG"
+
+// prepareStatements rewrites the macros that are left in a body into calls that end with a semicolon.
 func prepareStatements(tokens []token) []token {
 	kept := make([]token, 0, len(tokens))
 	for i := 0; i < len(tokens); i++ {
@@ -135,7 +111,15 @@ func prepareStatements(tokens []token) []token {
 			continue
 		}
 		if tok.text == "unsigned" && textAt(tokens, i+1) == "(" {
-			tok.text = "Unsigned" // the grammar lacks this one functional cast
+			tok.disguised = true // the grammar lacks this one functional cast
+		}
+		if tok.kind == tokenWord && strings.HasPrefix(tok.text, "PRI") && i > 0 && tokens[i-1].kind == tokenString {
+			tok.kind = tokenString // such as PRIx64
+		}
+		if tok.kind == tokenWord && textAt(tokens, i+1) == ":" && isLabel(tok.text, kept) {
+			kept = append(kept, tok, tokens[i+1], semicolonAt(tokens[i+1].end)) // the grammar lacks a declaration after a label
+			i++
+			continue
 		}
 		if tok.kind != tokenWord || !IsMacroName(tok.text) || !startsStatement(kept) {
 			kept = append(kept, tok)
@@ -147,13 +131,17 @@ func prepareStatements(tokens []token) []token {
 		}
 		switch next := textAt(tokens, end+1); {
 		case end == i && isAttributeName(tok.text):
-		case end > i && (tok.text == "LLVM_DEBUG" || tok.text == "DEBUG" || tok.text == "DEBUG_WITH_TYPE"):
-			kept = append(kept, semicolonAt(tok.start))
-			i = end
+		case end > i+1 && (tok.text == debugMacro || tok.text == "DEBUG" || tok.text == "DEBUG_WITH_TYPE"):
+			from := i + 2
+			if tok.text == "DEBUG_WITH_TYPE" {
+				from = min(from+len(splitArguments(tokens[i+1 : end+1])[0])+1, end)
+			}
+			kept = append(append(kept, tokensAt("do{", tok.start)...), prepareStatements(tokens[from:end])...)
+			kept, i = append(kept, tokensAt(";}while("+debugMacro+")", tokens[end].end)...), end
 		case next == ":" && textAt(kept, len(kept)-1) != ":" || next == ":" && tok.startsLine:
 			kept = append(append(kept, macroCall(tokens[i:end+1])...), semicolonAt(tokens[end+1].start))
 			i = end + 1
-		case end+1 < len(tokens) && tokens[end+1].start > tokens[end].end && (tokens[end+1].startsLine && isWord(next) || end > i && isWord(next) ||
+		case end+1 < len(tokens) && !tokens[end+1].glued && (tokens[end+1].startsLine && isWord(next) || end > i && isWord(next) ||
 			next == "}" && textAt(tokens, end+2) != "," && textAt(tokens, end+2) != ";" && textAt(tokens, end+2) != ")" && tok.startsLine):
 			kept = append(append(kept, macroCall(tokens[i:end+1])...), semicolonAt(tokens[end].end))
 			i = end
@@ -165,6 +153,13 @@ func prepareStatements(tokens []token) []token {
 		}
 	}
 	return kept
+}
+
+// isLabel reports whether a word before a colon is the target of a goto.
+func isLabel(word string, before []token) bool {
+	last := textAt(before, len(before)-1)
+	return (last == ";" || last == "{" || last == "}") && !IsMacroName(word) &&
+		!slices.Contains([]string{"default", "public", "protected", "private"}, word)
 }
 
 func startsStatement(before []token) bool {
@@ -187,5 +182,5 @@ func macroCall(tokens []token) []token {
 }
 
 func semicolonAt(offset int) token {
-	return token{kind: tokenPunct, start: offset, end: offset + 1, text: ";"}
+	return token{kind: tokenPunct, start: offset, end: offset, text: ";"}
 }

@@ -94,6 +94,9 @@ func (p *preprocessor) directive(line token) {
 	case "define":
 		p.define(line, args)
 	case "undef":
+		if macro := p.file.Macro(textAt(args, 0), line.start); macro != nil {
+			macro.until = line.start
+		}
 		p.sinceInclude = slices.DeleteFunc(p.sinceInclude, func(m *Macro) bool { return m.Name == textAt(args, 0) })
 	case "if", "ifdef", "ifndef":
 		opened := conditional{start: line.start, depth: p.depth, lastEnd: p.last.end}
@@ -154,7 +157,10 @@ func (p *preprocessor) define(line token, args []token) {
 		return
 	}
 	macro := newMacro(p.file, line, args)
-	p.file.Macros = append(p.file.Macros, macro)
+	if p.file.macros == nil {
+		p.file.macros = map[string][]*Macro{}
+	}
+	p.file.Macros, p.file.macros[macro.Name] = append(p.file.Macros, macro), append(p.file.macros[macro.Name], macro)
 	if n := len(p.open); n > 0 && p.open[n-1].guard == macro.Name && p.open[n-1].lastEnd == p.last.end {
 		p.open[n-1].decided, p.open[n-1].undecided = true, false
 		return

@@ -1,60 +1,124 @@
 package cppscan
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
 	"backendlint/internal/source"
 )
 
-// reader turns tree-sitter's syntax into facts.
+// reader turns tree-sitter's syntax into Nodes.
 type reader struct {
-	file   *File
-	within source.Span // a snippet's wrapper lies outside it
+	tree   *Tree
+	tokens []token
+	spare  []Node
 }
 
-func (r reader) span(node *syntax) source.Span {
-	start := min(max(node.start, r.within.Start), r.within.End)
-	return r.file.Source.Span(start, min(max(node.end, start), r.within.End))
-}
-
-func (r reader) tokens(node *syntax) []token { return r.file.tokenList(r.span(node)) }
-
-func (r reader) spelling(node *syntax) Spelling {
-	text := r.span(node).Text()
-	if !strings.ContainsAny(text, " \t\r\n/") {
-		return Spelling(text)
+// read parses tokens between a prefix and a suffix, which make them something that can stand alone in a file.
+func read(tree *Tree, within source.Span, prefix string, tokens []token, suffix string) (*reader, *syntax, []SyntaxError) {
+	r := &reader{tree: tree, tokens: slices.Concat(tokensAt(prefix, within.Start), tokens, tokensAt(suffix, within.End))}
+	root, mistakes := parse(r.tokens)
+	var errs []SyntaxError
+	for _, m := range mistakes {
+		at := r.span(&syntax{from: m.from, to: m.to})
+		if m.from == m.to && m.from > 0 {
+			at = r.span(&syntax{from: m.from - 1, to: m.from})
+		}
+		errs = append(errs, SyntaxError{Span: at, Missing: m.missing})
 	}
-	return spell(r.tokens(node))
+	return r, root, errs
 }
 
-func (r reader) node(kind Kind, from *syntax, children ...*Node) *Node {
-	node := &Node{Kind: kind, Span: r.span(from), Children: children}
+// tokensAt returns tokens that the file does not have.
+func tokensAt(text string, offset int) []token {
+	tokens := tokenize(text, 0)
+	for i := range tokens {
+		tokens[i].start, tokens[i].end = offset, offset
+	}
+	return tokens
+}
+
+func (r *reader) span(s *syntax) source.Span {
+	file := r.tree.Decl.File.Source
+	if s.from >= s.to {
+		if s.from == 0 || s.from > len(r.tokens) {
+			return r.tree.Decl.Span.Before()
+		}
+		return file.Span(r.tokens[s.from-1].end, r.tokens[s.from-1].end)
+	}
+	first, last := r.tokens[s.from], r.tokens[s.to-1] // a macro may have swapped its arguments
+	return file.Span(min(first.start, last.start), max(first.end, last.end))
+}
+
+func (r *reader) tokensOf(s *syntax) []token { return r.between(s.from, s.to) }
+
+func (r *reader) between(from, to int) []token {
+	from = min(from, len(r.tokens))
+	return r.tokens[from:min(max(from, to), len(r.tokens))]
+}
+
+func (r *reader) spelling(s *syntax) Spelling { return r.spell(r.tokensOf(s)) }
+
+// spell shares the file's text where that is the spelling already.
+func (r *reader) spell(tokens []token) Spelling {
+	for i, tok := range tokens {
+		if tok.expanded || tok.start == tok.end || i > 0 && tokens[i-1].end != tok.start {
+			return spell(tokens)
+		}
+	}
+	if len(tokens) == 0 {
+		return ""
+	}
+	return Spelling(r.tree.Decl.File.Source.Text[tokens[0].start:tokens[len(tokens)-1].end])
+}
+
+func (r *reader) node(kind Kind, from *syntax, children ...*Node) *Node {
+	if len(r.spare) == 0 {
+		r.spare = make([]Node, min(len(r.tokens)/8+1, 64))
+	}
+	node := &r.spare[0]
+	r.spare = r.spare[1:]
+	*node = Node{Kind: kind, Span: r.span(from), Children: children, Tree: r.tree, Index: r.tree.Size}
+	r.tree.Size++
+	if from.from < from.to && (r.tokens[from.from].expanded || r.tokens[from.to-1].expanded) {
+		node.Flags = Expanded
+	}
 	for _, child := range children {
 		child.Parent = node
 	}
 	return node
 }
 
-func (r reader) textNode(kind Kind, from *syntax, text Spelling, children ...*Node) *Node {
+func (r *reader) textNode(kind Kind, from *syntax, text Spelling, children ...*Node) *Node {
 	node := r.node(kind, from, children...)
 	node.Text = text
 	return node
 }
 
 // all converts a sequence, in which one piece of syntax may give several nodes or none.
-func (r reader) all(sequence []*syntax) []*Node {
-	nodes := make([]*Node, 0, len(sequence))
+func (r *reader) all(sequence []*syntax) []*Node {
+	return r.appendAll(make([]*Node, 0, len(sequence)), sequence)
+}
+
+func (r *reader) appendAll(nodes []*Node, sequence []*syntax) []*Node {
 	for _, s := range sequence {
+		rest := s.children[min(1, len(s.children)):]
 		switch s.kind {
 		case "case_statement":
-			nodes = append(nodes, r.label(s)...)
+			if textAt(r.tokens, s.from) == "case" {
+				nodes = append(nodes, r.node(Case, &syntax{from: s.from, to: s.first().to}, r.one(s.first())))
+			} else {
+				nodes, rest = append(nodes, r.node(Default, &syntax{from: s.from, to: s.from + 1})), s.children
+			}
+			nodes = r.appendAll(nodes, rest)
+		case "labeled_statement":
+			nodes = r.appendAll(append(nodes, r.textNode(Label, s.first(), r.spelling(s.first()))), rest)
 		case "declaration":
 			nodes = append(nodes, r.variables(s)...)
-		case "labeled_statement":
-			nodes = append(nodes, r.all(s.children[min(1, len(s.children)):])...)
-		case "expression_statement":
-			nodes = append(nodes, r.all(s.children)...)
+		case "expression_statement", "init_statement":
+			nodes = r.appendAll(nodes, s.children)
+		case "enum_specifier", "struct_specifier", "class_specifier", "union_specifier":
+			nodes = append(nodes, r.localType(s)...)
 		default:
 			nodes = append(nodes, r.one(s))
 		}
@@ -62,51 +126,57 @@ func (r reader) all(sequence []*syntax) []*Node {
 	return nodes
 }
 
-func (r reader) label(s *syntax) []*Node {
-	if !strings.HasPrefix(r.span(s).Text(), "case") {
-		label := r.node(Default, &syntax{start: s.start, end: s.start + len("default")})
-		return append([]*Node{label}, r.all(s.children)...)
+// group converts a sequence that stands where one node is wanted.
+func (r *reader) group(from *syntax, parts ...*syntax) *Node {
+	nodes := r.all(parts)
+	if len(nodes) == 1 {
+		return nodes[0]
 	}
-	label := r.node(Case, &syntax{start: s.start, end: s.first().end}, r.one(s.first()))
-	return append([]*Node{label}, r.all(s.children[min(1, len(s.children)):])...)
+	return r.node(Sequence, from, nodes...)
 }
 
-func (r reader) one(s *syntax) *Node {
+func (r *reader) one(s *syntax) *Node {
 	switch s.kind {
 	case "compound_statement":
 		return r.node(Block, s, r.all(s.children)...)
-	case "case_statement", "declaration", "labeled_statement", "expression_statement", "init_statement", "condition_clause":
-		parts := s.children
-		if s.kind != "init_statement" && s.kind != "condition_clause" {
-			parts = []*syntax{s}
-		}
-		nodes := r.all(parts)
-		if len(nodes) == 1 {
-			return nodes[0]
-		}
-		return r.node(Other, s, nodes...)
-	case "else_clause", "parenthesized_expression", "cast_expression", "subscript_argument_list":
+	case "case_statement", "declaration", "labeled_statement", "expression_statement", "init_statement":
+		return r.group(s, s)
+	case "condition_clause", "comma_expression":
+		return r.group(s, s.children...)
+	case "else_clause", "parenthesized_expression", "subscript_argument_list", "attributed_statement":
 		return r.one(s.last())
 	case "if_statement":
 		return r.each(If, s)
 	case "switch_statement":
 		return r.each(Switch, s)
-	case "for_statement", "while_statement":
-		return r.each(Loop, s)
-	case "do_statement":
-		return r.node(Loop, s, r.one(s.last()), r.one(s.first()))
+	case "for_statement", "while_statement", "do_statement":
+		return r.loop(s)
 	case "for_range_loop":
 		n := len(s.children)
-		return r.textNode(RangeLoop, s, r.spelling(declaredName(s.at(n-3))), r.one(s.at(n-2)), r.one(s.last()))
+		typ, _ := splitDeclaration(s)
+		loop := r.node(RangeLoop, s, r.one(s.at(n-2)), r.one(s.last()))
+		r.declare(loop, s.from+2, typ, s.at(n-3))
+		return loop
 	case "return_statement":
 		return r.each(Return, s)
 	case "break_statement", "continue_statement", "goto_statement":
 		return r.textNode(Jump, s, Spelling(strings.TrimSuffix(s.kind, "_statement")))
+	case "alias_declaration", "type_definition", "namespace_alias_definition":
+		name, aliased := r.alias(s)
+		node := r.textNode(LocalType, s, Spelling(name))
+		node.Type = aliased
+		return node
+	case "using_declaration":
+		kind := Using
+		if textAt(r.tokens, s.from+1) == "namespace" || textAt(r.tokens, s.from+1) == "enum" {
+			kind = UsingNamespace
+		}
+		return r.textNode(kind, s, r.spelling(s.last()))
 	}
 	return r.expression(s)
 }
 
-func (r reader) each(kind Kind, s *syntax) *Node {
+func (r *reader) each(kind Kind, s *syntax) *Node {
 	children := make([]*Node, len(s.children))
 	for i, child := range s.children {
 		children[i] = r.one(child)
@@ -114,104 +184,56 @@ func (r reader) each(kind Kind, s *syntax) *Node {
 	return r.node(kind, s, children...)
 }
 
-func (r reader) expression(s *syntax) *Node {
+func (r *reader) loop(s *syntax) *Node {
+	var head [3][]*syntax
+	body := s.last()
 	switch s.kind {
-	case "identifier", "qualified_identifier", "template_function", "type_identifier", "template_type", "primitive_type",
-		"field_identifier", "true", "false", "null", "this":
-		return r.textNode(Name, s, r.spelling(s))
-	case "field_expression":
-		return r.textNode(Member, s, r.spelling(s.last()), r.one(s.first()))
-	case "call_expression", "compound_literal_expression":
-		return r.node(Call, s, append([]*Node{r.one(s.first())}, r.all(s.last().children)...)...)
-	case "new_expression":
-		if typ, _ := splitDeclaration(s); typ != nil {
-			return r.textNode(New, s, r.spelling(typ), r.arguments(s.last())...)
+	case "do_statement":
+		if body, head[1] = s.first(), []*syntax{s.last()}; r.spelling(s.last().first()) == debugMacro {
+			return r.node(Debug, s, r.one(body))
 		}
-	case "number_literal":
-		return r.textNode(Number, s, r.spelling(s))
-	case "string_literal", "concatenated_string":
-		if value, ok := stringValue(r.tokens(s)); ok {
-			return r.textNode(String, s, Spelling(value))
+	case "while_statement":
+		head[1] = []*syntax{s.first()}
+	default:
+		part, at := 0, s.from
+		for _, child := range s.children[:max(len(s.children)-1, 0)] {
+			for _, tok := range r.between(at, child.from) {
+				if tok.text == ";" {
+					part = min(part+1, 2)
+				}
+			}
+			head[part], at = append(head[part], child), max(child.to-1, child.from) // a declaration holds its semicolon
 		}
-		return r.node(Other, s)
-	case "unary_expression", "pointer_expression":
-		return r.textNode(Unary, s, r.spelling(&syntax{start: s.start, end: s.first().start}), r.one(s.first()))
-	case "binary_expression", "assignment_expression":
-		kind := Binary
-		if s.kind == "assignment_expression" {
-			kind = Assign
-		}
-		return r.textNode(kind, s, r.spelling(&syntax{start: s.first().end, end: s.last().start}), r.one(s.first()), r.one(s.last()))
-	case "conditional_expression":
-		return r.each(Ternary, s)
-	case "subscript_expression":
-		return r.each(Index, s)
-	case "initializer_list":
-		return r.each(List, s)
-	case "lambda_expression":
-		var function Function
-		r.params(&function, s.child("abstract_function_declarator").child("parameter_list"))
-		var children []*Node
-		for _, param := range function.Params {
-			children = append(children, &Node{Kind: Var, Text: Spelling(param.Name), Type: param.Type, Span: param.Span})
-		}
-		return r.node(Lambda, s, append(children, r.one(s.last()))...)
 	}
-	return r.node(Other, s, r.all(s.children)...)
+	keyword := Spelling(strings.TrimSuffix(s.kind, "_statement"))
+	empty := &syntax{from: s.from + 1, to: s.from + 1}
+	return r.textNode(Loop, s, keyword, r.group(empty, head[0]...), r.group(empty, head[1]...), r.group(empty, head[2]...), r.one(body))
 }
 
-func (r reader) arguments(list *syntax) []*Node {
-	if list.kind != "argument_list" && list.kind != "initializer_list" {
-		return nil
+// localType reads a class or an enum that is defined in a body.
+func (r *reader) localType(s *syntax) []*Node {
+	typ := r.textNode(LocalType, s, r.spelling(s.child("type_identifier")))
+	if s.kind == "enum_specifier" {
+		nodes := []*Node{typ}
+		for _, enumerator := range s.child("enumerator_list").children {
+			nodes = append(nodes, r.textNode(Var, enumerator, r.spelling(enumerator.first()), r.all(enumerator.children[min(1, len(enumerator.children)):])...))
+		}
+		return nodes
 	}
-	return r.all(list.children)
+	for i := s.from; i < s.to; i++ {
+		if r.tokens[i].kind == tokenWord {
+			name := r.textNode(Name, &syntax{from: i, to: i + 1}, Spelling(r.tokens[i].text))
+			name.Parent, typ.Children = typ, append(typ.Children, name)
+		}
+	}
+	return []*Node{typ}
 }
 
-// stringValue joins string literals. It fails on a character literal, or a macro among them.
-func stringValue(tokens []token) (string, bool) {
-	var value strings.Builder
-	for _, tok := range tokens {
-		if len(tok.text) < 2 || tok.text[0] != '"' {
-			return "", false
-		}
-		text, err := strconv.Unquote(tok.text)
-		if err != nil {
-			text = tok.text[1 : len(tok.text)-1]
-		}
-		value.WriteString(text)
+// alias returns the name that a `using`, a typedef or a namespace alias declares, and what it stands for.
+func (r *reader) alias(s *syntax) (name string, aliased Spelling) {
+	if s.kind != "type_definition" {
+		return string(r.spelling(s.first())), r.spelling(s.last())
 	}
-	return value.String(), true
-}
-
-func (r reader) variables(declaration *syntax) []*Node {
-	typ, declarators := splitDeclaration(declaration)
-	if typ == nil {
-		return nil
-	}
-	var variables []*Node
-	for i := 0; i < len(declarators); i++ {
-		declarator := declarators[i]
-		var value []*Node
-		switch {
-		case declarator.kind == "function_declarator" && declarator.first().kind == "identifier":
-			value = r.reparseArguments(declarator.child("parameter_list"))
-		case declarator.kind == "init_declarator" && declarator.last().kind == "argument_list":
-			value = r.arguments(declarator.last())
-		case declarator.kind == "init_declarator":
-			value = []*Node{r.one(declarator.last())}
-		case i+1 < len(declarators) && TokenAfter(r.span(declarator)).Text() != ",":
-			i++ // a field's or a condition's value is the declarator's sibling
-			value = []*Node{r.one(declarators[i])}
-		}
-		variable := r.textNode(Var, declaration, r.spelling(declaredName(declarator)), value...)
-		variable.Type = r.spelling(typ)
-		variables = append(variables, variable)
-	}
-	return variables
-}
-
-// reparseArguments reads `Register<T> X(getTarget());`, which the grammar takes for a prototype.
-func (r reader) reparseArguments(list *syntax) []*Node {
-	root, _ := newSnippet("int v=f", r.tokens(list), ";").parse()
-	return r.arguments(root.first().last().last().last())
+	declared := declaredName(s.last())
+	return string(r.spelling(declared)), spell(slices.Concat(r.between(s.from+1, declared.from), r.between(declared.to, s.to-1)))
 }

@@ -105,7 +105,7 @@ func TestOutline(t *testing.T) {
 
 // tree writes a node as (kind text children...).
 func tree(n *Node) string {
-	names := strings.Fields("other block if switch case default loop range return jump var name member call new number string unary binary assign ternary index list lambda")
+	names := strings.Fields("other block if switch case default loop range return jump var name member call new number string unary binary assign ternary index list lambda cast sequence debug label type using namespace")
 	if n.Kind == Name || n.Kind == Number {
 		return string(n.Text)
 	}
@@ -119,12 +119,18 @@ func tree(n *Node) string {
 var bodies = []struct{ text, want string }{
 	{"Register<A> X(getT());", "(var X (call getT))"},
 	{"RegisterFn X(TheT, make);", "(var X TheT make)"},
-	{`f("a" "b", (int)x);`, "(call f (string ab) x)"},
+	{`f("a" "b", (int)x);`, "(call f (string ab) (cast x))"},
 	{"for (auto *T : {&a(), &b()}) g(*T);", "(range T (list (unary & (call a)) (unary & (call b))) (call g (unary * T)))"},
 	{"if (auto *P = p->q) return; else x += 1;", "(if (var P (member q p)) (return) (assign += x 1))"},
 	{"switch (unsigned(k)) { case A :: B: default: break; }", "(switch (call unsigned k) (block (case A::B) (default) (jump break)))"},
 	{"switch (k) {\nCASES(X):\n return 1; }", "(switch k (block (call CASES X) (return 1)))"},
-	{"LLVM_DEBUG(for (;;) { x; });\nSET(A)\nSET(B)\nreturn c ? new T(1) : nullptr;", "(call SET A) (call SET B) (return (ternary c (new T 1) nullptr))"},
+	{"LLVM_DEBUG(for (;;) { x; });\nSET(A)\nSET(B)\nreturn c ? new T(1) : nullptr;", "(debug (block (loop for (sequence) (sequence) (sequence) (block x)))) (call SET A) (call SET B) (return (ternary c (new T 1) nullptr))"},
+	{"for (int i = 0, e = n; i != e; ++i) x--;", "(loop for (sequence (var i 0) (var e n)) (binary != i e) (unary ++ i) (unary -- x))"},
+	{"for (; i;) static_cast<T *>(p)->f('c');", "(loop for (sequence) i (sequence) (call (member f (cast static_cast p)) 'c'))"},
+	{"if (auto [a, b] = f(); a) { using T = U; }", "(if (sequence (var [a,b] (call f)) a) (block (type T)))"},
+	{"#define C(X, ...) case N::X##_v: return g(#X, __VA_ARGS__);\nswitch (k) { C(A, 1, 2) }", "(switch k (block (case N::A_v) (return (call g (string A) 1 2))))"},
+	{"#define A (A + B)\n#define B A\nf(A);\n#undef A\nf(A);", "(call f (binary + A A)) (call f A)"},
+	{"int a; f((a) - 1);", "(var a) (call f (binary - a 1))"},
 	{"auto f = [&](MVT VT) { g(VT); };", "(var f (lambda (var VT) (block (call g VT))))"},
 }
 

@@ -33,7 +33,7 @@ func (d *Decl) Shape() string {
 	var shape strings.Builder
 	shape.Grow(head.End - head.Start)
 	for _, tok := range tokens[:name] {
-		if specifierWords[tok.text] == 0 && tok.text != "explicit" {
+		if specifierOf(tok.text) == 0 && tok.text != "explicit" {
 			shape.WriteString(tok.text)
 		}
 	}
@@ -58,15 +58,6 @@ func isParamName(tokens []token, i int) bool {
 	}
 	previous := textAt(tokens, i-1)
 	return !IsBuiltinType(tokens[i].text) && (previous == "&" || previous == "*" || previous == ">" || isWord(previous) && previous != "const")
-}
-
-// IsBuiltinType reports whether word is a keyword that names a type, alone or with others.
-func IsBuiltinType(word string) bool {
-	switch word {
-	case "void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double":
-		return true
-	}
-	return false
 }
 
 // TokenBefore returns the word, the :: or ->, or the character before span. It does not step over

@@ -34,6 +34,9 @@ func (s Spelling) Tokens() []string {
 
 // Base returns the last identifier outside template arguments: SmallVectorImpl in the example.
 func (s Spelling) Base() string {
+	if s.IsIdentifier() {
+		return string(s)
+	}
 	_, base, _ := s.split()
 	return base
 }
@@ -48,16 +51,35 @@ func (s Spelling) Scope() string {
 func (s Spelling) Args() []Spelling {
 	_, _, list := s.split()
 	var args []Spelling
-	tokens, from := tokenize(list, 0), 1
-	for i := 1; i < len(tokens); i++ {
-		switch text := tokens[i].text; {
+	for _, arg := range splitTemplateArguments(tokenize(list, 0)) {
+		args = append(args, spell(arg))
+	}
+	return args
+}
+
+// splitTemplateArguments splits a list in angle brackets.
+func splitTemplateArguments(list []token) [][]token {
+	var args [][]token
+	from := 1
+	for i := 1; i < len(list); i++ {
+		switch text := list[i].text; {
 		case text == "<" || text == "(":
-			i = closer(tokens, i)
-		case text == "," || i == len(tokens)-1 && i > from:
-			args, from = append(args, spell(tokens[from:i])), i+1
+			i = closer(list, i)
+		case text == "," || i == len(list)-1 && i > from:
+			args, from = append(args, list[from:i]), i+1
 		}
 	}
 	return args
+}
+
+// IsIdentifier reports whether the spelling is one word.
+func (s Spelling) IsIdentifier() bool {
+	for i := range len(s) {
+		if !wordBytes[s[i]] {
+			return false
+		}
+	}
+	return s != ""
 }
 
 func (s Spelling) split() (scope, base, args string) {

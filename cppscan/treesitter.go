@@ -19,9 +19,15 @@ const maxErrorParts = 1000
 
 // syntax is a named node of tree-sitter's tree, copied out so that the tree can be freed at once.
 type syntax struct {
-	kind       string
-	start, end int // in the file
-	children   []*syntax
+	kind     string
+	from, to int // the tokens that it covers
+	children []*syntax
+}
+
+// mistake is a place where the grammar gave up.
+type mistake struct {
+	from, to int
+	missing  string // the token that tree-sitter supplied, if that was all it took
 }
 
 // namedKinds maps tree-sitter's symbols to their names, and punctuation and keywords to "".
@@ -36,37 +42,79 @@ var namedKinds = sync.OnceValue(func() []string {
 	return kinds
 })
 
-// parsers holds one parser a core, made on first use. It also keeps cgo from starting more threads.
-var parsers = func() chan *sitter.Parser {
-	pool := make(chan *sitter.Parser, runtime.GOMAXPROCS(0))
+// parser is tree-sitter, with the buffers of the text that it reads.
+type parser struct {
+	*sitter.Parser
+	text    []byte
+	tokenAt []int32 // for each byte of text
+}
+
+// parsers holds one parser a core. It also keeps cgo from starting more threads.
+var parsers = func() chan *parser {
+	pool := make(chan *parser, runtime.GOMAXPROCS(0))
 	for range cap(pool) {
-		pool <- nil
+		pool <- &parser{}
 	}
 	return pool
 }()
 
-// parse returns the root of the snippet's tree, and whether it has an error.
-func (s snippet) parse() (root *syntax, broken bool) {
-	parser := <-parsers
-	defer func() { parsers <- parser }()
-	if parser == nil {
-		parser = sitter.NewParser()
-		parser.SetLanguage(cpp.GetLanguage())
-		parser.SetOperationLimit(int(MaxParseTime.Microseconds()))
+// parse returns the root of the tree of tokens, and its syntax errors.
+func parse(tokens []token) (*syntax, []mistake) {
+	p := <-parsers
+	defer func() { parsers <- p }()
+	if p.Parser == nil {
+		p.Parser = sitter.NewParser()
+		p.SetLanguage(cpp.GetLanguage())
+		p.SetOperationLimit(int(MaxParseTime.Microseconds()))
 	}
-	tree, err := parser.ParseCtx(context.Background(), nil, s.text)
+	p.write(tokens)
+	tree, err := p.ParseCtx(context.Background(), nil, p.text)
 	if err != nil {
-		parser.Reset() // or its next parse would resume this one
-		return &syntax{}, true
+		p.Reset() // or its next parse would resume this one
+		return &syntax{}, []mistake{{to: len(tokens)}}
 	}
 	defer tree.Close()
-	node := tree.RootNode()
-	return s.copyNode(node), node.HasError()
+	root := tree.RootNode()
+	return p.copyNode(root), p.mistakes(root, nil)
+}
+
+// write spells the tokens out for tree-sitter. What a literal holds is read from its token:
+// tree-sitter would only be slow on it, or trip over its encoding.
+func (p *parser) write(tokens []token) {
+	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
+	for i, tok := range tokens {
+		if i > 0 && (!tok.glued || tok.kind == tokenWord && tokens[i-1].kind != tokenPunct) {
+			p.text = append(p.text, ' ')
+		}
+		switch {
+		case tok.disguised && tok.kind == tokenNumber:
+			p.text = append(p.text, '1')
+		case tok.disguised:
+			p.text = append(p.text, 'T')
+		case tok.kind == tokenString && tok.text != `"C"`:
+			p.text = append(p.text, `""`...)
+		default:
+			p.text = append(p.text, tok.text...)
+		}
+		for len(p.tokenAt) < len(p.text) {
+			p.tokenAt = append(p.tokenAt, int32(i))
+		}
+	}
+	p.tokenAt = append(p.tokenAt, int32(len(tokens)))
+}
+
+func (p *parser) extent(node *sitter.Node) (from, to int) {
+	start, end := node.StartByte(), node.EndByte()
+	if from = int(p.tokenAt[start]); start == end {
+		return from, from
+	}
+	return from, int(p.tokenAt[end-1]) + 1
 }
 
 // copyNode asks for named children alone, since the binding allocates for each node that it shows.
-func (s snippet) copyNode(node *sitter.Node) *syntax {
-	copied := &syntax{kind: "ERROR", start: int(node.StartByte()) + s.offset, end: int(node.EndByte()) + s.offset}
+func (p *parser) copyNode(node *sitter.Node) *syntax {
+	copied := &syntax{kind: "ERROR"}
+	copied.from, copied.to = p.extent(node)
 	if kinds, symbol := namedKinds(), int(node.Symbol()); symbol < len(kinds) {
 		copied.kind = kinds[symbol]
 	}
@@ -80,17 +128,35 @@ func (s snippet) copyNode(node *sitter.Node) *syntax {
 	copied.children = make([]*syntax, 0, count)
 	for i := range count {
 		if child := node.NamedChild(i); child != nil {
-			copied.children = append(copied.children, s.copyNode(child))
+			copied.children = append(copied.children, p.copyNode(child))
 		}
 	}
 	return copied
 }
 
-// isLeaf names the kinds whose text says all that we need.
+func (p *parser) mistakes(node *sitter.Node, found []mistake) []mistake {
+	if !node.HasError() {
+		return found
+	}
+	known := len(found)
+	for i := 0; !node.IsError() && i < int(node.ChildCount()); i++ {
+		found = p.mistakes(node.Child(i), found)
+	}
+	if len(found) > known {
+		return found
+	}
+	var m mistake
+	if m.from, m.to = p.extent(node); node.IsMissing() {
+		m.missing = node.Type()
+	}
+	return append(found, m)
+}
+
+// isLeaf names the kinds whose tokens say all that we need.
 func isLeaf(kind string) bool {
 	switch kind {
 	case "identifier", "field_identifier", "type_identifier", "primitive_type", "number_literal", "string_literal",
-		"template_function", "template_type", "template_method", "type_descriptor", "type_qualifier":
+		"template_function", "template_type", "template_method", "type_descriptor", "type_qualifier", "qualified_identifier":
 		return true
 	}
 	return false
@@ -102,7 +168,7 @@ func (s *syntax) last() *syntax  { return s.at(len(s.children) - 1) }
 // at returns an empty node, never nil, when there is no such child.
 func (s *syntax) at(i int) *syntax {
 	if i < 0 || i >= len(s.children) {
-		return &syntax{start: s.end, end: s.end}
+		return &syntax{from: s.to, to: s.to}
 	}
 	return s.children[i]
 }

@@ -31,7 +31,6 @@ func (c *Class) Methods(name string) []*Function {
 // Enum is the definition of an enum.
 type Enum struct {
 	*Decl
-	Scoped      bool
 	Enumerators []Enumerator
 	// Partial says that enumerators may be missing: some did not parse, or come from a macro or an #include.
 	Partial bool
@@ -63,7 +62,7 @@ func classHead(tokens []token, name source.Span) []token {
 	return slices.DeleteFunc(tokens, func(tok token) bool { return tok.start < name.Start && tok != keyword })
 }
 
-func (r reader) class(d *Decl, node *syntax) *Class {
+func (r *reader) class(d *Decl, node *syntax) *Class {
 	class := &Class{Decl: d}
 	for _, base := range node.child("base_class_clause").children {
 		if base.kind == "type_identifier" || base.kind == "qualified_identifier" || base.kind == "template_type" {
@@ -99,9 +98,9 @@ func withoutMacroEnumerators(tokens []token) []token {
 	return kept
 }
 
-func (r reader) enum(d *Decl, node *syntax) *Enum {
+func (r *reader) enum(d *Decl, node *syntax) *Enum {
 	tokens := d.File.tokenList(d.Span)
-	enum := &Enum{Decl: d, Scoped: textAt(tokens, 1) == "class" || textAt(tokens, 1) == "struct"}
+	enum := &Enum{Decl: d}
 	enum.Partial = d.parsed.broken || len(d.File.IncludesIn(d.Span)) > 0 || d.File.dropped.overlaps(d.Span) ||
 		len(tokens) != len(withoutMacroEnumerators(tokens))
 	for _, child := range node.child("enumerator_list").children {
@@ -116,13 +115,4 @@ func (r reader) enum(d *Decl, node *syntax) *Enum {
 		enum.Enumerators = append(enum.Enumerators, enumerator)
 	}
 	return enum
-}
-
-func (r reader) alias(d *Decl, node *syntax) Spelling {
-	if node.kind != "type_definition" {
-		return r.spelling(node.last())
-	}
-	return spell(slices.DeleteFunc(r.tokens(node), func(tok token) bool {
-		return tok.start == d.NameSpan.Start || tok.text == "typedef" || tok.text == ";"
-	}))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"backendlint/internal/memo"
 )
 
 // BOM is the UTF-8 byte order mark.
@@ -17,6 +19,7 @@ type File struct {
 
 	indexLines sync.Once
 	lineStarts []int
+	parsed     memo.Map[*byte, any]
 }
 
 // NewFile returns a file that holds text.

@@ -128,6 +128,8 @@ func (p *Path) Eval(e Expr) Value {
 		}
 	case cppscan.Name:
 		return p.name(e)
+	case cppscan.Cast:
+		return p.Eval(e.Child(0))
 	case cppscan.Ternary:
 		if p.test(e.Child(0)) {
 			return p.Eval(e.Child(1))

@@ -74,7 +74,7 @@ func (t *Trace) node(e Expr) {
 	if e.Kind == cppscan.Lambda && e.Parent != nil && e.Parent.Kind == cppscan.Var && e.Parent.Type.Base() == "auto" {
 		return // entered where it is called
 	}
-	if t.macro(e) {
+	if e.Kind == cppscan.Debug || t.macro(e) {
 		return
 	}
 	for i := range e.Children {

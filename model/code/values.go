@@ -44,7 +44,7 @@ func (e Expr) sources() []Expr {
 	switch e.Kind {
 	case cppscan.Ternary:
 		return []Expr{e.Child(1), e.Child(2)}
-	case cppscan.Index:
+	case cppscan.Index, cppscan.Cast:
 		return []Expr{e.Child(0)}
 	case cppscan.Unary:
 		if e.Text == "*" || e.Text == "&" {
