@@ -41,6 +41,7 @@ const (
 	Extern
 	ExternC // on the declaration, or on a block around it
 	Template
+	NoReturn
 	Specialization // of a class template
 	Conversion     // operator T()
 	Scoped         // enum class

@@ -53,6 +53,9 @@ func guessDecl(head []token, beforeBrace bool) guess {
 		return g
 	}
 	tokens := withoutAttributes(head)
+	if len(tokens) < len(head) && slices.ContainsFunc(head, func(tok token) bool { return tok.text == "noreturn" || tok.text == "LLVM_ATTRIBUTE_NORETURN" }) {
+		g.specifiers |= NoReturn
+	}
 	for textAt(tokens, 0) == "template" && textAt(tokens, 1) == "<" {
 		g.specifiers |= Template
 		tokens = tokens[closer(tokens, 1)+1:]
@@ -202,6 +205,8 @@ func (g *guess) declarator(tokens []token) {
 			end := closer(tokens, i)
 			if end > i+2 && (tokens[end-2].text == "*" || tokens[end-2].text == "&") && strings.ContainsAny(textAt(tokens, end+1), "([") {
 				g.variable(tokens, end-1) // a pointer to a function or an array
+			} else if textAt(tokens, i+1) == "*" && textAt(tokens, i+3) == "(" {
+				g.function(tokens, i+2, i+3) // it returns a pointer to a function
 			} else if follows {
 				g.function(tokens, i-1, i)
 			}

@@ -116,3 +116,13 @@ func (r *reader) enum(d *Decl, node *syntax) *Enum {
 	}
 	return enum
 }
+
+// HasBases reports whether a class has a base clause. It parses nothing.
+func (d *Decl) HasBases() bool {
+	for tok := range d.File.tokens(d.NameSpan.To(d.BodySpan.Before())) {
+		if tok.text == ":" {
+			return true
+		}
+	}
+	return false
+}

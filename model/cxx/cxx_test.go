@@ -1,0 +1,135 @@
+package cxx_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"backendlint/cppscan"
+	"backendlint/evidence/fixture"
+	"backendlint/model/build"
+	"backendlint/model/cxx"
+)
+
+const header = `
+#define FROM_HEADER box
+namespace lib {
+struct Item { int Size; Item *next() const; };
+template <class T> struct Base { using ref = T &; ref operator[](int); T *begin(); };
+template <class T> struct Box : Base<T> { T &get(); template <class U> U *as(); };
+using Items = Box<Item>;
+namespace Op { enum Kind { Add, Sub }; enum class Mode { Add }; }
+Item make(int);
+Items make(int, int);
+struct Shape { virtual int area(); int twice(); };
+}
+`
+
+func probe(t *testing.T, declarations, body string) (*cxx.Program, *cppscan.Node) {
+	t.Helper()
+	p := cxx.Of(fixture.Backend(t, fixture.Create("Lib.h", header), fixture.Create("Other.h", "#define UNSEEN box\nstruct Item {};"),
+		fixture.Create("Probe.cpp", `#include "Lib.h"
+#include "MyISASubtarget.h"
+using namespace lib;
+using namespace llvm;
+`+declarations+"\nvoid probe(Items &box, const Item *item) {\n"+body+";\n}")))
+	statements := p.Body(p.Definitions("probe")[0]).Children
+	return p, statements[len(statements)-1]
+}
+
+func TestTypeOf(t *testing.T) {
+	for body, want := range map[string]string{
+		"item->next()->Size":                   "int",
+		"box.get()":                            "lib::Item&",
+		"box[0].next()":                        "lib::Item*",
+		"box.as<Shape>()":                      "lib::Shape*",
+		"auto &X = box.get(); X":               "lib::Item&",
+		"using Mine = Items; Mine M; M.get()":  "lib::Item&",
+		"make(1)":                              "lib::Item",
+		"make(1, 2)":                           "lib::Box<lib::Item>",
+		"cast<Shape>(item)":                    "const lib::Shape*",
+		"std::unique_ptr<Item> P; P->next()":   "lib::Item*",
+		"static_cast<const Shape &>(box)":      "const lib::Shape&",
+		"Op::Add":                              "lib::Op::Kind",
+		"Op::Mode::Add":                        "lib::Op::Mode",
+		"FROM_HEADER.get()":                    "lib::Item&",
+		"UNSEEN.get()":                         "?",
+		"auto X = X.next(); X":                 "?",
+		"Cyclic C; C.x":                        "?",
+		"Knot K; K.x":                          "?",
+		"auto L = [&] { return item; }; L()":   "const lib::Item*",
+		"MyISA::GPRRegClass":                   "const TargetRegisterClass",
+		"MyISASubtarget *S; S->getInstrInfo()": "const MyISAInstrInfo*",
+		"Item box; { Shape box; } box":         "lib::Item",
+		"Holder H; H.Contents.Inner":           "lib::Item",
+		"Holder H; H.Loose":                    "lib::Shape*",
+		"std::pair<int, Item> P; true ? P.second : box[1]": "lib::Item",
+	} {
+		p, last := probe(t, `using Cyclic = Again; using Again = Cyclic; struct Knot : Tonk {}; struct Tonk : Knot {};
+struct Holder { struct { Item Inner; } Contents; union { Shape *Loose; }; };`, body)
+		if got := p.TypeOf(last).String(); got != want {
+			t.Errorf("%s: got %s, want %s", body, got, want)
+		}
+	}
+}
+
+func TestRangeLoop(t *testing.T) {
+	p, loop := probe(t, "", "for (auto &X : box) X.next()")
+	if got := p.TypeOf(loop.Child(1)).String(); got != "lib::Item*" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestObjectOf(t *testing.T) {
+	for body, want := range map[string]string{
+		"Op::Sub":                         "lib::Op::Sub",
+		"using namespace Op; Sub":         "lib::Op::Sub",
+		"Sub":                             "",
+		"MyISA::ADD":                      "MyISA::ADD",
+		"MyISA::ADDD":                     "",
+		"namespace O = lib::Op; O::Add":   "lib::Op::Add",
+		"MyISAInstrInfo *I; I->getOpcode": "",
+	} {
+		if p, last := probe(t, "", body); p.ObjectOf(last).String() != want {
+			t.Errorf("%s: got %s, want %s", body, p.ObjectOf(last), want)
+		}
+	}
+}
+
+func TestTargets(t *testing.T) {
+	const shapes = `struct Round : Shape { int area() override; }; struct Square : Shape { int area() override { return 2; } };
+int Round::area() { return 1; }
+static int pick(Item) { return 1; }
+static int pick(Shape) { return 2; }`
+	for body, want := range map[string]string{
+		"Shape *S; S->area()": "Round::area Square::area",
+		"Round R; R.area()":   "Round::area",
+		"Shape S; pick(S)":    "::pick(Shape)",
+		"Round R; R.twice()":  "",
+	} {
+		p, call := probe(t, shapes, body)
+		var got []string
+		for _, target := range p.Targets(call, nil) {
+			name := target.Owner() + "::" + target.Name
+			if len(target.Params) > 0 {
+				name += fmt.Sprintf("(%s)", target.Params[0].Type)
+			}
+			got = append(got, name)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, want %s", body, got, want)
+		}
+	}
+}
+
+func TestGeneratedBaseAndCompiledFiles(t *testing.T) {
+	p, _ := probe(t, "", "")
+	if classes := p.Subclasses("TargetInstrInfo"); len(classes) != 1 || classes[0].Name != "MyISAInstrInfo" {
+		t.Errorf("subclasses: %v", classes)
+	}
+	for name, want := range map[string]build.Answer{"MyISASubtarget.h": build.Yes, "Lib.h": build.No} {
+		if got := p.Compiled(p.File(p.Backend.Path(name))); got != want {
+			t.Errorf("%s: compiled is %v", name, got)
+		}
+	}
+}

@@ -1,0 +1,257 @@
+package cxx
+
+import (
+	"iter"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"backendlint/cppscan"
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/build"
+)
+
+// unit is a file in the include graph.
+type unit struct {
+	file       *cppscan.File
+	own        bool
+	paths      []string // of its includes; "" for one that is not found
+	includes   []*unit  // nil for one that is not read
+	directives []*cppscan.Decl
+
+	seen     func() map[*unit]bool
+	macros   func() map[string]*cppscan.Macro
+	opened   cell[map[*Object][]*Object]
+	lookups  table[lookupKey, []*Object]
+	compiled cell[build.Answer]
+}
+
+// IsGenerated reports whether an #include names the output of one of the backend's tablegen steps.
+func IsGenerated(name string) bool {
+	return path.Ext(name) == ".inc" && !IsLLVMHeader(name) && strings.Contains(path.Base(name), "Gen")
+}
+
+// IsLLVMHeader reports whether an #include is spelt as those of LLVM's files are.
+func IsLLVMHeader(name string) bool {
+	return strings.HasPrefix(name, "llvm/") || strings.HasPrefix(name, "llvm-c/")
+}
+
+// load reads the own files and then, wave by wave, the headers that they include. Of fragments
+// such as .def files it reads only the own ones.
+func (p *Program) load(paths []string) []*unit {
+	var units []*unit
+	byPath, queued := map[string]*unit{}, map[string]bool{}
+	for _, path := range paths {
+		queued[path] = true
+	}
+	for own := true; len(paths) > 0; own = false {
+		wave := p.scan(paths, own)
+		paths = nil
+		for _, u := range wave {
+			units, byPath[u.file.Source.Path], p.units[u.file] = append(units, u), u, u
+			if own {
+				p.Files = append(p.Files, u.file)
+			}
+			for _, path := range u.paths {
+				if model.IsCppHeader(path) && !queued[path] {
+					paths, queued[path] = append(paths, path), true
+				}
+			}
+		}
+	}
+	for _, u := range units {
+		for _, path := range u.paths {
+			u.includes = append(u.includes, byPath[path])
+		}
+	}
+	return units
+}
+
+func (p *Program) scan(paths []string, own bool) []*unit {
+	units := make([]*unit, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		group.Go(func() error {
+			text, err := p.Backend.FS.Read(path)
+			if err != nil {
+				return err
+			}
+			file := cppscan.Scan(text)
+			if file.Damage != nil && file.Damage.PastLimit {
+				p.Backend.FS.Refuse(file.Damage.Span, file.Damage.What)
+			}
+			units[i] = newUnit(file, own)
+			for _, include := range file.Includes {
+				units[i].paths = append(units[i].paths, p.Resolve(file, include))
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); own {
+		p.unreadable = err
+	}
+	return slices.DeleteFunc(units, func(u *unit) bool { return u == nil })
+}
+
+func newUnit(file *cppscan.File, own bool) *unit {
+	u := &unit{file: file, own: own}
+	u.macros = sync.OnceValue(u.includedMacros)
+	u.seen = sync.OnceValue(func() map[*unit]bool {
+		seen := map[*unit]bool{}
+		for included := range u.closure {
+			seen[included] = true
+		}
+		return seen
+	})
+	return u
+}
+
+// unitOf also takes a file that is no part of the program, such as C++ that a record quotes.
+func (p *Program) unitOf(file *cppscan.File) *unit {
+	if u := p.units[file]; u != nil {
+		return u
+	}
+	return p.strangers.Value(file, func() *unit { return newUnit(file, false) })
+}
+
+// Resolve returns the path of the file that an #include finds, or "". Generated files are never found.
+func (p *Program) Resolve(from *cppscan.File, include cppscan.Include) string {
+	name, b := filepath.FromSlash(strings.ReplaceAll(include.Path, `\`, "/")), p.Backend
+	if IsGenerated(include.Path) || include.Angled && filepath.Ext(name) == "" {
+		return ""
+	}
+	var dirs []string
+	switch here := filepath.Dir(from.Source.Path); {
+	case filepath.IsAbs(name):
+		dirs = []string{""}
+	case b.LLVM != nil && IsLLVMHeader(include.Path) && source.Within(b.LLVM.IncludeDir(), here):
+		dirs = []string{b.LLVM.IncludeDir()}
+	case IsLLVMHeader(include.Path):
+		dirs = p.includePath
+	default:
+		// CMake puts the folder of a library's list on the path of its sources, wherever below it they lie.
+		for dirs = []string{here}; here != b.Dir && b.Owns(here); dirs = append(dirs, here) {
+			here = filepath.Dir(here)
+		}
+		dirs = append(dirs, p.includePath...)
+	}
+	for _, dir := range dirs {
+		if path := filepath.Join(dir, name); b.FS.IsFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// closure yields u and what it includes, nearest first.
+func (u *unit) closure(yield func(*unit) bool) {
+	seen := map[*unit]bool{u: true}
+	for queue := []*unit{u}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+		for _, included := range queue[0].includes {
+			if included != nil && !seen[included] {
+				seen[included], queue = true, append(queue, included)
+			}
+		}
+	}
+}
+
+// Includes reports whether from is file, or includes it directly or not.
+func (p *Program) Includes(from, file *cppscan.File) bool {
+	return p.unitOf(from).seen()[p.unitOf(file)]
+}
+
+// Closure yields from and each file that it includes, directly or not, nearest first.
+func (p *Program) Closure(from *cppscan.File) iter.Seq[*cppscan.File] {
+	return func(yield func(*cppscan.File) bool) {
+		p.unitOf(from).closure(func(u *unit) bool { return yield(u.file) })
+	}
+}
+
+// Compiled says whether the compiler sees an own file: as a source that CMake lists, or through
+// one's includes. A backend that has no library yet is meant to compile all of its sources.
+func (p *Program) Compiled(file *cppscan.File) build.Answer {
+	u := p.unitOf(file)
+	return u.compiled.get(func() build.Answer {
+		best, built := build.No, build.Of(p.Backend)
+		for _, src := range p.Files {
+			if !model.IsCppSource(src.Source.Path) {
+				continue
+			}
+			answer, _ := built.Compiled(src.Source.Path)
+			if len(built.Libraries) == 0 {
+				answer = build.Yes
+			}
+			if answer > best && p.units[src].surelyIncludes(u, map[*unit]bool{}) {
+				best = answer
+			} else if min(answer, build.Maybe) > best && p.units[src].seen()[u] {
+				best = build.Maybe
+			}
+		}
+		return best
+	})
+}
+
+// surelyIncludes follows only the own includes that are under no undecided #if.
+func (u *unit) surelyIncludes(target *unit, visited map[*unit]bool) bool {
+	visited[u] = true
+	for i, included := range u.includes {
+		if included != nil && included.own && !visited[included] && !u.file.IsConditional(u.file.Includes[i].Span) &&
+			included.surelyIncludes(target, visited) {
+			return true
+		}
+	}
+	return u == target
+}
+
+// IsCompiled reports whether the compiler is sure to see a span of an own file.
+func (p *Program) IsCompiled(span source.Span) bool {
+	file := cppscan.Scan(span.File)
+	return p.Owns(file) && p.Compiled(file) == build.Yes && !file.IsConditional(span)
+}
+
+// includedMacros returns what the own headers that u includes leave defined. A name is there with
+// nil when its definition is in doubt.
+func (u *unit) includedMacros() map[string]*cppscan.Macro {
+	macros := map[string]*cppscan.Macro{}
+	if !u.own {
+		return macros
+	}
+	for other := range u.closure {
+		if !other.own || other == u {
+			continue
+		}
+		for _, macro := range other.file.Macros {
+			if _, again := macros[macro.Name]; again || other.file.IsConditional(macro.Span) {
+				macros[macro.Name] = nil
+			} else if other.file.Macro(macro.Name, len(other.file.Source.Text)) == macro {
+				macros[macro.Name] = macro
+			}
+		}
+	}
+	return macros
+}
+
+func (u *unit) macro(name string) *cppscan.Macro { return u.macros()[name] }
+
+// DefinesMacro reports whether any own file has a #define of name, in force or not.
+func (p *Program) DefinesMacro(name string) bool {
+	return slices.ContainsFunc(p.Files, func(file *cppscan.File) bool {
+		return slices.ContainsFunc(file.Macros, func(macro *cppscan.Macro) bool { return macro.Name == name })
+	})
+}
+
+// Macro returns the own definition of a macro that holds at a place, or nil. LLVM's are not expanded.
+func (p *Program) Macro(name string, at source.Span) *cppscan.Macro {
+	file := cppscan.Scan(at.File)
+	if macro := file.Macro(name, at.Start); macro != nil && macro.HoldsAt(at) {
+		return macro
+	}
+	return p.unitOf(file).macro(name)
+}

@@ -1,0 +1,45 @@
+package cxx
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Unlike memo's, these caches hold no lock while they compute. C++ under check may be cyclic, as in
+// `using A = B; using B = A;`, and a cycle must end at maxDepth, not in a deadlock.
+
+// maxDepth bounds a chain of aliases, bases and scopes.
+const maxDepth = 64
+
+type table[K comparable, V any] struct{ entries sync.Map }
+
+func (t *table[K, V]) get(key K, compute func() V) V {
+	entry, ok := t.entries.Load(key)
+	if !ok {
+		entry, _ = t.entries.LoadOrStore(key, compute())
+	}
+	value, _ := entry.(V)
+	return value
+}
+
+type cell[V any] struct{ value atomic.Pointer[V] }
+
+func (c *cell[V]) get(compute func() V) V {
+	if c.value.Load() == nil {
+		value := compute()
+		c.value.CompareAndSwap(nil, &value)
+	}
+	return *c.value.Load()
+}
+
+// resolver is a Program, with the depth of the questions under way.
+type resolver struct {
+	*Program
+	depth int
+}
+
+func (p *Program) resolver() resolver { return resolver{Program: p} }
+
+func (r resolver) deeper() (resolver, bool) {
+	return resolver{r.Program, r.depth + 1}, r.depth < maxDepth
+}

@@ -1,0 +1,196 @@
+package flow
+
+import (
+	"iter"
+	"slices"
+
+	"backendlint/cppscan"
+)
+
+// Condition is one thing that must hold for code to run, with those around it. A nil *Condition always holds.
+type Condition struct {
+	// Node is the test, the Switch, the loop, or the statement that some paths left early.
+	Node *cppscan.Node
+	// Subject is one of Values if In, and else none of them. `if (X)` gives: X is not in {0}.
+	// Subject is nil when nothing is known but that the code may not run.
+	Subject *Value
+	In      bool
+	Values  Values
+	// Assumed says that every other way aborts, as after an assertion.
+	Assumed bool
+	Outer   *Condition
+
+	depth int
+	ids   uint64 // a Bloom filter of the subjects, Outer's too
+}
+
+func (c *Condition) and(inner Condition) *Condition {
+	inner.Outer, inner.depth, inner.ids = c, 1, 0
+	if c != nil {
+		inner.depth, inner.ids = c.depth+1, c.ids
+	}
+	if inner.Subject != nil {
+		inner.ids |= 1 << (inner.Subject.id % 64)
+	}
+	return &inner
+}
+
+// All yields the conditions, the innermost first.
+func (c *Condition) All() iter.Seq[*Condition] { return c.Since(nil) }
+
+// Since is All for those that do not hold at earlier already.
+func (c *Condition) Since(earlier *Condition) iter.Seq[*Condition] {
+	return func(yield func(*Condition) bool) {
+		for at, common := c, commonTo(c, earlier); at != common && yield(at); {
+			at = at.Outer
+		}
+	}
+}
+
+// IsSure reports whether the code runs on every path that does not abort.
+func (c *Condition) IsSure() bool { return c.IsSureAfter(nil) }
+
+// IsSureAfter is IsSure for the paths on which earlier holds.
+func (c *Condition) IsSureAfter(earlier *Condition) bool {
+	for inner := range c.Since(earlier) {
+		if !inner.Assumed && !earlier.implies(inner) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Condition) implies(other *Condition) bool {
+	if other.Subject == nil {
+		return false
+	}
+	in, known := c.decides(other.Subject, other.Values)
+	return known && in == other.In
+}
+
+// IsLoop reports whether this very condition is that of a loop which was not unrolled.
+func (c *Condition) IsLoop() bool {
+	return c.Subject == nil && (c.Node.Kind == cppscan.Loop || c.Node.Kind == cppscan.RangeLoop)
+}
+
+// Truth returns what the condition says of its subject, if it is a test such as `if (X)` or `if (!X)`.
+func (c *Condition) Truth() (truth, ok bool) {
+	n, isInt := c.Values.Int()
+	return !c.In, c.Subject != nil && isInt && n == 0
+}
+
+// Allows returns the constants to which the conditions confine a subject, or nil if they do not.
+func (c *Condition) Allows(isSubject func(*Value) bool) Values {
+	var excluded Values
+	for inner := range c.All() {
+		switch {
+		case inner.Subject == nil || !isSubject(inner.Subject):
+		case inner.In:
+			return slices.DeleteFunc(slices.Clone(inner.Values), excluded.Has)
+		default:
+			excluded = append(excluded, inner.Values...)
+		}
+	}
+	return nil
+}
+
+// Excludes reports whether c and other cannot both hold.
+func (c *Condition) Excludes(other *Condition) bool {
+	if c == nil || other == nil || c.ids&other.ids == 0 {
+		return false
+	}
+	for inner := range other.Since(c) {
+		if inner.Subject != nil {
+			if in, known := c.decides(inner.Subject, inner.Values); known && in != inner.In {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *Condition) mayConcern(v *Value) bool {
+	return c != nil && v.id != 0 && c.ids&(1<<(v.id%64)) != 0
+}
+
+// decides says whether an Opaque subject is one of the values.
+func (c *Condition) decides(subject *Value, values Values) (in, known bool) {
+	if !c.mayConcern(subject) {
+		return false, false
+	}
+	if allowed := c.Allows(subject.Same); allowed != nil {
+		return allowed.isIn(values)
+	}
+	left := values
+	for inner := range c.All() {
+		if inner.Subject != nil && inner.Subject.Same(subject) {
+			left = slices.DeleteFunc(slices.Clone(left), inner.Values.Has)
+		}
+	}
+	return false, len(left) == 0
+}
+
+// isIn says whether all alternatives are among the values, or none is.
+func (vs Values) isIn(values Values) (in, known bool) {
+	for i, v := range vs {
+		one, sure := v.isIn(values)
+		if !sure || i > 0 && one != in {
+			return false, false
+		}
+		in = one
+	}
+	return in, len(vs) > 0
+}
+
+func (v *Value) isIn(values Values) (in, known bool) {
+	known = true
+	for _, other := range values {
+		equal, sure := v.equals(other)
+		if equal {
+			return true, true
+		}
+		known = known && sure
+	}
+	return false, known
+}
+
+func commonTo(a, b *Condition) *Condition {
+	for a != b {
+		switch {
+		case a == nil || b == nil:
+			return nil
+		case a.depth >= b.depth:
+			a = a.Outer
+		default:
+			b = b.Outer
+		}
+	}
+	return a
+}
+
+// either returns what holds when a or b does. Of `Op == A || Op == B` it keeps that Op is one of the two.
+func either(a, b *Condition, at *cppscan.Node) *Condition {
+	common := commonTo(a, b)
+	if common == a || common == b {
+		return common
+	}
+	for inner := range a.Since(common) {
+		if inner.Subject != nil && inner.In && b.mayConcern(inner.Subject) {
+			if allowed := b.Allows(inner.Subject.Same); allowed != nil {
+				merged := common.and(Condition{Node: at, Subject: inner.Subject, In: true, Values: allowed.or(inner.Values)})
+				return merged.and(Condition{Node: at})
+			}
+		}
+	}
+	return common.and(Condition{Node: at})
+}
+
+// adding returns c with those of more that it lacks.
+func (c *Condition) adding(more *Condition, assumed bool) *Condition {
+	for _, inner := range slices.Backward(slices.Collect(more.Since(c))) {
+		added := *inner
+		added.Assumed = added.Assumed || assumed
+		c = c.and(added)
+	}
+	return c
+}
