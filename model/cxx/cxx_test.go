@@ -123,7 +123,7 @@ static int pick(Shape) { return 2; }`
 }
 
 func TestGeneratedBaseAndCompiledFiles(t *testing.T) {
-	p, _ := probe(t, "", "")
+	p, _ := probe(t, "", "box")
 	if classes := p.Subclasses("TargetInstrInfo"); len(classes) != 1 || classes[0].Name != "MyISAInstrInfo" {
 		t.Errorf("subclasses: %v", classes)
 	}

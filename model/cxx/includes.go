@@ -132,7 +132,7 @@ func (p *Program) Resolve(from *cppscan.File, include cppscan.Include) string {
 	case filepath.IsAbs(name):
 		dirs = []string{""}
 	case b.LLVM != nil && IsLLVMHeader(include.Path) && source.Within(b.LLVM.IncludeDir(), here):
-		dirs = []string{b.LLVM.IncludeDir()}
+		dirs = b.LLVM.IncludeDirs()
 	case IsLLVMHeader(include.Path):
 		dirs = p.includePath
 	default:

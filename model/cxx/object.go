@@ -46,6 +46,7 @@ type Object struct {
 	members       cell[map[string][]*cppscan.Decl]
 	definitions   cell[[]*cppscan.Function]
 	subclasses    cell[[]*Object]
+	enumerators   cell[map[string]enumerator]
 	params        cell[[]*Object]
 }
 
@@ -97,12 +98,6 @@ func (o *Object) IsOwn() bool {
 	return o != nil && (o.Node != nil || o.Decl != nil && o.program.Owns(o.Decl.File))
 }
 
-// IsIn reports whether o is declared directly in scope.
-func (o *Object) IsIn(scope *Object) bool { return o != nil && o.Scope == scope }
-
-// Program returns the program that o was found in.
-func (o *Object) Program() *Program { return o.program }
-
 // IsGenerated reports whether TableGen declares o.
 func (o *Object) IsGenerated() bool { return o != nil && (o.Record != nil || o.generatedBase != "") }
 
@@ -118,21 +113,10 @@ func (o *Object) Span() source.Span {
 	case o.Decl == nil:
 		return source.Span{}
 	}
-	if enumerator := o.enumerator(); enumerator != nil {
-		return enumerator.Span
+	if span := o.enumerator().span; span.Valid() {
+		return span
 	}
 	return o.Decl.NameSpan
-}
-
-func (o *Object) enumerator() *cppscan.Enumerator {
-	if o.Kind != Enumerator || o.Decl == nil {
-		return nil
-	}
-	all := o.Decl.Enum().Enumerators
-	if i := slices.IndexFunc(all, func(e cppscan.Enumerator) bool { return e.Name == o.Name }); i >= 0 {
-		return &all[i]
-	}
-	return nil
 }
 
 // Function returns the declaration of a function, or nil if o is none or does not parse.

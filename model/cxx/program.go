@@ -51,14 +51,14 @@ func Of(b *model.Backend) *Program {
 
 var ofBackend = model.PerBackend(func(b *model.Backend) (*Program, error) {
 	paths := slices.DeleteFunc(slices.Clone(b.Files()), func(path string) bool {
-		return !model.IsCppSource(path) && !model.IsCppHeader(path) && !isFragment(path)
+		return !model.IsCppSource(path) && !model.IsCppHeader(path) && !isFragment(path) || build.Of(b).IsInCopy(path)
 	})
 	return New(b, paths, build.Of(b).IncludePath()), nil
 })
 
 // OfLLVM returns a program of some of LLVM's own files.
 func OfLLVM(llvm *model.LLVM, paths ...string) *Program {
-	return New(&model.Backend{Dir: llvm.Root, FS: llvm.FS, LLVM: llvm}, paths, []string{llvm.IncludeDir()})
+	return New(&model.Backend{Dir: llvm.Root, FS: llvm.FS, LLVM: llvm}, paths, llvm.IncludeDirs())
 }
 
 // New returns a program of any files, such as clang's. A backend without a Name has no generated names.
@@ -161,7 +161,7 @@ func (p *Program) Damaged() error {
 	}
 	for _, file := range p.Files {
 		if file.Damage != nil && !isFragment(file.Source.Path) {
-			return p.Unclear(file.Damage.Span, file.Damage.What)
+			return model.Unreadable(file.Damage.Span, file.Damage.What)
 		}
 	}
 	return nil
@@ -176,7 +176,7 @@ func (p *Program) MayHide(name string, homes ...*source.File) error {
 	}
 	for _, file := range p.Files {
 		if file.Damage != nil && slices.Contains(homes, file.Source) {
-			return p.Unclear(file.Damage.Span, file.Damage.What)
+			return model.Unreadable(file.Damage.Span, file.Damage.What)
 		}
 		for use := range file.Uses(name) {
 			if file.Obscures(name) || isFragment(file.Source.Path) {

@@ -1,10 +1,7 @@
 package flow
 
 import (
-	"sync"
-
 	"backendlint/cppscan"
-	"backendlint/model"
 	"backendlint/model/cxx"
 )
 
@@ -62,74 +59,10 @@ func isConstant(p *cxx.Program, o *cxx.Object) bool {
 
 // integer returns the value of an Int or of an enumerator.
 func (v *Value) integer() (int64, bool) {
-	if v.Kind != Symbol || v.Object == nil || v.Object.Kind != cxx.Enumerator || v.Object.Decl == nil {
-		return v.Int, v.Kind == Int
+	if v.Kind == Symbol {
+		return v.Object.Int()
 	}
-	n, ok := enumValues(v.Object.Scope)[v.Text]
-	return n, ok
-}
-
-var enumCache = model.PerBackend(func(*model.Backend) (*enums, error) { return &enums{values: map[*cxx.Object]map[string]int64{}}, nil })
-
-type enums struct {
-	mu     sync.RWMutex
-	values map[*cxx.Object]map[string]int64
-}
-
-// enumValues returns the enumerators whose value can be worked out.
-func enumValues(enum *cxx.Object) map[string]int64 {
-	cache, _ := enumCache(enum.Program().Backend)
-	cache.mu.RLock()
-	values := cache.values[enum]
-	cache.mu.RUnlock()
-	if values == nil {
-		values = countEnum(enum, 0)
-		cache.mu.Lock()
-		cache.values[enum] = values
-		cache.mu.Unlock()
-	}
-	return values
-}
-
-func countEnum(enum *cxx.Object, depth int) map[string]int64 {
-	values, parsed := map[string]int64{}, enum.Decl.Enum()
-	next, known := int64(0), true
-	for _, enumerator := range parsed.Enumerators {
-		if enumerator.Value != nil {
-			next, known = enumExpression(enum, enumerator.Value, values, depth)
-		} else if parsed.Partial {
-			known = false // enumerators that we do not see may stand before it
-		}
-		if known {
-			values[enumerator.Name] = next
-		}
-		next++
-	}
-	return values
-}
-
-// enumExpression needs no walker, which would ask for the very values that are being counted.
-func enumExpression(enum *cxx.Object, e *cppscan.Node, earlier map[string]int64, depth int) (int64, bool) {
-	switch e = e.Uncast(); e.Kind {
-	case cppscan.Name:
-		if n, ok := earlier[string(e.Text)]; ok {
-			return n, true
-		}
-		if o := enum.Program().ObjectOf(e); o != nil && o.Kind == cxx.Enumerator && o.Decl != nil && o.Scope != enum && depth < 4 {
-			n, ok := countEnum(o.Scope, depth+1)[o.Name]
-			return n, ok
-		}
-	case cppscan.Unary:
-		if n, ok := enumExpression(enum, e.Child(0), earlier, depth); ok {
-			return unaryArithmetic(string(e.Text), n)
-		}
-	case cppscan.Binary:
-		left, ok := enumExpression(enum, e.Child(0), earlier, depth)
-		if right, alsoOK := enumExpression(enum, e.Child(1), earlier, depth); ok && alsoOK {
-			return arithmetic(string(e.Text), left, right)
-		}
-	}
-	return e.Int()
+	return v.Int, v.Kind == Int
 }
 
 // equals compares two values, if that can be done.
@@ -146,22 +79,9 @@ func (v *Value) equals(other *Value) (equal, known bool) {
 	case isInt && otherIsInt:
 		return a == b, (a < 0) == (b < 0) || uint32(a) != uint32(b) // ~0U may be written either way
 	case v.Kind == Symbol && other.Kind == Symbol:
-		return false, !v.isAlias() && !other.isAlias()
+		return false, !v.Object.IsSynonym() && !other.Object.IsSynonym()
 	}
 	return false, isInt && a == 0 && other.isNeverNull() || otherIsInt && b == 0 && v.isNeverNull()
-}
-
-// isAlias reports whether v is an enumerator that is written with a value, which may be another's.
-func (v *Value) isAlias() bool {
-	if v.Object == nil || v.Object.Kind != cxx.Enumerator || v.Object.Decl == nil {
-		return false
-	}
-	for _, enumerator := range v.Object.Decl.Enum().Enumerators {
-		if enumerator.Name == v.Text {
-			return enumerator.Value != nil && enumerator.Value.Kind == cppscan.Name && v.Object.Program().ObjectOf(enumerator.Value).IsIn(v.Object.Scope)
-		}
-	}
-	return false
 }
 
 func (v *Value) isNeverNull() bool {

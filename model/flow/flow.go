@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"backendlint/cppscan"
+	"backendlint/internal/source"
 	"backendlint/model/cxx"
 )
 
@@ -190,6 +191,18 @@ func Eval(p *cxx.Program, node *cppscan.Node, options Options) Values {
 	w := newWalker(p, options, nil)
 	w.frame = w.outermost(node.Tree.Decl)
 	return w.eval(node)
+}
+
+// EvalText is Eval for C++ that a record quotes, such as a Predicate's CondString. It stands in a
+// function with the given parameters, as in "const MyISASubtarget *Subtarget".
+func EvalText(p *cxx.Program, params, expression string, options Options) Values {
+	file := cppscan.Scan(source.NewFile("", "namespace llvm { auto quoted("+params+") { return "+expression+"; } }"))
+	if functions := file.Functions("quoted"); len(functions) == 1 {
+		if trace := Walk(p, functions[0], options); trace.Incomplete == nil && trace.Returns {
+			return trace.Result
+		}
+	}
+	return Values{{}}
 }
 
 // choices picks one side of each branch that constants do not decide.

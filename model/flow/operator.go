@@ -36,18 +36,13 @@ func (w *walker) unary(e *cppscan.Node) Values {
 	var results Values
 	for _, v := range step.Args[0] {
 		n, ok := v.integer()
-		result, defined := unaryArithmetic(string(e.Text), n)
+		result, defined := cxx.FoldUnary(string(e.Text), n)
 		if !ok || !defined {
 			return w.resultOf(step, identity(string(e.Text), step.Args...))
 		}
 		results = results.or(Values{{Kind: Int, Int: result, Node: e, When: v.When}})
 	}
 	return results
-}
-
-func unaryArithmetic(operator string, n int64) (int64, bool) {
-	result, ok := map[string]int64{"+": n, "-": -n, "~": ^n}[operator]
-	return result, ok
 }
 
 func (w *walker) binary(e *cppscan.Node) Values {
@@ -117,7 +112,7 @@ func (w *walker) apply(e *cppscan.Node, operator string, a, b *Value) *Value {
 	if !isInt || !otherIsInt || dependsOnSign && (!isSigned(w.program.TypeOf(e.Child(0))) || !isSigned(w.program.TypeOf(e.Child(1)))) {
 		return nil
 	}
-	if n, ok := arithmetic(operator, x, y); ok {
+	if n, ok := cxx.Fold(operator, x, y); ok {
 		return &Value{Kind: Int, Int: n, Node: e}
 	}
 	return nil
@@ -125,33 +120,6 @@ func (w *walker) apply(e *cppscan.Node, operator string, a, b *Value) *Value {
 
 func isSigned(t *cxx.Type) bool {
 	return t.IsScalar() && t.Object == nil && t.Pointers == 0 && !strings.HasPrefix(t.Name, "u") && t.Name != "size_t"
-}
-
-func arithmetic(operator string, x, y int64) (int64, bool) {
-	switch operator {
-	case "+":
-		return x + y, true
-	case "-":
-		return x - y, true
-	case "*":
-		return x * y, true
-	case "&":
-		return x & y, true
-	case "|":
-		return x | y, true
-	case "^":
-		return x ^ y, true
-	case "/", "%":
-		if y == 0 {
-			return 0, false
-		}
-		return map[string]int64{"/": x / y, "%": x % y}[operator], true
-	case "<<", ">>":
-		return map[string]int64{"<<": x << uint64(y), ">>": x >> uint64(y)}[operator], y >= 0 && y < 64
-	case "<", ">", "<=", ">=":
-		return Bool(map[string]bool{"<": x < y, ">": x > y, "<=": x <= y, ">=": x >= y}[operator])[0].Int, true
-	}
-	return 0, false
 }
 
 // convert applies a cast. Only those to narrow integers change a value.
