@@ -7,7 +7,11 @@ import (
 )
 
 // Parse reads a CMake file. After an error it goes on with the next command.
-func Parse(file *source.File) *Script {
+func Parse(file *source.File) *Script { return parsed(file) }
+
+var parsed = source.Parsed(parse)
+
+func parse(file *source.File) *Script {
 	p := parser{script: &Script{File: file}, text: file.Text}
 	if strings.HasPrefix(p.text, source.BOM) {
 		p.pos = len(source.BOM)

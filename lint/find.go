@@ -17,10 +17,14 @@ import (
 
 // Find returns the backends that request names, each once, with their settings and no result yet.
 func Find(files *source.FS, request Request) ([]*Checked, error) {
+	return find(model.NewWorkspace(files), request)
+}
+
+func find(workspace *model.Workspace, request Request) ([]*Checked, error) {
 	if _, err := catalog.Select(request.Select, request.Ignore); err != nil {
 		return nil, err
 	}
-	f := &finder{workspace: model.NewWorkspace(files), request: request, dirs: map[string]config.Config{}}
+	f := &finder{workspace: workspace, request: request, dirs: map[string]config.Config{}}
 	if request.LLVM != "" && request.LLVM != model.NoLLVM {
 		if _, err := f.workspace.OpenLLVM(request.LLVM); err != nil {
 			return nil, err
@@ -35,7 +39,7 @@ func Find(files *source.FS, request Request) ([]*Checked, error) {
 			return nil, err
 		}
 	}
-	for _, path := range request.Deleted {
+	for _, path := range request.Files {
 		if err := f.add(path, f.workspace.FoldersConcerned(path)); err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@
 package lint
 
 import (
+	"context"
 	"slices"
 
 	"backendlint/internal/diag"
@@ -20,8 +21,8 @@ type Request struct {
 	Select, Ignore []string
 	Pedantic       bool
 	Baseline       string
-	// Deleted are absolute paths of files that are gone. They stand for backends as Paths do.
-	Deleted []string
+	// Files stand for backends as Paths do. They are absolute, and may be deleted or not saved yet.
+	Files []string
 	// Since are the revisions whose findings are left out.
 	Since []*git.Revision
 	// Progress, if not nil, is called as each backend ends.
@@ -56,11 +57,15 @@ func Run(files *source.FS, request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	return run(context.Background(), files, backends, request)
+}
+
+func run(ctx context.Context, files *source.FS, backends []*Checked, request Request) (*Outcome, error) {
 	baselines, err := readBaselines(backends, request)
 	if err != nil {
 		return nil, err
 	}
-	outcome := Check(files, backends, request.Progress)
+	outcome := check(ctx, files, backends, request.Progress)
 	for _, checked := range backends {
 		checked.applyBaseline(baselines[request.baselineOf(checked)])
 		if !request.Pedantic {

@@ -23,11 +23,16 @@ type Backend struct {
 	InTree bool
 
 	facts facts
+	// asker is set in an editor. It is the fact on whose behalf this copy of the backend reads.
+	asker *cell
 }
 
 // Fresh returns the same backend with nothing derived from it yet. What a lint derives from the
-// copy is freed with it.
+// copy is freed with it. A backend of a live workspace is not copied: its facts are meant to last.
 func (b *Backend) Fresh() *Backend {
+	if b.asker != nil {
+		return b
+	}
 	return &Backend{Name: b.Name, Dir: b.Dir, FS: b.FS, LLVM: b.LLVM, InTree: b.InTree}
 }
 

@@ -17,6 +17,7 @@ import (
 type Workspace struct {
 	FS    *source.FS
 	llvms memo.Map[string, *LLVM]
+	kept  *kept // nil but for an editor
 }
 
 // NewWorkspace returns a workspace that reads through files.
@@ -79,6 +80,12 @@ func (w *Workspace) FoldersConcerned(path string) []string {
 	return w.backendsConcerned(path)
 }
 
+// IsInBackend reports whether the file at an absolute path lies in a backend's folder.
+func (w *Workspace) IsInBackend(path string) bool {
+	_, ok := w.enclosingBackend(path, false)
+	return ok
+}
+
 func (w *Workspace) isDir(path string) (bool, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -115,7 +122,7 @@ func (w *Workspace) Open(dir string, options Options) (*Backend, error) {
 			return nil, fmt.Errorf("%s: the name %s was given, but this backend's code is named %s; correct --name, or name in the settings",
 				dir, b.Name, other)
 		}
-		return b, nil
+		return w.kept.keep(b), nil
 	}
 	if b.Name = mount; b.Name == "" {
 		b.Name = b.inferName()
@@ -123,7 +130,7 @@ func (w *Workspace) Open(dir string, options Options) (*Backend, error) {
 	if b.Name == "" {
 		return nil, fmt.Errorf("%s: cannot tell the target's name; pass --name", dir)
 	}
-	return b, nil
+	return w.kept.keep(b), nil
 }
 
 // nameInTree returns the name under which the LLVM's lib/Target holds the backend, or "".

@@ -79,7 +79,7 @@ func hasMark(dir, mark string) bool {
 func isSourceTree(dir string) bool { return hasMark(dir, headersMark) && hasMark(dir, sourcesMark) }
 
 func (w *Workspace) llvmAt(root string) *LLVM {
-	return w.llvms.Value(root, func() *LLVM { return &LLVM{Root: root, Installed: !isSourceTree(root), FS: w.FS} })
+	return w.llvms.Value(root, func() *LLVM { return &LLVM{Root: root, Installed: !isSourceTree(root), FS: w.llvmFS(root)} })
 }
 
 // OpenLLVM returns the LLVM that dir names: a source tree, a checkout that holds one, an install

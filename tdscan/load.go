@@ -18,17 +18,14 @@ import (
 	"backendlint/tdscan/syntax"
 )
 
-// Cache holds the parsed files of one run. It is safe for concurrent use.
-type Cache struct {
-	fs       *source.FS
-	outlines memo.Map[*source.File, []syntax.Directive]
-	trees    memo.Map[treeKey, *syntax.Tree]
-}
+// Cache loads through one view of the files. What it parses stays with each source.File.
+type Cache struct{ fs *source.FS }
 
-type treeKey struct {
-	file *source.File
-	gaps string
-}
+var (
+	outlineOf = source.Parsed(syntax.Outline)
+	// treesOf holds a file's tree for each list of gaps.
+	treesOf = source.Parsed(func(*source.File) *memo.Map[string, *syntax.Tree] { return new(memo.Map[string, *syntax.Tree]) })
+)
 
 // NewCache returns a Cache that reads through files.
 func NewCache(files *source.FS) *Cache { return &Cache{fs: files} }
@@ -132,12 +129,12 @@ func (p *preprocessor) include(file *source.File) *unit {
 	p.count++
 	p.size += len(file.Text)
 	p.open = append(p.open, opened{file, len(p.macros)})
-	u.gaps = p.follow(u, e.cache.outlines.Value(file, func() []syntax.Directive { return syntax.Outline(file) }))
+	u.gaps = p.follow(u, outlineOf(file))
 	p.open = p.open[:len(p.open)-1]
 
-	key := treeKey{file, fmt.Sprint(u.gaps)}
+	key := fmt.Sprint(u.gaps)
 	u.tree = func() *syntax.Tree {
-		return e.cache.trees.Value(key, func() *syntax.Tree { return syntax.Parse(file, u.gaps) })
+		return treesOf(file).Value(key, func() *syntax.Tree { return syntax.Parse(file, u.gaps) })
 	}
 	go func() {
 		defer func() { _ = recover() }() // it is raised again in Load, where the caller can catch it

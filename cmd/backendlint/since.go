@@ -40,9 +40,9 @@ func (l *lintCommand) limitToCommit(args []string) error {
 			changed[change.Path] = true
 			// pre-commit passes neither of these.
 			if i == 0 && change.IsDeleted && model.IsSource(change.Path) {
-				l.request.Deleted = append(l.request.Deleted, change.Path)
+				l.request.Files = append(l.request.Files, change.Path)
 			} else if i == 0 && change.IsSubmodule {
-				l.request.Deleted = append(l.request.Deleted, filepath.Join(change.Path, "CMakeLists.txt"))
+				l.request.Files = append(l.request.Files, filepath.Join(change.Path, "CMakeLists.txt"))
 			}
 		}
 	}

@@ -1,7 +1,11 @@
 // Package memo computes each value once and shares it between goroutines.
 package memo
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // Map remembers one result for each key. The zero value is ready to use.
 type Map[K comparable, V any] struct {
@@ -29,4 +33,25 @@ func (m *Map[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 func (m *Map[K, V]) Value(key K, compute func() V) V {
 	value, _ := m.Get(key, func() (V, error) { return compute(), nil })
 	return value
+}
+
+// Forget makes the next Get of key compute again.
+func (m *Map[K, V]) Forget(key K) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.cells, key)
+}
+
+// Clear is Forget for every key.
+func (m *Map[K, V]) Clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cells = nil
+}
+
+// Keys returns the keys that have been asked for so far, in no order.
+func (m *Map[K, V]) Keys() []K {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Collect(maps.Keys(m.cells))
 }

@@ -22,14 +22,20 @@ const MaxFileSize = 32 << 20
 // FS reads each file and folder once. It is safe for concurrent use.
 // All paths are absolute and clean.
 type FS struct {
-	base    *FS // nil when this FS reads the disk
+	*store
+	trace *Trace // may be nil
+}
+
+type store struct {
+	live    *Live // set when this FS follows an editor
+	base    *FS   // nil when this FS reads the disk
 	overlay Overlay
 
 	files   memo.Map[string, *File]
 	folders memo.Map[string, []Entry]
 
 	mu         sync.Mutex
-	failures   []error
+	failures   []*fs.PathError
 	conflicted map[string]*File
 }
 
@@ -40,18 +46,19 @@ type Entry struct {
 }
 
 // NewFS returns a view of the disk.
-func NewFS() *FS { return &FS{} }
+func NewFS() *FS { return &FS{store: new(store)} }
 
 // Read returns the file at path. The error for an absent file is fs.ErrNotExist;
 // any other is also kept for Failures.
 func (s *FS) Read(path string) (*File, error) {
-	return s.files.Get(path, func() (*File, error) { return s.Peek(path) })
+	s.trace.add(path)
+	return s.files.Get(path, func() (*File, error) { return s.load(path) })
 }
 
 // Holds reports whether the file at path holds text. It keeps nothing, so it suits the search of
 // many files of which few matter. Its errors are those of Read.
 func (s *FS) Holds(path, text string) (bool, error) {
-	if s.base != nil {
+	if s.base != nil || s.live != nil {
 		file, err := s.Read(path)
 		return err == nil && strings.Contains(file.Text, text), err
 	}
@@ -64,6 +71,28 @@ func (s *FS) Holds(path, text string) (bool, error) {
 
 // Peek is Read for a file that is wanted once: it is not kept.
 func (s *FS) Peek(path string) (*File, error) {
+	if s.live != nil {
+		return s.Read(path) // to tell later whether it changed
+	}
+	return s.load(path)
+}
+
+// Release frees what was parsed from the files below dir. They are parsed again if need be.
+func (s *FS) Release(dir string) {
+	if s.live != nil {
+		return
+	}
+	for _, path := range s.files.Keys() {
+		if !Within(dir, path) {
+			continue
+		}
+		if file, err := s.Read(path); err == nil {
+			file.parsed.Clear()
+		}
+	}
+}
+
+func (s *FS) load(path string) (*File, error) {
 	file, err := s.read(path)
 	if err == nil {
 		s.noteConflicts(file)
@@ -73,6 +102,7 @@ func (s *FS) Peek(path string) (*File, error) {
 
 // List returns the entries of dir, sorted by name. Its errors are those of Read.
 func (s *FS) List(dir string) ([]Entry, error) {
+	s.trace.add(dir)
 	return s.folders.Get(dir, func() ([]Entry, error) {
 		entries, err := s.list(dir)
 		return entries, s.note(dir, err)
@@ -95,9 +125,12 @@ func (s *FS) IsDir(path string) bool {
 func (s *FS) Failures() []error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.SortedFunc(slices.Values(s.failures), func(a, b error) int {
-		return strings.Compare(a.Error(), b.Error())
-	})
+	var failures []error
+	for _, failure := range s.failures {
+		failures = append(failures, failure)
+	}
+	slices.SortFunc(failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return failures
 }
 
 func (s *FS) entry(path string) (Entry, bool) {
@@ -106,13 +139,15 @@ func (s *FS) entry(path string) (Entry, bool) {
 		return Entry{IsDir: true}, true
 	}
 	entries, _ := s.List(dir)
-	i, found := slices.BinarySearchFunc(entries, filepath.Base(path), func(e Entry, name string) int {
-		return strings.Compare(e.Name, name)
-	})
+	i, found := search(entries, filepath.Base(path))
 	if !found {
 		return Entry{}, false
 	}
 	return entries[i], true
+}
+
+func search(entries []Entry, name string) (int, bool) {
+	return slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
 }
 
 func (s *FS) note(path string, err error) error {
@@ -133,10 +168,10 @@ func (s *FS) Refuse(at Span, why string) {
 	_ = s.fail(&fs.PathError{Op: "cannot read", Path: at.File.Path, Err: fmt.Errorf("line %d: %s", at.Line(), why)})
 }
 
-func (s *FS) fail(err error) error {
+func (s *FS) fail(err *fs.PathError) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.ContainsFunc(s.failures, func(known error) bool { return known.Error() == err.Error() }) {
+	if !slices.ContainsFunc(s.failures, func(known *fs.PathError) bool { return known.Error() == err.Error() }) {
 		s.failures = append(s.failures, err)
 	}
 	return err

@@ -17,9 +17,14 @@ type Overlay map[string]*File
 func (o Overlay) Set(path, text string) { o[path] = NewFile(path, text) }
 
 // With returns a view of s in which overlay has been written. The disk is not touched.
-func (s *FS) With(overlay Overlay) *FS { return &FS{base: s, overlay: maps.Clone(overlay)} }
+func (s *FS) With(overlay Overlay) *FS {
+	return &FS{store: &store{base: s, overlay: maps.Clone(overlay)}}
+}
 
 func (s *FS) read(path string) (*File, error) {
+	if s.live != nil {
+		return s.live.read(path)
+	}
 	if s.base == nil {
 		return readDisk(path)
 	}
@@ -34,6 +39,9 @@ func (s *FS) read(path string) (*File, error) {
 }
 
 func (s *FS) list(dir string) ([]Entry, error) {
+	if s.live != nil {
+		return s.live.list(dir)
+	}
 	if s.base == nil {
 		return listDisk(dir)
 	}

@@ -75,6 +75,9 @@ func Each(ctx context.Context, jobs []Job, done func(*model.Backend)) []Result {
 			startAhead(&ahead, backend, job.Ahead)
 			results[i] = runBackend(ctx, backend, job.Rules)
 			ahead.Wait()
+			if len(jobs) > 1 && backend.FS != nil {
+				backend.FS.Release(backend.Dir)
+			}
 			if done != nil {
 				mu.Lock()
 				defer mu.Unlock()
@@ -115,9 +118,7 @@ func runBackend(ctx context.Context, backend *model.Backend, selected []*rules.R
 	}
 	for i, rule := range selected {
 		group.Go(func() error {
-			if ctx.Err() == nil {
-				outcomes[i] = runRule(ctx, backend, rule)
-			}
+			outcomes[i] = resultOf(ctx, backend, rule)
 			return nil
 		})
 	}
@@ -129,6 +130,21 @@ func runBackend(ctx context.Context, backend *model.Backend, selected []*rules.R
 	result.dropSuperseded()
 	result.Sort()
 	return result
+}
+
+// resultOf runs a rule, unless the backend has its result from a run before the last edit.
+func resultOf(ctx context.Context, backend *model.Backend, rule *rules.Rule) Result {
+	for ctx.Err() == nil {
+		result, cancelled := model.Remember(backend, rule, func(b *model.Backend) (Result, error) {
+			result := runRule(ctx, b, rule)
+			return result, ctx.Err()
+		})
+		if cancelled == nil {
+			return result
+		}
+		model.Forget(backend, rule)
+	}
+	return Result{}
 }
 
 func runRule(ctx context.Context, backend *model.Backend, rule *rules.Rule) (result Result) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
 )
@@ -137,4 +138,19 @@ func inComment(comment source.Span) []*suppression {
 		}
 	}
 	return found
+}
+
+// Comment returns the edit that suppresses a finding from the line above it, if one can stand there.
+func Comment(f diag.Finding) (diag.Edit, bool) {
+	line := f.At.Span.Before().Lines()
+	path := line.File.Path
+	continuesMacro := strings.HasSuffix(strings.TrimRight(line.File.Text[:line.Start], "\r\n"), `\`)
+	if tokensOf(path) == nil || continuesMacro {
+		return diag.Edit{}, false
+	}
+	sign := "#"
+	if usesSemicolons(path) {
+		sign = "//"
+	}
+	return diag.Edit{Span: line.Before(), Text: line.Indent() + sign + " " + marker + " ignore[" + f.Rule + "]\n"}, true
 }

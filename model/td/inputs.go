@@ -158,15 +158,6 @@ func withoutPrefixes(b *model.Backend, inputs []Input) []Input {
 	return inputs
 }
 
-var (
-	cacheOf   = model.PerLLVM(func(llvm *model.LLVM) (*tdscan.Cache, error) { return tdscan.NewCache(llvm.FS), nil })
-	llvmRoots = model.PerLLVM(func(*model.LLVM) (*memo.Map[string, *tdscan.Set], error) {
-		return new(memo.Map[string, *tdscan.Set]), nil
-	})
-	backendRoots = model.PerBackend(func(*model.Backend) (*memo.Map[string, *Root], error) { return new(memo.Map[string, *Root]), nil })
-)
-
-func loadOnce(b *model.Backend, input Input) (*Root, error) {
-	loaded, _ := backendRoots(b)
-	return loaded.Get(input.Root+input.settings(), func() (*Root, error) { return Load(b, input) })
-}
+var llvmRoots = model.PerLLVM(func(*model.LLVM) (*memo.Map[string, *tdscan.Set], error) {
+	return new(memo.Map[string, *tdscan.Set]), nil
+})

@@ -31,7 +31,9 @@ type Root struct {
 }
 
 // Roots returns the records of each root of the backend, the main one first.
-func Roots(b *model.Backend) ([]*Root, error) {
+func Roots(b *model.Backend) ([]*Root, error) { return rootsOf(b) }
+
+var rootsOf = model.PerBackend(func(b *model.Backend) ([]*Root, error) {
 	inputs, err := Inputs(b)
 	if err != nil {
 		return nil, err
@@ -39,20 +41,16 @@ func Roots(b *model.Backend) ([]*Root, error) {
 	inputs = withoutPrefixes(b, inputs)
 	roots := make([]*Root, len(inputs))
 	for i, input := range inputs {
-		if roots[i], err = loadOnce(b, input); err != nil {
+		if roots[i], err = Load(b, input); err != nil {
 			return nil, err
 		}
 	}
 	return roots, nil
-}
+})
 
 // Load evaluates an input by itself, and keeps nothing but the parsed files.
 func Load(b *model.Backend, input Input) (*Root, error) {
-	cache, _ := cacheOf(b.LLVM)
-	if b.FS != b.LLVM.FS {
-		cache = tdscan.NewCache(b.FS)
-	}
-	set, err := cache.Load(input.Options)
+	set, err := tdscan.NewCache(b.FS).Load(input.Options)
 	if err != nil {
 		return nil, model.Unknownf("%s cannot be read", b.Rel(input.Root))
 	}
@@ -76,8 +74,7 @@ func OfLLVM(llvm *model.LLVM, include string) (*tdscan.Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		cache, _ := cacheOf(llvm)
-		set, err := cache.Load(tdscan.Options{Root: path, IncludeDirs: []string{llvm.IncludeDir()}, IsUser: func(string) bool { return false }})
+		set, err := tdscan.NewCache(llvm.FS).Load(tdscan.Options{Root: path, IncludeDirs: []string{llvm.IncludeDir()}, IsUser: func(string) bool { return false }})
 		if err != nil {
 			return nil, model.Unknownf("%s cannot be read", include)
 		}
