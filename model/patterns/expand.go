@@ -127,6 +127,11 @@ func (r *reader) expandCall(op *Operator, name string, args tdscan.Args) {
 	for i := range args.Len() {
 		arg := args.At(i)
 		r.expand(arg.Value, arg.Name)
+		if last := len(r.stack) - 1; last >= bounds[i] && r.stack[last].resultCount() == 0 && !r.inResult && !r.inFragment && op.Kind != set {
+			void := r.stack[last].name
+			r.malformed(void, "Cannot have void nodes inside of patterns!", "only a node with a result can be an operand",
+				"uses %s, which has no result, as an operand", void)
+		}
 		bounds = append(bounds, len(r.stack))
 	}
 	if op.Kind != Fragment {

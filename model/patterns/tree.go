@@ -105,6 +105,16 @@ func (n *Node) Transform() *Operator {
 // IsLeaf reports whether the node takes any value of its type, or names one. `imm` is no leaf.
 func (n *Node) IsLeaf() bool { return n.isLeaf }
 
+// PointerOperand returns the index of the child that the node's type profile makes a pointer, or -1.
+func (n *Node) PointerOperand() int {
+	for _, c := range n.constraints {
+		if c.relation == isType && c.demand != "" && c.operand >= n.results && c.operand-n.results < len(n.Children) {
+			return c.operand - n.results
+		}
+	}
+	return -1
+}
+
 func (n *Node) resultCount() int {
 	if n.isLeaf {
 		return 1

@@ -10,6 +10,7 @@ import (
 	"backendlint/rules/generated"
 	"backendlint/rules/lowering"
 	"backendlint/rules/mc"
+	"backendlint/rules/selection"
 	"backendlint/rules/startup"
 	"backendlint/rules/tablegen"
 	"backendlint/rules/wiring"
@@ -30,6 +31,7 @@ var Areas = []Area{
 	{"cxx", "C++ against this LLVM", cxx.Rules},
 	{"generated", "C++ against the records", generated.Rules},
 	{"tablegen", "TableGen", tablegen.Rules},
+	{"selection", "Selection patterns", selection.Rules},
 	{"lowering", "Lowering", lowering.Rules},
 	{"mc", "Encodings, fixups, the assembler and the disassembler", mc.Rules},
 }
