@@ -20,5 +20,6 @@ def i32 : VTInt<32>;
 def i64 : VTInt<64>;
 def f32 : VTFP<32>;
 def f64 : VTFP<64>;
+def v2i16 : ValueType<32> { let isInteger = true; let isVector = true; let nElem = 2; let ElementType = i16; }
 def untyped : ValueType<8, "Untyped">;
 def iPTR : ValueType<0>;

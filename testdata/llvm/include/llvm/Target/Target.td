@@ -1,5 +1,6 @@
 include "llvm/CodeGen/ValueTypes.td"
 include "llvm/CodeGen/SDNodeProperties.td"
+include "llvm/IR/Intrinsics.td"
 
 // Registers.
 

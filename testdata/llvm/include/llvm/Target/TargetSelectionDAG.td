@@ -4,6 +4,7 @@ class SDTypeConstraint<int operand> { int OperandNum = operand; }
 class SDTCisVT<int operand, ValueType vt> : SDTypeConstraint<operand> { ValueType VT = vt; }
 class SDTCisPtrTy<int operand> : SDTypeConstraint<operand>;
 class SDTCisInt<int operand> : SDTypeConstraint<operand>;
+class SDTCisFP<int operand> : SDTypeConstraint<operand>;
 class SDTCisSameAs<int operand, int other> : SDTypeConstraint<operand> { int OtherOperandNum = other; }
 
 class SDTypeProfile<int results, int operands, list<SDTypeConstraint> constraints> {
@@ -22,11 +23,12 @@ def SDTPtrLeaf : SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>;
 def SDTIntUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisInt<0>]>;
 def SDTIntExtendOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>]>;
 def SDTIntBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisInt<0>]>;
+def SDTFPBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisFP<0>]>;
 def SDTIntShiftOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisInt<0>, SDTCisInt<2>]>;
 def SDTExtInreg : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisVT<2, OtherVT>]>;
 def SDTSetCC : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<1, 2>, SDTCisVT<3, OtherVT>]>;
 def SDTSelect : SDTypeProfile<1, 3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<2, 3>]>;
-def SDTSelectCC : SDTypeProfile<1, 5, [SDTCisSameAs<1, 2>, SDTCisSameAs<3, 4>]>;
+def SDTSelectCC : SDTypeProfile<1, 5, [SDTCisSameAs<1, 2>, SDTCisSameAs<3, 4>, SDTCisSameAs<0, 3>]>;
 def SDTBr : SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>;
 def SDTBrCC : SDTypeProfile<0, 4, [SDTCisVT<0, OtherVT>, SDTCisSameAs<1, 2>]>;
 def SDTBrcond : SDTypeProfile<0, 2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>;
@@ -79,6 +81,7 @@ def sdiv : SDNode<"ISD::SDIV", SDTIntBinOp>;
 def udiv : SDNode<"ISD::UDIV", SDTIntBinOp>;
 def srem : SDNode<"ISD::SREM", SDTIntBinOp>;
 def urem : SDNode<"ISD::UREM", SDTIntBinOp>;
+def fadd : SDNode<"ISD::FADD", SDTFPBinOp, [SDNPCommutative]>;
 def shl : SDNode<"ISD::SHL", SDTIntShiftOp>;
 def srl : SDNode<"ISD::SRL", SDTIntShiftOp>;
 def sra : SDNode<"ISD::SRA", SDTIntShiftOp>;
@@ -103,6 +106,7 @@ def brind : SDNode<"ISD::BRIND", SDTBrind, [SDNPHasChain]>;
 def trap : SDNode<"ISD::TRAP", SDTNone, [SDNPHasChain, SDNPSideEffect]>;
 def ld : SDNode<"ISD::LOAD", SDTLoad, [SDNPHasChain, SDNPMayLoad, SDNPMemOperand]>;
 def st : SDNode<"ISD::STORE", SDTStore, [SDNPHasChain, SDNPMayStore, SDNPMemOperand]>;
+def atomic_store : SDNode<"ISD::ATOMIC_STORE", SDTStore, [SDNPHasChain, SDNPMayStore, SDNPMemOperand]>;
 
 // Fragments and patterns.
 
@@ -121,6 +125,7 @@ class PatFrags<dag ops, list<dag> frags, code pred = [{}],
   SDNodeXForm OperandTransform = xform;
   bit IsLoad = ?;
   bit IsStore = ?;
+  bit IsAtomic = ?;
   bit IsNonExtLoad = ?;
   bit IsAnyExtLoad = ?;
   bit IsSignExtLoad = ?;
@@ -141,6 +146,7 @@ class ImmLeaf<ValueType vt, code pred, SDNodeXForm xform = NOOP_SDNodeXForm, SDN
 }
 
 def not : PatFrag<(ops node:$in), (xor node:$in, -1)>;
+def ineg : PatFrag<(ops node:$in), (sub 0, node:$in)>;
 
 let IsLoad = true in {
   def load : PatFrag<(ops node:$ptr), (ld node:$ptr)> { let IsNonExtLoad = true; }
@@ -159,6 +165,11 @@ let IsStore = true in {
     def truncstore#vt : PatFrag<(ops node:$val, node:$ptr), (truncstore node:$val, node:$ptr)> {
       let MemoryVT = vt;
     }
+}
+
+def atomic_store_32 : PatFrag<(ops node:$val, node:$ptr), (atomic_store node:$val, node:$ptr)> {
+  let IsAtomic = true;
+  let MemoryVT = i32;
 }
 
 class CondCode;
