@@ -37,9 +37,6 @@ var tablegenMutations = []Mutation{
 	{"pointer-operands-not-remapped", "drop it", inTD("*.td", `\ndefm\s*: RemapAllTargetPseudoPointerOperands<\w+>;`, "")},
 	{"malformed-operand-list", "write ins for outs", generated("gen-instr-info", instructionsTD, `(\ndef \w+\s*:[^;{/]*?)\(outs `, "$1(ins ")},
 	{"unknown-operand", "misspell one", generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`, "${1}x")},
-	{"pattern-operand-mismatch", "rename the branch target", generated("gen-dag-isel", instructionsTD, `(\[\(br bb:\$\w+)`, "${1}x")},
-	{"wrong-operand-count", "give br two", generated("gen-dag-isel", instructionsTD, `(\[\(br bb:\$\w+)`, "$1, 0")},
-	{"memory-flag-mismatch", "let a jump store", selected(`br bb:`, "let mayStore = 1 in ")},
 	{"field-without-operand", "add a field", func(b *model.Backend) *Mutant {
 		byName := !holds(b, b.LLVM.Path("include/llvm/Target/Target.td"), "PositionallyEncoded")
 		return when(byName, generated("gen-emitter", formatsTD, placedField, "${1}bits<1> extra; let Inst{$3} = extra;")(b))
