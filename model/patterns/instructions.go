@@ -37,6 +37,10 @@ func (r *reader) readInstruction(op *Operator) {
 		class := r.operandClass(operand.Type)
 		inst.operands[i] = class.machineOperand
 		inst.operands[i].Operand, op.isUnknown = operand, op.isUnknown || !class.isValid
+		// Malformed operand lists are a mistake of their own.
+		if operand.Name == "" || slices.ContainsFunc(operands[:i], func(o td.Operand) bool { return o.Name == operand.Name }) {
+			op.isUnknown = true
+		}
 		if operand.IsOut {
 			inst.outputs++
 			if !class.hasDefault {
