@@ -45,7 +45,7 @@ func TestTypesAgreeWithTblgen(t *testing.T) {
 				if root, err := td.Load(b, input); err != nil {
 					t.Fatal(err)
 				} else if root.Feeds("gen-dag-isel") {
-					compare(t, read(root), selectorOf(t, input))
+					compare(t, read(b, root), selectorOf(t, input))
 				}
 			}
 		})
@@ -179,12 +179,13 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
-				roots, err := td.Roots(corpusBackends(b, "llvm22/llvm/lib/Target/"+name)[0])
+				backend := corpusBackends(b, "llvm22/llvm/lib/Target/"+name)[0]
+				roots, err := td.Roots(backend)
 				if err != nil {
 					b.Fatal(err)
 				}
 				b.StartTimer()
-				read(roots[0])
+				read(backend, roots[0])
 			}
 		})
 	}

@@ -38,6 +38,9 @@ func effectsOfIntrinsic(record *tdscan.Record) Effects {
 			memory.Loads = false
 		case name == "IntrArgMemOnly", name == "IntrInaccessibleMemOnly", name == "IntrInaccessibleMemOrArgMemOnly":
 		case property.IsA("IntrRead"), property.IsA("IntrWrite"):
+			if locations, _ := property.List("MemLoc"); len(locations) == 0 {
+				memory.Loads, memory.Stores = memory.Loads && !property.IsA("IntrRead"), memory.Stores && !property.IsA("IntrWrite")
+			}
 		default:
 			memory.HasSideEffects = memory.HasSideEffects || name == "IntrHasSideEffects"
 			continue

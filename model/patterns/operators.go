@@ -185,7 +185,11 @@ func (r *reader) readIntrinsic(op *Operator) {
 		}
 	}
 	for i, t := range signature {
-		if number, _ := t.Int("Number"); t.IsA("LLVMMatchType") {
+		if t.IsA("LLVMMatchType") || t.IsA("LLVMDependentType") {
+			number, state := t.Int("Number")
+			if state == tdscan.Absent {
+				number, _ = t.Int("OverloadIndex")
+			}
 			if valueTypes[i] = nil; 0 <= number && int(number) < len(overloaded) {
 				valueTypes[i] = overloaded[number]
 			}

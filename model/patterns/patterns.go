@@ -10,6 +10,7 @@ import (
 
 	"backendlint/internal/memo"
 	"backendlint/model"
+	"backendlint/model/features"
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
@@ -106,7 +107,7 @@ func (s *Set) SDNode(opcode string) *tdscan.Record {
 // Of reads the patterns of one of the backend's roots, once.
 func Of(b *model.Backend, root *td.Root) *Set {
 	sets, _ := setsOf(b)
-	return sets.Value(root, func() *Set { return read(root) })
+	return sets.Value(root, func() *Set { return read(b, root) })
 }
 
 var setsOf = model.PerBackend(func(*model.Backend) (*memo.Map[*td.Root, *Set], error) { return &memo.Map[*td.Root, *Set]{}, nil })
@@ -117,6 +118,7 @@ type reader struct {
 	arena
 	state
 	root *td.Root
+	llvm *model.LLVM
 
 	operators      map[*tdscan.Record]*Operator
 	operandClasses map[*tdscan.Record]*operandClass
@@ -140,9 +142,10 @@ type state struct {
 	isLost, isDisabled bool
 }
 
-func read(root *td.Root) *Set {
+func read(b *model.Backend, root *td.Root) *Set {
 	r := &reader{
-		universe: newUniverse(root.Set), root: root, operators: map[*tdscan.Record]*Operator{}, operandClasses: map[*tdscan.Record]*operandClass{},
+		universe: newUniverse(root.Set), root: root, llvm: b.LLVM,
+		operators: map[*tdscan.Record]*Operator{}, operandClasses: map[*tdscan.Record]*operandClass{},
 		literal: &Operator{Kind: Literal, Parts: 1}, lone: &Operator{Kind: Untyped, name: "?", Parts: 1},
 	}
 	r.other, r.int32 = r.named("OtherVT"), r.named("i32")
@@ -238,7 +241,9 @@ func (r *reader) wrongName(name, message, tblgen, help string, spare []string) {
 // finish infers the types of a pattern, and adds it to the set.
 func (r *reader) finish(s *Set, p *Pattern) {
 	if !r.stopped() && len(p.Sources) > 0 {
-		p.Result = r.inferPattern(p.Sources, p.Result)
+		if p.Result = r.inferPattern(p.Sources, p.Result); r.fault != nil && r.fault.Kind == WrongType && r.mayBeTolerated(p) {
+			r.fault, r.isLost = nil, true
+		}
 	}
 	for _, source := range p.Sources {
 		if source.Kind != ComplexPattern {
@@ -266,6 +271,23 @@ func (r *reader) finish(s *Set, p *Pattern) {
 			s.index(Match{p, source})
 		}
 	}
+}
+
+// mayBeTolerated reports whether a pattern has addresses or ComplexPatterns, and this is one of the
+// older llvm-tblgens, which type those more loosely.
+func (r *reader) mayBeTolerated(p *Pattern) bool {
+	isLoose := func(n *Node) bool {
+		return n.Kind == ComplexPattern || n.Kind == SDNode && len(n.Children) == 0 && len(n.constraints) > 0 && n.constraints[0].types == r.pointers
+	}
+	if !slices.ContainsFunc(p.Sources, func(source *Node) bool { return source.Find(isLoose) != nil }) {
+		return false
+	}
+	message := "ComplexPatterns only produce one result!" // an assertion, which a built program lacks
+	if r.llvm.Installed {
+		message = emptyTypeSet
+	}
+	isStrict, _ := features.TableGenOf(r.llvm).HasMessage(message)
+	return !isStrict
 }
 
 // dropUnmatchable takes out the sources that llvm-tblgen passes over, unless that would be all of them.

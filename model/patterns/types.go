@@ -134,9 +134,9 @@ func newUniverse(root *tdscan.Set) *universe {
 // valueType describes a type by its name, since older LLVMs have no fields for its shape.
 // A PtrValueType is its scalar.
 func (u *universe) valueType(record *tdscan.Record) *ValueType {
-	value := record.Field("LLVMName")
+	value := record.Field("Value")
 	if value.State() != tdscan.Present {
-		value = record.Field("Value")
+		value = record.Field("LLVMName")
 	}
 	key := value.String()
 	if t := u.byValue[key]; t != nil {

@@ -14,7 +14,7 @@ import (
 
 var classWiderThanField = &rules.Rule{
 	ID:    "class-wider-than-field",
-	Level: diag.Error,
+	Level: diag.Warning,
 	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "An operand's field cannot tell the registers of its class apart",
@@ -42,7 +42,7 @@ var classWiderThanField = &rules.Rule{
 		found.Concerns = records.Always
 		selected(set, func(match patterns.Match) {
 			inst := m.Instruction(match.Instruction())
-			if inst == nil || seen[inst.Record] {
+			if inst == nil || seen[inst.Record] || inst.Is("isCodeGenOnly") {
 				return
 			}
 			seen[inst.Record] = true
@@ -58,7 +58,7 @@ var classWiderThanField = &rules.Rule{
 				if _, ok := clashes[k]; !ok {
 					clashes[k] = clashingRegisters(m, k.class, k.width)
 				}
-				if pair := clashes[k]; pair != nil {
+				if pair := clashes[k]; pair != nil && !isNamedByEncoder(m, inst.Record) {
 					found.Add(inst.Record, "$"+operand.Name, diag.Finding{
 						Message: fmt.Sprintf("$%s of %s has %d bits, which are the same for %s and %s of its class %s",
 							operand.Name, inst.Name(), k.width, pair[0].Name(), pair[1].Name(), k.class.Name()),
@@ -73,17 +73,20 @@ var classWiderThanField = &rules.Rule{
 	}),
 }
 
+// maxNumberBits is where the flags start, in a HWEncoding that has any.
+const maxNumberBits = 8
+
 // clashingRegisters returns two registers of an allocatable class that agree only in their lowest bits, or nil.
 // A class with more registers than the field can name is needed: otherwise the odd one is likely reserved.
 func clashingRegisters(m *isa.ISA, class *tdscan.Record, width int) []*tdscan.Record {
 	members := m.MemberRecords(class)
-	if allocatable, _ := class.Bool("isAllocatable"); !allocatable || width > 8 || len(members) < 3<<width/2 {
+	if allocatable, _ := class.Bool("isAllocatable"); !allocatable || width >= maxNumberBits || len(members) < 3<<width/2 {
 		return nil
 	}
 	numbers, byField := map[*tdscan.Record]int64{}, map[int64]*tdscan.Record{}
 	for _, register := range members {
 		number, state := register.Int("HWEncoding")
-		if state != tdscan.Present {
+		if state != tdscan.Present || number >= 1<<maxNumberBits {
 			return nil
 		}
 		numbers[register] = number

@@ -54,6 +54,9 @@ var comparisonsSelectedAlike = &rules.Rule{
 				continue
 			}
 			code := c.code.Record.Name()
+			if compared[0].IsInteger && (code == "SETUEQ" || code == "SETUNE") {
+				continue
+			}
 			twin, level, wrongFor := strings.Replace(code, "SETU", "SET", 1), diag.Error, "negative numbers"
 			if compared[0].IsFloat {
 				twin, level, wrongFor = strings.Replace(code, "SETU", "SETO", 1), diag.Warning, "NaN"

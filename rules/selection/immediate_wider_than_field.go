@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"backendlint/internal/diag"
+	"backendlint/model/cxx"
 	"backendlint/model/encoding"
 	"backendlint/model/isa"
 	"backendlint/model/patterns"
@@ -78,6 +79,12 @@ func checkImmediate(encodings *encoding.Set, match patterns.Match, imm immediate
 	default:
 		return
 	}
+	// A field may count from 1, and C++ may widen it or know another range.
+	class, _ := imm.operand.Type.Def("ParserMatchClass")
+	if isLiteral := imm.values.min == imm.values.max; isLiteral && imm.stated.bits == 0 && (imm.values.min == 1<<width || class != nil && class.InUser()) ||
+		isNamedByEncoder(m, imm.inst) {
+		return
+	}
 	given, word := imm.written, imm.written
 	if imm.values.min != imm.values.max {
 		given = fmt.Sprintf("%s, which may be %d to %d,", imm.written, imm.values.min, imm.values.max)
@@ -89,6 +96,21 @@ func checkImmediate(encodings *encoding.Set, match patterns.Match, imm immediate
 		Consequence: "llc would silently encode another constant",
 		Help:        "match only the constants that fit, and build the others in a register",
 	})
+}
+
+// isNamedByEncoder reports whether the backend's MCCodeEmitter, or a function beside it, picks an instruction out.
+func isNamedByEncoder(m *isa.ISA, inst *tdscan.Record) bool {
+	p := cxx.Of(m.Backend)
+	for _, emitter := range p.Subclasses("MCCodeEmitter") {
+		for _, encode := range emitter.Methods("encodeInstruction") {
+			for use := range p.Uses(inst.Name()) {
+				if use.Span.File == encode.Span.File {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // plainFieldWidth returns how many of an operand's low bits the generated encoder copies as they

@@ -7,3 +7,5 @@ void DAGISelEmitter::run(raw_ostream &OS) {
 
 static TableGen::Emitter::OptClass<DAGISelEmitter>
     X("gen-dag-isel", "");
+
+static const char *ComplexPatternsAreTyped = "ComplexPatterns only produce one result!";
