@@ -9,7 +9,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/lint"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -124,10 +124,10 @@ func stepOf(b *model.Backend, f diag.Finding) int {
 
 func (s step) stateIn(b *model.Backend, hasErrors bool) (State, string) {
 	if !s.hasBegun(b) {
-		if machines := startup.Machines(b); len(s.bases) > 0 && len(machines) > 0 && !startup.UsesCodeGen(b, machines[0]) {
+		if machines := startup.Machines(b); len(s.bases) > 0 && len(machines) > 0 && !startup.UsesCodeGen(machines[0]) {
 			return NotNeeded, ""
 		}
-		if err := code.Of(b).Damaged(); err != nil && code.Of(b).Mentions(s.bases...) {
+		if err := cxx.Of(b).Damaged(); err != nil && len(s.bases) > 0 && cxx.Of(b).MayHide(s.bases[0]) != nil {
 			return Unknown, err.Error()
 		}
 		return NotStarted, ""

@@ -6,7 +6,7 @@ import (
 
 	"backendlint/internal/source"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -44,7 +44,7 @@ var steps = []step{
 	},
 	registered: {
 		title:     rules.Registered,
-		isStarted: func(b *model.Backend) bool { return code.Of(b).Mentions("RegisterTarget") },
+		isStarted: func(b *model.Backend) bool { return startup.RegistryOf(b).MayHide(startup.TargetItself) != nil },
 		registers: []startup.Registration{startup.TargetItself},
 		fileWords: []string{"<T>TargetInfo", "TargetInfo/", "Triple."},
 		start:     "define LLVMInitialize<T>TargetInfo in TargetInfo/, and call RegisterTarget in it",
@@ -106,5 +106,5 @@ func hasCMakeLists(b *model.Backend) bool {
 
 func (s step) hasBegun(b *model.Backend) bool {
 	return s.isStarted != nil && s.isStarted(b) || slices.ContainsFunc(s.registers, startup.RegistryOf(b).Has) ||
-		slices.ContainsFunc(s.bases, func(base string) bool { return len(code.Of(b).Subclasses(base)) > 0 })
+		len(cxx.Of(b).Subclasses(s.bases...)) > 0
 }

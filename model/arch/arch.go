@@ -9,7 +9,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/flow"
 	"backendlint/model/startup"
 	"backendlint/model/triple"
 )
@@ -21,8 +21,8 @@ type Arch struct {
 	Triple *triple.Triple // nil without an LLVM
 
 	backend *model.Backend
-	layouts func() ([]code.Value, error)
-	asmInfo func() []code.Outcome
+	layouts func() ([]*flow.Step, error)
+	asmInfo func() *flow.Trace
 }
 
 // Of returns an Arch for each Target that the backend registers.
@@ -47,7 +47,7 @@ var find = model.PerBackend(func(b *model.Backend) ([]*Arch, error) {
 	var arches []*Arch
 	for _, target := range startup.RegistryOf(b).Targets {
 		a := &Arch{Name: target.Arch.Base(), Target: target, Triple: t, backend: b}
-		a.layouts, a.asmInfo = sync.OnceValues(a.evaluateLayouts), sync.OnceValue(a.evaluateAsmInfo)
+		a.layouts, a.asmInfo = sync.OnceValues(a.traceLayouts), sync.OnceValue(a.traceAsmInfo)
 		arches = append(arches, a)
 	}
 	return arches, nil
@@ -81,12 +81,12 @@ func (a *Arch) Misspells() (string, bool) {
 	return diag.Nearest(a.Name, slices.Values(candidates))
 }
 
-// Evaluator runs code for this architecture's bare triple.
-func (a *Arch) Evaluator() code.Evaluator {
+// Given answers what code asks of this architecture's bare triple. It is nil for a target that has none.
+func (a *Arch) Given() flow.Given {
 	if a.Name == "" {
-		return code.Evaluator{}
+		return nil
 	}
-	return a.Triple.Evaluator(a.Name)
+	return a.Triple.Given(a.Name)
 }
 
 // HasIntrinsics reports whether the LLVM defines intrinsics under the backend's name.

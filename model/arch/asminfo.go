@@ -4,86 +4,59 @@ import (
 	"slices"
 
 	"backendlint/cppscan"
-	"backendlint/internal/source"
-	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 // AsmInfoClass returns the MCAsmInfo subclass that a bare triple gets, or nil if that is not clear.
-func (a *Arch) AsmInfoClass() *cppscan.Class {
-	c := code.Of(a.backend)
-	classes := c.Leaves(append(c.Subclasses("MCAsmInfoELF"), c.Subclasses("MCAsmInfo")...))
+func (a *Arch) AsmInfoClass() *cxx.Object {
+	classes := cxx.Leaves(cxx.Of(a.backend).Subclasses("MCAsmInfoELF", "MCAsmInfo"))
+	if len(classes) > 1 {
+		classes = slices.DeleteFunc(classes, func(class *cxx.Object) bool { return class.DerivesFrom(otherFormats...) })
+	}
 	if len(classes) != 1 {
 		return nil
 	}
 	return classes[0]
 }
 
-func (a *Arch) evaluateAsmInfo() []code.Outcome {
-	class := a.AsmInfoClass()
-	if class == nil {
-		return nil
+func (a *Arch) traceAsmInfo() *flow.Trace {
+	if class := a.AsmInfoClass(); class != nil && len(class.Methods(class.Name)) == 1 {
+		return flow.Walk(cxx.Of(a.backend), class.Method(class.Name), flow.Options{Given: a.Given()})
 	}
-	c := code.Of(a.backend)
-	constructors := c.Constructors(class.Name)
-	if len(constructors) != 1 {
-		return nil
-	}
-	return a.Evaluator().Explore(func(path *code.Path) code.Value { return path.Run(c.Enter(constructors[0])) })
+	return nil
 }
 
-// AsmInfo returns the value that MCAsmInfo's constructor leaves in a field. Its place is invalid
+// AsmInfo returns the value that MCAsmInfo's constructor leaves in a field. Its Span is invalid
 // when it is LLVM's default.
-func (a *Arch) AsmInfo(field string) code.Value {
-	class := a.AsmInfoClass()
-	if class == nil || a.isSetElsewhere(class, field) {
-		return code.Value{}
+func (a *Arch) AsmInfo(name string) *flow.Value {
+	p, trace := cxx.Of(a.backend), a.asmInfo()
+	if trace == nil || trace.Incomplete != nil || len(p.CallsOf("MCAsmInfo::set"+name)) > 0 {
+		return &flow.Value{}
 	}
-	return code.Agreed(a.asmInfo(), func(outcome code.Outcome) code.Value {
-		if value, ok := outcome.Fields[field]; ok {
-			return value
-		}
-		return asmInfoDefault(a.backend, field)
-	})
-}
-
-// isSetElsewhere reports whether code other than the constructor could change a field.
-func (a *Arch) isSetElsewhere(class *cppscan.Class, field string) bool {
-	c := code.Of(a.backend)
-	return c.Mentions("set"+field) || slices.ContainsFunc(c.FunctionsUsing(field), func(f *cppscan.Function) bool {
-		return f.Owner() == class.Name && f.Name != class.Name
-	})
-}
-
-// asmInfoDefault reads a field's initializer in MCAsmInfo.h.
-func asmInfoDefault(b *model.Backend, field string) code.Value {
-	if b.LLVM == nil {
-		return code.Value{}
-	}
-	header, err := code.FindLLVMFile(b.LLVM, "include/llvm/MC/MCAsmInfo.h")
-	if err != nil {
-		return code.Value{}
-	}
-	for _, decl := range header.Named(field) {
-		for _, variable := range decl.Variables() {
-			value := code.Agreed(code.Evaluator{}.Explore(func(path *code.Path) code.Value {
-				return path.Eval(code.Among(b.LLVM, header).Outside(header).At(variable.Child(0)))
-			}), code.Returned)
-			value.At = source.Span{}
-			return value
+	field := a.AsmInfoClass().Member(name)
+	for use := range p.Uses(name) {
+		isAssigned := use.Parent != nil && use.Parent.Kind == cppscan.Assign && use.Parent.Child(0) == use
+		if class := p.ClassOf(use.Tree.Decl); isAssigned && a.AsmInfoClass().Inherits(class) && !trace.Entered(use.Tree.Decl.Function()) {
+			return &flow.Value{}
 		}
 	}
-	return code.Value{}
+	if values, ok := trace.Field(name); ok {
+		return values.One()
+	}
+	if field.Var() == nil {
+		return &flow.Value{}
+	}
+	value := *flow.Eval(p, field.Var().Child(0), flow.Options{}).One()
+	value.Node = nil
+	return &value
 }
 
-// ChecksExceptionModel reports whether this LLVM holds MCAsmInfo's exception model to Triple's.
-func ChecksExceptionModel(b *model.Backend) bool {
-	file, err := code.FindLLVMFile(b.LLVM, "lib/CodeGen/CodeGenTargetMachineImpl.cpp")
-	return err == nil && file.Mentions("getDefaultExceptionHandling")
+// otherFormats lists the base classes that are for another object format than ELF.
+var otherFormats = []string{
+	"MCAsmInfoDarwin", "MCAsmInfoCOFF", "MCAsmInfoMicrosoft", "MCAsmInfoGNUCOFF", "MCAsmInfoWasm", "MCAsmInfoXCOFF", "MCAsmInfoGOFF",
+	"MCSPIRVObjectTargetWriter", "MCDXContainerTargetWriter",
 }
 
 // UsesOnlyELF reports whether nothing in the backend is written for another object format.
-func (a *Arch) UsesOnlyELF() bool {
-	return !code.Of(a.backend).Mentions("MCAsmInfoDarwin", "MCAsmInfoCOFF", "MCAsmInfoMicrosoft", "MCAsmInfoGNUCOFF",
-		"MCAsmInfoWasm", "MCAsmInfoXCOFF", "MCAsmInfoGOFF", "MCSPIRVObjectTargetWriter", "MCDXContainerTargetWriter")
-}
+func (a *Arch) UsesOnlyELF() bool { return len(cxx.Of(a.backend).Subclasses(otherFormats...)) == 0 }

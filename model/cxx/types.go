@@ -17,8 +17,9 @@ type Type struct {
 	Object *Object
 	// Name is "unsigned", "uint64_t", "std::optional" or "SDValue".
 	Name     string
-	Args     []*Type // nil where one is unknown or no type
-	Const    bool    // of the named type
+	Args     []*Type            // nil where one is unknown or no type
+	Written  []cppscan.Spelling // the same arguments as they are written, for those that are constants
+	Const    bool               // of the named type
 	Pointers int
 	Ref      bool
 }
@@ -172,14 +173,14 @@ func (r resolver) named(name cppscan.TypeName, at place) *Type {
 		if len(name.Path) > 2 {
 			return nil
 		}
-		return (&Type{Name: "std::" + last.Name, Args: args}).bounded()
+		return (&Type{Name: "std::" + last.Name, Args: args, Written: last.Args}).bounded()
 	}
 	found := r.lookupPath(name, at, onlyTypes)
 	switch o := found.first(); {
 	case o == nil && len(name.Path) > 1 && r.isDependent(name, at):
 		return nil
 	case o == nil:
-		return (&Type{Name: last.Name, Args: args}).bounded()
+		return (&Type{Name: last.Name, Args: args, Written: last.Args}).bounded()
 	case o.Kind == Alias && strings.HasSuffix(o.Name, instrIterator) && o.Scope.Is("MachineBasicBlock"):
 		return &Type{Name: instrIterator, Args: []*Type{r.typeNamed("MachineInstr", place{decl: inLLVM})}}
 	case o.Kind == Alias:
@@ -187,7 +188,7 @@ func (r resolver) named(name cppscan.TypeName, at place) *Type {
 	case found.owner != nil && found.owner.Object == o && args == nil:
 		return &Type{Object: o, Name: o.Name, Args: found.owner.Args}
 	default:
-		return (&Type{Object: o, Name: o.Name, Args: args}).bounded()
+		return (&Type{Object: o, Name: o.Name, Args: args, Written: last.Args}).bounded()
 	}
 }
 

@@ -70,6 +70,9 @@ func (v *Value) equals(other *Value) (equal, known bool) {
 	if v.Same(other) {
 		return true, true
 	}
+	if v.Same(Nullopt[0]) && other.isConstant() {
+		return other.Kind == Int && other.Int == 0, true
+	}
 	if v.Kind == String && other.Kind == String {
 		return false, true
 	}

@@ -27,15 +27,17 @@ const (
 	maxPaths     = 256
 )
 
+// Given may answer a call, or the read of a field or a global, in place of the walker. The step has
+// its Receiver and its Args.
+type Given = func(*Step) (Values, bool)
+
 // Options say what is known beforehand, and how far to go.
 type Options struct {
 	// Args are the values of the parameters. One that is absent or nil is Opaque.
 	Args []Values
 	// This is the class of the object that the method runs on, if it is a subclass of the method's own.
-	This *cxx.Object
-	// Given may answer a call, or the read of a field or a global, in place of the walker.
-	// The step has its Receiver and its Args.
-	Given func(*Step) (Values, bool)
+	This  *cxx.Object
+	Given Given
 	// Enter says which own functions to enter; nil enters all. On a large backend, use Toward.
 	Enter func(*cppscan.Function) bool
 	// Stop ends a path at a call, before it is entered.

@@ -68,6 +68,10 @@ func (w *walker) libraryMethod(step *Step) (Values, bool) {
 	case slices.Contains([]string{"getSimpleVT", "id", "asMCReg", "str", "c_str", "data", "value"}, name) && len(step.Args) == 0 &&
 		!slices.ContainsFunc(receiver, func(v *Value) bool { return !v.isConstant() }):
 		return receiver, true
+	case receiver.One().Same(Nullopt[0]) && (name == "has_value" || name == "hasValue"):
+		return Bool(false), true
+	case receiver.One().Same(Nullopt[0]) && (name == "value_or" || name == "getValueOr"):
+		return step.Arg(0), true
 	case receiver.All(String) && name == "append" && len(step.Args) == 1:
 		joined := w.operate(step.Node, "+", receiver, step.Args[0])
 		w.assign(object, joined)

@@ -71,6 +71,9 @@ func Text(text string) Values { return Values{{Kind: String, Text: text}} }
 // Named returns the Values of a constant such as ISD::ADD.
 func Named(scope, name string) Values { return Values{{Kind: Symbol, Scope: scope, Text: name}} }
 
+// Nullopt is an empty optional.
+var Nullopt = Named("std", "nullopt")
+
 // ListOf returns the Values of a list, over which a range loop is unrolled.
 func ListOf(elements ...Values) Values { return Values{{Kind: List, Elements: elements}} }
 

@@ -12,7 +12,8 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 const initializerPrefix = "LLVMInitialize"
@@ -58,7 +59,7 @@ type Initializer struct {
 	// Function is its definition or, if there is none, the function that was meant to be it. It may be nil.
 	Function *cppscan.Function
 
-	code *code.Code
+	program *cxx.Program
 }
 
 // Initializers returns those that LLVM will call for this backend.
@@ -68,15 +69,15 @@ func Initializers(b *model.Backend) []*Initializer {
 }
 
 var findInitializers = model.PerBackend(func(b *model.Backend) ([]*Initializer, error) {
-	c := code.Of(b)
+	c := cxx.Of(b)
 	var list []*Initializer
 	for _, p := range parts {
 		because, called := callsFor(b, p.part, p.folder)
 		if !called {
 			continue
 		}
-		initializer := &Initializer{Part: p.part, Name: initializerPrefix + b.Name + string(p.part), Because: because, Folder: b.Path(p.folder), code: c}
-		if initializer.Function = bestDefinition(c.Definitions(initializer.Name)); initializer.Function == nil {
+		initializer := &Initializer{Part: p.part, Name: initializerPrefix + b.Name + string(p.part), Because: because, Folder: b.Path(p.folder), program: c}
+		if initializer.Function = bestDefinition(c, c.Definitions(initializer.Name)); initializer.Function == nil {
 			initializer.Function = misnamed(c, initializer.Name, p.registers, p.misnomers)
 		}
 		list = append(list, initializer)
@@ -109,36 +110,35 @@ func callsFor(b *model.Backend, part Part, folder string) (because string, calle
 	return lists, true
 }
 
-// bestDefinition prefers one in a source file to one in a header or a stray copy.
-func bestDefinition(definitions []*cppscan.Function) *cppscan.Function {
+// bestDefinition prefers one that is compiled, and then one in a source file.
+func bestDefinition(p *cxx.Program, definitions []*cppscan.Function) *cppscan.Function {
+	for _, f := range definitions {
+		if p.Compiled(f.File) == p.Compiled(definitions[0].File) && model.IsCppSource(f.Span.File.Path) {
+			return f
+		}
+	}
 	if len(definitions) == 0 {
 		return nil
 	}
-	return slices.MinFunc(definitions, func(a, b *cppscan.Function) int { return strayness(a) - strayness(b) })
-}
-
-func strayness(f *cppscan.Function) int {
-	path := f.Span.File.Path
-	if !model.IsCppSource(path) {
-		return 2 * len(path)
-	}
-	return len(path)
+	return definitions[0]
 }
 
 // misnamed returns a function that looks like an initializer and that LLVM will never call,
 // if its name or what it registers shows that it was meant to be this one.
-func misnamed(c *code.Code, name string, registers Registration, misnomers []string) *cppscan.Function {
-	var strays []*cppscan.Function
+func misnamed(c *cxx.Program, name string, registers Registration, misnomers []string) *cppscan.Function {
+	var candidates []*cppscan.Function
 	for _, file := range c.Files {
 		for _, decl := range file.Decls {
 			if decl.BodySpan.Valid() && decl.Owner() == "" && looksLikeInitializer(decl) && !isInitializerName(c.Backend, decl.Name) && decl.Function() != nil {
-				strays = append(strays, decl.Function())
+				candidates = append(candidates, decl.Function())
 			}
 		}
 	}
 	clues := []func(*cppscan.Function) bool{
 		func(f *cppscan.Function) bool { return strings.EqualFold(f.Name, name) },
-		func(f *cppscan.Function) bool { return code.Says(f.Decl, registers.spellings()...) },
+		func(f *cppscan.Function) bool {
+			return slices.ContainsFunc(flow.Walk(c, f, flow.Options{}).Steps, func(s *flow.Step) bool { return registrationOf(s) == registers })
+		},
 		func(f *cppscan.Function) bool {
 			return slices.Contains(misnomers, strings.TrimPrefix(f.Name, initializerPrefix+c.Backend.Name))
 		},
@@ -148,8 +148,8 @@ func misnamed(c *code.Code, name string, registers Registration, misnomers []str
 		},
 	}
 	for _, clue := range clues {
-		if i := slices.IndexFunc(strays, clue); i >= 0 {
-			return strays[i]
+		if i := slices.IndexFunc(candidates, clue); i >= 0 {
+			return candidates[i]
 		}
 	}
 	return nil
@@ -176,13 +176,13 @@ func (i *Initializer) IsDefined() bool { return i.Function != nil && i.Function.
 
 // MayBeHidden returns an unknown if a definition could be where we cannot see it.
 func (i *Initializer) MayBeHidden() error {
-	if err := i.code.MayHideIn(i.Name, i.Home().File); err != nil {
+	if err := i.program.MayHide(i.Name, i.Home().File); err != nil {
 		return err
 	}
-	for _, file := range i.code.Files {
+	for _, file := range i.program.Files {
 		for _, macro := range file.Macros {
-			if macro.Pastes() && strings.Contains(macro.Span.Text(), initializerPrefix) {
-				return i.code.Unclear(macro.NameSpan, "the macro "+macro.Name+" may define "+i.Name)
+			if macro.Pastes() && slices.ContainsFunc(macro.Words(), func(word string) bool { return strings.HasPrefix(i.Name, word) }) {
+				return i.program.Unclear(macro.NameSpan, "the macro "+macro.Name+" may define "+i.Name)
 			}
 		}
 	}
@@ -191,8 +191,8 @@ func (i *Initializer) MayBeHidden() error {
 
 // declarations returns the definition and each declaration that may come before it.
 func (i *Initializer) declarations() []*cppscan.Decl {
-	return slices.DeleteFunc(slices.Clone(i.code.Named(i.Function.Name)), func(decl *cppscan.Decl) bool {
-		return decl.File != i.Function.File && model.IsCppSource(decl.Span.File.Path)
+	return slices.DeleteFunc(slices.Clone(i.program.Named(i.Function.Name)), func(decl *cppscan.Decl) bool {
+		return !i.program.Includes(i.Function.File, decl.File)
 	})
 }
 
@@ -202,7 +202,9 @@ func (i *Initializer) HasCLinkage() bool {
 		return true
 	}
 	// A macro such as LLVM_C_EXTERN_C_BEGIN, or one of the backend's own, may give the linkage.
-	if i.Function.File.Mentions("LLVM_C_EXTERN_C_BEGIN") || len(i.ownMacros()) > 0 {
+	if len(i.ownMacros()) > 0 || slices.ContainsFunc(i.Function.File.Decls, func(decl *cppscan.Decl) bool {
+		return cppscan.TokenAfter(decl.Span.Before()).Text() == "LLVM_C_EXTERN_C_BEGIN"
+	}) {
 		return true
 	}
 	return i.isDeclaredByLLVM()
@@ -210,7 +212,7 @@ func (i *Initializer) HasCLinkage() bool {
 
 // isDeclaredByLLVM reports whether the definition's file includes LLVM's own declaration of it.
 func (i *Initializer) isDeclaredByLLVM() bool {
-	return i.code.Backend.InTree && i.Function.Namespace == "" && slices.ContainsFunc(i.Function.File.Includes, func(include cppscan.Include) bool {
+	return i.program.Backend.InTree && i.Function.Namespace == "" && slices.ContainsFunc(i.Function.File.Includes, func(include cppscan.Include) bool {
 		return include.Path == "llvm/Support/TargetSelect.h" || include.Path == "llvm-c/Target.h"
 	})
 }
@@ -224,7 +226,7 @@ func (i *Initializer) ownMacros() []*cppscan.Macro {
 		before.Start = f.File.Decls[at-1].NameSpan.Start
 	}
 	for word := range f.File.Words(before) {
-		if macro := i.code.Macro(word.Text(), f.File, word.Start); macro != nil && strings.Contains(macro.Span.Text(), "extern") {
+		if macro := i.program.Macro(word.Text(), word); macro != nil && slices.Contains(macro.Words(), "extern") {
 			macros = append(macros, macro)
 		}
 	}
@@ -246,8 +248,14 @@ func (i *Initializer) HasVisibility() bool {
 // Rename returns the edits that give the function meant as the initializer its right name.
 func (i *Initializer) Rename() []diag.Edit {
 	var edits []diag.Edit
-	for _, use := range i.code.Uses(i.Function.Name) {
-		edits = append(edits, diag.Edit{Span: use, Text: i.Name})
+	for _, decl := range i.program.Named(i.Function.Name) {
+		edits = append(edits, diag.Edit{Span: decl.NameSpan, Text: i.Name})
+	}
+	for use := range i.program.Uses(i.Function.Name) {
+		if use.Is(cppscan.Expanded) {
+			return nil
+		}
+		edits = append(edits, diag.Edit{Span: use.Span.File.Span(use.Span.End-len(i.Function.Name), use.Span.End), Text: i.Name})
 	}
 	return edits
 }
@@ -283,10 +291,10 @@ func (i *Initializer) MakeVisible(macro string) []diag.Edit {
 
 // Home returns the start of the file in which the initializer belongs, or else the backend's anchor.
 func (i *Initializer) Home() source.Span {
-	b := i.code.Backend
+	b := i.program.Backend
 	suffix := map[Part]string{Target: "TargetMachine", TargetMC: "MCTargetDesc", TargetMCA: "CustomBehaviour"}[i.Part]
 	var home source.Span
-	for _, file := range i.code.Files {
+	for _, file := range i.program.Files {
 		path := file.Source.Path
 		if !model.IsCppSource(path) || filepath.Dir(path) != i.Folder {
 			continue

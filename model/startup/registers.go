@@ -1,106 +1,78 @@
 package startup
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
-// The two steps by which a TargetLowering learns which types are legal.
+// The two calls by which a TargetLowering learns which types are legal.
 const (
 	AddRegisterClass  = "addRegisterClass"
 	ComputeProperties = "computeRegisterProperties"
 )
 
-// Lowerings returns the backend's most derived subclasses of TargetLowering.
-func Lowerings(b *model.Backend) []*cppscan.Class {
-	return code.Of(b).Leaves(code.Of(b).Subclasses("TargetLowering"))
-}
-
-// RegisterSetup is how a TargetLowering's constructor sets its register classes up.
+// RegisterSetup is how the constructor of a TargetLowering sets its register classes up.
 type RegisterSetup struct {
+	Lowering    *cxx.Object
 	Constructor *cppscan.Function
-	Adds        bool
-	Computes    bool
-	// AddsInTime says that some class is added before the last computeRegisterProperties.
-	AddsInTime bool
-	// Late holds the calls of addRegisterClass that come after the last computeRegisterProperties.
-	Late []code.Expr
-	// LastAdd is set when there is no computeRegisterProperties.
-	LastAdd code.Expr
+	// Calls holds those of AddRegisterClass and ComputeProperties, in order.
+	Calls []*flow.Step
+	// Incomplete is an unknown when calls may be missing.
+	Incomplete error
 }
 
-// RegisterSetupOf follows the constructor. A class that has none yet gives the zero value.
-func RegisterSetupOf(b *model.Backend, lowering *cppscan.Class) (RegisterSetup, error) {
-	c := code.Of(b)
-	constructors := c.Constructors(lowering.Name)
-	if len(constructors) == 0 {
-		return RegisterSetup{}, nil
-	}
-	setup := RegisterSetup{Constructor: constructors[0]}
-	if isPlainlyInOrder(setup.Constructor) {
-		setup.Adds, setup.Computes = true, true
-		return setup, nil
-	}
-	trace := c.Trace(setup.Constructor, nil)
-	for call := range trace.Calls(AddRegisterClass, ComputeProperties) {
-		if call.Ident() == ComputeProperties {
-			setup.AddsInTime, setup.Computes, setup.Late = setup.Adds, true, nil
+// RegisterSetups follows the constructor of each most derived TargetLowering that has one.
+func RegisterSetups(b *model.Backend) []RegisterSetup {
+	setups, _ := registerSetups(b)
+	return setups
+}
+
+var registerSetups = model.PerBackend(func(b *model.Backend) ([]RegisterSetup, error) {
+	p := cxx.Of(b)
+	var setups []RegisterSetup
+	for _, lowering := range cxx.Leaves(p.Subclasses("TargetLowering")) {
+		constructor := lowering.Method(lowering.Name)
+		if constructor == nil {
 			continue
 		}
-		setup.Adds, setup.LastAdd = true, call
-		if setup.Computes {
-			setup.Late = append(setup.Late, call)
-		}
-	}
-	if setup.Adds && setup.Computes && setup.Late == nil {
-		return setup, nil
-	}
-	if trace.Incomplete != nil {
-		return setup, trace.Incomplete
-	}
-	for _, step := range []string{AddRegisterClass, ComputeProperties} {
-		for _, user := range c.FunctionsUsing(step) {
-			isSiblings := !slices.Contains(c.Lineage(lowering.Name), user.Owner()) && slices.Contains(c.Lineage(user.Owner()), "TargetLowering")
-			if !isSiblings && !slices.ContainsFunc(trace.Steps, func(s code.Expr) bool { return s.Frame.Function == user }) {
-				return setup, c.Unclear(user.NameSpan, step+" is also called outside the constructor")
+		trace := flow.Walk(p, constructor, flow.Options{Enter: flow.GraphOf(b).Toward(AddRegisterClass, ComputeProperties)})
+		setup := RegisterSetup{lowering, constructor, slices.Collect(trace.Calls(AddRegisterClass, ComputeProperties)), cmp.Or(trace.Incomplete, p.Damaged())}
+		for _, call := range p.CallsOf(AddRegisterClass, ComputeProperties) {
+			class := p.ClassOf(call.Tree.Decl)
+			isSiblings := class.DerivesFrom("TargetLowering") && !lowering.Inherits(class)
+			if decl := call.Tree.Decl; !isSiblings && !trace.Entered(decl.Function()) && flow.GraphOf(b).IsLive(decl) {
+				setup.Incomplete = p.Unclear(call.Span, call.Ident()+" is also called outside the constructor")
 			}
 		}
+		setups = append(setups, setup)
 	}
-	return setup, c.Damaged()
-}
-
-// isPlainlyInOrder spares the parse of a constructor that may be thousands of lines long.
-func isPlainlyInOrder(constructor *cppscan.Function) bool {
-	last := func(word string) (offset int) {
-		for use := range constructor.File.Uses(word) {
-			if constructor.BodySpan.Contains(use) {
-				offset = use.Start
-			}
-		}
-		return offset
-	}
-	lastAdd := last(AddRegisterClass)
-	return lastAdd > 0 && lastAdd < last(ComputeProperties)
-}
+	return setups, nil
+})
 
 // RegisterWidths returns the widths of the integer types that are given a register class.
-// It is not complete when some type is not written out at the call.
+// It is not complete when some type could not be worked out.
 func RegisterWidths(b *model.Backend) (widths []int, complete bool) {
 	complete = true
-	for file, use := range code.Of(b).Uses(AddRegisterClass) {
-		args := file.MacroArgs(use)
-		if len(args) != 2 || cppscan.Spell(args[0].Text()).Scope() != "MVT" {
-			complete = false
-			continue
-		}
-		digits, isInteger := strings.CutPrefix(cppscan.Spell(args[0].Text()).Base(), "i")
-		if width, err := strconv.Atoi(digits); isInteger && err == nil && width > 1 && !slices.Contains(widths, width) {
-			widths = append(widths, width)
+	for _, setup := range RegisterSetups(b) {
+		complete = complete && setup.Incomplete == nil
+		for _, call := range setup.Calls {
+			if !call.Calls(AddRegisterClass) {
+				continue
+			}
+			for _, t := range call.Arg(0) {
+				complete = complete && t.Kind == flow.Symbol
+				digits, isInteger := strings.CutPrefix(t.Text, "i")
+				if width, err := strconv.Atoi(digits); isInteger && err == nil && width > 1 && !slices.Contains(widths, width) {
+					widths = append(widths, width)
+				}
+			}
 		}
 	}
 	slices.Sort(widths)

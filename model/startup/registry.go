@@ -1,13 +1,15 @@
 package startup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 // Registration is what follows "Register" in the name of a TargetRegistry function.
@@ -42,9 +44,9 @@ type Entry struct {
 	What Registration
 	// Object names the Target: the function that returns it, or the variable. It is "" when unknown.
 	Object string
-	// With is the class or the factory that is registered.
-	With string
-	Span source.Span
+	// Class is the one that an RAII form registers; nil for a factory.
+	Class *cxx.Object
+	Span  source.Span
 }
 
 // TargetObject is one llvm::Target that the backend registers.
@@ -60,7 +62,7 @@ type Registry struct {
 	Targets []TargetObject
 	Entries []Entry
 
-	code       *code.Code
+	program    *cxx.Program
 	reached    map[*cppscan.Decl]bool
 	incomplete error
 }
@@ -72,90 +74,87 @@ func RegistryOf(b *model.Backend) *Registry {
 }
 
 var traceRegistry = model.PerBackend(func(b *model.Backend) (*Registry, error) {
-	c := code.Of(b)
-	r := &Registry{code: c, reached: map[*cppscan.Decl]bool{}}
-	// Most of what the Target initializer calls is initialize...Pass, which registers none of this.
-	enter := func(f *cppscan.Function) bool { return !strings.HasSuffix(f.Name, "Pass") }
+	r := &Registry{program: cxx.Of(b), reached: map[*cppscan.Decl]bool{}}
 	for _, initializer := range Initializers(b) {
 		if initializer.Function == nil {
 			continue
 		}
-		trace := c.Trace(initializer.Function, enter)
-		if r.incomplete == nil {
-			r.incomplete = trace.Incomplete
-		}
+		trace := flow.Walk(r.program, initializer.Function, flow.Options{})
+		r.incomplete = cmp.Or(r.incomplete, trace.Incomplete)
 		for _, step := range trace.Steps {
-			r.record(step)
+			r.reached[step.Node.Tree.Decl] = true
+			if what := registrationOf(step); what != "" {
+				r.record(what, step)
+			}
 		}
 	}
 	return r, nil
 })
 
-func (r *Registry) record(step code.Expr) {
-	written := step.Type
-	if step.Kind == cppscan.Call {
-		written = step.Child(0).Text
+// registrationOf returns what a call of TargetRegistry or one of its RAII forms registers, or "".
+func registrationOf(step *flow.Step) Registration {
+	name := step.Node.Ident()
+	if t := step.Frame.Program.Constructs(step.Node); t != nil && !t.Object.IsOwn() {
+		name = t.Name
+	} else if !step.Calls(name) {
+		return ""
 	}
-	what, ok := strings.CutPrefix(written.Base(), "Register")
-	if !ok || len(r.code.Definitions(written.Base())) > 0 {
-		return
+	what, ok := strings.CutPrefix(name, "Register")
+	if !ok {
+		return ""
 	}
-	r.reached[step.Frame.Function.Decl] = true
-	entry := Entry{What: Registration(strings.TrimSuffix(what, "Fn")), With: step.Arg(1).Ident(), Span: firstLine(step.Span)}
-	var template cppscan.Spelling
-	if args := written.Args(); len(args) > 0 {
-		template, entry.With = args[0], args[0].Base()
-	}
-	for _, value := range step.Arg(0).Values() {
-		entry.Object = objectName(value, 0)
-		r.Entries = append(r.Entries, entry)
-		if entry.What != TargetItself {
+	return Registration(strings.TrimSuffix(what, "Fn"))
+}
+
+func (r *Registry) record(what Registration, step *flow.Step) {
+	form := r.program.Constructs(step.Node)
+	entry := Entry{What: what, Class: form.Arg(0).Class(), Span: firstLine(step.Node.Span)}
+	for _, value := range step.Arg(0) {
+		entry.Object = objectName(value)
+		if r.Entries = append(r.Entries, entry); what != TargetItself {
 			continue
 		}
 		target := TargetObject{Entry: entry}
-		if template.Base() != "UnknownArch" && template.Scope() != "" {
-			target.Arch = template
+		if form != nil && len(form.Written) > 0 && form.Written[0].Base() != "UnknownArch" && form.Written[0].Scope() != "" {
+			target.Arch = form.Written[0]
 		}
 		if matched := archesMatched(step); len(matched) == 1 {
 			target.Arch = matched[0]
 		}
-		if names := step.Arg(1).Values(); len(names) == 1 && names[0].Kind == cppscan.String {
-			target.Name, target.NameSpan = string(names[0].Text), names[0].Span
+		if name := step.Arg(1).One(); name.Kind == flow.String {
+			target.Name, target.NameSpan = name.Text, name.Span()
 		}
 		r.Targets = append(r.Targets, target)
 	}
 }
 
 // archesMatched reads the lambda that the function form of RegisterTarget takes.
-func archesMatched(registration code.Expr) []cppscan.Spelling {
+func archesMatched(registration *flow.Step) []cppscan.Spelling {
 	var arches []cppscan.Spelling
-	for comparison := range registration.OfKind(cppscan.Binary) {
-		for _, side := range comparison.Children {
-			if comparison.Text == "==" && side.Kind == cppscan.Name && side.Text.Scope() == "Triple" {
-				arches = append(arches, side.Text)
+	for _, arg := range registration.Args {
+		if arg.One().Kind != flow.Lambda {
+			continue
+		}
+		for name := range arg[0].Node.OfKind(cppscan.Name) {
+			if name.Parent.Text == "==" && name.Text.Scope() == "Triple" {
+				arches = append(arches, name.Text)
 			}
 		}
 	}
 	return arches
 }
 
-// objectName follows getters to the variable that holds a Target, so that both ways to name it agree.
-func objectName(value code.Expr, depth int) string {
-	const maxGetters = 4
-	switch {
-	case value.Kind == cppscan.Call && len(value.Args()) == 0 && value.Child(0).Kind == cppscan.Name:
-		frames := value.Callees(nil)
-		if len(frames) != 1 || depth == maxGetters {
-			return value.Ident()
-		}
-		if returned := frames[0].Returns(); len(returned) == 1 && !returned[0].IsLocal() {
-			return objectName(returned[0], depth+1)
-		}
-		return value.Ident()
-	case value.Kind == cppscan.Name && !value.IsLocal():
-		return value.Ident()
+// objectName names the variable that holds a Target by itself, or by the getter in which it is static.
+func objectName(target *flow.Value) string {
+	switch o := target.Object; {
+	case o != nil && o.Kind == cxx.Local && o.Node.Is(cppscan.Persistent):
+		return o.Node.Tree.Decl.Name
+	case o != nil && o.Kind == cxx.Local:
+		return ""
+	case target.Text == "" && target.From != nil && len(target.From.Args) == 0 && target.From.Receiver == nil:
+		return target.From.Node.Ident() // a getter that is not defined
 	}
-	return ""
+	return target.Text
 }
 
 func firstLine(span source.Span) source.Span {
@@ -187,27 +186,22 @@ func (r *Registry) MayHide(what Registration) error {
 		return r.incomplete
 	}
 	for _, spelling := range what.spellings() {
-		if err := r.code.MayHideIn(spelling); err != nil && !r.Has(what) {
+		if err := r.program.MayHide(spelling); err != nil && !r.Has(what) {
 			return err
 		}
-		for file, use := range r.code.Uses(spelling) {
-			decl := file.DeclAt(use)
-			if decl == nil && len(r.Entries) > 0 && file.MacroAt(use) != nil && r.Has(what) {
-				continue
-			}
-			if decl == nil || !r.reached[decl] && (!decl.BodySpan.Valid() || decl.Owner() != "" || r.isUsed(decl)) {
-				return r.code.Unclear(use, spelling+" is not reached from an initializer, and may run some other way")
+		for _, file := range r.program.Files {
+			for use := range file.Uses(spelling) {
+				if decl := file.DeclAt(use); decl != nil && decl.Kind != cppscan.AliasDecl && !r.reached[decl] && r.mayRun(decl) {
+					return r.program.Unclear(use, spelling+" is not reached from an initializer, and may run some other way")
+				}
 			}
 		}
 	}
 	return nil
 }
 
-// isUsed reports whether anything but its declarations names a function, or something outside may call it.
-func (r *Registry) isUsed(function *cppscan.Decl) bool {
-	uses := 0
-	for range r.code.Uses(function.Name) {
-		uses++
-	}
-	return uses > len(r.code.Named(function.Name)) || slices.Contains(function.Attributes(), "__attribute__")
+// mayRun reports whether a declaration is run at start-up, or is a function that something names.
+func (r *Registry) mayRun(decl *cppscan.Decl) bool {
+	return !decl.BodySpan.Valid() || decl.Owner() != "" || len(flow.GraphOf(r.program.Backend).Referrers(decl)) > 0 ||
+		slices.Contains(decl.Attributes(), "__attribute__")
 }

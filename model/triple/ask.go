@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
-	"backendlint/internal/source"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 const defaultFormat = "getDefaultFormat"
@@ -15,116 +15,102 @@ var bareTriple = map[string]string{
 	"getSubArch": "NoSubArch", "getVendor": "UnknownVendor", "getOS": "UnknownOS", "getEnvironment": "UnknownEnvironment",
 }
 
-// Evaluator runs code, the backend's or Triple's own, for the triple that -mtriple=<arch> makes.
-// t may be nil: then only the architecture itself is known.
-func (t *Triple) Evaluator(arch string) code.Evaluator {
-	return code.Evaluator{Given: func(e code.Expr, path *code.Path) (code.Value, bool) {
-		inTriple := t != nil && e.Frame.Code() == t.code
-		if strings.HasSuffix(e.Ident(), "ObjectFormat") && e.Frame.IsWithin(defaultFormat) {
-			return code.Value{}, true // the answer under way
-		}
-		if e.Kind == cppscan.Name {
-			switch {
-			case e.ParamType().Base() == "ArchType" && e.Frame.Call.Node == nil:
-				return symbol(arch), true
-			case inTriple && !e.IsLocal() && t.code.Member("Triple", string(e.Text)) != nil:
-				return t.part("get"+string(e.Text), arch)
-			case inTriple && !e.IsLocal() && e.Text.Scope() == "" && t.isEnumerator(string(e.Text)):
-				return code.Value{Kind: code.Symbol, Text: string(e.Text), At: e.Span}, true
+// Given answers what any code asks of a Triple, for the one that -mtriple=<arch> makes.
+// t may be nil: then only the parts of the triple are known.
+func (t *Triple) Given(arch string) flow.Given {
+	return func(s *flow.Step) (flow.Values, bool) {
+		p, name := s.Frame.Program, s.Node.Ident()
+		switch {
+		case strings.HasSuffix(name, "ObjectFormat") && s.Frame.Within(defaultFormat):
+			return flow.Values{{}}, true // the answer under way
+		case s.Node.Kind != cppscan.Call:
+			if field := p.ObjectOf(s.Node); field != nil && field.Scope.Is("Triple") {
+				return t.part("get"+name, arch)
 			}
-			return code.Value{}, false
+		case t != nil && s.Node.Child(0).Text.Scope() == "DataLayout":
+			return t.results(t.dataLayout(), arch, s), true
+		case p.ReceiverOfCall(s.Node).Is("Triple"):
+			if values, ok := t.part(name, arch); ok || t == nil || p == t.program {
+				return values, ok
+			}
+			return t.results(t.program, arch, s), true
 		}
-		callee := e.Child(0)
-		if t != nil && callee.Kind == cppscan.Name && callee.Text.Scope() == "DataLayout" {
-			return t.dataLayoutHelper(e, path), true
-		}
-		if (callee.Kind != cppscan.Member || !isTriple(callee.Child(0))) && (callee.Kind != cppscan.Name || !inTriple) {
-			return code.Value{}, false
-		}
-		return t.method(e, path, arch)
-	}}
+		return nil, false
+	}
 }
 
 // part answers the getter of one part of the triple.
-func (t *Triple) part(getter, arch string) (code.Value, bool) {
+func (t *Triple) part(getter, arch string) (flow.Values, bool) {
 	switch {
 	case getter == "getArch":
-		return symbol(arch), true
+		return flow.Named("Triple", arch), true
 	case getter == "getObjectFormat" && t != nil:
-		if format := code.Agreed(t.Ask(arch, defaultFormat), code.Returned); format.Kind == code.Symbol {
-			return format, true
+		if format := t.Answer(arch, defaultFormat); format.Kind == flow.Symbol {
+			return flow.Values{format}, true
 		}
-		return symbol("ELF"), true
+		return flow.Named("Triple", "ELF"), true
 	}
 	part, ok := bareTriple[getter]
-	return symbol(part), ok
+	return flow.Named("Triple", part), ok
 }
 
-func (t *Triple) method(call code.Expr, path *code.Path, arch string) (code.Value, bool) {
-	name := call.Ident()
-	if value, ok := t.part(name, arch); ok {
-		return value, true
-	}
-	if t == nil || call.Child(0).Kind == cppscan.Name {
-		return code.Value{}, t == nil
-	}
-	for _, method := range t.code.Methods("Triple", name) {
-		if len(method.Params) == len(call.Args()) || name == "computeDataLayout" {
-			return path.Run(t.code.Called(method, call)), true
+// results runs, in one of LLVM's programs, the function that a backend calls.
+func (t *Triple) results(p *cxx.Program, arch string, call *flow.Step) flow.Values {
+	var results flow.Values
+	for _, function := range p.Definitions(call.Node.Ident()) {
+		if !p.Declaration(function).Takes(len(call.Args)) || p.ClassOf(function.Decl) == nil {
+			continue
 		}
-	}
-	return code.Value{}, true
-}
-
-// dataLayoutHelper runs a function such as DataLayout::getManglingComponent.
-func (t *Triple) dataLayoutHelper(call code.Expr, path *code.Path) code.Value {
-	llvm := t.code.Backend.LLVM
-	if file, err := code.FindLLVMFile(llvm, "lib/IR/DataLayout.cpp"); err == nil {
-		helpers := code.Among(llvm, file)
-		for _, helper := range helpers.Methods("DataLayout", call.Ident()) {
-			return path.Run(helpers.Called(helper, call))
+		args := make([]flow.Values, len(call.Args))
+		for i, arg := range call.Args {
+			if arg.All(flow.Int) || arg.All(flow.String) {
+				args[i] = arg
+			}
 		}
+		traces, _ := flow.Paths(p, function, flow.Options{Args: args, Given: t.Given(arch)})
+		for _, trace := range traces {
+			for _, result := range trace.Result {
+				if result.Kind == flow.Opaque {
+					return flow.Values{{}}
+				}
+				if !results.Has(result) {
+					results = append(results, &flow.Value{Kind: result.Kind, Int: result.Int, Text: result.Text, Scope: result.Scope, Node: result.Node})
+				}
+			}
+		}
+		break
 	}
-	return code.Value{}
+	return results
 }
 
-func symbol(name string) code.Value { return code.Value{Kind: code.Symbol, Text: name} }
-
-// isEnumerator tells Triple's constants from its fields, which are few.
-func (t *Triple) isEnumerator(name string) bool {
-	return t.code.Member("Triple", name) == nil && name != "true" && name != "false" && name != "this"
-}
-
-func isTriple(e code.Expr) bool {
-	if e.Kind == cppscan.Call {
-		return e.Ident() == "getTargetTriple"
-	}
-	return e.ParamType().Base() == "Triple" || e.Text == "TargetTriple"
-}
-
-// Ask runs one of Triple's functions for an architecture. It gives no outcome when it cannot.
-func (t *Triple) Ask(arch, function string) []code.Outcome {
-	return t.answers.Value([2]string{arch, function}, func() []code.Outcome {
-		definitions := t.code.Definitions(function)
+// Run walks one of Triple's functions for an architecture. It returns nil if there is none of that name.
+func (t *Triple) Run(arch, name string) *flow.Trace {
+	return t.traces.Value([2]string{arch, name}, func() *flow.Trace {
+		definitions := t.program.Definitions(name)
 		if len(definitions) == 0 {
 			return nil
 		}
-		// Where there are two, the one in Triple.h only forwards to the other.
-		return t.Evaluator(arch).Explore(func(path *code.Path) code.Value {
-			return path.Run(t.code.Enter(definitions[len(definitions)-1]))
-		})
+		function := definitions[len(definitions)-1] // where there are two, the one in Triple.h only forwards to the other
+		args := make([]flow.Values, len(function.Params))
+		for i, param := range function.Params {
+			if t.program.TypeOf(param.Var).Is("ArchType") {
+				args[i] = flow.Named("Triple", arch)
+			}
+		}
+		return flow.Walk(t.program, function, flow.Options{Args: args, Given: t.Given(arch)})
 	})
 }
 
-// Holds evaluates a C++ condition on a triple named TT, as TableGen files write them.
-func (t *Triple) Holds(arch, condition string) code.Value {
-	file := cppscan.Scan(source.NewFile("", "bool holds(const Triple &TT) { return "+condition+"; }"))
-	functions := file.Functions("holds")
-	if len(functions) != 1 {
-		return code.Value{}
+// Answer returns the one thing that a function returns for an architecture, or an Opaque value.
+func (t *Triple) Answer(arch, function string) *flow.Value {
+	if trace := t.Run(arch, function); trace != nil && trace.Incomplete == nil {
+		return trace.Result.One()
 	}
-	outside := code.Among(t.code.Backend.LLVM, file)
-	return code.Agreed(t.Evaluator(arch).Explore(func(path *code.Path) code.Value {
-		return path.Run(outside.Enter(functions[0]))
-	}), code.Returned)
+	return &flow.Value{}
+}
+
+// Holds evaluates a C++ condition on a triple named TT, as TableGen files write them.
+func (t *Triple) Holds(arch, condition string) (holds, known bool) {
+	n, known := flow.EvalText(t.program, "const Triple &TT", condition, flow.Options{Given: t.Given(arch)}).Int()
+	return n != 0, known
 }

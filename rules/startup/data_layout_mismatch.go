@@ -7,7 +7,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model"
 	"backendlint/model/arch"
-	"backendlint/model/code"
+	"backendlint/model/flow"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -35,13 +35,13 @@ var dataLayoutMismatch = &rules.Rule{
 			}
 			bits, order := a.Layout()
 			before := len(p.Findings)
-			if order.Kind == code.Int {
+			if order.Kind == flow.Int {
 				checkByteOrder(p, a, order)
 			}
-			if bits.Kind == code.Int {
+			if bits.Kind == flow.Int {
 				checkPointerWidth(p, a, bits)
 			}
-			if order.Kind == code.Int && len(p.Findings) == before {
+			if order.Kind == flow.Int && len(p.Findings) == before {
 				checkClangLayout(p, a)
 			}
 		}
@@ -49,49 +49,49 @@ var dataLayoutMismatch = &rules.Rule{
 	},
 }
 
-func endianness(littleEndian code.Value) string {
+func endianness(littleEndian *flow.Value) string {
 	return []string{"big-endian", "little-endian"}[min(littleEndian.Int, 1)]
 }
 
-func checkByteOrder(p *rules.Pass, a *arch.Arch, order code.Value) {
-	finding := diag.Finding{Subject: a.Name + " byte order", At: diag.Label{Span: order.At, Text: endianness(order) + " here"}}
-	if other := a.AsmInfo("IsLittleEndian"); other.Kind == code.Int && other.Int != order.Int {
+func checkByteOrder(p *rules.Pass, a *arch.Arch, order *flow.Value) {
+	finding := diag.Finding{Subject: a.Name + " byte order", At: diag.Label{Span: order.Span(), Text: endianness(order) + " here"}}
+	if other := a.AsmInfo("IsLittleEndian"); other.Kind == flow.Int && other.Int != order.Int {
 		finding.Message = fmt.Sprintf("the data layout of %s is %s, and its MCAsmInfo is %s", a.Name, endianness(order), endianness(other))
-		finding.Related = []diag.Label{{Span: a.AsmInfoClass().NameSpan, Text: "IsLittleEndian is left true"}}
-		if other.At.Valid() {
-			finding.At, finding.Related = diag.Label{Span: other.At, Text: endianness(other) + " here"}, []diag.Label{finding.At}
+		finding.Related = []diag.Label{{Span: a.AsmInfoClass().Span(), Text: "IsLittleEndian is left true"}}
+		if other.Span().Valid() {
+			finding.At, finding.Related = diag.Label{Span: other.Span(), Text: endianness(other) + " here"}, []diag.Label{finding.At}
 		}
 		finding.Consequence = "nothing would be said: data would be written in the wrong byte order"
 		finding.Help = "make IsLittleEndian and the layout's e or E agree"
 		p.Report(finding)
-	} else if other := tripleSays(a, "isLittleEndian"); order.Int == 0 && other.Int == 1 {
+	} else if other := tripleAnswer(a, "isLittleEndian"); order.Int == 0 && other.Int == 1 {
 		finding.Level = diag.Warning
 		finding.Message = fmt.Sprintf("the data layout of %s is big-endian, and Triple::isLittleEndian is true for it", a.Name)
-		finding.Related = []diag.Label{{Span: other.At, Text: "little-endian here"}}
+		finding.Related = []diag.Label{{Span: other.Span(), Text: "little-endian here"}}
 		finding.Consequence = "nothing would be said: clang and the binary tools would take the other byte order"
 		finding.Help = "take " + a.Name + " out of Triple::isLittleEndian, or start the layout with e"
 		p.Report(finding)
 	}
 }
 
-func tripleSays(a *arch.Arch, function string) code.Value {
+func tripleAnswer(a *arch.Arch, function string) *flow.Value {
 	if a.Triple == nil || a.IsBorrowed() {
-		return code.Value{}
+		return &flow.Value{}
 	}
-	return code.Agreed(a.Triple.Ask(a.Name, function), code.Returned)
+	return a.Triple.Answer(a.Name, function)
 }
 
-func checkPointerWidth(p *rules.Pass, a *arch.Arch, bits code.Value) {
-	finding := diag.Finding{Subject: a.Name + " pointer width", At: diag.Label{Span: bits.At, Text: fmt.Sprintf("%d-bit pointers here", bits.Int)}}
+func checkPointerWidth(p *rules.Pass, a *arch.Arch, bits *flow.Value) {
+	finding := diag.Finding{Subject: a.Name + " pointer width", At: diag.Label{Span: bits.Span(), Text: fmt.Sprintf("%d-bit pointers here", bits.Int)}}
 	if widest := widestRegister(p.Backend); widest != 0 && widest < bits.Int {
 		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and its widest integer register class is i%d", a.Name, bits.Int, widest)
 		finding.Consequence = "llc would abort on the first address: Cannot select"
 		finding.Help = fmt.Sprintf("put `p:%d:%d` in the layout", widest, widest)
 		p.Report(finding)
-	} else if other := tripleSays(a, "getArchPointerBitWidth"); other.Kind == code.Int && other.Int != bits.Int && a.UsesOnlyELF() {
+	} else if other := tripleAnswer(a, "getArchPointerBitWidth"); other.Kind == flow.Int && other.Int != bits.Int && a.UsesOnlyELF() {
 		finding.Level = diag.Warning
 		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and Triple::getArchPointerBitWidth gives %d", a.Name, bits.Int, other.Int)
-		finding.Related = []diag.Label{{Span: other.At, Text: "the group that it is in"}}
+		finding.Related = []diag.Label{{Span: other.Span(), Text: "the group that it is in"}}
 		finding.Consequence = "nothing would be said: isArch64Bit() and its kin would give the wrong answer"
 		finding.Help = "move " + a.Name + " to the right group, or correct the layout's p:"
 		p.Report(finding)
@@ -109,8 +109,8 @@ func widestRegister(b *model.Backend) int64 {
 func checkClangLayout(p *rules.Pass, a *arch.Arch) {
 	layouts, _ := a.Layouts()
 	copies := arch.ClangLayouts(p.Backend)
-	if len(copies) == 0 || slices.ContainsFunc(copies, func(c code.Value) bool {
-		return slices.ContainsFunc(layouts, func(layout code.Value) bool { return layout.Text == c.Text })
+	if len(copies) == 0 || slices.ContainsFunc(copies, func(c *flow.Value) bool {
+		return slices.ContainsFunc(layouts, func(layout *flow.Value) bool { return layout.Text == c.Text })
 	}) {
 		return
 	}
@@ -118,8 +118,8 @@ func checkClangLayout(p *rules.Pass, a *arch.Arch) {
 		Level:       diag.Warning,
 		Subject:     a.Name + " in clang",
 		Message:     fmt.Sprintf("the data layout of %s is %q, and clang has no copy of it", a.Name, layouts[0].Text),
-		At:          diag.Label{Span: layouts[0].At},
-		Related:     []diag.Label{{Span: copies[0].At, Text: "clang's layout"}},
+		At:          diag.Label{Span: layouts[0].Span()},
+		Related:     []diag.Label{{Span: copies[0].Span(), Text: "clang's layout"}},
 		Consequence: fmt.Sprintf("clang would say: backend data layout '%s' does not match expected target description '%s'", layouts[0].Text, copies[0].Text),
 		Help:        "give resetDataLayout exactly the backend's string",
 	})

@@ -8,7 +8,6 @@ import (
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/arch"
-	"backendlint/model/code"
 	"backendlint/model/datalayout"
 	"backendlint/model/features"
 	"backendlint/rules"
@@ -51,7 +50,7 @@ var malformedDataLayout = &rules.Rule{
 					bad = append(bad, diag.Finding{
 						Subject:     fault.Spec,
 						Message:     "in the data layout, " + fault.Error(),
-						At:          diag.Label{Span: locateSpec(p.Backend, layout.At, fault), Text: "the layout is " + layout.Text},
+						At:          diag.Label{Span: locateSpec(layout.Node, fault), Text: "the layout is " + layout.Text},
 						Consequence: "llc would stop with an LLVM ERROR as it creates the target machine",
 						Help:        "correct it: specifications are separated by -, and sizes and alignments are in bits",
 					})
@@ -71,18 +70,15 @@ var malformedDataLayout = &rules.Rule{
 
 // locateSpec returns the place of a specification among the string literals from which a layout is
 // pieced together: those of the function that holds its first piece.
-func locateSpec(b *model.Backend, first source.Span, fault *datalayout.SpecError) source.Span {
+func locateSpec(piece *cppscan.Node, fault *datalayout.SpecError) source.Span {
+	first := piece.Span
 	if start := first.Start + 1 + fault.Offset; start < first.End && strings.HasPrefix(first.File.Text[start:], fault.Spec) {
 		return first.File.Span(start, start+len(fault.Spec))
 	}
-	file := code.Of(b).File(first.File.Path)
-	if file == nil {
-		file, _ = code.LLVMFile(b.LLVM, first.File.Path)
+	for piece.Parent != nil {
+		piece = piece.Parent
 	}
-	if file == nil || file.DeclAt(first) == nil || file.DeclAt(first).Kind != cppscan.FunctionDecl {
-		return first
-	}
-	for literal := range file.DeclAt(first).Function().Body().OfKind(cppscan.String) {
+	for literal := range piece.OfKind(cppscan.String) {
 		pieces := strings.NewReplacer(`"`, "-").Replace(literal.Span.Text())
 		if i := strings.Index(pieces, "-"+fault.Spec+"-"); i >= 0 && literal.Span.Start >= first.Start {
 			return first.File.Span(literal.Span.Start+i+1, literal.Span.Start+i+1+len(fault.Spec))

@@ -1,6 +1,7 @@
 package startup
 
 import (
+	"cmp"
 	"fmt"
 
 	"backendlint/internal/diag"
@@ -34,7 +35,7 @@ var missingInitializer = &rules.Rule{
 			if !broken {
 				continue
 			}
-			if err := initializer.MayBeHidden(); err != nil && !initializer.IsDefined() {
+			if err := cmp.Or(initializer.MayBeHidden(), startup.OwnDriver(p.Backend)); err != nil && !initializer.IsDefined() {
 				p.Skip(err)
 				continue
 			}

@@ -1,10 +1,16 @@
 package startup
 
 import (
+	"strings"
+
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/arch"
+	"backendlint/model/cxx"
 	"backendlint/model/startup"
+	"backendlint/model/td"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var missingLibcalls = &rules.Rule{
@@ -27,31 +33,95 @@ var missingLibcalls = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
-		if !startup.HasSelectionDAG(p.Backend) {
+		b := p.Backend
+		if !startup.HasSelectionDAG(b) || len(arch.Named(b)) == 0 || setsOwnLibcalls(cxx.Of(b)) {
 			return nil
 		}
-		for _, a := range arch.Named(p.Backend) {
-			gap, err := a.MissingLibcalls()
-			if err != nil {
+		libraries, err := systemLibraries(b)
+		for _, a := range arch.Named(b) {
+			if len(libraries) == 0 || a.Triple == nil {
 				return err
 			}
-			if gap == nil {
+			if _, misspelt := a.Misspells(); misspelt || b.LLVM.Installed && !a.Triple.Has(a.Name) {
+				continue
+			}
+			shared, err := unservedBy(libraries, a)
+			if shared == nil {
+				if err != nil {
+					p.Skip(err)
+				}
 				continue
 			}
 			finding := diag.Finding{
 				Subject:     a.Name,
 				Message:     a.Name + " has no SystemRuntimeLibrary in RuntimeLibcalls.td",
 				At:          a.Registered(),
-				Related:     []diag.Label{{Span: gap.Shared, Text: "the architectures with the default libcalls"}},
+				Related:     []diag.Label{{Span: shared.Span(), Text: "the architectures with the default libcalls"}},
 				Consequence: "llc would say, on the first division: no libcall available for sdiv",
-				Help:        "add `TT.getArch() == Triple::" + a.Name + " ||` to " + gap.Shared.Text(),
-				Fix:         gap.Fix,
+				Help:        "add `TT.getArch() == Triple::" + a.Name + " ||` to " + shared.Span().Text(),
+				Fix:         joinPredicate(shared, a.Name),
 			}
-			if p.Backend.LLVM.Installed {
+			if b.LLVM.Installed {
 				finding.Help, finding.Fix = "set the libcalls in the subtarget's initLibcallLoweringInfo", nil
 			}
 			p.Report(finding)
 		}
 		return nil
 	},
+}
+
+func setsOwnLibcalls(p *cxx.Program) bool {
+	return len(p.Definitions("initLibcallLoweringInfo")) > 0 || len(p.CallsOf("setLibcallImpl")) > 0
+}
+
+// systemLibraries returns none for an LLVM that gives every architecture default libcalls in C++.
+func systemLibraries(b *model.Backend) ([]*tdscan.Record, error) {
+	const root = "llvm/IR/RuntimeLibcalls.td"
+	llvm, err := b.NeedLLVM()
+	if err != nil || !b.FS.IsFile(llvm.Path("include/"+root)) || cxx.Of(b).Global("RTLIB::RuntimeLibcallsInfo::initDefaultLibCallImpls") != nil {
+		return nil, err
+	}
+	set, err := td.OfLLVM(llvm, root)
+	if err != nil {
+		return nil, err
+	} else if !set.Complete() {
+		return nil, model.Unknownf("%s could not be read", root)
+	}
+	return set.Derived("SystemRuntimeLibrary"), nil
+}
+
+// unservedBy returns nil if a library is for the architecture, and else the predicate with the most alternatives.
+func unservedBy(libraries []*tdscan.Record, a *arch.Arch) (*tdscan.Record, error) {
+	var (
+		shared  *tdscan.Record
+		most    int
+		unknown error
+	)
+	for _, library := range libraries {
+		predicate, _ := library.Def("TriplePred")
+		condition, _ := predicate.Text("Cond")
+		if holds, known := a.Triple.Holds(a.Name, condition); holds {
+			return nil, nil
+		} else if !known {
+			unknown = model.Unknownf("the predicate of %s could not be worked out", library.Name())
+		}
+		if n := strings.Count(condition, "||"); n >= most {
+			shared, most = predicate, n
+		}
+	}
+	if unknown != nil {
+		return nil, unknown
+	}
+	return shared, nil
+}
+
+// joinPredicate adds a line to the front of a condition that is written as a block of code.
+func joinPredicate(predicate *tdscan.Record, arch string) []diag.Edit {
+	statement := predicate.Sites()[0].Statement
+	open := strings.Index(statement.Text(), "[{")
+	if open < 0 {
+		return nil
+	}
+	at := statement.Start + open + len("[{")
+	return []diag.Edit{{Span: statement.File.Span(at, at), Text: "\n  TT.getArch() == Triple::" + arch + " ||"}}
 }

@@ -7,7 +7,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -150,7 +150,7 @@ func isNeeded(b *model.Backend, n need, object string) bool {
 	case n.what == startup.TargetMachine:
 		return len(startup.Machines(b)) > 0 || !isOnlyMC(b)
 	case n.optionalBase != "" && object == "":
-		return len(code.Of(b).Subclasses(n.optionalBase)) > 0
+		return len(cxx.Of(b).Subclasses(n.optionalBase)) > 0
 	case n.optionalBase != "" && n.part != startup.TargetMC:
 		return false
 	case n.optionalBase != "":
@@ -158,7 +158,7 @@ func isNeeded(b *model.Backend, n need, object string) bool {
 		printer, ok := registry.Find(startup.AsmPrinterPass, object)
 		return ok && slices.ContainsFunc(registry.Entries, func(other startup.Entry) bool {
 			_, registered := registry.Find(n.what, other.Object)
-			return other.What == startup.AsmPrinterPass && other.With == printer.With && registered
+			return other.What == startup.AsmPrinterPass && other.Class == printer.Class && registered
 		})
 	}
 	machines := startup.Machines(b)
@@ -168,5 +168,5 @@ func isNeeded(b *model.Backend, n need, object string) bool {
 	if n.what == startup.MCInstPrinter && !registry.Has(startup.AsmPrinterPass) {
 		return false
 	}
-	return len(machines) > 0 && startup.UsesCodeGen(b, machines[0])
+	return len(machines) > 0 && startup.UsesCodeGen(machines[0])
 }

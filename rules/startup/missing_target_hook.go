@@ -6,7 +6,8 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
-	"backendlint/model/code"
+	"backendlint/model"
+	"backendlint/model/cxx"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -31,41 +32,55 @@ var missingTargetHook = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
-		b, c := p.Backend, code.Of(p.Backend)
-		machines := slices.DeleteFunc(c.Leaves(startup.Machines(b)), func(machine *cppscan.Class) bool { return !startup.UsesCodeGen(b, machine) })
+		b, program := p.Backend, cxx.Of(p.Backend)
+		machines := slices.DeleteFunc(startup.MachinesInUse(b), func(machine *cxx.Object) bool { return !startup.UsesCodeGen(machine) })
 		if len(machines) == 0 || !startup.StartedCodeGen(b) {
 			return nil
 		}
 		for _, machine := range machines {
-			reportHooks(p, machine, []string{"getSubtargetImpl", "getObjFileLowering", "createPassConfig"},
-				"include/llvm/Target/TargetMachine.h", "include/llvm/CodeGen/CodeGenTargetMachineImpl.h")
+			reportHooks(p, machine, "getSubtargetImpl", "getObjFileLowering", "createPassConfig")
 		}
-		for _, config := range c.Leaves(c.Subclasses("TargetPassConfig")) {
-			if c.Member(config.Name, "addGlobalInstructionSelect") == nil {
-				reportHooks(p, config, []string{"addInstSelector"}, "include/llvm/CodeGen/TargetPassConfig.h")
+		for _, config := range cxx.Leaves(program.Subclasses("TargetPassConfig")) {
+			if !config.Member("addGlobalInstructionSelect").IsOwn() {
+				reportHooks(p, config, "addInstSelector")
 			}
 		}
 		hooks := []string{"getInstrInfo", "getRegisterInfo", "getFrameLowering", "getTargetLowering"}
-		if startup.HasSelectionDAG(b) && startup.NeedsSelectionDAGInfo(b) {
+		if startup.HasSelectionDAG(b) && needsSelectionDAGInfo(b.LLVM) {
 			hooks = append(hooks, "getSelectionDAGInfo")
 		}
-		for _, subtarget := range c.Leaves(startup.Subtargets(b)) {
-			reportHooks(p, subtarget, hooks, "include/llvm/CodeGen/TargetSubtargetInfo.h", "include/llvm/Target/TargetSubtargetInfo.h")
+		for _, subtarget := range cxx.Leaves(startup.Subtargets(b)) {
+			reportHooks(p, subtarget, hooks...)
 		}
 		return nil
 	},
 }
 
-func reportHooks(p *rules.Pass, class *cppscan.Class, hooks []string, llvmHeaders ...string) {
+// needsSelectionDAGInfo reports whether this LLVM's SelectionDAG asks the target's
+// SelectionDAGTargetInfo about every target node, where older ones ask only about memcpy and kin.
+func needsSelectionDAGInfo(llvm *model.LLVM) bool {
+	return llvm != nil && llvmDeclares(llvm, "include/llvm/CodeGen/SelectionDAGTargetInfo.h", "mayRaiseFPException")
+}
+
+func llvmDeclares(llvm *model.LLVM, path, name string) bool {
+	file, err := llvm.FS.Read(llvm.Path(path))
+	return err == nil && len(cppscan.Scan(file).Named(name)) > 0
+}
+
+func reportHooks(p *rules.Pass, class *cxx.Object, hooks ...string) {
 	var missing []string
 	for _, hook := range hooks {
-		if lacks, err := startup.Lacks(p.Backend, class, hook, llvmHeaders...); err != nil {
+		if lacks, err := startup.LeavesToDefault(p.Backend, class, hook); err != nil {
 			p.Skip(err)
 		} else if lacks {
 			missing = append(missing, hook)
 		}
 	}
 	if len(missing) == 0 {
+		return
+	}
+	if err := startup.OwnDriver(p.Backend); err != nil {
+		p.Skip(err)
 		return
 	}
 	consequence := "llc would use a null pointer and crash"
@@ -75,7 +90,7 @@ func reportHooks(p *rules.Pass, class *cppscan.Class, hooks []string, llvmHeader
 	p.Report(diag.Finding{
 		Subject:     class.Name,
 		Message:     fmt.Sprintf("%s does not provide %s", class.Name, rules.List(missing)),
-		At:          diag.Label{Span: class.NameSpan},
+		At:          diag.Label{Span: class.Span()},
 		Consequence: consequence,
 		Help:        "override " + rules.List(missing) + " in " + class.Name,
 	})

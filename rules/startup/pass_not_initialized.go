@@ -5,8 +5,7 @@ import (
 	"fmt"
 
 	"backendlint/internal/diag"
-	"backendlint/model/code"
-	"backendlint/model/startup"
+	"backendlint/model/cxx"
 	"backendlint/rules"
 )
 
@@ -24,19 +23,23 @@ var passNotInitialized = &rules.Rule{
 		Example:     rules.Example{File: "MyISATargetMachine.cpp", Bad: "", Good: "initializeMyISAExpandPseudoPass(PR);"},
 	},
 	Run: func(p *rules.Pass) error {
-		for _, pass := range startup.Passes(p.Backend) {
-			if startup.IsInitialized(p.Backend, pass) {
+		program, dependencies := cxx.Of(p.Backend), map[string]bool{}
+		for _, args := range macroCalls(program, "INITIALIZE_PASS_DEPENDENCY") {
+			dependencies[args[0].Text()] = true
+		}
+		for _, pass := range legacyPasses(program) {
+			if dependencies[pass.class.Text()] || isUsed(program, pass.initializer()) {
 				continue
 			}
-			if err := code.Of(p.Backend).Damaged(); err != nil {
+			if err := cmp.Or(program.Damaged(), program.MayHide(pass.initializer())); err != nil {
 				return err
 			}
 			p.Report(diag.Finding{
-				Subject:     pass.Class,
-				Message:     pass.Initializer() + " is never called",
-				At:          diag.Label{Span: pass.Span, Text: "this defines it"},
-				Consequence: fmt.Sprintf("llc -stop-after=%[1]s would say: \"%[1]s\" pass is not registered.", cmp.Or(pass.Argument, "NAME")),
-				Help:        fmt.Sprintf("call `%s(*PassRegistry::getPassRegistry());` in LLVMInitialize%sTarget", pass.Initializer(), p.Backend.Name),
+				Subject:     pass.class.Text(),
+				Message:     pass.initializer() + " is never called",
+				At:          diag.Label{Span: pass.class, Text: "this defines it"},
+				Consequence: fmt.Sprintf("llc -stop-after=%[1]s would say: \"%[1]s\" pass is not registered.", cmp.Or(pass.argument, "NAME")),
+				Help:        fmt.Sprintf("call `%s(*PassRegistry::getPassRegistry());` in LLVMInitialize%sTarget", pass.initializer(), p.Backend.Name),
 			})
 		}
 		return nil

@@ -2,6 +2,7 @@ package startup
 
 import (
 	"backendlint/internal/diag"
+	"backendlint/model/flow"
 	"backendlint/model/startup"
 	"backendlint/rules"
 )
@@ -24,33 +25,36 @@ var registerClassesNotSetUp = &rules.Rule{
 		if !startup.HasSelectionDAG(p.Backend) {
 			return nil
 		}
-		for _, lowering := range startup.Lowerings(p.Backend) {
-			setup, err := startup.RegisterSetupOf(p.Backend, lowering)
-			if err != nil {
-				p.Skip(err)
-				continue
+		for _, setup := range startup.RegisterSetups(p.Backend) {
+			name := setup.Lowering.Name
+			var early, late []*flow.Step // the classes that are added before and after the last computation
+			computes := false
+			for _, call := range setup.Calls {
+				if late = append(late, call); call.Calls(startup.ComputeProperties) {
+					early, late, computes = append(early, late[:len(late)-1]...), nil, true
+				}
 			}
-			if setup.Constructor == nil {
-				continue
-			}
-			finding := diag.Finding{Subject: lowering.Name, At: diag.Label{Span: setup.Constructor.NameSpan}, Consequence: "llc would crash: no type is known to be legal"}
+			finding := diag.Finding{Subject: name, At: diag.Label{Span: setup.Constructor.NameSpan}, Consequence: "llc would crash: no type is known to be legal"}
 			switch {
-			case !setup.Adds:
-				finding.Message = lowering.Name + " never calls addRegisterClass"
+			case len(early) > 0 && len(late) == 0:
+				continue
+			case setup.Incomplete != nil:
+				p.Skip(setup.Incomplete)
+				continue
+			case len(late) == 0:
+				finding.Message = name + " never calls addRegisterClass"
 				finding.Help = "call addRegisterClass for each legal type, and then computeRegisterProperties"
-			case !setup.Computes:
-				finding.Message = lowering.Name + " never calls computeRegisterProperties"
-				finding.Related = []diag.Label{{Span: setup.LastAdd.Child(0).Span, Text: "the last class is added here"}}
+			case !computes:
+				finding.Message = name + " never calls computeRegisterProperties"
+				finding.Related = []diag.Label{{Span: late[len(late)-1].Node.Child(0).Span, Text: "the last class is added here"}}
 				finding.Help = "call `computeRegisterProperties(STI.getRegisterInfo());` after the last addRegisterClass"
-			case len(setup.Late) > 0:
-				finding.Message = lowering.Name + " calls addRegisterClass after computeRegisterProperties"
-				finding.At = diag.Label{Span: setup.Late[0].Child(0).Span, Text: "too late"}
+			default:
+				finding.Message = name + " calls addRegisterClass after computeRegisterProperties"
+				finding.At = diag.Label{Span: late[0].Node.Child(0).Span, Text: "too late"}
 				finding.Help = "move computeRegisterProperties after the last addRegisterClass"
-				if setup.AddsInTime {
+				if len(early) > 0 {
 					finding.Level, finding.Consequence = diag.Warning, "llc would legalize this type as if it had no registers"
 				}
-			default:
-				continue
 			}
 			p.Report(finding)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model/arch"
+	"backendlint/model/startup"
 	"backendlint/rules"
 )
 
@@ -38,6 +39,9 @@ var targetNameMismatch = &rules.Rule{
 			}
 			if len(names) == 0 || a.IsBorrowed() || slices.ContainsFunc(arch.Of(p.Backend), func(other *arch.Arch) bool { return slices.Contains(names, other.Target.Name) }) {
 				continue
+			}
+			if err := startup.OwnDriver(p.Backend); err != nil {
+				return err
 			}
 			p.Report(diag.Finding{
 				Subject:     a.Name,

@@ -154,7 +154,7 @@ func checkListing(p *rules.Pass, t *triple.Triple, listing *triple.Listing, arch
 		if t.Lists(listing, a.Name) {
 			continue
 		}
-		found, err := gapIn(tripleCase{p, a, listing})
+		found, err := omissionIn(tripleCase{p, a, listing})
 		if err != nil {
 			p.Skip(err)
 		}
