@@ -200,8 +200,12 @@ func (r *Registry) MayHide(what Registration) error {
 	return nil
 }
 
-// mayRun reports whether a declaration is run at start-up, or is a function that something names.
+// mayRun reports whether anything leads to a declaration but free functions that nothing calls.
 func (r *Registry) mayRun(decl *cppscan.Decl) bool {
-	return !decl.BodySpan.Valid() || decl.Owner() != "" || len(flow.GraphOf(r.program.Backend).Referrers(decl)) > 0 ||
-		slices.Contains(decl.Attributes(), "__attribute__")
+	for user := range flow.GraphOf(r.program.Backend).Leading(decl) {
+		if r.reached[user] || !user.BodySpan.Valid() || user.Owner() != "" || slices.Contains(user.Attributes(), "__attribute__") {
+			return true
+		}
+	}
+	return false
 }
