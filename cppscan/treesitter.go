@@ -3,7 +3,6 @@ package cppscan
 import (
 	"context"
 	"runtime"
-	"sync"
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -12,10 +11,6 @@ import (
 
 // MaxParseTime bounds tree-sitter's error recovery on one declaration or body, which then counts as broken.
 const MaxParseTime = 5 * time.Second
-
-// maxErrorParts bounds what is read of one stretch that did not parse. Tree-sitter keeps its parts in a
-// list, not a balanced tree, so to read all would take quadratic time.
-const maxErrorParts = 1000
 
 // syntax is a named node of tree-sitter's tree, copied out so that the tree can be freed at once.
 type syntax struct {
@@ -30,21 +25,10 @@ type mistake struct {
 	missing  string // the token that tree-sitter supplied, if that was all it took
 }
 
-// namedKinds maps tree-sitter's symbols to their names, and punctuation and keywords to "".
-var namedKinds = sync.OnceValue(func() []string {
-	language := cpp.GetLanguage()
-	kinds := make([]string, language.SymbolCount())
-	for symbol := range kinds {
-		if language.SymbolType(sitter.Symbol(symbol)) == sitter.SymbolTypeRegular {
-			kinds[symbol] = language.SymbolName(sitter.Symbol(symbol))
-		}
-	}
-	return kinds
-})
-
 // parser is tree-sitter, with the buffers of the text that it reads.
 type parser struct {
 	*sitter.Parser
+	flat    flatTree
 	text    []byte
 	tokenAt []int32 // for each byte of text
 }
@@ -75,7 +59,7 @@ func parse(tokens []token) (*syntax, []mistake) {
 	}
 	defer tree.Close()
 	root := tree.RootNode()
-	return p.copyNode(root), p.mistakes(root, nil)
+	return p.flat.copyTree(root, p.extent), p.mistakes(root, nil)
 }
 
 // write spells the tokens out for tree-sitter. What a literal holds is read from its token:
@@ -103,35 +87,11 @@ func (p *parser) write(tokens []token) {
 	p.tokenAt = append(p.tokenAt, int32(len(tokens)))
 }
 
-func (p *parser) extent(node *sitter.Node) (from, to int) {
-	start, end := node.StartByte(), node.EndByte()
+func (p *parser) extent(start, end uint32) (from, to int) {
 	if from = int(p.tokenAt[start]); start == end {
 		return from, from
 	}
 	return from, int(p.tokenAt[end-1]) + 1
-}
-
-// copyNode asks for named children alone, since the binding allocates for each node that it shows.
-func (p *parser) copyNode(node *sitter.Node) *syntax {
-	copied := &syntax{kind: "ERROR"}
-	copied.from, copied.to = p.extent(node)
-	if kinds, symbol := namedKinds(), int(node.Symbol()); symbol < len(kinds) {
-		copied.kind = kinds[symbol]
-	}
-	if isLeaf(copied.kind) {
-		return copied
-	}
-	count := int(node.NamedChildCount())
-	if copied.kind == "ERROR" {
-		count = min(count, maxErrorParts)
-	}
-	copied.children = make([]*syntax, 0, count)
-	for i := range count {
-		if child := node.NamedChild(i); child != nil {
-			copied.children = append(copied.children, p.copyNode(child))
-		}
-	}
-	return copied
 }
 
 func (p *parser) mistakes(node *sitter.Node, found []mistake) []mistake {
@@ -146,7 +106,7 @@ func (p *parser) mistakes(node *sitter.Node, found []mistake) []mistake {
 		return found
 	}
 	var m mistake
-	if m.from, m.to = p.extent(node); node.IsMissing() {
+	if m.from, m.to = p.extent(node.StartByte(), node.EndByte()); node.IsMissing() {
 		m.missing = node.Type()
 	}
 	return append(found, m)
