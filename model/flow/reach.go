@@ -143,7 +143,9 @@ func (g *Graph) To(nodes ...*cppscan.Node) map[*cppscan.Decl]bool {
 }
 
 // Leading returns the own declarations that lead to decl, itself included.
-func (g *Graph) Leading(decl *cppscan.Decl) map[*cppscan.Decl]bool { return closure(g.referrers, []*cppscan.Decl{decl}) }
+func (g *Graph) Leading(decl *cppscan.Decl) map[*cppscan.Decl]bool {
+	return closure(g.referrers, []*cppscan.Decl{decl})
+}
 
 // Referrers returns the own declarations whose code names decl.
 func (g *Graph) Referrers(decl *cppscan.Decl) []*cppscan.Decl { return g.referrers[decl] }

@@ -35,7 +35,17 @@ func LeavesToDefault(b *model.Backend, class *cxx.Object, hook string) (bool, er
 			}
 		}
 	}
-	return b.LLVM == nil || member != nil && member.Decl != nil && !member.Decl.Is(cppscan.Pure), nil
+	if member != nil {
+		return member.Decl != nil && !member.Decl.Is(cppscan.Pure), nil
+	}
+	for _, ancestor := range class.Lineage() {
+		if ancestor.Object == nil && b.LLVM != nil && !ancestor.Is(codeGenMachines...) {
+			return false, p.Unclear(class.Span(), "the base class "+ancestor.Name+" was not found")
+		} else if ancestor.Object == nil {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 func returnsNull(p *cxx.Program, function *cppscan.Function) bool {
