@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"backendlint/internal/source"
 	"backendlint/model"
@@ -76,4 +77,24 @@ func (s *Session) Run(ctx context.Context) (*Outcome, error) {
 	}
 	outcome, err := run(ctx, s.live.FS, backends, s.request)
 	return outcome, cmp.Or(ctx.Err(), err)
+}
+
+// Locate returns the backend that a file belongs to, or for one of LLVM's the first of Backends, and
+// the file as that backend reads it. The backend is nil if there is none.
+func (s *Session) Locate(path string) (*model.Backend, *source.File) {
+	backends, _ := s.Backends()
+	if len(backends) == 0 {
+		return nil, nil
+	}
+	backend, target := backends[0].Backend, source.RealPath(path)
+	for _, checked := range backends {
+		if dir := source.RealPath(checked.Backend.Dir); source.Within(dir, target) {
+			backend, path = checked.Backend, checked.Backend.Dir+strings.TrimPrefix(target, dir)
+		}
+	}
+	file, err := s.File(path)
+	if err != nil {
+		return nil, nil
+	}
+	return backend, file
 }

@@ -1,9 +1,27 @@
 package oracle
 
-import "backendlint/rules"
+import (
+	"backendlint/evidence/fixture"
+	"backendlint/rules"
+)
 
 func conflict(ours, theirs string) string {
 	return "\n<<<<<<< HEAD\n" + ours + "\n=======\n" + theirs + "\n>>>>>>> upstream\n"
+}
+
+// renamedCode gives every library and initializer another name.
+func renamedCode() []fixture.Edit {
+	var list []fixture.Edit
+	for _, file := range []string{
+		"TargetInfo/MyISATargetInfo.cpp", "MyISATargetMachine.cpp", "MyISAAsmPrinter.cpp", "MCTargetDesc/MyISAMCTargetDesc.cpp",
+		"AsmParser/MyISAAsmParser.cpp", "Disassembler/MyISADisassembler.cpp",
+	} {
+		list = append(list, replaceAll(file, "MyISA", "Other"))
+	}
+	for _, folder := range []string{".", "TargetInfo", "MCTargetDesc", "AsmParser", "Disassembler"} {
+		list = append(list, replaceAll(folder+"/CMakeLists.txt", "MyISA", "Other"))
+	}
+	return list
 }
 
 var _ = register("files", []Fault{
@@ -23,6 +41,12 @@ var _ = register("files", []Fault{
 		Edits: edits(replace("CMakeLists.txt", "add_subdirectory(TargetInfo)", conflict("add_subdirectory(TargetInfo)", ""))),
 		Want:  want("merge-conflict", "CMakeLists.txt", "<<<<<<<"),
 		Stage: rules.Configure,
+	},
+	{
+		Name:   "code-of-another-name",
+		Edits:  renamedCode(),
+		Want:   want("misnamed-folder", "CMakeLists.txt", "add_llvm_component_group"),
+		InTree: "llvm_expand_pseudo_components",
 	},
 	{
 		Name:  "heading-underlined-in-a-comment",

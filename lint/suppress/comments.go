@@ -140,9 +140,9 @@ func inComment(comment source.Span) []*suppression {
 	return found
 }
 
-// Comment returns the edit that suppresses a finding from the line above it, if one can stand there.
-func Comment(f diag.Finding) (diag.Edit, bool) {
-	line := f.At.Span.Before().Lines()
+// Comment returns the edit that suppresses a rule at a place from the line above, if a comment can stand there.
+func Comment(rule string, at source.Span) (diag.Edit, bool) {
+	line := at.Before().Lines()
 	path := line.File.Path
 	continuesMacro := strings.HasSuffix(strings.TrimRight(line.File.Text[:line.Start], "\r\n"), `\`)
 	if tokensOf(path) == nil || continuesMacro {
@@ -152,5 +152,5 @@ func Comment(f diag.Finding) (diag.Edit, bool) {
 	if usesSemicolons(path) {
 		sign = "//"
 	}
-	return diag.Edit{Span: line.Before(), Text: line.Indent() + sign + " " + marker + " ignore[" + f.Rule + "]\n"}, true
+	return diag.Edit{Span: line.Before(), Text: line.Indent() + sign + " " + marker + " ignore[" + rule + "]\n"}, true
 }

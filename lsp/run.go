@@ -1,0 +1,99 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"backendlint/lint"
+)
+
+// pollInterval is how soon a change on disk is seen. Not every editor watches files for a server.
+const pollInterval = 2 * time.Second
+
+// changed notes a change, cancels the run that it outdates, and asks for another.
+func (s *server) changed(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	s.isBehind = true
+	s.cancelRun()
+	s.run, s.cancelRun = context.WithCancel(context.Background())
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (s *server) lookAtDisk() {
+	if stale := s.session.Stale(); len(stale) > 0 {
+		s.changed(func() { s.stale = append(s.stale, stale...) })
+	}
+}
+
+func (s *server) watchDisk(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pollInterval):
+			s.lookAtDisk()
+		}
+	}
+}
+
+// use calls ask with a session that has every change so far, and that stays as it is meanwhile.
+func (s *server) use(ask func()) {
+	s.mu.Lock()
+	isBehind := s.isBehind
+	s.mu.Unlock()
+	if isBehind {
+		s.catchUp()
+	}
+	s.using.RLock()
+	defer s.using.RUnlock()
+	ask()
+}
+
+func (s *server) catchUp() {
+	s.using.Lock()
+	defer s.using.Unlock()
+	s.mu.Lock()
+	stale := s.stale
+	s.synced, s.stale, s.isBehind = maps.Clone(s.open), nil, false
+	s.mu.Unlock()
+	s.session.Update(s.synced.texts(), stale)
+}
+
+func (s *server) lintLoop(ctx context.Context) {
+	shown := publisher{client: s.client}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.wake:
+			s.lintOnce(ctx, &shown)
+		}
+	}
+}
+
+func (s *server) lintOnce(ctx context.Context, shown *publisher) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log(ctx, fault(cause))
+		}
+	}()
+	s.lint(func(outcome *lint.Outcome, err error) { shown.publish(ctx, s.synced, outcome, err) })
+}
+
+// lint passes on what a run returns, unless another change outdates it first.
+func (s *server) lint(then func(*lint.Outcome, error)) {
+	s.mu.Lock()
+	run := s.run
+	s.mu.Unlock()
+	s.use(func() {
+		if outcome, err := s.session.Run(run); run.Err() == nil {
+			then(outcome, err)
+		}
+	})
+}
