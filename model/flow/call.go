@@ -85,7 +85,7 @@ func (w *walker) resolve(step *Step, callees Values) Values {
 func (w *walker) frames(step *Step, functions []*cppscan.Function, class *cxx.Object) []*Frame {
 	var frames []*Frame
 	for _, function := range functions {
-		if w.frame.isRunning(function, nil) || w.Enter != nil && !w.Enter(function) {
+		if w.frame.isRunning(function, nil) || w.Enter != nil && !w.Enter(function) || w.EnterAt != nil && !w.EnterAt(step, function) {
 			return nil
 		}
 		frames = append(frames, &Frame{Function: function, Call: step, This: step.Receiver, class: class})

@@ -61,11 +61,25 @@ func (c *Condition) IsSureAfter(earlier *Condition) bool {
 }
 
 func (c *Condition) implies(other *Condition) bool {
-	if other.Subject == nil {
-		return false
+	holds, known := c.Decides(other)
+	return holds && known
+}
+
+// And returns what holds when both c and other do.
+func (c *Condition) And(other *Condition) *Condition { return c.adding(other, false) }
+
+// Assuming returns c with one more condition, without those around it, or with its opposite.
+func (c *Condition) Assuming(one *Condition, holds bool) *Condition {
+	return c.and(Condition{Node: one.Node, Subject: one.Subject, In: one.In == holds, Values: one.Values})
+}
+
+// Decides says whether one condition, without those around it, holds whenever c does, or never.
+func (c *Condition) Decides(one *Condition) (holds, known bool) {
+	if one.Subject == nil {
+		return false, false
 	}
-	in, known := c.decides(other.Subject, other.Values)
-	return known && in == other.In
+	in, known := c.decides(one.Subject, one.Values)
+	return in == one.In, known
 }
 
 // IsLoop reports whether this very condition is that of a loop which was not unrolled.

@@ -40,6 +40,8 @@ type Options struct {
 	Given Given
 	// Enter says which own functions to enter; nil enters all. On a large backend, use Toward.
 	Enter func(*cppscan.Function) bool
+	// EnterAt is Enter for a choice that depends on the call. A function is entered if both allow it.
+	EnterAt func(*Step, *cppscan.Function) bool
 	// Stop ends a path at a call, before it is entered.
 	Stop func(*Step) bool
 }

@@ -107,6 +107,14 @@ func (v *Value) Origin() *Value {
 	return v
 }
 
+// Taken is When, and for a constant that a condition has left, also that its Origin is that constant.
+func (v *Value) Taken() *Condition {
+	if v.origin == nil {
+		return v.When
+	}
+	return v.When.and(Condition{Node: v.Node, Subject: v.origin, In: true, Values: Values{v}})
+}
+
 // Same reports whether two values are sure to be the same constant, or the same Opaque thing.
 func (v *Value) Same(other *Value) bool {
 	switch {

@@ -1,0 +1,180 @@
+package machine
+
+import (
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+)
+
+// maxContextDepth is how deep a walk enters helpers just to tell them an opcode or a register.
+// Each helper is also walked by itself.
+const maxContextDepth = 3
+
+// callGraph says which own functions have to do with instructions.
+type callGraph struct {
+	forms map[*cppscan.Node]Form
+	// makers hold a site, builders lead to one, editors lead to a change of operands, and readers call getOperand.
+	makers, builders, editors, readers map[*cppscan.Decl]bool
+	// roots are the functions from which walks start.
+	roots map[*cppscan.Decl]bool
+}
+
+func newCallGraph(p *cxx.Program) *callGraph {
+	g := &callGraph{forms: map[*cppscan.Node]Form{}, makers: map[*cppscan.Decl]bool{}, readers: map[*cppscan.Decl]bool{}, roots: map[*cppscan.Decl]bool{}}
+	add := func(form Form, nodes ...*cppscan.Node) {
+		for _, node := range nodes {
+			g.forms[node], g.makers[node.Tree.Decl] = form, true
+		}
+	}
+	const debugValueArgs = 6 // the overloads for DBG_VALUE add their own operands
+	add(BuildMI, slices.DeleteFunc(p.CallsOf("BuildMI"), func(call *cppscan.Node) bool { return len(call.Args()) >= debugValueArgs })...)
+	add(MCInst, p.CallsOf("MCInstBuilder", "setOpcode")...)
+	add(MachineNode, p.CallsOf("getMachineNode", "SelectNodeTo")...)
+	add(SetDesc, p.CallsOf("setDesc")...)
+
+	graph := flow.GraphOf(p.Backend)
+	var sites []*cppscan.Node
+	for node := range g.forms {
+		sites = append(sites, node)
+	}
+	g.builders = graph.To(sites...)
+	g.editors = graph.To(p.CallsOf("addOperand", "removeOperand", "RemoveOperand", "setDesc", "MachineInstrBuilder")...)
+	for maker := range g.makers {
+		g.roots[maker] = true
+		for _, caller := range graph.Referrers(maker) {
+			g.roots[caller] = true
+		}
+	}
+	for _, call := range p.CallsOf("MachineInstr::getOperand", "MCInst::getOperand") {
+		g.readers[call.Tree.Decl] = true
+	}
+	for _, call := range p.CallsOf("MachineInstr::getOpcode", "MCInst::getOpcode") {
+		if decl := call.Tree.Decl; g.readers[decl] || g.builders[decl] {
+			g.roots[decl] = true
+		}
+	}
+	return g
+}
+
+// Builds reports whether a function, or one that it calls, makes an instruction. It suits flow.Options.Enter.
+func (c *Code) Builds(f *cppscan.Function) bool { return c.builders[f.Decl] }
+
+// isWorthEntering reports whether a callee can tell more of an instruction, or learn more from this call.
+func (c *Code) isWorthEntering(step *flow.Step, f *cppscan.Function) bool {
+	result, _ := f.Result.Split()
+	if isBuilderName(f.Result.Base()) || f.Result.Base() == "MachineInstr" && c.makers[f.Decl] && !c.Program.Declaration(f).IsVirtual() {
+		return true
+	}
+	hasConstant, hasKnownInstruction := false, false
+	for i, arg := range step.Args {
+		for _, held := range instructionsIn(arg) {
+			if c.isNew(held.Value) && c.mayEdit(f, i) {
+				return true
+			}
+		}
+		hasConstant = hasConstant || slices.ContainsFunc(arg, func(v *flow.Value) bool { return c.RecordOf(v) != nil })
+		hasKnownInstruction = hasKnownInstruction || (c.builders[f.Decl] || c.readers[f.Decl]) && len(c.OpcodesOf(arg.One(), step.When)) > 0
+	}
+	if depthOf(step.Frame) < maxContextDepth && (hasConstant && c.builders[f.Decl] || hasKnownInstruction) {
+		return true
+	}
+	// A predicate that is not entered gives the same answer each time, which is all that is needed of it.
+	isGetter := (result.Pointers > 0 || result.Ref) && f.Result.Base() != "MCInstrDesc" && f.Result.Base() != "TargetRegisterClass"
+	return flow.Small(f) && !c.builders[f.Decl] && (hasConstant || f.Result != "bool" && !isGetter)
+}
+
+// mayEdit reports whether a function may change the operands of the instruction that is its i-th argument.
+func (c *Code) mayEdit(f *cppscan.Function, i int) bool {
+	if i >= len(f.Params) || f.Is(cppscan.Template) {
+		return true
+	}
+	name, _ := f.Params[i].Type.Split()
+	switch base := f.Params[i].Type.Base(); {
+	case base == "MachineInstrBuilder" || base == "MCInstBuilder":
+		return true
+	case base == "MCInst":
+		return !name.Const
+	}
+	return !name.Const && c.editors[f.Decl]
+}
+
+func isBuilderName(name string) bool {
+	return name == "MachineInstrBuilder" || name == "MCInstBuilder" || name == "MCInst"
+}
+
+func depthOf(frame *flow.Frame) int {
+	depth := 0
+	for ; frame.Call != nil; frame = frame.Call.Frame {
+		depth++
+	}
+	return depth
+}
+
+// isNew reports whether a value is an instruction that the walk has seen made.
+func (c *Code) isNew(v *flow.Value) bool {
+	if v.From == nil {
+		return false
+	}
+	node := v.From.Node
+	if form := c.forms[node]; form == BuildMI || form == MCInst {
+		return true
+	}
+	return (node.Kind == cppscan.Var || node.Ident() == "MCInst") && len(v.From.Args) == 0 && c.Program.Constructs(node).Is("MCInst")
+}
+
+// held is an instruction that an expression stands for when a condition holds.
+type held struct {
+	*flow.Value
+	when *flow.Condition
+}
+
+// instructionsIn looks through builders and their chained calls to the instructions that they hold.
+func instructionsIn(values flow.Values) []held {
+	var all []held
+	for _, v := range values {
+		origin := v.Origin()
+		var inner flow.Values
+		switch from := origin.From; {
+		case origin.Kind != flow.Opaque:
+			continue
+		case from == nil:
+		case from.Node.Kind == cppscan.Call && from.Node.Child(0).Kind == cppscan.Member && returnsItsInstruction(from.Node.Ident()):
+			inner = from.Receiver
+		case len(from.Args) > 0 && from.Frame.Program.Constructs(from.Node).Is("MachineInstrBuilder"):
+			inner = from.Args[len(from.Args)-1]
+		}
+		if inner == nil {
+			all = append(all, held{origin, v.When})
+		}
+		for _, h := range instructionsIn(inner) {
+			all = append(all, held{h.Value, v.When.And(h.when)})
+		}
+	}
+	return all
+}
+
+func returnsItsInstruction(method string) bool {
+	_, adds := adders[method]
+	return adds || slices.Contains([]string{
+		"getInstr", "getIterator", "addMemOperand", "setMemRefs", "cloneMemRefs", "cloneMergedMemRefs", "setMIFlag", "setMIFlags",
+		"setOperandDead", "copyImplicitOps", "copyMIMetadata", "setPCSections", "setMMRAMetadata", "setLoc",
+	}, method)
+}
+
+// OpcodesOf returns the opcodes to which conditions confine an instruction, or nil if they do not.
+func (c *Code) OpcodesOf(instruction *flow.Value, when *flow.Condition) flow.Values {
+	if instruction.Kind != flow.Opaque {
+		return nil
+	}
+	opcodes := when.Allows(func(subject *flow.Value) bool { return isOpcodeOf(subject, instruction) })
+	if slices.ContainsFunc(opcodes, func(v *flow.Value) bool { return !c.RecordOf(v).IsA("Instruction") }) {
+		return nil
+	}
+	return opcodes
+}
+
+func isOpcodeOf(v, instruction *flow.Value) bool {
+	return v.From != nil && v.From.Receiver.One().Same(instruction) && v.From.Calls("MachineInstr::getOpcode", "MCInst::getOpcode")
+}

@@ -1,0 +1,259 @@
+// Package machine holds what a backend's C++ does with machine instructions: which it builds, with
+// which operands; which operands it reads; and which registers it reserves.
+//
+// It follows builders through locals, branches, helpers and operand packs. What it cannot follow
+// stays open, and nothing may be concluded from it.
+package machine
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
+	"backendlint/internal/memo"
+	"backendlint/model"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/model/isa"
+	"backendlint/tdscan"
+)
+
+// Form is a way to make an instruction.
+type Form uint8
+
+// The forms.
+const (
+	BuildMI     Form = iota + 1
+	MCInst           // an MCInstBuilder, or setOpcode on a new MCInst
+	MachineNode      // getMachineNode or SelectNodeTo, whose operands leave out the results
+	SetDesc
+)
+
+// Code is the machine code of a backend. It is safe for concurrent use.
+type Code struct {
+	Program *cxx.Program
+	ISAs    []*isa.ISA
+
+	descs memo.Map[*tdscan.Record, *Desc]
+	*callGraph
+}
+
+// Site is a call that makes an instruction.
+type Site struct {
+	Node *cppscan.Node
+	Form Form
+	// Visits has one from its own function, and one for each caller that tells more. Dead code has none.
+	Visits []*Visit
+}
+
+// Visit is a site as one walk came to it.
+type Visit struct {
+	*flow.Step
+	Form Form
+	// Builds has one for each opcode that the instruction may have.
+	Builds []*Build
+	// IsExhaustive says that the site does run with one of Builds, if the walk's function runs at all.
+	IsExhaustive bool
+}
+
+// Build is an instruction with one opcode.
+type Build struct {
+	*Visit
+	// Desc is nil if the opcode, or its record, is not known.
+	Desc   *Desc
+	Opcode *flow.Value
+	// IsSure says that the opcode does come to the site, and not just as far as conditions could be followed.
+	IsSure bool
+	// Lists holds the operands on each path. Some of the paths may be impossible.
+	Lists []OperandList
+}
+
+// Of returns the machine code of a backend, or nil for one without records.
+func Of(b *model.Backend) (*Code, error) { return codeOf(b) }
+
+var codeOf = model.PerBackend(func(b *model.Backend) (*Code, error) {
+	isas, err := isa.Of(b)
+	if len(isas) == 0 {
+		return nil, err
+	}
+	p := cxx.Of(b)
+	return &Code{Program: p, ISAs: isas, callGraph: newCallGraph(p)}, nil
+})
+
+// Instructions is what the whole backend builds and reads.
+type Instructions struct {
+	*Code
+	// Sites is in the order of the source.
+	Sites []*Site
+	Reads []*Read
+
+	builds map[*tdscan.Record][]*Build
+}
+
+// InstructionsOf walks every function that makes or reads an instruction. It returns nil for a backend without records.
+func InstructionsOf(b *model.Backend) (*Instructions, error) { return instructionsOf(b) }
+
+var instructionsOf = model.PerBackend(func(b *model.Backend) (*Instructions, error) {
+	c, err := Of(b)
+	if c == nil {
+		return nil, err
+	}
+	all := &Instructions{Code: c, builds: map[*tdscan.Record][]*Build{}}
+	sites := map[*cppscan.Node]*Site{}
+	for node, form := range c.forms {
+		sites[node] = &Site{Node: node, Form: form}
+	}
+	for _, walks := range cxx.EachFile(c.Program, c.followFile) {
+		for _, walk := range walks {
+			all.Reads = append(all.Reads, walk.Reads...)
+			for _, visit := range walk.Visits {
+				sites[visit.Node].Visits = append(sites[visit.Node].Visits, visit)
+				for _, build := range visit.Builds {
+					if build.Desc != nil {
+						all.builds[build.Desc.Record] = append(all.builds[build.Desc.Record], build)
+					}
+				}
+			}
+		}
+	}
+	for _, site := range sites {
+		// Any other setOpcode changes an instruction that comes from elsewhere.
+		if len(site.Visits) > 0 || site.Node.Ident() != "setOpcode" {
+			all.Sites = append(all.Sites, site)
+		}
+	}
+	slices.SortFunc(all.Sites, func(a, b *Site) int {
+		if order := a.Node.Span.Compare(b.Node.Span); order != 0 {
+			return order
+		}
+		return int(a.Node.Index - b.Node.Index)
+	})
+	return all, nil
+})
+
+func (c *Code) followFile(file *cppscan.File) []*Walk {
+	var walks []*Walk
+	for _, decl := range file.Decls {
+		if function := decl.Function(); c.roots[decl] && function != nil && decl.BodySpan.Valid() {
+			walk := c.Follow(function, flow.Options{})
+			walk.Trace = nil // its steps are the most of the memory
+			walks = append(walks, walk)
+		}
+	}
+	return walks
+}
+
+// BuildsOf returns the places that may build an instruction.
+func (all *Instructions) BuildsOf(inst *tdscan.Record) []*Build { return all.builds[inst] }
+
+// DescOf describes an instruction, LLVM's own too. It returns nil for any other record, and if the operands are not known.
+func (c *Code) DescOf(record *tdscan.Record) *Desc {
+	if !record.IsA("Instruction") {
+		return nil
+	}
+	return c.descs.Value(record, func() *Desc { return newDesc(c.ISAOf(record), record) })
+}
+
+// ISAOf returns the target that has a record.
+func (c *Code) ISAOf(record *tdscan.Record) *isa.ISA {
+	return c.ISAs[max(0, slices.IndexFunc(c.ISAs, func(m *isa.ISA) bool { return m.Record(record.Name()) == record }))]
+}
+
+// RecordOf returns the instruction, the register or the register class that a value names, or nil.
+func (c *Code) RecordOf(v *flow.Value) *tdscan.Record {
+	switch {
+	case v.Kind != flow.Symbol:
+		return nil
+	case v.Object != nil && v.Object.Record != nil:
+		return v.Object.Record
+	case v.Scope == "TargetOpcode": // its enum is made by a macro
+		return c.ISAs[0].Record(v.Text)
+	}
+	return nil
+}
+
+// NamesOpcode reports whether the call itself spells an instruction of the backend's, or of LLVM's.
+func (all *Instructions) NamesOpcode(site *Site) bool {
+	for name := range site.Node.OfKind(cppscan.Name) {
+		if o := all.Program.ObjectOf(name); o != nil && o.Record.IsA("Instruction") || name.Text.Scope() == "TargetOpcode" {
+			return true
+		}
+	}
+	return false
+}
+
+// Kind is what a machine operand is.
+type Kind uint8
+
+// The kinds of operand.
+const (
+	Any Kind = iota // not known
+	Register
+	Immediate
+	Block
+	FrameIndex
+	Symbol       // a global, an external symbol, an expression and the like
+	RegisterMask // also metadata and the like, which may follow the explicit operands of any instruction
+)
+
+func (k Kind) String() string {
+	return [...]string{"operand", "register", "immediate", "block", "frame index", "symbol", "register mask"}[k]
+}
+
+// Answer is yes, no or unknown.
+type Answer uint8
+
+// The answers, in an order in which the greater is the result of an "or".
+const (
+	No Answer = iota
+	Maybe
+	Yes
+)
+
+// Operand is a machine operand that the C++ gives.
+type Operand struct {
+	Kind              Kind
+	IsDef, IsImplicit Answer
+	HasSubRegister    bool
+	// Values are the register or the number. They are nil if the path cannot be trusted to have them.
+	Values flow.Values
+	// Step adds it, and Node is where it is written.
+	Step *flow.Step
+	Node *cppscan.Node
+}
+
+func (o Operand) String() string {
+	if o.IsDef == Yes {
+		return "def " + o.Kind.String()
+	}
+	return o.Kind.String()
+}
+
+// OperandList is the operands of an instruction on one path.
+type OperandList struct {
+	// Explicit holds those that are not known to be implicit registers, and Implicit the rest.
+	Explicit, Implicit []Operand
+	// IsOpen says that more may follow, which could not be counted.
+	IsOpen bool
+}
+
+func (l OperandList) String() string {
+	texts := make([]string, len(l.Explicit))
+	for i, operand := range l.Explicit {
+		texts[i] = operand.String()
+	}
+	if l.IsOpen {
+		texts = append(texts, "...")
+	}
+	return "(" + strings.Join(texts, ", ") + ")"
+}
+
+func (l OperandList) with(operand Operand) OperandList {
+	switch {
+	case operand.IsImplicit == Yes:
+		l.Implicit = append(slices.Clip(l.Implicit), operand)
+	case !l.IsOpen:
+		l.Explicit = append(slices.Clip(l.Explicit), operand)
+	}
+	return l
+}

@@ -1,0 +1,166 @@
+package machine
+
+import (
+	"slices"
+
+	"backendlint/model/isa"
+)
+
+// MismatchKind is a contract between an instruction's operands and its record.
+type MismatchKind uint8
+
+// The contracts that can be broken. All but the last are the machine verifier's.
+const (
+	TooFew MismatchKind = iota + 1
+	TooMany
+	DefIsNoRegister
+	DefMarkedAsUse
+	UseMarkedAsDef
+	ExpectedRegister
+	ExpectedNonRegister
+	TiedUseIsNoRegister
+)
+
+// Mismatch is the first operand at which a list departs from the record.
+type Mismatch struct {
+	Kind MismatchKind
+	// Index counts the record's operands. For a MachineNode, those of List start at Desc.NumDefs.
+	Index int
+	List  OperandList
+}
+
+// Given returns the operand that a list has for the i-th of the record, or nil.
+func (b *Build) Given(list OperandList, i int) *Operand {
+	if b.Form == MachineNode {
+		i -= b.Desc.NumDefs
+	}
+	if i < 0 || i >= len(list.Explicit) {
+		return nil
+	}
+	return &list.Explicit[i]
+}
+
+// Mismatch returns how the instruction departs from its record, if it does on every path. Else it returns nil.
+func (b *Build) Mismatch() *Mismatch {
+	var first *Mismatch
+	for _, list := range b.Lists {
+		found := b.mismatchIn(list)
+		if found == nil {
+			return nil
+		}
+		if first == nil || len(list.Explicit) > len(first.List.Explicit) { // a path that adds nothing may be impossible
+			first = found
+		}
+	}
+	return first
+}
+
+// IsRight reports whether the instruction agrees with its record on every path.
+func (b *Build) IsRight() bool {
+	return b.Desc != nil && !slices.ContainsFunc(b.Lists, func(list OperandList) bool {
+		isComplete := b.Desc.IsVariadic() && b.Given(list, len(b.Desc.Operands)-1) != nil || b.Desc.IsVariadic() && len(b.Desc.Operands) == 0
+		return list.IsOpen && !isComplete || b.mismatchIn(list) != nil
+	})
+}
+
+// IsWrong reports whether the site does make an instruction that departs from its record.
+func (b *Build) IsWrong() bool {
+	return b.Holds(func(b *Build) bool { return b.Mismatch() != nil })
+}
+
+// Holds reports whether something that is true of this opcode's instruction does happen: the opcode
+// is sure to come to the site, or it is true of every opcode that may.
+func (b *Build) Holds(isTrue func(*Build) bool) bool {
+	fails := func(other *Build) bool { return other.Desc == nil || !isTrue(other) }
+	return !fails(b) && (b.IsSure || b.IsExhaustive && !slices.ContainsFunc(b.Builds, fails))
+}
+
+// IsDecided reports whether a site is known to be right or wrong: by its own function, or else by all of its callers.
+func (s *Site) IsDecided() bool {
+	byCallers, undecided := 0, 0
+	for _, visit := range s.Visits {
+		isDecided := !slices.ContainsFunc(visit.Builds, func(b *Build) bool { return !b.IsRight() && !b.IsWrong() })
+		switch {
+		case visit.isOwn() && isDecided && !s.hasOtherOwnVisit(visit):
+			return true
+		case visit.isOwn() && !s.hasOtherOwnVisit(visit):
+		case isDecided:
+			byCallers++
+		default:
+			undecided++
+		}
+	}
+	return byCallers > 0 && undecided == 0
+}
+
+// isOwn reports whether the walk started at the site's function.
+func (v *Visit) isOwn() bool { return v.Frame.Call == nil }
+
+// hasOtherOwnVisit tells a site in a loop that was unrolled.
+func (s *Site) hasOtherOwnVisit(visit *Visit) bool {
+	return slices.ContainsFunc(s.Visits, func(other *Visit) bool { return other != visit && other.isOwn() })
+}
+
+func (b *Build) mismatchIn(list OperandList) *Mismatch {
+	desc := b.Desc
+	if b.Form == MachineNode && !desc.InUser() { // the emitter has code of its own for EXTRACT_SUBREG and its kin
+		return nil
+	}
+	for i, info := range desc.Operands {
+		given := b.Given(list, i)
+		switch {
+		case b.Form == MachineNode && i < desc.NumDefs:
+		case given == nil && (list.IsOpen || b.Form == MCInst && !isNeededFrom(desc, i)):
+			return nil
+		case given == nil:
+			return &Mismatch{TooFew, i, list}
+		case desc.IsVariadic() && i == len(desc.Operands)-1 && !info.IsDef: // the verifier lets the last one be anything
+		default:
+			if kind := b.compare(*given, info); kind != 0 {
+				return &Mismatch{kind, i, list}
+			}
+		}
+	}
+	for i := len(desc.Operands); !desc.IsVariadic() && b.Form != MCInst && b.Given(list, i) != nil; i++ {
+		if given := b.Given(list, i); b.isExcess(*given) {
+			return &Mismatch{TooMany, i, list}
+		}
+	}
+	return nil
+}
+
+// isExcess reports whether an operand must not follow those of the record.
+func (b *Build) isExcess(given Operand) bool {
+	if b.Form == MachineNode { // a chain, glue and registers may follow
+		return given.Kind == Immediate || given.Kind == FrameIndex || given.Kind == Block
+	}
+	return given.IsImplicit == No && given.Kind != RegisterMask && !given.Step.Calls("addSym")
+}
+
+// isNeededFrom reports whether the printer reads an operand at or after the i-th. An MCInst may lack those that nothing reads.
+func isNeededFrom(desc *Desc, i int) bool {
+	printed := isa.Printed(desc.Instruction)
+	return printed != nil && slices.ContainsFunc(desc.Operands[i:], func(info OperandInfo) bool {
+		return printed[info.Index] && (info.Kind != Any || !desc.ISA.TypeOf(info.Whole).HasPrinter)
+	})
+}
+
+func (b *Build) compare(given Operand, info OperandInfo) MismatchKind {
+	isOther := given.Kind != Any && given.Kind != Register
+	switch {
+	case b.Form == MCInst && info.TiedTo >= 0: // nothing reads it
+	case info.IsDef && isOther && !info.MayBeDef && b.Form != MCInst:
+		return DefIsNoRegister
+	case info.IsDef && given.IsDef == No && !info.MayBeDef && b.Form == BuildMI:
+		return DefMarkedAsUse
+	case info.TiedTo >= 0 && isOther:
+		return TiedUseIsNoRegister
+	case info.Kind == Register && isOther && given.Kind != FrameIndex:
+		return ExpectedRegister
+	case !info.IsDef && given.IsDef == Yes && !info.MayBeDef && !b.Desc.Is("variadicOpsAreDefs"):
+		return UseMarkedAsDef
+	case (info.Kind == Immediate || info.Kind == Block) && given.Kind == Register:
+		return ExpectedNonRegister
+	}
+	return 0
+}

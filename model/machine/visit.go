@@ -1,0 +1,206 @@
+package machine
+
+import (
+	"maps"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/model/flow"
+)
+
+// maxPaths is the most lists of operands that are kept for one opcode. With more, the list is open.
+const maxPaths = 64
+
+// visit works out the instructions that one step makes. It returns nil for a setOpcode on an instruction from elsewhere.
+func (w *walker) visit(step *flow.Step) *Visit {
+	v := &Visit{Step: step, Form: w.forms[step.Node], IsExhaustive: true}
+	outermost := step
+	for outermost.Frame.Call != nil {
+		outermost = outermost.Frame.Call
+	}
+	v.IsExhaustive = step.When.IsSureAfter(outermost.When)
+
+	var (
+		opcodes []held
+		start   OperandList
+		edits   []edit
+	)
+	switch name := step.Node.Ident(); name {
+	case "BuildMI":
+		at := w.descArgument(step)
+		opcodes, edits = opcodesIn(step.Arg(at)), w.draftOf(step.Result.One().Origin()).edits
+		if at == len(step.Args)-2 {
+			start = start.with(Operand{Kind: Register, IsDef: Yes, Values: w.trusted(step.Args[at+1], step), Step: step, Node: step.Node.Child(at + 2)})
+		}
+	case "MCInstBuilder":
+		opcodes, edits = alternatives(step.Arg(0)), w.draftOf(step.Result.One().Origin()).edits
+	case "setOpcode":
+		if !w.isNew(step.Receiver.One()) {
+			return nil
+		}
+		opcodes, edits = alternatives(step.Arg(0)), w.draftOf(step.Receiver.One()).edits
+	case "getMachineNode":
+		opcodes, start = alternatives(step.Arg(0)), w.nodeOperands(step)
+	case "SelectNodeTo":
+		opcodes, start = alternatives(step.Arg(1)), w.nodeOperands(step)
+	case "setDesc":
+		opcodes = opcodesIn(step.Arg(0))
+		start, edits = w.operandsBefore(step)
+	}
+	for _, opcode := range opcodes {
+		build := &Build{Visit: v, Opcode: opcode.Value, Desc: w.DescOf(w.RecordOf(opcode.Value))}
+		if v.Builds = append(v.Builds, build); build.Desc != nil {
+			build.IsSure = w.isSure(opcode.Value, step)
+			build.Lists = listsAfter(step, opcode.when, start, edits)
+		}
+	}
+	return v
+}
+
+// descArgument returns which argument of BuildMI is the MCInstrDesc. A destination may follow it.
+func (w *walker) descArgument(step *flow.Step) int {
+	const withoutPosition, withPosition = 2, 3
+	if len(step.Args) <= withPosition || len(step.Args) == withPosition+1 &&
+		(step.Arg(withoutPosition)[0].IsResultOf("get", "getDesc") || w.Program.TypeOf(step.Node.Child(withoutPosition+1)).Is("MCInstrDesc")) {
+		return withoutPosition
+	}
+	return withPosition
+}
+
+func alternatives(values flow.Values) []held {
+	all := make([]held, len(values))
+	for i, v := range values {
+		all[i] = held{v, v.Taken()}
+	}
+	return all
+}
+
+// opcodesIn looks through TII.get().
+func opcodesIn(descs flow.Values) []held {
+	var all []held
+	for _, desc := range descs {
+		if !desc.IsResultOf("get") || len(desc.Origin().From.Args) != 1 {
+			all = append(all, held{desc, desc.When})
+			continue
+		}
+		for _, opcode := range alternatives(desc.Origin().From.Args[0]) {
+			all = append(all, held{opcode.Value, desc.When.And(opcode.when)})
+		}
+	}
+	return all
+}
+
+// operandsBefore returns the operands that setDesc finds on its instruction, of which just the number is known, and the changes to them.
+func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
+	instruction, count := step.Receiver.One(), -1
+	for _, opcode := range w.OpcodesOf(instruction, step.When) {
+		desc := w.DescOf(w.RecordOf(opcode))
+		if desc == nil || desc.IsVariadic() || count >= 0 && count != len(desc.Operands) {
+			return OperandList{IsOpen: true}, nil
+		}
+		count = len(desc.Operands)
+	}
+	if count < 0 || w.isNew(instruction) {
+		return OperandList{IsOpen: true}, nil
+	}
+	edits := slices.DeleteFunc(slices.Clone(w.draftOf(instruction).edits), func(e edit) bool { return e.step == step })
+	if step.Frame.Call == nil && !w.Program.Declaration(w.root).IsVirtual() && instruction.From == nil { // a caller may go on with it
+		edits = append(edits, edit{kind: mayAppend})
+	}
+	return OperandList{Explicit: slices.Repeat([]Operand{{IsDef: Maybe, Step: step, Node: step.Node}}, count)}, edits
+}
+
+// path is one way through the conditions under which an instruction is changed.
+type path struct {
+	OperandList
+	when *flow.Condition
+	// chosen holds the answers to the conditions that were not decided.
+	chosen map[*flow.Condition]bool
+}
+
+// listsAfter applies edits on each path that leads through a site with one opcode.
+func listsAfter(site *flow.Step, opcodeWhen *flow.Condition, start OperandList, edits []edit) []OperandList {
+	first := path{OperandList: start, when: site.When.And(opcodeWhen), chosen: map[*flow.Condition]bool{}}
+	for inner := range opcodeWhen.Since(site.When) {
+		first.chosen[inner] = true
+	}
+	paths := []path{first}
+	for _, e := range edits {
+		conditions := slices.Collect(e.when.Since(site.When))
+		slices.Reverse(conditions)
+		if slices.ContainsFunc(conditions, isRepetition) && (e.kind == removes || e.kind == appends && !allImplicit(e.operands)) {
+			e.kind = map[editKind]editKind{appends: opens, removes: scrambles}[e.kind]
+		}
+		var next []path
+		for _, p := range paths {
+			next = p.split(next, conditions, e)
+		}
+		if paths = next; len(paths) > maxPaths {
+			return []OperandList{{IsOpen: true}}
+		}
+	}
+	lists := make([]OperandList, len(paths))
+	for i, p := range paths {
+		lists[i] = p.OperandList
+	}
+	return lists
+}
+
+func isRepetition(c *flow.Condition) bool {
+	return c.Node != nil && (c.IsLoop() || c.Node.Kind == cppscan.Lambda || c.Node.Kind == cppscan.Label)
+}
+
+func allImplicit(operands []Operand) bool {
+	return !slices.ContainsFunc(operands, func(o Operand) bool { return o.IsImplicit != Yes })
+}
+
+// split appends to paths those on which the conditions hold, with the edit made, and those on which they do not.
+func (p path) split(paths []path, conditions []*flow.Condition, e edit) []path {
+	for i, c := range conditions {
+		holds, known := p.chosen[c]
+		if !known {
+			holds, known = p.when.Decides(c)
+		}
+		switch {
+		case known && !holds:
+			return append(paths, p)
+		case known || c.Assumed:
+		case e.kind == appends && allImplicit(e.operands): // it changes no count, so it is taken to be there
+		default:
+			return p.choose(c, true).split(append(paths, p.choose(c, false)), conditions[i+1:], e)
+		}
+	}
+	p.OperandList = e.applyTo(p.OperandList)
+	return append(paths, p)
+}
+
+func (p path) choose(c *flow.Condition, holds bool) path {
+	p.chosen, p.when = maps.Clone(p.chosen), p.when.Assuming(c, holds)
+	p.chosen[c] = holds
+	return p
+}
+
+func (e edit) applyTo(list OperandList) OperandList {
+	switch e.kind {
+	case appends:
+		for _, operand := range e.operands {
+			list = list.with(operand)
+		}
+	case opens, mayAppend:
+		list.IsOpen = true
+	case removes:
+		at, ok := e.step.Arg(0).Int()
+		if !ok || at < 0 || at >= int64(len(list.Explicit)) || list.IsOpen {
+			return OperandList{IsOpen: true}
+		}
+		list.Explicit = slices.Delete(slices.Clone(list.Explicit), int(at), int(at)+1)
+	case changes:
+		list.Explicit = slices.Clone(list.Explicit)
+		for i := range list.Explicit {
+			list.Explicit[i] = Operand{IsDef: Maybe, IsImplicit: Maybe, Step: list.Explicit[i].Step, Node: list.Explicit[i].Node}
+		}
+	case scrambles:
+		return OperandList{IsOpen: true}
+	}
+	return list
+}

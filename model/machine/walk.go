@@ -1,0 +1,292 @@
+package machine
+
+import (
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+)
+
+// Walk is what one function, with the helpers that were entered, does with instructions.
+type Walk struct {
+	*flow.Trace
+	// Visits and Reads are in the order of execution.
+	Visits []*Visit
+	Reads  []*Read
+}
+
+// draft is an instruction with the changes that a walk has seen made to it.
+type draft struct {
+	value *flow.Value
+	edits []edit
+	// isStored says that a variable has held it, so that a builder which was not followed may be this one.
+	isStored bool
+}
+
+// edit changes the operands of an instruction, if its condition holds.
+type edit struct {
+	step     *flow.Step
+	when     *flow.Condition
+	kind     editKind
+	operands []Operand
+}
+
+type editKind uint8
+
+const (
+	appends   editKind = iota
+	removes            // one operand
+	changes            // the kind or the flags of some operand
+	opens              // adds operands that cannot be counted
+	mayAppend          // may be of another instruction
+	scrambles          // anything
+)
+
+// walker reads the steps of one trace.
+type walker struct {
+	*Code
+	root    *cppscan.Function
+	made    map[*flow.Step]*draft // by the step that gave the instruction
+	drafts  []*draft              // the same, in order
+	foreign []*draft              // instructions that were made elsewhere
+	// written holds the condition under which each constant was first put in a variable, passed or returned.
+	written map[*cppscan.Node]*flow.Step
+	// touched holds the makers of the operands on which a setter has been called.
+	touched map[*flow.Step]bool
+}
+
+// Follow walks one function. Without an Enter in the options, it enters the helpers that tell more of an instruction.
+func (c *Code) Follow(function *cppscan.Function, options flow.Options) *Walk {
+	if enter := options.Enter; enter == nil {
+		options.EnterAt = c.isWorthEntering
+	} else {
+		options.Enter, options.EnterAt = nil, func(s *flow.Step, f *cppscan.Function) bool { return enter(f) || c.isWorthEntering(s, f) }
+	}
+	walk := &Walk{Trace: flow.Walk(c.Program, function, options)}
+	w := &walker{Code: c, root: function, made: map[*flow.Step]*draft{}, written: map[*cppscan.Node]*flow.Step{}, touched: map[*flow.Step]bool{}}
+	var sites []*flow.Step
+	for _, step := range walk.Steps {
+		w.noteConstants(step)
+		if c.forms[step.Node] != 0 {
+			sites = append(sites, step)
+		}
+		if read := w.read(step); read != nil {
+			walk.Reads = append(walk.Reads, read)
+		}
+		w.apply(step)
+	}
+	for _, d := range w.drafts {
+		if walk.Incomplete != nil {
+			d.edits = append(d.edits, edit{kind: scrambles})
+		}
+	}
+	for _, step := range sites {
+		if visit := w.visit(step); visit != nil {
+			walk.Visits = append(walk.Visits, visit)
+		}
+	}
+	return walk
+}
+
+func (w *walker) noteConstants(step *flow.Step) {
+	for _, arg := range step.Args {
+		for _, v := range arg {
+			if v.Kind != flow.Opaque && v.Node != nil && step.Node.Span.Contains(v.Node.Span) {
+				w.written[v.Node] = step
+			}
+		}
+	}
+}
+
+// isSure reports whether a constant does come to a step: it is written there, or every path from where it is written leads there.
+func (w *walker) isSure(v *flow.Value, step *flow.Step) bool {
+	if v.Node != nil && step.Node.Span.Contains(v.Node.Span) && v.Origin() == v {
+		return true
+	}
+	if v.Origin() != v { // a case label, or the like
+		return isSureAfterTest(step.When, v.Origin())
+	}
+	source := w.written[v.Node]
+	// A function that maps one opcode to another has more answers than any one caller can get.
+	if source == nil || source.Node.Kind == cppscan.Return && source.Frame.Call != nil && !source.When.IsSureAfter(source.Frame.Call.When) {
+		return false
+	}
+	return step.When.IsSureAfter(source.When.And(v.When))
+}
+
+// isSureAfterTest reports whether nothing else has been tested since conditions last confined a subject.
+func isSureAfterTest(when *flow.Condition, subject *flow.Value) bool {
+	for inner := range when.All() {
+		if inner.Subject != nil && inner.In && inner.Subject.Same(subject) {
+			return true
+		}
+		isMerge := inner.Subject == nil && inner.Outer != nil && inner.Outer.Node == inner.Node // of `A || B`, or of cases that fall through
+		if !inner.Assumed && !isMerge && (inner.Subject == nil || !inner.Subject.Same(subject)) {
+			return false
+		}
+	}
+	return false
+}
+
+// trusted returns values, unless they come from a caller and the step may be on a path that is not for them.
+func (w *walker) trusted(values flow.Values, step *flow.Step) flow.Values {
+	if step.Frame.Call == nil || !slices.ContainsFunc(values, func(v *flow.Value) bool { return v.Kind != flow.Opaque && !w.isSure(v, step) }) {
+		return values
+	}
+	return nil
+}
+
+// draftOf returns the draft of an instruction, which it starts if need be.
+func (w *walker) draftOf(instruction *flow.Value) *draft {
+	if w.isNew(instruction) {
+		if w.made[instruction.From] == nil {
+			w.made[instruction.From] = &draft{value: instruction}
+			w.drafts = append(w.drafts, w.made[instruction.From])
+		}
+		return w.made[instruction.From]
+	}
+	i := slices.IndexFunc(w.foreign, func(d *draft) bool { return d.value.Same(instruction) })
+	if i < 0 {
+		i, w.foreign = len(w.foreign), append(w.foreign, &draft{value: instruction})
+	}
+	return w.foreign[i]
+}
+
+// apply notes what one step does to instructions.
+func (w *walker) apply(step *flow.Step) {
+	node := step.Node
+	if w.forms[node] == BuildMI || node.Ident() == "MCInstBuilder" && w.forms[node] == MCInst {
+		w.draftOf(step.Result.One().Origin())
+		return
+	}
+	switch node.Kind {
+	case cppscan.Var, cppscan.Assign:
+		target := node.Child(0)
+		w.eachNew(step.Arg(0), func(d *draft) {
+			if d.isStored = true; node.Kind == cppscan.Assign && (target.Local == nil || target.Local.Is(cppscan.Parameter) && step.Frame.Call == nil) {
+				d.edits = append(d.edits, edit{step: step, when: step.When, kind: mayAppend})
+			}
+		})
+	case cppscan.Return:
+		if step.Frame.Call == nil && (isBuilderName(w.root.Result.Base()) || !w.Program.Declaration(w.root).IsVirtual()) {
+			w.edit(step, step.Result, edit{kind: mayAppend})
+		}
+	case cppscan.Call:
+		if !step.Entered && !w.applyMethod(step) {
+			w.passOver(step)
+		}
+	}
+}
+
+func (w *walker) eachNew(values flow.Values, visit func(*draft)) {
+	for _, h := range instructionsIn(values) {
+		if w.isNew(h.Value) {
+			visit(w.draftOf(h.Value))
+		}
+	}
+}
+
+func (w *walker) edit(step *flow.Step, target flow.Values, e edit) {
+	for _, h := range instructionsIn(target) {
+		d := w.draftOf(h.Value)
+		e.step, e.when = step, step.When.And(h.when)
+		d.edits = append(d.edits, e)
+	}
+}
+
+// applyMethod reports whether a step is a method of a builder, an instruction or an operand that changes operands.
+func (w *walker) applyMethod(step *flow.Step) bool {
+	if step.Node.Child(0).Kind != cppscan.Member {
+		return false
+	}
+	method := step.Node.Ident()
+	_, adds := adders[method]
+	switch {
+	case adds && w.isInstruction(step):
+		e := edit{kind: opens}
+		if operands, ok := w.added(step); ok {
+			e = edit{kind: appends, operands: operands}
+		}
+		w.edit(step, step.Receiver, e)
+		w.allowForStranger(step)
+	case method == "removeOperand" || method == "RemoveOperand":
+		w.edit(step, step.Receiver, edit{kind: removes})
+	case slices.Contains([]string{"setDesc", "insert", "erase", "clear", "setOperands"}, method) && w.isInstruction(step):
+		w.edit(step, step.Receiver, edit{kind: scrambles})
+	case isOperandSetter(method):
+		for _, operand := range step.Receiver {
+			if w.touched[operand.From] = true; operand.IsResultOf("getOperand") {
+				w.edit(step, operand.Origin().From.Receiver, edit{kind: changes})
+			}
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func isOperandSetter(method string) bool {
+	return len(method) > 8 && method[:8] == "ChangeTo" || slices.Contains([]string{"setIsDef", "setIsUse", "setImplicit", "setReg", "setImm"}, method)
+}
+
+// isInstruction reports whether a method is called on an instruction or its builder.
+func (w *walker) isInstruction(step *flow.Step) bool {
+	if class := w.Program.ReceiverOfCall(step.Node); class != nil {
+		return class.DerivesFrom("MachineInstrBuilder", "MCInstBuilder", "MachineInstr", "MCInst")
+	}
+	return step.Node.Ident() != "add" && adders[step.Node.Ident()] != Any ||
+		step.Node.Ident() == "addOperand" || slices.ContainsFunc(instructionsIn(step.Receiver), func(h held) bool { return w.isNew(h.Value) })
+}
+
+// allowForStranger allows for an instruction that was not followed, and gets an operand, to be one of the new ones.
+func (w *walker) allowForStranger(step *flow.Step) {
+	if !slices.ContainsFunc(instructionsIn(step.Receiver), func(h held) bool {
+		isParameter := h.From == nil && h.Node != nil && h.Node.Is(cppscan.Parameter)
+		return !w.isNew(h.Value) && !isParameter && !h.IsResultOf("buildInstr", "buildInstrNoInsert")
+	}) {
+		return
+	}
+	isBuilder := !step.Calls("addOperand")
+	for _, d := range w.drafts {
+		if d.isStored || !isBuilder || w.wrapsInstruction(step.Receiver) {
+			d.edits = append(d.edits, edit{step: step, when: step.When, kind: mayAppend})
+		}
+	}
+}
+
+// wrapsInstruction reports whether a chain of calls starts at a builder that was put around an existing instruction.
+func (w *walker) wrapsInstruction(builder flow.Values) bool {
+	from := builder.One().From
+	for from != nil && from.Node.Child(0).Kind == cppscan.Member && from.Node.Kind == cppscan.Call {
+		from = from.Receiver.One().From
+	}
+	return from != nil && w.Program.Constructs(from.Node).Is("MachineInstrBuilder")
+}
+
+// passOver allows for what a callee that was not entered may do to the instructions that it is given.
+func (w *walker) passOver(step *flow.Step) {
+	for i, arg := range step.Args {
+		for _, h := range instructionsIn(arg) {
+			if (w.isNew(h.Value) || h.From == nil) && w.calleeMayEdit(step.Node, i) {
+				w.edit(step, flow.Values{h.Value}, edit{kind: opens})
+			}
+		}
+	}
+}
+
+func (w *walker) calleeMayEdit(call *cppscan.Node, i int) bool {
+	if call.Child(0).Local != nil || call.Child(0).Kind != cppscan.Name && call.Child(0).Kind != cppscan.Member {
+		return true
+	}
+	if targets := w.Program.Targets(call, nil); len(targets) > 0 {
+		return slices.ContainsFunc(targets, func(f *cppscan.Function) bool { return w.mayEdit(f, i) })
+	}
+	callees := w.Program.Callees(call)
+	if len(callees) == 0 { // generated code, such as lowerPseudoInstExpansion, fills an MCInst
+		return len(w.Program.Named(call.Ident())) > 0 || w.Program.TypeOf(call.Child(i+1)).Is("MCInst") && call.Ident() != "push_back"
+	}
+	return slices.ContainsFunc(callees, func(o *cxx.Object) bool {
+		return o.Function() == nil || !o.Decl.Is(cppscan.Template) && w.mayEdit(o.Function(), i) && w.Program.Constructs(call) == nil
+	})
+}
