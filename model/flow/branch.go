@@ -94,6 +94,15 @@ func (w *walker) assume(test *cppscan.Node, subject, left Values, in bool, const
 	origin := left[0].Origin()
 	if len(subject) > 1 && len(left) == 1 {
 		w.when = w.when.adding(left[0].When, false)
+		// The test says no more than those conditions do, if they rule out every other alternative.
+		isExact := !slices.ContainsFunc(subject, func(v *Value) bool { return v != left[0] && !left[0].When.Excludes(v.When) })
+		if isExact && origin.Kind != Opaque && left[0].isConstant() && len(constants) == 1 {
+			if _, known := left[0].isIn(constants); known {
+				return
+			}
+		} else if !isExact && origin == left[0] && origin.Kind == Opaque {
+			w.when = w.when.and(Condition{Node: test})
+		}
 	}
 	if origin.Kind != Opaque || slices.ContainsFunc(left, func(v *Value) bool { return v.Origin() != origin }) {
 		w.when = w.when.and(Condition{Node: test})

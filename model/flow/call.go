@@ -319,7 +319,7 @@ func (w *walker) forgetChangedBy(e *cppscan.Node) {
 		callees := w.program.Callees(e)
 		if len(callees) == 0 && !isKnownToRead(w.program, e) || slices.ContainsFunc(callees, func(o *cxx.Object) bool {
 			f := o.Function()
-			return f == nil || i < len(f.Params) && passedByReference(f.Params[i].Type, arg) != nil && !f.Is(cppscan.Template)
+			return f == nil || i < len(f.Params) && passedByReference(f.Params[i].Type, arg) != nil && (o.IsOwn() || !f.Is(cppscan.Template))
 		}) {
 			w.assign(variable, nil)
 		}

@@ -175,6 +175,23 @@ func (c *Code) OpcodesOf(instruction *flow.Value, when *flow.Condition) flow.Val
 	return opcodes
 }
 
+// Expanding returns the instructions that conditions say are being replaced or looked at, or nil.
+func (c *Code) Expanding(when *flow.Condition) []*Desc {
+	for inner := range when.All() {
+		if inner.Subject == nil || !inner.In || !inner.Subject.From.Calls("MachineInstr::getOpcode") {
+			continue
+		}
+		var descs []*Desc
+		for _, opcode := range c.OpcodesOf(inner.Subject.From.Receiver.One(), when) {
+			descs = append(descs, c.DescOf(c.RecordOf(opcode)))
+		}
+		if !slices.Contains(descs, nil) {
+			return descs
+		}
+	}
+	return nil
+}
+
 func isOpcodeOf(v, instruction *flow.Value) bool {
 	return v.From != nil && v.From.Receiver.One().Same(instruction) && v.From.Calls("MachineInstr::getOpcode", "MCInst::getOpcode")
 }

@@ -235,6 +235,8 @@ type OperandList struct {
 	Explicit, Implicit []Operand
 	// IsOpen says that more may follow, which could not be counted.
 	IsOpen bool
+	// MayGrow says that other code gets hold of the instruction, and could add what is missing.
+	MayGrow bool
 }
 
 func (l OperandList) String() string {

@@ -3,13 +3,14 @@ package machine
 import (
 	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/model/isa"
 )
 
 // MismatchKind is a contract between an instruction's operands and its record.
 type MismatchKind uint8
 
-// The contracts that can be broken. All but the last are the machine verifier's.
+// The contracts that can be broken, which are the machine verifier's.
 const (
 	TooFew MismatchKind = iota + 1
 	TooMany
@@ -19,6 +20,7 @@ const (
 	ExpectedRegister
 	ExpectedNonRegister
 	TiedUseIsNoRegister
+	MalformedPHI
 )
 
 // Mismatch is the first operand at which a list departs from the record.
@@ -58,8 +60,8 @@ func (b *Build) Mismatch() *Mismatch {
 // IsRight reports whether the instruction agrees with its record on every path.
 func (b *Build) IsRight() bool {
 	return b.Desc != nil && !slices.ContainsFunc(b.Lists, func(list OperandList) bool {
-		isComplete := b.Desc.IsVariadic() && b.Given(list, len(b.Desc.Operands)-1) != nil || b.Desc.IsVariadic() && len(b.Desc.Operands) == 0
-		return list.IsOpen && !isComplete || b.mismatchIn(list) != nil
+		isComplete := len(b.Desc.Operands) == 0 || b.Given(list, len(b.Desc.Operands)-1) != nil
+		return list.IsOpen && !b.Desc.IsVariadic() || (list.IsOpen || list.MayGrow) && !isComplete || b.mismatchIn(list) != nil
 	})
 }
 
@@ -93,6 +95,15 @@ func (s *Site) IsDecided() bool {
 	return byCallers > 0 && undecided == 0
 }
 
+// Root returns the function at which the walk started.
+func (v *Visit) Root() *cppscan.Function {
+	frame := v.Frame
+	for frame.Call != nil {
+		frame = frame.Call.Frame
+	}
+	return frame.Function
+}
+
 // isOwn reports whether the walk started at the site's function.
 func (v *Visit) isOwn() bool { return v.Frame.Call == nil }
 
@@ -110,7 +121,7 @@ func (b *Build) mismatchIn(list OperandList) *Mismatch {
 		given := b.Given(list, i)
 		switch {
 		case b.Form == MachineNode && i < desc.NumDefs:
-		case given == nil && (list.IsOpen || b.Form == MCInst && !isNeededFrom(desc, i)):
+		case given == nil && (list.IsOpen || list.MayGrow || b.Form == MCInst && !isNeededFrom(desc, i)):
 			return nil
 		case given == nil:
 			return &Mismatch{TooFew, i, list}
@@ -121,9 +132,22 @@ func (b *Build) mismatchIn(list OperandList) *Mismatch {
 			}
 		}
 	}
+	if desc.Name() == "PHI" && !desc.InUser() {
+		return phiMismatch(list)
+	}
 	for i := len(desc.Operands); !desc.IsVariadic() && b.Form != MCInst && b.Given(list, i) != nil; i++ {
 		if given := b.Given(list, i); b.isExcess(*given) {
 			return &Mismatch{TooMany, i, list}
+		}
+	}
+	return nil
+}
+
+// phiMismatch checks that a register and a block take turns after the def.
+func phiMismatch(list OperandList) *Mismatch {
+	for i, given := range list.Explicit {
+		if given.Kind != Any && given.Kind != []Kind{Block, Register}[i%2] && i > 0 {
+			return &Mismatch{MalformedPHI, i, list}
 		}
 	}
 	return nil
@@ -155,11 +179,12 @@ func (b *Build) compare(given Operand, info OperandInfo) MismatchKind {
 		return DefMarkedAsUse
 	case info.TiedTo >= 0 && isOther:
 		return TiedUseIsNoRegister
-	case info.Kind == Register && isOther && given.Kind != FrameIndex:
+	case given.Kind == FrameIndex, given.Kind == Symbol && info.Type != info.Whole.Type: // either can be the base of an address
+	case info.Kind == Register && isOther:
 		return ExpectedRegister
 	case !info.IsDef && given.IsDef == Yes && !info.MayBeDef && !b.Desc.Is("variadicOpsAreDefs"):
 		return UseMarkedAsDef
-	case (info.Kind == Immediate || info.Kind == Block) && given.Kind == Register:
+	case (info.Kind == Immediate || info.Kind == Block) && given.Kind == Register && !info.IsDef:
 		return ExpectedNonRegister
 	}
 	return 0

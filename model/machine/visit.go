@@ -104,8 +104,8 @@ func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
 		return OperandList{IsOpen: true}, nil
 	}
 	edits := slices.DeleteFunc(slices.Clone(w.draftOf(instruction).edits), func(e edit) bool { return e.step == step })
-	if step.Frame.Call == nil && !w.Program.Declaration(w.root).IsVirtual() && instruction.From == nil { // a caller may go on with it
-		edits = append(edits, edit{kind: mayAppend})
+	if step.Frame.Call == nil && !w.Program.Declaration(w.root).IsVirtual() && instruction.From == nil {
+		return OperandList{IsOpen: true}, nil // a caller may have begun with it, or go on
 	}
 	return OperandList{Explicit: slices.Repeat([]Operand{{IsDef: Maybe, Step: step, Node: step.Node}}, count)}, edits
 }
@@ -165,7 +165,7 @@ func (p path) split(paths []path, conditions []*flow.Condition, e edit) []path {
 		case known && !holds:
 			return append(paths, p)
 		case known || c.Assumed:
-		case e.kind == appends && allImplicit(e.operands): // it changes no count, so it is taken to be there
+		case e.kind != removes && allImplicit(e.operands): // it adds to no count, so it is taken to happen
 		default:
 			return p.choose(c, true).split(append(paths, p.choose(c, false)), conditions[i+1:], e)
 		}
@@ -186,8 +186,10 @@ func (e edit) applyTo(list OperandList) OperandList {
 		for _, operand := range e.operands {
 			list = list.with(operand)
 		}
-	case opens, mayAppend:
+	case opens:
 		list.IsOpen = true
+	case mayAppend:
+		list.MayGrow = true
 	case removes:
 		at, ok := e.step.Arg(0).Int()
 		if !ok || at < 0 || at >= int64(len(list.Explicit)) || list.IsOpen {

@@ -39,7 +39,7 @@ const (
 	removes            // one operand
 	changes            // the kind or the flags of some operand
 	opens              // adds operands that cannot be counted
-	mayAppend          // may be of another instruction
+	mayAppend          // other code gets hold of the instruction
 	scrambles          // anything
 )
 
@@ -169,7 +169,11 @@ func (w *walker) apply(step *flow.Step) {
 			}
 		})
 	case cppscan.Return:
-		if step.Frame.Call == nil && (isBuilderName(w.root.Result.Base()) || !w.Program.Declaration(w.root).IsVirtual()) {
+		switch result := w.root.Result.Base(); {
+		case step.Frame.Call != nil:
+		case result == "MachineInstrBuilder" || result == "MCInstBuilder":
+			w.edit(step, step.Result, edit{kind: opens})
+		case !w.Program.Declaration(w.root).IsVirtual():
 			w.edit(step, step.Result, edit{kind: mayAppend})
 		}
 	case cppscan.Call:
@@ -209,7 +213,9 @@ func (w *walker) applyMethod(step *flow.Step) bool {
 			e = edit{kind: appends, operands: operands}
 		}
 		w.edit(step, step.Receiver, e)
-		w.allowForStranger(step)
+		if e.kind == opens || !allImplicit(e.operands) {
+			w.allowForStranger(step)
+		}
 	case method == "removeOperand" || method == "RemoveOperand":
 		w.edit(step, step.Receiver, edit{kind: removes})
 	case slices.Contains([]string{"setDesc", "insert", "erase", "clear", "setOperands"}, method) && w.isInstruction(step):
@@ -247,10 +253,12 @@ func (w *walker) allowForStranger(step *flow.Step) {
 	}) {
 		return
 	}
-	isBuilder := !step.Calls("addOperand")
+	isLostBuilder := !step.Calls("addOperand") && !w.wrapsInstruction(step.Receiver)
 	for _, d := range w.drafts {
-		if d.isStored || !isBuilder || w.wrapsInstruction(step.Receiver) {
+		if !isLostBuilder {
 			d.edits = append(d.edits, edit{step: step, when: step.When, kind: mayAppend})
+		} else if d.isStored {
+			d.edits = append(d.edits, edit{step: step, when: step.When, kind: opens})
 		}
 	}
 }
@@ -270,6 +278,8 @@ func (w *walker) passOver(step *flow.Step) {
 		for _, h := range instructionsIn(arg) {
 			if (w.isNew(h.Value) || h.From == nil) && w.calleeMayEdit(step.Node, i) {
 				w.edit(step, flow.Values{h.Value}, edit{kind: opens})
+			} else if w.isNew(h.Value) && step.Calls("push_back", "emplace_back") {
+				w.edit(step, flow.Values{h.Value}, edit{kind: mayAppend})
 			}
 		}
 	}
