@@ -1,6 +1,7 @@
 package cppscan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -136,7 +137,11 @@ func (o *outliner) brace(in scope) bool {
 		in.anonymous = in.anonymous || name == ""
 		in.namespace = strings.Trim(in.namespace+"::"+name, ":")
 		o.file.Namespaces = append(o.file.Namespaces, in.namespace)
-		o.nested(in)
+		first := len(o.file.Includes)
+		end := o.nested(in).start
+		for i := first; i < len(o.file.Includes) && o.file.Includes[i].Span.Start < end; i++ {
+			o.file.Includes[i].Namespace = cmp.Or(o.file.Includes[i].Namespace, in.namespace) // an inner one has set its own
+		}
 		return true
 	case len(o.head) == 2 && o.head[0].text == "extern":
 		in.externC = o.head[1].text == `"C"`

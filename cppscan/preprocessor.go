@@ -14,6 +14,8 @@ type Include struct {
 	Span   source.Span // the path with its quotes or angle brackets
 	Angled bool
 	Nested bool // inside a namespace, a class or any other brackets
+	// Namespace is that of a Decl in its place.
+	Namespace string
 	// Defined holds the macros that this file defined since its previous #include and that still
 	// stand: the GET_ guards of a generated file.
 	Defined []*Macro

@@ -73,6 +73,9 @@ func (r resolver) member(class *Type, name string, want wanted) meaning {
 			objects = append(objects, r.object(decl, name))
 		}
 	}
+	if len(objects) == 0 && (o.generatedBase != "" || len(r.sites().of(o)) > 0 || o.IsOwn() && want == anything) {
+		objects = r.generatedIn(o, name)
+	}
 	if objects = want.keep(objects); len(objects) > 0 {
 		return meaning{objects, class}
 	}
@@ -165,6 +168,9 @@ func (o *Object) Constructors() []*Object {
 	for _, ancestor := range o.Lineage() {
 		if ancestor.Object == nil {
 			break
+		}
+		if ancestor.Object.generatedBase != "" {
+			return append(constructors, o.program.resolver().generatedConstructors(ancestor.Object)...)
 		}
 		inherits := false
 		for _, decl := range ancestor.Object.ownMembers()[constructorKey] {

@@ -133,3 +133,41 @@ func TestGeneratedBaseAndCompiledFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestGeneratedNames(t *testing.T) {
+	const declarations = `#define COLOUR(Name) k##Name,
+enum Colour { COLOUR(Red) };
+#define GETTER(Name) int get##Name() { return 0; }
+struct Box2 { GETTER(Width) };
+struct Flags {
+#define GET_SUBTARGETINFO_MACRO(FIELD, INITIAL, GETTER) bool FIELD = INITIAL; bool GETTER() const { return FIELD; }
+#include "MyISAGenSubtargetInfo.inc"
+};
+struct Open {
+#include "Elsewhere.inc"
+};`
+	for body, want := range map[string]string{
+		"MyISA::FeatureMul":                         "GET_SUBTARGETINFO_ENUM",
+		"MyISA::GPRRegClassID":                      "GET_REGINFO_ENUM",
+		"MyISAISD::CALL":                            "GET_SDNODE_ENUM",
+		"createMyISAMCSubtargetInfoImpl":            "GET_SUBTARGETINFO_MC_DESC",
+		"MyISARegisterInfo *R; R->getFrameLowering": "GET_REGINFO_HEADER",
+		"Flags F; F.hasMul":                         "GET_SUBTARGETINFO_MACRO",
+		"kRed":                                      "",
+		"Box2 B; B.getWidth":                        "",
+		"Box2 B; B.getHeight":                       "absent",
+		"Flags F; F.hasDiv":                         "absent",
+		"Open O; O.anything":                        "unknown",
+	} {
+		p, last := probe(t, declarations, body)
+		got := "absent"
+		if o := p.ObjectOf(last); o.IsGenerated() {
+			got = o.Origin().Guard
+		} else if p.MayDeclare(p.Receiver(last).Class(), last.Ident()) != nil {
+			got = "unknown"
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
+	}
+}

@@ -1,110 +1,348 @@
 package cxx
 
 import (
+	"cmp"
+	"slices"
 	"strings"
+	"sync"
 
+	"backendlint/cppscan"
 	"backendlint/internal/source"
+	"backendlint/model/features"
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
 
-// generatedBases gives the base of each <T>Gen… class that a backend derives from.
-var generatedBases = map[string]string{
-	"GenRegisterInfo":  "TargetRegisterInfo",
-	"GenInstrInfo":     "TargetInstrInfo",
-	"GenSubtargetInfo": "TargetSubtargetInfo",
+// A generated name resolves whether or not the file that uses it asks for its section, so that to
+// leave a guard out is one mistake.
+
+// Origin says what declares a generated name. It is zero for one that a macro or a list of LLVM's declares.
+type Origin struct {
+	Section
+	Root *td.Root // nil for a name that starts with the name of no Target def
 }
 
-// generated is what the records give to C++. It is read when a name is first found nowhere else.
+// Origin returns nil unless o IsGenerated.
+func (o *Object) Origin() *Origin {
+	if o == nil {
+		return nil
+	}
+	return o.origin
+}
+
+// generated is what the records give to C++. It is read when a name is first found nowhere else,
+// and so must look no name up.
 type generated struct {
-	roots      []*td.Root
-	namespaces map[string]*Object // those in llvm that hold enumerators
+	targets    []*target
+	unknown    error              // why there are no records
+	namespaces map[string]*Object // by path
+	entries    map[string][]*entry
+}
+
+// target is the records of one root.
+type target struct {
+	*td.Root
+	name string
+	// homes holds the namespaces that the records of a class name, for the classes that have one.
+	homes         map[string][]string
+	nodeNamespace string
+	tuples        func() map[string]bool
+	operandNames  func() map[string]bool
 }
 
 func (p *Program) readGenerated() *generated {
-	g := &generated{namespaces: map[string]*Object{}}
+	g := &generated{namespaces: map[string]*Object{}, entries: map[string][]*entry{}}
 	if p.Backend.Name == "" {
 		return g
 	}
-	g.roots, _ = td.Roots(p.Backend) // without records, their names are unknown
-	llvm := p.namespaces["llvm"]
-	for _, root := range g.roots {
-		for _, class := range []string{"Target", "Register", "RegisterClass", "Instruction"} {
+	var roots []*td.Root
+	roots, g.unknown = td.Roots(p.Backend)
+	for _, root := range roots {
+		t := &target{Root: root, name: p.Backend.Name, homes: map[string][]string{}}
+		if def := root.Target(); def != nil {
+			t.name = def.Name()
+		}
+		t.tuples, t.operandNames = sync.OnceValue(t.findTuples), sync.OnceValue(t.findOperandNames)
+		g.targets = append(g.targets, t)
+		g.namespace(p, inLLVMs(t.name))
+		for _, class := range []string{"Register", "RegisterClass", "SubRegIndex", "Instruction"} {
 			for _, record := range root.Own(class) {
-				if name := namespaceOf(root, record); name != "" && g.namespaces[name] == nil {
-					if g.namespaces[name] = p.namespaces[llvm.qualify(name)]; g.namespaces[name] == nil {
-						g.namespaces[name] = &Object{Kind: Namespace, Name: name, Scope: llvm, path: llvm.qualify(name), program: p}
-					}
+				name, state := record.Text("Namespace")
+				if state == tdscan.Present && name != "TargetOpcode" && !slices.Contains(t.homes[class], name) {
+					t.homes[class] = append(t.homes[class], name)
+					g.namespace(p, inLLVMs(name))
 				}
 			}
 		}
+		(&entryWriter{program: p, generated: g, target: t}).writeAll()
 	}
 	return g
 }
 
-// namespaceOf returns the namespace of a record's enumerator, or "" if it gets none.
-func namespaceOf(root *td.Root, record *tdscan.Record) string {
-	switch {
-	case record.IsA("Target") || record.IsA("SubtargetFeature") && root.Target() != nil:
-		if record.IsA("SubtargetFeature") {
-			record = root.Target()
+func inLLVMs(namespace string) string { return strings.TrimSuffix("llvm::"+namespace, "::") }
+
+func (g *generated) namespace(p *Program, path string) *Object {
+	if g.namespaces[path] == nil {
+		if g.namespaces[path] = p.namespaces[path]; g.namespaces[path] == nil {
+			i := strings.LastIndex(path, "::") // llvm is always there
+			g.namespaces[path] = &Object{Kind: Namespace, Name: path[i+2:], Scope: g.namespace(p, path[:i]), path: path, program: p}
 		}
-		return record.Name()
-	case record.IsA("Instruction") && !record.InUser() && root.First() != nil: // COPY and its kin are repeated in the backend's
-		record = root.First().Record
-	case !record.IsA("Instruction") && !record.IsA("Register") && !record.IsA("RegisterClass") && !record.IsA("SubRegIndex"):
-		return ""
 	}
-	name, _ := record.Text("Namespace")
-	return name
+	return g.namespaces[path]
 }
 
-func (r resolver) generatedIn(namespace *Object, name string) []*Object {
-	var o *Object
-	switch llvm := r.namespaces["llvm"]; {
-	case r.Backend.Name == "":
-	case namespace == llvm:
-		if o = r.generatedClass(name); o == nil {
-			o = r.generated().namespaces[name]
+// IsRecordScope reports whether a namespace holds the enumerators of records, as MyISA and MyISAISD do.
+func (p *Program) IsRecordScope(scope *Object) bool {
+	if scope == nil || scope.Kind != Namespace || scope.Scope == nil || scope.Scope.path != "llvm" {
+		return false
+	}
+	return slices.ContainsFunc(p.generated().targets, func(t *target) bool {
+		for _, homes := range t.homes {
+			if slices.Contains(homes, scope.Name) {
+				return true
+			}
 		}
-	case namespace.Scope == llvm && r.generated().namespaces[namespace.Name] == namespace:
-		o = r.generatedConstant(namespace, name)
-	}
-	if o == nil {
-		return nil
-	}
-	return []*Object{o}
-}
-
-func (r resolver) generatedClass(name string) *Object {
-	i := strings.LastIndex(name, "Gen")
-	if i <= 0 || generatedBases[name[i:]] == "" {
-		return nil
-	}
-	llvm := r.namespaces["llvm"]
-	return r.objects.get(objectKey{scope: llvm, name: name}, func() *Object {
-		return &Object{Kind: Class, Name: name, Scope: llvm, generatedBase: generatedBases[name[i:]], program: r.Program}
+		return scope.Name == t.name || scope.Name == cmp.Or(t.nodeNamespace, t.name+"ISD")
 	})
 }
 
-// generatedConstant knows the enumerator of a record, and XRegClass and XRegClassID for a register class X.
-func (r resolver) generatedConstant(namespace *Object, name string) *Object {
-	return r.objects.get(objectKey{scope: namespace, name: name}, func() *Object {
-		class, isClass := strings.CutSuffix(strings.TrimSuffix(name, "ID"), "RegClass")
-		for _, root := range r.generated().roots {
-			o := &Object{Kind: Enumerator, Name: name, Scope: namespace, Record: root.Record(name), program: r.Program}
-			if isClass && root.Record(class).IsA("RegisterClass") {
-				if o.Record = root.Record(class); !strings.HasSuffix(name, "ID") {
-					o.Kind = Variable
-				}
-			} else if o.Record == nil || o.Record.IsA("RegisterClass") || o.Record.IsA("Target") {
-				continue
-			}
-			if namespaceOf(root, o.Record) == namespace.Name {
-				return o
+func (t *target) isHome(namespace *Object, class string) bool {
+	return slices.ContainsFunc(t.homes[class], func(home string) bool { return inLLVMs(home) == namespace.path })
+}
+
+func (t *target) findTuples() map[string]bool {
+	names := map[string]bool{}
+	for _, tuples := range t.Derived("RegisterTuples") {
+		members, _ := t.Members(tuples) // mayDeclare allows for a failure
+		for _, name := range members {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+func (t *target) findOperandNames() map[string]bool {
+	names := map[string]bool{}
+	for _, inst := range t.Instructions() {
+		if inst.Is("UseNamedOperandTable") {
+			operands, _ := inst.Operands()
+			for _, operand := range operands {
+				names[operand.Name] = true
 			}
 		}
+	}
+	return names
+}
+
+// generatedIn returns what TableGen, an included list or a macro declares in a namespace, a class or an enum.
+func (r resolver) generatedIn(scope *Object, name string) []*Object {
+	if scope.Kind == Enum && scope.IsGenerated() {
+		return r.generatedIn(scope.Scope, name)
+	}
+	if objects := r.splicedIn(scope, name); objects != nil {
+		return objects
+	}
+	if r.Backend.Name == "" || scope.Kind != Namespace && scope.generatedBase == "" && !scope.IsOwn() {
 		return nil
+	}
+	if o := r.namedAfterTarget(scope, name); o != nil {
+		return []*Object{o}
+	}
+	g := r.generated()
+	if nested := g.namespaces[scope.qualify(name)]; nested != nil && scope.Kind == Namespace {
+		return []*Object{nested}
+	}
+	for _, e := range g.entriesFor(name) {
+		if r.isIn(e, scope) {
+			return []*Object{r.objectOf(e, scope, name)}
+		}
+	}
+	if scope.generatedBase != "" {
+		return r.implemented(scope, name)
+	}
+	for _, t := range g.targets {
+		if e := t.constant(scope, name); e != nil {
+			return []*Object{r.objectOf(e, scope, name)}
+		}
+	}
+	return nil
+}
+
+// DecoderTables starts the names of the disassembler's tables. Every such name resolves.
+const DecoderTables = "DecoderTable"
+
+func (g *generated) entriesFor(name string) []*entry {
+	if strings.HasPrefix(name, DecoderTables) {
+		return g.entries[DecoderTables]
+	}
+	return g.entries[name]
+}
+
+// constant finds the names of which there are too many to list beforehand.
+func (t *target) constant(namespace *Object, name string) *entry {
+	if namespace.Kind != Namespace || namespace.Scope == nil {
+		return nil
+	}
+	made := func(section Section, record *tdscan.Record) *entry {
+		return &entry{Origin: Origin{section, t.Root}, record: record}
+	}
+	class, isClass := strings.CutSuffix(name, "RegClass")
+	classOfID, isID := strings.CutSuffix(name, "RegClassID")
+	switch record := t.Record(name); {
+	case record.IsA("Instruction") && t.isHome(namespace, "Instruction"):
+		return made(InstructionEnum, record)
+	case record.IsA("Register") && t.isHome(namespace, "Register"), record.IsA("SubRegIndex") && t.isHome(namespace, "SubRegIndex"):
+		return made(RegisterEnum, record)
+	case isID && t.Record(classOfID).IsA("RegisterClass") && t.isHome(namespace, "Register"):
+		return made(RegisterEnum, t.Record(classOfID))
+	case isClass && t.Record(class).IsA("RegisterClass") && t.isHome(namespace, "RegisterClass"):
+		e := made(RegisterHeader, t.Record(class))
+		e.declaration = "const TargetRegisterClass $;"
+		return e
+	case namespace.Name == "OpName" && t.isHome(namespace.Scope, "Instruction") && t.operandNames()[name]:
+		return made(Section{InstrInfo, "GET_INSTRINFO_OPERAND_ENUM"}, nil)
+	case namespace.Name == "Sched" && t.isHome(namespace.Scope, "Instruction") && record.IsA("InstrItinClass"):
+		return made(Section{InstrInfo, "GET_INSTRINFO_SCHED_ENUM"}, record)
+	case namespace.path != "llvm" && t.isHome(namespace, "Register") && t.tuples()[name]:
+		return made(RegisterEnum, nil)
+	}
+	return nil
+}
+
+// targetNamed is a class or a function in llvm whose name holds that of the Target def.
+type targetNamed struct {
+	prefix, suffix string
+	section        Section
+	base           string // of a class
+	landmark       string // a piece of a class's constructor, by which to find it in llvm-tblgen
+}
+
+var targetNames = []targetNamed{
+	{"", "GenRegisterInfo", RegisterHeader, "TargetRegisterInfo", "(unsigned RA, unsigned D = "},
+	{"", "GenInstrInfo", Section{InstrInfo, "GET_INSTRINFO_HEADER"}, "TargetInstrInfo", "CFSetupOpcode = "},
+	{"", "GenSubtargetInfo", Section{SubtargetInfo, "GET_SUBTARGETINFO_HEADER"}, "TargetSubtargetInfo", ""},
+	{prefix: "Init", suffix: "MCRegisterInfo", section: Section{RegisterInfo, "GET_REGINFO_MC_DESC"}},
+	{prefix: "Init", suffix: "MCInstrInfo", section: Section{InstrInfo, "GET_INSTRINFO_MC_DESC"}},
+	{prefix: "create", suffix: "MCSubtargetInfoImpl", section: Section{SubtargetInfo, "GET_SUBTARGETINFO_MC_DESC"}},
+}
+
+func splitTargetName(name string) (*targetNamed, string) {
+	for i, named := range targetNames {
+		if len(name) > len(named.prefix)+len(named.suffix) && strings.HasSuffix(name, named.suffix) && strings.HasPrefix(name, named.prefix) {
+			return &targetNames[i], name[len(named.prefix) : len(name)-len(named.suffix)]
+		}
+	}
+	return nil, ""
+}
+
+// TargetName returns the X of a generated XGenInstrInfo, InitXMCInstrInfo and their kin, or "".
+// They resolve with any X, so that to misname the Target def is one mistake.
+func (o *Object) TargetName() string {
+	if !o.IsGenerated() {
+		return ""
+	}
+	_, name := splitTargetName(o.Name)
+	return name
+}
+
+func (r resolver) namedAfterTarget(scope *Object, name string) *Object {
+	named, stem := splitTargetName(name)
+	if named == nil || scope.path != "llvm" {
+		return nil
+	}
+	e := &entry{Origin: Origin{Section: named.section}}
+	if i := slices.IndexFunc(r.generated().targets, func(t *target) bool { return t.name == stem }); i >= 0 {
+		e.Root = r.generated().targets[i].Root
+	}
+	switch named.suffix {
+	case "MCRegisterInfo":
+		e.declaration = "void $(MCRegisterInfo *RI, unsigned RA, unsigned DwarfFlavour = 0, unsigned EHFlavour = 0, unsigned PC = 0);"
+	case "MCInstrInfo":
+		e.declaration = "void $(MCInstrInfo *II);"
+	case "MCSubtargetInfoImpl":
+		e.declaration = "MCSubtargetInfo *$" + cmp.Or(r.subtargetParams(), "(...)") + ";"
+	default:
+		return r.objects.get(objectKey{scope: scope, name: name}, func() *Object {
+			return &Object{Kind: Class, Name: name, Scope: scope, generatedBase: named.base, origin: &e.Origin, program: r.Program}
+		})
+	}
+	return r.objectOf(e, scope, name)
+}
+
+// subtargetParams returns those of the generated subtarget, which gained one with -mtune, or "".
+func (p *Program) subtargetParams() string {
+	if p.Backend.LLVM == nil {
+		return ""
+	}
+	tunes, err := features.TableGenOf(p.Backend.LLVM).MayWrite(SubtargetInfo, "TuneCPU")
+	switch {
+	case err != nil:
+		return ""
+	case tunes:
+		return "(const Triple &TT, StringRef CPU, StringRef TuneCPU, StringRef FS)"
+	}
+	return "(const Triple &TT, StringRef CPU, StringRef FS)"
+}
+
+// generatedConstructors returns that of a <T>Gen… class, as this LLVM's generator prints it, or none.
+func (r resolver) generatedConstructors(class *Object) []*Object {
+	named, _ := splitTargetName(class.Name)
+	if r.Backend.LLVM == nil {
+		return nil
+	}
+	constructor := r.objects.get(objectKey{scope: class, name: constructorKey}, func() *Object {
+		params := features.TableGenOf(r.Backend.LLVM).ConstructorParams(named.section.Generator, named.base, named.landmark)
+		if params == "" && named.section.Generator == SubtargetInfo {
+			params = r.subtargetParams()
+		}
+		if params == "" {
+			return nil
+		}
+		return r.declare(class.Name+params+";", class, class.Name, class.origin, nil)
+	})
+	if constructor == nil {
+		return nil
+	}
+	return []*Object{constructor}
+}
+
+// implemented returns a <T>Gen… class's override of a pure virtual method. Its other overrides add nothing to a lookup.
+func (r resolver) implemented(class *Object, name string) []*Object {
+	inherited := meaning{objects: r.basesOf(class)[0].Class().Members(name)}.first()
+	if inherited.Function() == nil || !inherited.Decl.Is(cppscan.Pure) || r.Backend.LLVM == nil {
+		return nil
+	}
+	if writes, err := features.TableGenOf(r.Backend.LLVM).MayWrite(class.origin.Generator, name); !writes && err == nil {
+		return nil
+	}
+	signature, _, _ := strings.Cut(inherited.Function().Signature.Text(), "= 0")
+	return []*Object{r.objectOf(&entry{Origin: *class.origin, declaration: signature + " override;"}, class, name)}
+}
+
+func (r resolver) objectOf(e *entry, scope *Object, name string) *Object {
+	return r.objects.get(objectKey{scope: scope, name: name}, func() *Object {
+		if e.declaration == "" {
+			return &Object{Kind: Enumerator, Name: name, Scope: scope, Record: e.record, origin: &e.Origin, program: r.Program}
+		}
+		return r.declare(strings.ReplaceAll(e.declaration, "$", name), scope, name, &e.Origin, e.record)
+	})
+}
+
+// declare returns the object that a piece of generated C++ declares.
+func (r resolver) declare(text string, scope *Object, name string, origin *Origin, record *tdscan.Record) *Object {
+	if scope.Kind == Class {
+		text = "struct " + scope.Name + " { " + text + " };"
+	}
+	decls := cppscan.Scan(newText(text)).Decls
+	return r.adopt(decls[len(decls)-1], name, scope, origin, record)
+}
+
+// adopt makes a declaration that stands in no file a member of scope.
+func (r resolver) adopt(decl *cppscan.Decl, name string, scope *Object, origin *Origin, record *tdscan.Record) *Object {
+	return r.objects.get(objectKey{decl: decl, name: name}, func() *Object {
+		o := r.newObject(decl, name, scope)
+		o.origin, o.Record = origin, record
+		return o
 	})
 }
 

@@ -2,6 +2,7 @@ package cxx
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/model"
@@ -98,6 +99,8 @@ func (r resolver) qualified(scope *Type, name string, at place, want wanted) mea
 		return r.member(scope, name, want)
 	case scope.Object.Kind == Enum && slices.Contains(scope.Object.Decl.Enumerators, name):
 		return meaning{objects: want.keep([]*Object{r.object(scope.Object.Decl, name)})}
+	case scope.Object.Kind == Enum:
+		return meaning{objects: want.keep(r.generatedIn(scope.Object, name))}
 	case scope.Object.Kind == Namespace:
 		return meaning{objects: r.inNamespaces(lookupKey{scope.Object, name, want, false}, r.unitOf(at.decl.File))}
 	}
@@ -302,5 +305,5 @@ func (r resolver) nominated(directive *cppscan.Decl, opened map[*Object][]*Objec
 	if !r.Owns(directive.File) || directive.Name == "std" || len(opened) == 0 && directive.Scope == "" {
 		return nil
 	}
-	return r.generated().namespaces[directive.Name]
+	return r.generated().namespaces[inLLVMs(strings.TrimPrefix(name, "llvm::"))]
 }

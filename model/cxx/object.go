@@ -31,7 +31,7 @@ type Object struct {
 	Kind  Kind
 	Name  string
 	Scope *Object // the namespace, class or enum that has it; nil for a local and for the global namespace
-	// Decl is nil for a namespace, a local, and what is generated. An enumerator has that of its enum.
+	// Decl is nil for a namespace, a local, and a generated class or enumerator. An enumerator has that of its enum.
 	Decl   *cppscan.Decl
 	Node   *cppscan.Node  // of a local, or of a type that a body declares
 	Record *tdscan.Record // that a generated name stands for
@@ -40,6 +40,7 @@ type Object struct {
 	path          string // of a namespace
 	position      int    // of a template parameter
 	generatedBase string
+	origin        *Origin
 	typ           cell[*Type]
 	bases         cell[[]*Type]
 	lineage       cell[[]*Type]
@@ -87,7 +88,7 @@ func (o *Object) String() string {
 
 // Home is Scope, but for an enumerator of a plain enum it is the scope around the enum: ISD for ISD::ADD.
 func (o *Object) Home() *Object {
-	if o.Kind == Enumerator && o.Decl != nil && !o.Decl.Is(cppscan.Scoped) {
+	if o.Kind == Enumerator && o.Scope.Kind == Enum && !o.Scope.Decl.Is(cppscan.Scoped) {
 		return o.Scope.Scope
 	}
 	return o.Scope
@@ -98,19 +99,19 @@ func (o *Object) IsOwn() bool {
 	return o != nil && (o.Node != nil || o.Decl != nil && o.program.Owns(o.Decl.File))
 }
 
-// IsGenerated reports whether TableGen declares o.
-func (o *Object) IsGenerated() bool { return o != nil && (o.Record != nil || o.generatedBase != "") }
+// IsGenerated reports whether TableGen, an included list or a macro declares o. Its Decl, if it has one, is in no file.
+func (o *Object) IsGenerated() bool { return o.Origin() != nil }
 
 func (o *Object) isType() bool { return o.Kind <= TemplateParam }
 
-// Span returns the name in o's declaration. It is invalid for a namespace and a generated class.
+// Span returns the name in o's declaration. It is invalid for a namespace, and for a generated name with no Record.
 func (o *Object) Span() source.Span {
 	switch {
 	case o.Record != nil:
 		return o.Record.Span()
 	case o.Node != nil:
 		return o.Node.Span
-	case o.Decl == nil:
+	case o.Decl == nil || o.IsGenerated():
 		return source.Span{}
 	}
 	if span := o.enumerator().span; span.Valid() {
@@ -146,33 +147,35 @@ func (o *Object) Var() *cppscan.Node {
 func (p *Program) Declares(decl *cppscan.Decl) *Object { return p.resolver().object(decl, decl.Name) }
 
 func (r resolver) object(decl *cppscan.Decl, name string) *Object {
-	return r.objects.get(objectKey{decl: decl, name: name}, func() *Object {
-		o := &Object{Kind: Variable, Name: name, Decl: decl, program: r.Program, Scope: r.scopeOf(decl)}
-		switch decl.Kind {
-		case cppscan.ClassDecl, cppscan.ForwardDecl:
-			o.Kind = Class
-		case cppscan.AliasDecl:
+	return r.objects.get(objectKey{decl: decl, name: name}, func() *Object { return r.newObject(decl, name, r.scopeOf(decl)) })
+}
+
+func (r resolver) newObject(decl *cppscan.Decl, name string, scope *Object) *Object {
+	o := &Object{Kind: Variable, Name: name, Decl: decl, program: r.Program, Scope: scope}
+	switch decl.Kind {
+	case cppscan.ClassDecl, cppscan.ForwardDecl:
+		o.Kind = Class
+	case cppscan.AliasDecl:
+		o.Kind = Alias
+	case cppscan.EnumDecl:
+		if name == decl.Name {
+			o.Kind = Enum
+		} else if !slices.Contains(decl.OtherNames, name) {
+			o.Kind, o.Scope = Enumerator, r.object(decl, decl.Name)
+		} else if isTypedef(decl) {
 			o.Kind = Alias
-		case cppscan.EnumDecl:
-			if name == decl.Name {
-				o.Kind = Enum
-			} else if !slices.Contains(decl.OtherNames, name) {
-				o.Kind, o.Scope = Enumerator, r.object(decl, decl.Name)
-			} else if isTypedef(decl) {
-				o.Kind = Alias
-			}
-		case cppscan.FunctionDecl:
-			// `static Option X("x");` looks like a function, and stands only outside classes and LLVM's headers.
-			if decl.Parent != nil || decl.BodySpan.Valid() || !r.Owns(decl.File) || len(decl.Variables()) == 0 {
-				o.Kind = Function
-			}
-		default:
-			if class := classBefore(decl); class != nil && isTypedef(class) {
-				o.Kind = Alias
-			}
 		}
-		return o
-	})
+	case cppscan.FunctionDecl:
+		// `static Option X("x");` looks like a function, and stands only outside classes and LLVM's headers.
+		if decl.Parent != nil || decl.BodySpan.Valid() || !r.Owns(decl.File) || len(decl.Variables()) == 0 {
+			o.Kind = Function
+		}
+	default:
+		if class := classBefore(decl); class != nil && isTypedef(class) {
+			o.Kind = Alias
+		}
+	}
+	return o
 }
 
 func isTypedef(decl *cppscan.Decl) bool {

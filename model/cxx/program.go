@@ -41,6 +41,8 @@ type Program struct {
 	classes   func() []*Object
 	uses      func() []map[string][]*cppscan.Node
 	generated func() *generated
+	sites     func() *siteIndex
+	macros    func() map[string][]*cppscan.Macro
 }
 
 // Of returns the C++ of a backend.
@@ -64,7 +66,10 @@ func OfLLVM(llvm *model.LLVM, paths ...string) *Program {
 // New returns a program of any files, such as clang's. A backend without a Name has no generated names.
 func New(b *model.Backend, paths, includePath []string) *Program {
 	p := &Program{Backend: b, includePath: includePath, units: map[*cppscan.File]*unit{}}
-	p.index(p.load(paths))
+	units := p.load(paths)
+	p.index(units)
+	p.sites = sync.OnceValue(func() *siteIndex { return p.findSites(units) })
+	p.macros = sync.OnceValue(func() map[string][]*cppscan.Macro { return indexMacros(units) })
 	p.classes, p.uses, p.generated = sync.OnceValue(p.findClasses), sync.OnceValue(p.indexUses), sync.OnceValue(p.readGenerated)
 	return p
 }

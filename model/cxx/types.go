@@ -217,9 +217,9 @@ func (r resolver) typeOfObject(o *Object) *Type {
 			return nil
 		case o.Kind == Namespace || o.Kind == Enum || o.Kind == TemplateParam:
 			return &Type{Object: o, Name: o.Name}
-		case o.Record != nil && o.Kind == Variable:
-			return r.typeNamed("const TargetRegisterClass", place{decl: inLLVM})
-		case o.Record != nil:
+		case o.IsGenerated() && o.Kind == Enumerator && o.Scope.Kind == Enum:
+			return r.typeOfObject(o.Scope)
+		case o.IsGenerated() && o.Kind == Enumerator:
 			return &Type{Name: "unsigned"}
 		case o.Node != nil && o.Kind == Alias:
 			return r.typeNamed(o.Node.Type, placeOf(o.Node))

@@ -101,7 +101,7 @@ func (w *walker) name(e *cppscan.Node) Values {
 	}
 	o := w.program.ObjectOf(e)
 	switch {
-	case o != nil && (o.Kind == cxx.Enumerator || o.Kind == cxx.Function || o.IsGenerated()):
+	case o != nil && (o.Kind == cxx.Enumerator || o.Kind == cxx.Function || o.Record != nil && o.Scope.Kind == cxx.Namespace):
 		return Values{{Kind: Symbol, Text: o.Name, Scope: o.Home().String(), Object: o, Node: e}}.bare()
 	case o != nil:
 	case e.Text.Scope() != "":

@@ -1,0 +1,309 @@
+package cxx
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
+	"backendlint/model"
+	"backendlint/model/features"
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+// UnmodelledError is the unknown for a generated file of which nothing is known but its name.
+type UnmodelledError struct{ error }
+
+func (e UnmodelledError) Unwrap() error { return e.error }
+
+// MayDeclare returns an unknown if something that lookup cannot see may declare a name in a
+// namespace, an enum, or a class or its ancestors. Ask it, and MayHide, before calling a name undeclared.
+func (p *Program) MayDeclare(scope *Object, name string) error {
+	return p.mayDeclare(scope, name, nil)
+}
+
+// MayDeclareAt is MayDeclare for all the scopes in which an unqualified name at a node is looked up.
+func (p *Program) MayDeclareAt(node *cppscan.Node, name string) error {
+	return p.mayDeclareAt(placeOf(node), name)
+}
+
+// MayDeclareIn is MayDeclareAt for a name in a declaration, outside its code.
+func (p *Program) MayDeclareIn(decl *cppscan.Decl, name string) error {
+	return p.mayDeclareAt(place{decl: decl}, name)
+}
+
+func (p *Program) mayDeclareAt(at place, name string) error {
+	r, u := p.resolver(), p.unitOf(at.decl.File)
+	for _, s := range p.sites().inDecl[at.decl] {
+		if at.decl.Kind != cppscan.ClassDecl && at.decl.Kind != cppscan.EnumDecl {
+			return p.Unclear(s.span, name+" may be declared in what is included here")
+		}
+	}
+	_, scopes := r.inBody(name, at, anything)
+	for _, scope := range []*Object{p.ScopeOf(at.decl), r.lexicalNamespace(at.decl)} {
+		for ; scope != nil && !slices.Contains(scopes, scope); scope = scope.Scope {
+			scopes = append(append(scopes, scope), r.openedBy(u)[scope]...)
+		}
+	}
+	for _, scope := range scopes {
+		if err := p.mayDeclare(scope, name, u); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayDeclare looks only at what the unit may see, unless that is nil.
+func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
+	switch {
+	case scope == nil:
+		return model.Unknownf("the scope of %s is not known", name)
+	case scope.Kind == Namespace:
+		return p.mayDeclareInNamespace(scope, name, u)
+	case scope.Kind == Enum && scope.IsGenerated():
+		return model.Unknownf("%s may be in the generated enum %s", name, scope)
+	case scope.Kind == Enum:
+		return p.mayDeclareAtSites(p.sites().of(scope), name, nil)
+	case scope.Kind != Class:
+		return model.Unknownf("the members of %s are not known", scope)
+	}
+	for _, ancestor := range scope.Lineage() {
+		class := ancestor.Class()
+		switch {
+		case class == nil || class.isForward() || class.Decl == nil && class.generatedBase == "":
+			return model.Unknownf("the members of %s are not known", ancestor.Name)
+		case class.generatedBase != "":
+			if err := p.mayWrite(class.origin.Generator, name); err != nil {
+				return err
+			}
+		default:
+			sites := p.sites().of(class)
+			if name == class.Name && len(sites) > 0 && sites[0].include != nil {
+				return p.Unclear(sites[0].span, "a constructor may be declared in what is included here")
+			}
+			if err := p.mayDeclareAtSites(sites, name, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Program) mayDeclareInNamespace(scope *Object, name string, u *unit) error {
+	if err := p.mayDeclareAtSites(p.sites().of(scope), name, u); err != nil {
+		return err
+	}
+	isOpened := func(file *cppscan.File) bool { return slices.Contains(file.Namespaces, scope.path) }
+	if scope.path != "" && p.generated().namespaces[scope.path] == nil && !slices.ContainsFunc(p.Files, isOpened) {
+		return nil
+	}
+	// A generated file may open namespaces of its own.
+	var unmodelled error
+	for _, s := range p.sites().all {
+		if s.in == nil && u.maySee(p, s) && (scope.path != "" || s.namespace == "") && !slices.Contains(closedGenerators, s.generator) {
+			if err := p.mayDeclareAtSite(s, name); errors.As(err, &UnmodelledError{}) {
+				unmodelled = err
+			} else if err != nil {
+				return err
+			}
+		}
+	}
+	for _, t := range p.generated().targets {
+		if err := t.mayDeclare(p, scope, name); err != nil {
+			return err
+		}
+	}
+	if len(p.generated().targets) == 0 && len(p.sites().all) > 0 {
+		return cmp.Or(p.generated().unknown, unmodelled)
+	}
+	return unmodelled
+}
+
+// closedGenerators declare names only where their file is included.
+var closedGenerators = []string{"gen-global-isel-combiner", "gen-exegesis", SearchableTables, AsmMatcher, AsmWriter, CallingConv, Disassembler}
+
+// maySee reports whether the compiler may have passed a site when it reads u. Any source may include a header.
+func (u *unit) maySee(p *Program, s *site) bool {
+	return u == nil || !model.IsCppSource(s.file.Source.Path) || !model.IsCppSource(u.file.Source.Path) && p.Includes(s.file, u.file) ||
+		u.seen()[p.unitOf(s.file)]
+}
+
+func (p *Program) mayDeclareAtSites(sites []*site, name string, u *unit) error {
+	for _, s := range sites {
+		if u.maySee(p, s) {
+			if err := p.mayDeclareAtSite(s, name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// madeUp gives the prefixes of the names that a generator makes up, and that are not worked out.
+var madeUp = map[string][]string{
+	AsmMatcher:  {"MCK_", "Feature_", "CVT_", "AMFBS_", "Convert_", "MatchTable"},
+	CodeEmitter: {"Feature_", "CEFBS_"},
+	FastISel:    {"fastEmit_", "Predicate_"},
+	GlobalISel:  {"Feature_", "GI"},
+	InstrInfo:   {"Feature_", "CEFBS_", "SUBOP_"},
+}
+
+func (p *Program) mayDeclareAtSite(s *site, name string) error {
+	if list, known := s.llvmList(); known {
+		_, err := list.declares(p, name)
+		return err
+	}
+	unclear := p.Unclear(s.span, name+" may be declared by what stands here")
+	switch found := p.splice(s); {
+	case found.isWhole && found.records != nil:
+		return p.targetOf(s).Incomplete()
+	case found.isWhole:
+		return nil
+	case s.include == nil && s.in == nil:
+		// A macro that is not found declares names that are made of its arguments.
+		for _, arg := range s.file.MacroArgs(s.file.DeclAt(s.span).NameSpan) {
+			if strings.Contains(name, arg.Text()) {
+				return unclear
+			}
+		}
+		return nil
+	case s.include == nil || s.path != "":
+		return unclear
+	case !features.IsUsualGenerator(s.generator) || s.step != nil && s.step.Generator() != s.generator:
+		return UnmodelledError{unclear}
+	case p.targetOf(s) == nil:
+		return cmp.Or(p.generated().unknown, unclear)
+	case slices.ContainsFunc(madeUp[s.generator], func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
+		return unclear
+	case s.generator == Disassembler && !slices.ContainsFunc(p.targetOf(s).Instructions(), hasInst):
+		return UnmodelledError{unclear} // a form that is written for one backend
+	}
+	t := p.targetOf(s)
+	if s.generator == AsmMatcher && strings.HasPrefix(name, "Match_") && t.hasInlineDiagnostic(name) {
+		return unclear
+	}
+	if s.generator == SearchableTables || s.generator == CallingConv || s.generator == AsmMatcher {
+		if err := t.Incomplete(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(p.mayWrite(s.generator, name), p.mayWrite(s.generator, strings.TrimPrefix(name, t.name)))
+}
+
+// mayWrite allows for the names that a generator prints as they are.
+func (p *Program) mayWrite(generator, name string) error {
+	// A short word is some variable of the generator's by chance.
+	const shortest = 8
+	llvm, err := p.Backend.NeedLLVM()
+	if err != nil || len(name) < shortest {
+		return err
+	}
+	writes, err := features.TableGenOf(llvm).MayWrite(generator, name)
+	if writes {
+		return model.Unknownf("-%s may declare %s", generator, name)
+	}
+	return err
+}
+
+// mayDeclare allows for the records that are lost, and for the names that TableGen puts together.
+func (t *target) mayDeclare(p *Program, scope *Object, name string) error {
+	isSaved := strings.HasSuffix(name, "_SaveList") || strings.HasSuffix(name, "_RegMask")
+	if p.generated().namespaces[scope.path] == nil || scope.path == "llvm" && !isSaved && !strings.HasPrefix(name, t.name) {
+		return nil
+	}
+	if err := t.Incomplete(); err != nil {
+		return err
+	}
+	unknown := model.Unknownf("TableGen may put the name %s::%s together", scope.Name, name)
+	for _, problem := range t.Problems() {
+		if problem.Subject != "" && (name == problem.Subject || strings.HasPrefix(name, problem.Subject+"RegClass") ||
+			isSaved && strings.HasPrefix(name, problem.Subject+"_")) {
+			return &model.UnknownError{Why: problem.Message, Enable: "correct that first"}
+		}
+	}
+	switch {
+	case scope.Name == t.nodeNamespace && t.mayHaveInlineNode(name), scope.Name == "Sched", scope.Name == "OpTypes",
+		scope.Name == "OpName" && name == strings.ToUpper(name):
+		return unknown
+	case !t.isHome(scope, "Register") && !t.isHome(scope, "SubRegIndex") && !t.isHome(scope, "RegisterClass"):
+		return nil
+	case t.Record(name).IsA("RegisterClass") || t.maySynthesize(name): // a set of register pressure is named after a class
+		return unknown
+	}
+	return nil
+}
+
+// hasInlineDiagnostic looks at the types of operands that are written in place, with no def.
+func (t *target) hasInlineDiagnostic(name string) bool {
+	return slices.ContainsFunc(t.Instructions(), func(inst *td.Instruction) bool {
+		operands, _ := inst.Operands()
+		return slices.ContainsFunc(operands, func(operand td.Operand) bool {
+			class, _ := operand.Type.Def("ParserMatchClass")
+			return DiagnosticOf(class) == name
+		})
+	})
+}
+
+// mayHaveInlineNode allows for an SDNode that is written inside a pattern, with no def. Its opcode
+// is a string of the user's, or starts with one that more is joined to.
+func (t *target) mayHaveInlineNode(name string) bool {
+	for _, file := range t.Files() {
+		for rest, found := file.Text, true; found; {
+			var before string
+			if before, rest, found = strings.Cut(rest, `"`+t.nodeNamespace+"::"); found {
+				start, after, _ := strings.Cut(rest, `"`)
+				isJoined := strings.HasPrefix(strings.TrimSpace(after[:min(len(after), 80)]), "#") ||
+					strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), "!strconcat(")
+				if start == name || isJoined && strings.HasPrefix(name, start) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// maySynthesize allows for composed indices, inferred classes and the tuples that could not be
+// worked out, whose names join those of their parts.
+func (t *target) maySynthesize(name string) bool {
+	isLost := func(tuples *tdscan.Record) bool { _, err := t.Members(tuples); return err != nil }
+	for i, c := range name {
+		if c != '_' {
+			continue
+		}
+		first, rest := t.Record(name[:i]), name[i+1:]
+		switch {
+		case first.IsA("Register") && slices.ContainsFunc(t.Derived("RegisterTuples"), isLost),
+			first.IsA("SubRegIndex") && (strings.HasPrefix(rest, "then_") || t.Record(rest).IsA("SubRegIndex") || t.maySynthesize(rest)),
+			first.IsA("RegisterClass") && (strings.HasPrefix(rest, "with_") || strings.HasPrefix(rest, "and_")):
+			return true
+		}
+	}
+	return false
+}
+
+// MayGenerateDefinition reports whether a generated file may define a function that own code declares.
+func (p *Program) MayGenerateDefinition(function *Object) (bool, error) {
+	if len(p.generated().entries[function.Name]) > 0 {
+		return true, nil
+	}
+	for _, s := range p.sites().all {
+		if !features.IsUsualGenerator(s.generator) && !slices.Contains(closedGenerators, s.generator) || p.targetOf(s) == nil {
+			return false, p.Unclear(s.span, function.Name+" may be defined in what is included here")
+		}
+		// A combiner's record names the method.
+		for _, combiner := range p.targetOf(s).Derived("GICombiner") {
+			if text(combiner, "CombineAllMethodName") == function.Name {
+				return true, nil
+			}
+		}
+		if defines, err := features.TableGenOf(p.Backend.LLVM).MayDefine(s.generator, function.Name); defines || err != nil {
+			return defines, err
+		}
+	}
+	return false, nil
+}
+
+func hasInst(inst *td.Instruction) bool { return inst.Field("Inst").State() != tdscan.Absent }

@@ -1,0 +1,122 @@
+package features
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
+)
+
+// emitters gives the sources of the generators that backends use, under each name that they have had.
+var emitters = map[string][]string{
+	"gen-asm-matcher":           {"AsmMatcherEmitter.cpp", "SubtargetFeatureInfo.cpp"},
+	"gen-asm-writer":            {"AsmWriterEmitter.cpp", "AsmWriterInst.cpp"},
+	"gen-callingconv":           {"CallingConvEmitter.cpp"},
+	"gen-compress-inst-emitter": {"CompressInstEmitter.cpp", "RISCVCompressInstEmitter.cpp"},
+	"gen-dag-isel":              {"DAGISelEmitter.cpp", "DAGISelMatcherEmitter.cpp"},
+	"gen-dfa-packetizer":        {"DFAPacketizerEmitter.cpp", "DFAEmitter.cpp"},
+	"gen-emitter":               {"CodeEmitterGen.cpp", "VarLenCodeEmitterGen.cpp", "SubtargetFeatureInfo.cpp"},
+	"gen-fast-isel":             {"FastISelEmitter.cpp"},
+	"gen-global-isel":           {"GlobalISelEmitter.cpp", "GlobalISelMatchTableExecutorEmitter.cpp", "SubtargetFeatureInfo.cpp"},
+	"gen-instr-info":            {"InstrInfoEmitter.cpp", "CodeGenMapTable.cpp", "SubtargetFeatureInfo.cpp"},
+	"gen-macro-fusion-pred":     {"MacroFusionPredicatorEmitter.cpp"},
+	"gen-pseudo-lowering":       {"PseudoLoweringEmitter.cpp"},
+	"gen-register-bank":         {"RegisterBankEmitter.cpp"},
+	"gen-register-info":         {"RegisterInfoEmitter.cpp"},
+	"gen-sd-node-info":          {"SDNodeInfoEmitter.cpp"},
+	"gen-searchable-tables":     {"SearchableTableEmitter.cpp"},
+	"gen-subtarget":             {"SubtargetEmitter.cpp"},
+	"gen-disassembler": {
+		"DecoderEmitter.cpp", "FixedLenDecoderEmitter.cpp", "DisassemblerEmitter.cpp", "DecoderTableEmitter.cpp", "InstructionEncoding.cpp",
+	},
+}
+
+// IsUsualGenerator reports whether a generator is one of those whose output is modelled.
+func IsUsualGenerator(generator string) bool { return emitters[generator] != nil }
+
+// Prints reports whether a generator can print text, which must lie within one string literal.
+func (t *TableGen) Prints(generator, text string) (bool, error) {
+	return t.HasMessage(text, emitters[generator]...)
+}
+
+// MayWrite reports whether the output of a generator, or of any for "", may hold a whole word.
+func (t *TableGen) MayWrite(generator, word string) (bool, error) {
+	return t.search("word", generator, word, func(string) bool { return true })
+}
+
+// MayDefine is MayWrite for a method that is defined outside its class.
+func (t *TableGen) MayDefine(generator, method string) (bool, error) {
+	return t.search("method", generator, method, func(before string) bool {
+		return before == "" || strings.HasSuffix(before, "::") || strings.HasSuffix(before, `"`)
+	})
+}
+
+func (t *TableGen) search(question, generator, word string, accept func(before string) bool) (bool, error) {
+	return t.answers.Get(question+" "+generator+" "+word, func() (bool, error) {
+		paths := t.sources()
+		if paths == nil {
+			program, err := t.Program()
+			return hasWord(program, word, accept), err
+		}
+		return slices.ContainsFunc(paths, func(path string) bool {
+			if files := emitters[generator]; files != nil && !slices.Contains(files, filepath.Base(path)) || !t.holds(path, word) {
+				return false
+			}
+			file, err := t.llvm.FS.Read(path)
+			return err == nil && hasWord(file.Text, word, accept)
+		}), nil
+	})
+}
+
+// hasWord passes over comments. accept is given what stands before the word on its line.
+func hasWord(text, word string, accept func(before string) bool) bool {
+	const maxLine = 200
+	for from := 0; word != ""; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		from = start + len(word)
+		before := text[max(0, start-maxLine):start]
+		before = strings.TrimSuffix(before[strings.LastIndexAny(before, "\n\x00")+1:], `\n`)
+		isPart := from < len(text) && isWordByte(text[from]) || before != "" && isWordByte(before[len(before)-1])
+		if !isPart && !strings.HasPrefix(strings.TrimLeft(before, " \t"), "//") && accept(before) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// ConstructorParams returns the parameters, in parentheses, of the constructor of the class that a
+// generator derives from base, or "". In an installation they are found by landmark, a piece of them.
+func (t *TableGen) ConstructorParams(generator, base, landmark string) string {
+	printed := ""
+	for _, path := range t.sources() {
+		if filepath.Base(path) != emitters[generator][0] {
+			continue
+		}
+		if file, err := t.llvm.FS.Read(path); err == nil {
+			if start := strings.Index(file.Text, `" : public `+base+` {`); start >= 0 {
+				printed = cppscan.Printed(file, start)
+			}
+		}
+	}
+	if t.sources() == nil {
+		// A program keeps its strings in no order, so the parameters must all be in one.
+		program, _ := t.Program()
+		if at := strings.Index(program, landmark); at > 0 {
+			printed, _, _ = strings.Cut(program[strings.LastIndexByte(program[:at], 0)+1:], "\x00")
+		}
+	}
+	_, params, _ := strings.Cut(printed, "(")
+	if params, _, isWhole := strings.Cut(params, ");"); isWhole && !strings.Contains(params, "$") {
+		return "(" + params + ")"
+	}
+	return ""
+}
