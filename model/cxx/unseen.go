@@ -181,7 +181,7 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 		return UnmodelledError{unclear} // a form that is written for one backend
 	}
 	t := p.targetOf(s)
-	if s.generator == AsmMatcher && strings.HasPrefix(name, "Match_") && t.hasInlineDiagnostic(name) {
+	if s.generator == AsmMatcher && strings.HasPrefix(name, "Match_") && t.hasInlineOperandClass() {
 		return unclear
 	}
 	if s.generator == SearchableTables || s.generator == CallingConv || s.generator == AsmMatcher {
@@ -235,13 +235,14 @@ func (t *target) mayDeclare(p *Program, scope *Object, name string) error {
 	return nil
 }
 
-// hasInlineDiagnostic looks at the types of operands that are written in place, with no def.
-func (t *target) hasInlineDiagnostic(name string) bool {
-	return slices.ContainsFunc(t.Instructions(), func(inst *td.Instruction) bool {
+// hasInlineOperandClass reports whether some class of operands has no def. Such a one gives its
+// Match_… code even if a later let replaces it, and then we do not see it.
+func (t *target) hasInlineOperandClass() bool {
+	return slices.ContainsFunc(OperandClasses(t.Root), (*tdscan.Record).Anonymous) || slices.ContainsFunc(t.Instructions(), func(inst *td.Instruction) bool {
 		operands, _ := inst.Operands()
 		return slices.ContainsFunc(operands, func(operand td.Operand) bool {
 			class, _ := operand.Type.Def("ParserMatchClass")
-			return DiagnosticOf(class) == name
+			return class != nil && class.Anonymous()
 		})
 	})
 }
