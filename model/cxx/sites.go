@@ -64,7 +64,9 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 			index.add(s)
 		}
 		for _, decl := range u.file.Decls {
-			isMacro := func(name string) bool { return u.file.Macro(name, decl.Span.End) != nil || u.own && p.macros()[name] != nil }
+			isMacro := func(name string) bool {
+				return u.file.Macro(name, decl.Span.End) != nil || u.own && p.macros()[name] != nil
+			}
 			isCall := decl.Kind == cppscan.MacroDecl || u.own && decl.NameSpan.Start == decl.Span.Start && isMacro(decl.Name)
 			if isCall && (u.own || decl.Parent != nil) {
 				index.add(&site{file: u.file, span: decl.Span, in: decl.Parent, namespace: decl.Namespace})
