@@ -45,6 +45,7 @@ func TestApply(t *testing.T) {
 		"an overlap waits, whole":      {"abc", []one{{"r", []change{{0, 2, "X"}}}, {"s", []change{{3, 3, "Y"}, {1, 3, "Z"}}}}, "Xc", 1},
 		"one rule's insertions":        {"abc", []one{{"r", []change{{1, 1, "X"}}}, {"r", []change{{1, 1, "Y"}}}}, "aXYbc", 2},
 		"two rules' insertions":        {"abc", []one{{"r", []change{{1, 1, "X"}}}, {"s", []change{{1, 1, "Y"}}}}, "aXbc", 1},
+		"one header, written twice":    {"abc", []one{{"r", []change{{0, 1, `"a/B.h"`}}}, {"s", []change{{3, 3, `#include "a/B.h"`}}}}, `"a/B.h"bc`, 1},
 		"one fix keeps its order":      {"abc", []one{{"r", []change{{1, 2, "Z"}, {1, 1, "Y"}, {1, 1, "X"}}}}, "aYXZc", 1},
 		"neighbouring replacements":    {"abc", []one{{"r", []change{{0, 1, "X"}}}, {"s", []change{{1, 2, "Y"}}}}, "XYc", 2},
 		"a fix that overlaps itself":   {"abc", []one{{"r", []change{{0, 2, "X"}, {1, 1, "Y"}}}, {"s", []change{{0, 0, "Z"}}}}, "Zabc", 1},

@@ -5,6 +5,7 @@ package fix
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,9 +110,15 @@ func isCurrent(files *source.FS, file *source.File) bool {
 	return err == nil && current.Text == file.Text
 }
 
+var headerName = regexp.MustCompile(`[\w./+-]+\.h[">]|<[a-z_]+>\n`)
+
 // clashes reports whether the edits of two findings depend on each other's order. One rule's
 // insertions at one place are items of one list, and go in side by side.
 func (e edit) clashes(other edit) bool {
+	// Neither rule has seen the other's #include, so both would write it.
+	if header := headerName.FindString(e.Text); header != "" && strings.Contains(other.Text, header) {
+		return true
+	}
 	a, b := e.Span, other.Span
 	switch insertsA, insertsB := a.Start == a.End, b.Start == b.End; {
 	case insertsA && insertsB:

@@ -59,7 +59,8 @@ type Initializer struct {
 	// Function is its definition or, if there is none, the function that was meant to be it. It may be nil.
 	Function *cppscan.Function
 
-	program *cxx.Program
+	program  *cxx.Program
+	hasRival bool
 }
 
 // Initializers returns those that LLVM will call for this backend.
@@ -78,7 +79,7 @@ var findInitializers = model.PerBackend(func(b *model.Backend) ([]*Initializer, 
 		}
 		initializer := &Initializer{Part: p.part, Name: initializerPrefix + b.Name + string(p.part), Because: because, Folder: b.Path(p.folder), program: c}
 		if initializer.Function = bestDefinition(c, c.Definitions(initializer.Name)); initializer.Function == nil {
-			initializer.Function = misnamed(c, initializer.Name, p.registers, p.misnomers)
+			initializer.Function, initializer.hasRival = misnamed(c, initializer.Name, p.registers, p.misnomers)
 		}
 		list = append(list, initializer)
 	}
@@ -124,8 +125,8 @@ func bestDefinition(p *cxx.Program, definitions []*cppscan.Function) *cppscan.Fu
 }
 
 // misnamed returns a function that looks like an initializer and that LLVM will never call,
-// if its name or what it registers shows that it was meant to be this one.
-func misnamed(c *cxx.Program, name string, registers Registration, misnomers []string) *cppscan.Function {
+// if its name or what it registers shows that it was meant to be this one. hasRival says that another fits as well.
+func misnamed(c *cxx.Program, name string, registers Registration, misnomers []string) (meant *cppscan.Function, hasRival bool) {
 	var candidates []*cppscan.Function
 	for _, file := range c.Files {
 		for _, decl := range file.Decls {
@@ -149,10 +150,10 @@ func misnamed(c *cxx.Program, name string, registers Registration, misnomers []s
 	}
 	for _, clue := range clues {
 		if i := slices.IndexFunc(candidates, clue); i >= 0 {
-			return candidates[i]
+			return candidates[i], slices.ContainsFunc(candidates[i+1:], clue)
 		}
 	}
-	return nil
+	return nil, false
 }
 
 func looksLikeInitializer(decl *cppscan.Decl) bool {
@@ -247,6 +248,10 @@ func (i *Initializer) HasVisibility() bool {
 
 // Rename returns the edits that give the function meant as the initializer its right name.
 func (i *Initializer) Rename() []diag.Edit {
+	isClaimed := func(other *Initializer) bool { return other != i && other.Function == i.Function }
+	if i.hasRival || slices.ContainsFunc(Initializers(i.program.Backend), isClaimed) {
+		return nil
+	}
 	var edits []diag.Edit
 	for _, decl := range i.program.Named(i.Function.Name) {
 		edits = append(edits, diag.Edit{Span: decl.NameSpan, Text: i.Name})

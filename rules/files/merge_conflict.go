@@ -21,7 +21,7 @@ var MergeConflict = &rules.Rule{
 			"side is taken, and nothing is fixed.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler, llvm-tblgen or CMake stops at the marker.",
-		Says:        []string{"version control conflict marker in file"},
+		Says:        []string{"version control conflict marker in file", `got unquoted argument with text "<<<<<<<"`, "<<<<<<< HEAD"},
 		Cure:        "Resolve the conflict, and remove the markers.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAMCAsmInfo.cpp",
