@@ -110,7 +110,7 @@ func isCurrent(files *source.FS, file *source.File) bool {
 	return err == nil && current.Text == file.Text
 }
 
-var headerName = regexp.MustCompile(`[\w./+-]+\.h[">]|<[a-z_]+>\n`)
+var headerName = regexp.MustCompile(`[\w./+-]+\.h[">]|<[a-z_]+>`)
 
 // clashes reports whether the edits of two findings depend on each other's order. One rule's
 // insertions at one place are items of one list, and go in side by side.
