@@ -19,9 +19,7 @@ func dropPreexisting(files *source.FS, backends []*Checked, revision *git.Revisi
 	if len(backends) == 0 {
 		return nil
 	}
-	overlay, err := revision.Overlay(foldersRead(backends), func(path string) bool {
-		return model.IsSource(strings.TrimSuffix(path, ".in"))
-	})
+	overlay, err := revision.Overlay(foldersRead(backends), isRewound)
 	if err != nil {
 		return err
 	}
@@ -42,6 +40,9 @@ func dropPreexisting(files *source.FS, backends []*Checked, revision *git.Revisi
 	}
 	return nil
 }
+
+// isRewound keeps tests and documents, which may be most of a change, from being fetched.
+func isRewound(path string) bool { return model.IsSource(strings.TrimSuffix(path, ".in")) }
 
 // isWorse reports whether f is old at a higher level.
 func isWorse(f, old diag.Finding) bool {
