@@ -13,7 +13,7 @@ import (
 // sharedFiles are the files of an LLVM tree, outside the backends, that the model may read for any backend.
 var sharedFiles = []string{
 	"CMakeLists.txt", "cmake/**", "include/**", "utils/TableGen/**",
-	"lib/**/{CMakeLists.txt,LLVMBuild.txt,*.h}", "lib/{CodeGen,MC,TargetParser}/**", "lib/Target/*",
+	"lib/**/{CMakeLists.txt,LLVMBuild.txt,*.h}", "lib/{CodeGen,MC,TableGen,TargetParser}/**", "lib/Target/*",
 	"lib/{Support/Triple,IR/DataLayout}.cpp",
 }
 
