@@ -14,11 +14,15 @@ import (
 var sharedFiles = []string{
 	"CMakeLists.txt", "cmake/**", "include/**", "utils/TableGen/**",
 	"lib/**/{CMakeLists.txt,LLVMBuild.txt,*.h}", "lib/{CodeGen,MC,TableGen,TargetParser}/**", "lib/Target/*",
-	"lib/{Support/Triple,IR/DataLayout}.cpp",
+	"lib/{Support/Triple,IR/DataLayout,Object/ELF}.cpp",
 }
 
 // projectFiles are those of the projects beside LLVM.
-var projectFiles = map[Project]string{SharedCMake: "**", Clang: "lib/{Basic,CodeGen/Targets,Driver}/**", LLD: "ELF/**"}
+var projectFiles = map[Project]string{
+	SharedCMake: "**",
+	Clang:       "{include/clang/Basic,lib/Basic,lib/CodeGen,lib/Driver}/**",
+	LLD:         "ELF/**",
+}
 
 // backendsConcerned returns the backends that a file outside all of them bears on.
 func (w *Workspace) backendsConcerned(path string) []string {

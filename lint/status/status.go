@@ -1,4 +1,4 @@
-// Package status places a backend on the ladder from an empty folder to a disassembler.
+// Package status places a backend on the ladder from an empty folder to a linker.
 package status
 
 import (
@@ -61,7 +61,8 @@ func Ladder(checked *lint.Checked) []Rung {
 			ladder[i].Warnings = append(ladder[i].Warnings, f)
 		case diag.Error:
 			ladder[i].Errors = append(ladder[i].Errors, f)
-			if stopsTheBuild == "" && slices.Index(stages, stageOf[f.Rule]) < slices.Index(stages, rules.StartUp) {
+			// An error in clang or lld keeps only that from being built.
+			if stopsTheBuild == "" && i < clang && slices.Index(stages, stageOf[f.Rule]) < slices.Index(stages, rules.StartUp) {
 				stopsTheBuild = steps[i].title
 			}
 		}
@@ -123,8 +124,12 @@ func stepOf(b *model.Backend, f diag.Finding) int {
 }
 
 func (s step) stateIn(b *model.Backend, hasErrors bool) (State, string) {
+	if s.outside != nil && s.outside(b) != "" {
+		return Unknown, s.outside(b)
+	}
 	if !s.hasBegun(b) {
-		if machines := startup.Machines(b); len(s.bases) > 0 && len(machines) > 0 && !startup.UsesCodeGen(machines[0]) {
+		emitsCode := len(s.bases) > 0 || s.title == rules.ObjectTools || s.title == rules.LLD
+		if machines := startup.Machines(b); emitsCode && len(machines) > 0 && !startup.UsesCodeGen(machines[0]) {
 			return NotNeeded, ""
 		}
 		if err := cxx.Of(b).Damaged(); err != nil && len(s.bases) > 0 && cxx.Of(b).MayHide(s.bases[0]) != nil {

@@ -8,6 +8,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/startup"
+	"backendlint/model/toolchain"
 	"backendlint/rules"
 )
 
@@ -20,6 +21,8 @@ type step struct {
 	bases     []string
 	isStarted func(*model.Backend) bool
 	registers []startup.Registration
+	// outside says why a rung that lies outside the backend cannot be judged, or returns "".
+	outside func(*model.Backend) string
 	fileWords []string // in the paths of its files
 	start     string
 }
@@ -33,6 +36,9 @@ const (
 	writesObjects
 	parses
 	disassembles
+	objectTools
+ clang
+ lld
 )
 
 var steps = []step{
@@ -96,6 +102,40 @@ var steps = []step{
 		fileWords: []string{"Disassembler"},
 		start:     "add Disassembler/ with an MCDisassembler built on -gen-disassembler, and define LLVMInitialize<T>Disassembler",
 	},
+	objectTools: {
+		title:     rules.ObjectTools,
+		restsOn:   writesObjects,
+		outside:   needs(""),
+		isStarted: func(b *model.Backend) bool { return toolchain.ELFOf(b) != nil && toolchain.ELFOf(b).InLLVM },
+		start:     "give the ELF writer a machine from llvm/BinaryFormat/ELF.h and relocations from ELFRelocs/<T>.def; --fix wires the rest",
+	},
+	clang: {
+		title:     rules.Clang,
+		restsOn:   prints,
+		outside:   needs(model.Clang),
+		isStarted: func(b *model.Backend) bool { side, _ := toolchain.ClangOf(b); return side != nil },
+		start:     "derive from TargetInfo in clang/lib/Basic/Targets/<T>.h and <T>.cpp; --fix wires them in",
+	},
+	lld: {
+		title:     rules.LLD,
+		restsOn:   objectTools,
+		outside:   needs(model.LLD),
+		isStarted: func(b *model.Backend) bool { side, _ := toolchain.LLDOf(b); return side != nil },
+		start:     "derive from TargetInfo in lld/ELF/Arch/<T>.cpp, with getRelExpr and relocate; --fix wires it in",
+	},
+}
+
+// needs is the outside of a rung that lies in a project, or with "" in LLVM itself.
+func needs(project model.Project) func(*model.Backend) string {
+	return func(b *model.Backend) string {
+		switch {
+		case !b.IsInCheckout():
+			return "the backend is in no LLVM tree"
+		case project != "" && b.LLVM.ProjectDir(project) == "":
+			return string(project) + " is not in the checkout"
+		}
+		return ""
+	}
 }
 
 // hasCMakeLists counts one whose name is in the wrong case: that is a start, though a broken one.

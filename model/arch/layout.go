@@ -93,25 +93,6 @@ func (a *Arch) LittleEndian() *flow.Value {
 	return layout
 }
 
-// ClangLayouts returns the data layouts that clang's copy of the target may set, if they are all known.
-func ClangLayouts(b *model.Backend) flow.Values {
-	if !b.IsInCheckout() {
-		return nil
-	}
-	stem := b.LLVM.ProjectFile(model.Clang, "lib/Basic/Targets/"+b.Name)
-	paths := slices.DeleteFunc([]string{stem + ".h", stem + ".cpp"}, func(path string) bool { return !b.FS.IsFile(path) })
-	clang := cxx.New(&model.Backend{Dir: b.LLVM.Root, FS: b.FS}, paths, nil)
-	var layouts flow.Values
-	for _, call := range clang.CallsOf("resetDataLayout") {
-		values := flow.Eval(clang, call.Child(1), flow.Options{})
-		if !values.All(flow.String) {
-			return nil
-		}
-		layouts = append(layouts, values...)
-	}
-	return layouts
-}
-
 // HasOneWidth reports whether the backend has no second architecture that could be this one's
 // variant of another width.
 func (a *Arch) HasOneWidth() bool {

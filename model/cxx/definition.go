@@ -40,7 +40,7 @@ func (o *Object) Definitions() []*cppscan.Function {
 			return len(f.Params) != len(declared.Params) || p.ScopeOf(f.Decl) != o.Scope || f.Parent != nil && !f.Is(cppscan.Friend) ||
 				isLocal && f.File != declared.File
 		})
-		found = prefer(found, func(f *cppscan.Function) bool { return p.sameParams(f, declared) })
+		found = prefer(found, func(f *cppscan.Function) bool { return p.SameParams(f, declared) })
 		found = prefer(found, func(f *cppscan.Function) bool { return f.Const == declared.Const })
 		return prefer(found, func(f *cppscan.Function) bool { return p.Backend.Name == "" || p.Compiled(f.File) != build.No })
 	})
@@ -54,7 +54,8 @@ func prefer[T any](items []T, passes func(T) bool) []T {
 	return slices.DeleteFunc(items, func(item T) bool { return !passes(item) })
 }
 
-func (p *Program) sameParams(a, b *cppscan.Function) bool {
+// SameParams reports whether two functions have parameters of the same types.
+func (p *Program) SameParams(a, b *cppscan.Function) bool {
 	return slices.EqualFunc(a.Params, b.Params, func(x, y cppscan.Param) bool {
 		return x.Type == y.Type || p.TypeOf(x.Var).sameAs(p.TypeOf(y.Var))
 	})

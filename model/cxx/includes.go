@@ -185,10 +185,10 @@ func (p *Program) Compiled(file *cppscan.File) build.Answer {
 				continue
 			}
 			answer, _ := built.Compiled(src.Source.Path)
-			if len(built.Libraries) == 0 {
+			if len(built.Libraries) == 0 && built.Foreign() == nil {
 				answer = build.Yes
 			}
-			if answer > best && p.units[src].surelyIncludes(u, map[*unit]bool{}) {
+			if answer > best && p.units[src].seen()[u] && slices.Contains(slices.Collect(p.SureClosure(src)), file) {
 				best = answer
 			} else if min(answer, build.Maybe) > best && p.units[src].seen()[u] {
 				best = build.Maybe
@@ -198,16 +198,19 @@ func (p *Program) Compiled(file *cppscan.File) build.Answer {
 	})
 }
 
-// surelyIncludes follows only the own includes that are under no undecided #if.
-func (u *unit) surelyIncludes(target *unit, visited map[*unit]bool) bool {
-	visited[u] = true
-	for i, included := range u.includes {
-		if included != nil && included.own && !visited[included] && !u.file.IsConditional(u.file.Includes[i].Span) &&
-			included.surelyIncludes(target, visited) {
-			return true
+// SureClosure is Closure through only the own files, and the includes that are under no undecided #if.
+func (p *Program) SureClosure(from *cppscan.File) iter.Seq[*cppscan.File] {
+	return func(yield func(*cppscan.File) bool) {
+		reached := []*unit{p.unitOf(from)}
+		for next := 0; next < len(reached) && yield(reached[next].file); next++ {
+			u := reached[next]
+			for i, included := range u.includes {
+				if included != nil && included.own && !slices.Contains(reached, included) && !u.file.IsConditional(u.file.Includes[i].Span) {
+					reached = append(reached, included)
+				}
+			}
 		}
 	}
-	return u == target
 }
 
 // IsCompiled reports whether the compiler is sure to see a span of an own file.

@@ -2,73 +2,62 @@ package units
 
 import (
 	"slices"
-	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/model"
 	"backendlint/model/build"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 // Definitions is what the functions of a source that no library lists say of its place in the build.
 type Definitions struct {
-	// Needed is a function that the compiled code declares, or that LLVM calls, and that only this file defines.
+	// Needed is a function that the compiled code or LLVM calls, and that only this file defines.
 	Needed string
-	// CopyOf is another source that defines one of the same functions, so that the two cannot be linked together.
+	// CopyOf is a compiled source that defines one of the same functions, so that the two cannot be linked together.
 	CopyOf string
 }
 
 // DefinitionsOf compares the functions of an unlisted source with those of the other sources.
 func DefinitionsOf(b *model.Backend, path string) Definitions {
 	var found Definitions
-	c, built := code.Of(b), build.Of(b)
-	file := c.File(path)
+	program := cxx.Of(b)
+	file := program.File(path)
 	if file == nil {
 		return found
 	}
 	for _, decl := range file.Decls {
-		if !IsOutOfLine(decl) || file.IsConditional(decl.Span) {
+		if !IsOutOfLine(decl) || file.IsConditional(decl.Span) || decl.Function() == nil {
 			continue
 		}
-		declared, definedElsewhere := strings.HasPrefix(decl.Name, "LLVMInitialize"+b.Name), false
-		for _, other := range c.Named(decl.Name) {
-			otherPath := other.File.Source.Path
-			switch {
-			case other.File == file || other.Kind != cppscan.FunctionDecl || ownerOf(other) != ownerOf(decl) || built.IsInCopy(otherPath):
-			case !IsOutOfLine(other):
-				declared = declared || !other.BodySpan.Valid() && isUsed(b, decl)
-			case other.Shape() == decl.Shape():
-				definedElsewhere = true
-				if compiled, _ := built.Compiled(otherPath); compiled != build.No {
-					return Definitions{CopyOf: otherPath}
-				}
-			}
+		rivals := slices.DeleteFunc(program.Definitions(decl.Name), func(other *cppscan.Function) bool {
+			return other.File == file || !IsOutOfLine(other.Decl) || program.ScopeOf(other.Decl) != program.ScopeOf(decl) ||
+				!program.SameParams(other, decl.Function())
+		})
+		if len(rivals) > 0 && program.Compiled(rivals[0].File) != build.No {
+			return Definitions{CopyOf: rivals[0].File.Source.Path}
 		}
-		if declared && !definedElsewhere && found.Needed == "" {
+		if len(rivals) == 0 && found.Needed == "" && isCalled(b, decl) {
 			found.Needed = decl.Name
 		}
 	}
 	return found
 }
 
-// ownerOf returns the class of a method, or "".
-func ownerOf(decl *cppscan.Decl) string {
-	if decl.Owner() == "llvm" {
-		return ""
+// isCalled reports whether LLVM, or a source that is compiled, refers to a function.
+func isCalled(b *model.Backend, decl *cppscan.Decl) bool {
+	program := cxx.Of(b)
+	if class := program.ClassOf(decl); class != nil && (decl.Name == class.Name || program.Declaration(decl.Function()).IsVirtual()) {
+		return program.Compiled(class.Decl.File) == build.Yes && flow.GraphOf(b).IsCreated(class)
 	}
-	return decl.Owner()
-}
-
-// isUsed reports whether a compiled source names a function, or the class of a method.
-func isUsed(b *model.Backend, decl *cppscan.Decl) bool {
-	name := decl.Name
-	if ownerOf(decl) != "" {
-		name = decl.Owner()
+	for use := range program.Uses(decl.Name) {
+		defines := func(o *cxx.Object) bool { return slices.Contains(o.Definitions(), decl.Function()) }
+		if program.IsCompiled(use.Span) && slices.ContainsFunc(program.ObjectsOf(use), defines) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(code.Of(b).Files, func(file *cppscan.File) bool {
-		compiled, _ := build.Of(b).Compiled(file.Source.Path)
-		return (compiled == build.Yes || ownerOf(decl) != "" && model.IsCppHeader(file.Source.Path) && len(file.Classes(name)) == 0) && file.Mentions(name)
-	})
+	return slices.ContainsFunc([]string{"TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser", "Disassembler"},
+		func(part string) bool { return decl.Name == "LLVMInitialize"+b.Name+part })
 }
 
 // IsOutOfLine reports whether decl defines a function for the linker.

@@ -4,15 +4,13 @@ package units
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"backendlint/cmakescan"
 	"backendlint/cppscan"
 	"backendlint/model"
 	"backendlint/model/build"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
 )
 
 // Unit is a library with the C++ that goes into it.
@@ -63,7 +61,7 @@ var unitsOf = model.PerBackend(func(backend *model.Backend) ([]*Unit, error) {
 	for _, library := range b.Libraries {
 		if b.Live(library.Dir) != build.No {
 			unit := &Unit{Library: library, Files: sourcesOf(b, library)}
-			followIncludes(b, unit)
+			unit.Inclusions = inclusionsOf(b, unit)
 			all = append(all, unit)
 		}
 	}
@@ -103,65 +101,46 @@ func sourcesOf(b *build.Build, library *build.Library) []*cppscan.File {
 	}
 	var files []*cppscan.File
 	for _, path := range paths {
-		if file := code.Of(b.Backend).File(path); file != nil && model.IsCppSource(path) {
+		if file := cxx.Of(b.Backend).File(path); file != nil && model.IsCppSource(path) {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-func followIncludes(b *build.Build, unit *Unit) {
-	dirs := b.IncludePathOf(unit.Library)
+// inclusionsOf puts those first that are certain, and each after the one that leads to its file.
+func inclusionsOf(b *build.Build, unit *Unit) []Inclusion {
+	program := cxx.Of(b.Backend)
+	var inclusions []Inclusion
 	seen := map[*cppscan.File]bool{}
-	// What is certainly reached is followed first, so that a header is doubted only if it must be.
-	var certain, doubtful []*cppscan.File
-	for _, file := range unit.Files {
-		if slices.ContainsFunc(unit.Sources, func(p cmakescan.Path) bool { return p.Word.Maybe && p.Name == file.Source.Path }) {
-			doubtful = append(doubtful, file)
-		} else {
-			certain = append(certain, file)
-		}
-	}
-	for len(certain)+len(doubtful) > 0 {
-		queue, maybe := &certain, len(certain) == 0
-		if maybe {
-			queue = &doubtful
-		}
-		file := (*queue)[0]
-		if *queue = (*queue)[1:]; seen[file] {
-			continue
+	add := func(file *cppscan.File, maybe bool) {
+		if seen[file] || !program.Owns(file) {
+			return
 		}
 		seen[file] = true
 		for _, include := range file.Includes {
 			inclusion := Inclusion{Include: include, From: file, Maybe: maybe || file.IsConditional(include.Span)}
-			if !strings.HasPrefix(include.Path, "llvm/") {
-				if inclusion.Found = Find(b.Backend, inclusion, dirs); inclusion.Found == "" {
+			if !cxx.IsLLVMHeader(include.Path) {
+				if inclusion.Found = program.Resolve(file, include); inclusion.Found == "" {
 					inclusion.Step = b.StepFor(include.Path)
-				} else if header := code.Of(b.Backend).File(inclusion.Found); header != nil && inclusion.Maybe {
-					doubtful = append(doubtful, header)
-				} else if header != nil {
-					certain = append(certain, header)
 				}
 			}
-			unit.Inclusions = append(unit.Inclusions, inclusion)
+			inclusions = append(inclusions, inclusion)
 		}
 	}
-}
-
-// Find returns the file that an #include names on a search path, or "".
-func Find(b *model.Backend, inclusion Inclusion, dirs []string) string {
-	if inclusion.Angled && filepath.Ext(inclusion.Path) == "" {
-		return "" // of the standard library
-	}
-	if !inclusion.Angled {
-		dirs = append([]string{filepath.Dir(inclusion.From.Source.Path)}, dirs...)
-	}
-	for _, dir := range dirs {
-		if path := filepath.Join(dir, inclusion.Path); b.FS.IsFile(path) {
-			return path
+	for _, src := range unit.Files {
+		if !slices.ContainsFunc(unit.Sources, func(p cmakescan.Path) bool { return p.Word.Maybe && p.Name == src.Source.Path }) {
+			for file := range program.SureClosure(src) {
+				add(file, false)
+			}
 		}
 	}
-	return ""
+	for _, src := range unit.Files {
+		for file := range program.Closure(src) {
+			add(file, true)
+		}
+	}
+	return inclusions
 }
 
 // IsIncluded reports whether a library reaches a file by #include.

@@ -13,6 +13,7 @@ import (
 	"backendlint/rules/selection"
 	"backendlint/rules/startup"
 	"backendlint/rules/tablegen"
+	"backendlint/rules/toolchain"
 	"backendlint/rules/wiring"
 )
 
@@ -34,6 +35,7 @@ var Areas = []Area{
 	{"selection", "Selection patterns", selection.Rules},
 	{"lowering", "Lowering", lowering.Rules},
 	{"mc", "Encodings, fixups, the assembler and the disassembler", mc.Rules},
+	{"toolchain", "Intrinsics, ELF, clang and lld", toolchain.Rules},
 }
 
 // Rules returns every rule, area by area.

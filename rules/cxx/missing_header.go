@@ -6,7 +6,6 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
-	"backendlint/model/code"
 	"backendlint/model/headers"
 	"backendlint/rules"
 )
@@ -35,7 +34,7 @@ var missingHeader = &rules.Rule{
 		for _, missing := range includes.Missing() {
 			finding := headerFinding(missing)
 			if missing.Now != "" {
-				finding.Fix = moveIncludes(code.Of(pass.Backend), missing, added)
+				finding.Fix = moveIncludes(missing, added)
 			}
 			pass.Report(finding)
 		}
@@ -71,11 +70,11 @@ func headerFinding(missing *headers.Missing) diag.Finding {
 type includeLine struct{ file, header string }
 
 // moveIncludes rewrites each #include, or removes it where the file has the new header already or gets it from an earlier fix.
-func moveIncludes(c *code.Code, missing *headers.Missing, added map[includeLine]bool) []diag.Edit {
+func moveIncludes(missing *headers.Missing, added map[includeLine]bool) []diag.Edit {
 	var edits []diag.Edit
 	for _, use := range missing.Uses {
-		line, file := includeLine{use.File.Path, missing.Now}, c.File(use.File.Path)
-		if added[line] || file != nil && slices.ContainsFunc(file.Includes, func(other cppscan.Include) bool {
+		line, file := includeLine{use.File.Path, missing.Now}, cppscan.Scan(use.File)
+		if added[line] || slices.ContainsFunc(file.Includes, func(other cppscan.Include) bool {
 			return other.Path == missing.Now && !file.IsConditional(other.Span)
 		}) {
 			edits = append(edits, diag.Edit{Span: use.Lines()})

@@ -9,6 +9,7 @@ import (
 	"backendlint/model/arch"
 	"backendlint/model/flow"
 	"backendlint/model/startup"
+	"backendlint/model/toolchain"
 	"backendlint/rules"
 )
 
@@ -108,7 +109,14 @@ func widestRegister(b *model.Backend) int64 {
 
 func checkClangLayout(p *rules.Pass, a *arch.Arch) {
 	layouts, _ := a.Layouts()
-	copies := arch.ClangLayouts(p.Backend)
+	clang, err := toolchain.ClangOf(p.Backend)
+	if err != nil {
+		p.Skip(err)
+	}
+	if clang == nil || !slices.Contains(clang.Arches, a) {
+		return
+	}
+	copies := clang.Layouts()
 	if len(copies) == 0 || slices.ContainsFunc(copies, func(c *flow.Value) bool {
 		return slices.ContainsFunc(layouts, func(layout *flow.Value) bool { return layout.Text == c.Text })
 	}) {
@@ -116,6 +124,7 @@ func checkClangLayout(p *rules.Pass, a *arch.Arch) {
 	}
 	p.Report(diag.Finding{
 		Level:       diag.Warning,
+		Rung: rules.Clang,
 		Subject:     a.Name + " in clang",
 		Message:     fmt.Sprintf("the data layout of %s is %q, and clang has no copy of it", a.Name, layouts[0].Text),
 		At:          diag.Label{Span: layouts[0].Span()},

@@ -102,7 +102,7 @@ func offPath(b *build.Build, unit *units.Unit) (*units.Inclusion, error) {
 	}
 	hasSources := slices.Contains(dirs, b.Backend.Dir)
 	for _, inclusion := range unit.Inclusions {
-		off := inclusion.Found == b.Backend.Path(inclusion.Path) && !hasSources && units.Find(b.Backend, inclusion, dirs) == ""
+		off := inclusion.Found == b.Backend.Path(inclusion.Path) && !hasSources && !isOnPath(b.Backend, inclusion, dirs)
 		if step := inclusion.Step; step != nil && step.Output.Name == b.Backend.Path(inclusion.Path) {
 			off = !slices.ContainsFunc(paths, func(path cmakescan.Path) bool {
 				return path.Built == step.Output.Built && filepath.Join(path.Name, inclusion.Path) == step.Output.Name
@@ -118,4 +118,10 @@ func offPath(b *build.Build, unit *units.Unit) (*units.Inclusion, error) {
 		return &inclusion, b.AnyDoubt()
 	}
 	return nil, nil
+}
+
+// isOnPath reports whether an #include names a file beside the one that has it, or in one of dirs.
+func isOnPath(b *model.Backend, inclusion units.Inclusion, dirs []string) bool {
+	holds := func(dir string) bool { return b.FS.IsFile(filepath.Join(dir, inclusion.Path)) }
+	return !inclusion.Angled && holds(filepath.Dir(inclusion.From.Source.Path)) || slices.ContainsFunc(dirs, holds)
 }

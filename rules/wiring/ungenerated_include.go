@@ -87,7 +87,7 @@ func findUngenerated(b *build.Build) []ungenerated {
 	var missing []ungenerated
 	for _, unit := range units.Of(b.Backend) {
 		for _, inclusion := range unit.Inclusions {
-			if !isUngenerated(b, inclusion) {
+			if !isUngenerated(b, inclusion) || isOnPath(b.Backend, inclusion, b.IncludePathOf(unit.Library)) {
 				continue
 			}
 			inclusion.Maybe = inclusion.Maybe || b.Runs(unit.Call) != build.Yes || mayComeFromOutside(b, unit, inclusion)

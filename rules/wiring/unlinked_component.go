@@ -18,7 +18,7 @@ var unlinkedComponent = &rules.Rule{
 		Summary: "A library uses a component that it does not link",
 		Finds: "A call, a constructor or a base class whose definition is in a component, of LLVM or of the backend, that is not " +
 			"in the library's `LINK_COMPONENTS` (or `required_libraries`, where `LLVMBuild.txt` is read). What a header defines " +
-			"needs no link. Only plain forms of use are recognized, so the list may be short.",
+			"needs no link, nor does a virtual call.",
 		Stage:       rules.Link,
 		Consequence: "A static build usually hides it. With `BUILD_SHARED_LIBS`, the library fails to link.",
 		Says:        []string{"undefined reference to …"},

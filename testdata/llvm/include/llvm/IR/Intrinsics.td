@@ -12,3 +12,5 @@ class Intrinsic<list<LLVMType> results, list<LLVMType> params = [],
   list<LLVMType> ParamTypes = params;
   list<IntrinsicProperty> IntrProperties = properties;
 }
+
+include "llvm/IR/IntrinsicsSmall.td"

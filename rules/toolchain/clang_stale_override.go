@@ -1,0 +1,156 @@
+package toolchain
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model"
+	"backendlint/model/cxx"
+	"backendlint/model/toolchain"
+	"backendlint/rules"
+)
+
+var clangStaleOverride = &rules.Rule{
+	ID:    "clang-stale-override",
+	Level: diag.Error,
+	Rung:  rules.Clang,
+	Doc: rules.Doc{
+		Summary: "The target's TargetInfo does not fit this clang's",
+		Finds: "In the backend's header in `clang/lib/Basic/Targets`: a method marked `override` whose name, parameters, `const` or " +
+			"result is not that of a virtual method of this clang, and a pure virtual method that a class which is made leaves out.",
+		Stage:       rules.Compile,
+		Consequence: "clang does not compile.",
+		Says:        []string{"conflicting return type specified for", "invalid new-expression of abstract class type"},
+		Cure:        "Copy the declaration from `clang/Basic/TargetInfo.h`.",
+		Example: rules.Example{
+			File: "../../../tools/clang/lib/Basic/Targets/MyISA.h",
+			Bad: "#include \"clang/Basic/TargetInfo.h\"\nclass MyISATargetInfo : public clang::TargetInfo {\n" +
+				"  const char *getClobbers() const override;\n};\n",
+		},
+	},
+	Run: func(p *rules.Pass) error {
+		clang, err := toolchain.ClangOf(p.Backend)
+		if clang == nil || clang.Header == nil {
+			return err
+		}
+		for _, class := range clang.Classes() {
+			if slices.ContainsFunc(ancestorsOf(class), func(t *cxx.Type) bool { return t.Object == nil }) {
+				p.Skip(model.Unknownf("a base class of %s was not found", class.Name))
+				continue
+			}
+			meant := checkOverrides(p, clang.Program(), class)
+			if clang.Makes(class) && !isWrapped(class) {
+				checkPureMethods(p, class, meant)
+			}
+		}
+		return nil
+	},
+}
+
+// ancestorsOf also follows the argument of a wrapper for an operating system, which derives from that argument.
+func ancestorsOf(class *cxx.Object) []*cxx.Type {
+	ancestors := slices.Clone(class.Lineage()[1:])
+	for _, ancestor := range class.Lineage()[1:] {
+		if wrapped := ancestor.Arg(0).Class(); wrapped.DerivesFrom("TargetInfo") && wrapped != class {
+			ancestors = append(append(ancestors, ancestor.Arg(0)), ancestorsOf(wrapped)...)
+		}
+	}
+	return ancestors
+}
+
+func isWrapped(class *cxx.Object) bool { return len(ancestorsOf(class)) >= len(class.Lineage()) }
+
+// checkOverrides returns the names of the virtual methods that misspelt overrides were meant for.
+func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (meant []string) {
+	for _, decl := range class.Decl.Members {
+		method := decl.Function()
+		if !decl.Is(cppscan.Override) || method == nil || decl.Name[0] == '~' {
+			continue
+		}
+		var virtuals []*cxx.Object
+		var names []string
+		for _, ancestor := range ancestorsOf(class) {
+			virtuals = append(virtuals, ancestor.Class().Members(decl.Name)...)
+		}
+		virtuals = slices.DeleteFunc(virtuals, func(o *cxx.Object) bool { return !o.IsVirtual() })
+		if slices.ContainsFunc(virtuals, func(o *cxx.Object) bool { return difference(program, method, o.Function()) == "" }) {
+			continue
+		}
+		finding := diag.Finding{
+			Subject: class.Name + "::" + decl.Name, At: diag.Label{Span: decl.NameSpan},
+			Consequence: "clang would not compile: the method is marked 'override', and does not override",
+		}
+		if len(virtuals) > 0 {
+			finding.Message = fmt.Sprintf("%s does not override %s: %s", finding.Subject, virtuals[0], difference(program, method, virtuals[0].Function()))
+			finding.Related, finding.Help = label(virtuals[0].Span(), "this clang's"), "declare it as this clang does"
+			p.Report(finding)
+			continue
+		}
+		for _, ancestor := range ancestorsOf(class) {
+			names = append(names, ancestor.Class().MemberNames()...)
+		}
+		finding.Message, finding.Help = finding.Subject+" overrides nothing in this clang", "remove it, or see what took its place"
+		if near, ok := diag.Nearest(decl.Name, slices.Values(names)); ok {
+			finding.Help, meant = "did you mean "+near+"?", append(meant, near)
+		}
+		p.Report(finding)
+	}
+	return meant
+}
+
+// difference says how a method surely differs from a virtual one, or returns "".
+func difference(program *cxx.Program, method, virtual *cppscan.Function) string {
+	if virtual == nil {
+		return ""
+	}
+	differ := func(ours, theirs cppscan.Spelling) bool {
+		a, b := program.TypeNamed(ours, method.Decl), program.TypeNamed(theirs, virtual.Decl)
+		// Numbers have many spellings, and a name that was not found may be an alias.
+		isSure := func(t *cxx.Type) bool {
+			return t != nil && (t.Object != nil || t.IsScalar() || t.Is("std::string_view", "std::string"))
+		}
+		if !isSure(a) || !isSure(b) || a.IsScalar() && b.IsScalar() && a.Object == nil && b.Object == nil {
+			return false
+		}
+		return a.Name != b.Name || a.Pointers != b.Pointers || a.Ref != b.Ref
+	}
+	switch {
+	case len(method.Params) != len(virtual.Params):
+		return fmt.Sprintf("it has %d parameters in place of %d", len(method.Params), len(virtual.Params))
+	case method.Const != virtual.Const:
+		return "only one of the two is const"
+	case differ(method.Result, virtual.Result):
+		return fmt.Sprintf("it returns %s in place of %s", method.Result, virtual.Result)
+	}
+	for i, param := range method.Params {
+		if differ(param.Type, virtual.Params[i].Type) {
+			return fmt.Sprintf("it takes %s in place of %s", param.Type, virtual.Params[i].Type)
+		}
+	}
+	return ""
+}
+
+func checkPureMethods(p *rules.Pass, class *cxx.Object, meant []string) {
+	var missing []string
+	var related []diag.Label
+	for _, ancestor := range class.Lineage()[1:] {
+		if ancestor.Class() == nil {
+			continue
+		}
+		for _, decl := range ancestor.Class().Decl.Members {
+			if decl.Is(cppscan.Pure) && !slices.Contains(meant, decl.Name) && class.Member(decl.Name).Decl == decl {
+				missing, related = append(missing, decl.Name), append(related, label(decl.NameSpan, "pure virtual")...)
+			}
+		}
+	}
+	if len(missing) > 0 {
+		p.Report(diag.Finding{
+			Subject: class.Name, Members: missing, At: diag.Label{Span: class.Span()}, Related: related,
+			Message:     fmt.Sprintf("%s does not implement %s", class.Name, rules.List(missing)),
+			Consequence: "clang would not compile: invalid new-expression of abstract class type " + class.Name,
+			Help:        "override each",
+		})
+	}
+}

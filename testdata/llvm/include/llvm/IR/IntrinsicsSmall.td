@@ -1,0 +1,2 @@
+let TargetPrefix = "small" in
+def int_small_time : Intrinsic<[llvm_i32_ty]>;

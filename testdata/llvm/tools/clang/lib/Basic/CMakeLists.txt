@@ -1,0 +1,5 @@
+add_clang_library(clangBasic
+  TargetInfo.cpp
+  Targets.cpp
+  Targets/ARC.cpp
+  )

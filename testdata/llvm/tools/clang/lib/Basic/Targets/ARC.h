@@ -1,0 +1,7 @@
+#include "clang/Basic/TargetInfo.h"
+
+namespace clang {
+namespace targets {
+class ARCTargetInfo : public TargetInfo {};
+} // namespace targets
+} // namespace clang

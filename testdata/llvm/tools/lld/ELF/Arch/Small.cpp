@@ -1,0 +1,3 @@
+#include "Target.h"
+
+void elf::setSmallTargetInfo(Ctx &ctx) {}

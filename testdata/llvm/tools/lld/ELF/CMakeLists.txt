@@ -1,0 +1,4 @@
+add_lld_library(lldELF
+  Arch/Small.cpp
+  Target.cpp
+  )

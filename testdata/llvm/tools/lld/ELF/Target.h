@@ -1,0 +1,5 @@
+namespace lld::elf {
+struct Ctx;
+void setSmallTargetInfo(Ctx &);
+void setTarget(Ctx &);
+} // namespace lld::elf
