@@ -22,7 +22,7 @@ type step struct {
 	isStarted func(*model.Backend) bool
 	registers []startup.Registration
 	// outside says why a rung that lies outside the backend cannot be judged, or returns "".
-	outside func(*model.Backend) string
+	outside   func(*model.Backend) string
 	fileWords []string // in the paths of its files
 	start     string
 }
@@ -37,8 +37,8 @@ const (
 	parses
 	disassembles
 	objectTools
- clang
- lld
+	clang
+	lld
 )
 
 var steps = []step{

@@ -3,7 +3,6 @@ package arch
 import (
 	"slices"
 
-	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/features"
 	"backendlint/model/flow"

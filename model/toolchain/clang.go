@@ -9,6 +9,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 // TargetsFolder is where clang keeps a TargetInfo for each architecture.

@@ -124,7 +124,7 @@ func checkClangLayout(p *rules.Pass, a *arch.Arch) {
 	}
 	p.Report(diag.Finding{
 		Level:       diag.Warning,
-		Rung: rules.Clang,
+		Rung:        rules.Clang,
 		Subject:     a.Name + " in clang",
 		Message:     fmt.Sprintf("the data layout of %s is %q, and clang has no copy of it", a.Name, layouts[0].Text),
 		At:          diag.Label{Span: layouts[0].Span()},

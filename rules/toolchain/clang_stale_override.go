@@ -53,7 +53,7 @@ var clangStaleOverride = &rules.Rule{
 func ancestorsOf(class *cxx.Object) []*cxx.Type {
 	ancestors := slices.Clone(class.Lineage()[1:])
 	for _, ancestor := range class.Lineage()[1:] {
-		if wrapped := ancestor.Arg(0).Class(); wrapped.DerivesFrom("TargetInfo") && wrapped != class {
+		if wrapped := ancestor.Arg(0).Class(); wrapped.DerivesFrom("TargetInfo") && !class.Inherits(wrapped) {
 			ancestors = append(append(ancestors, ancestor.Arg(0)), ancestorsOf(wrapped)...)
 		}
 	}

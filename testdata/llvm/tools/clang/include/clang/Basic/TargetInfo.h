@@ -17,7 +17,9 @@ namespace Builtin {
 struct InfosShard {};
 } // namespace Builtin
 
-class TargetInfo {
+template <class Derived> class RefCountedBase {};
+
+class TargetInfo : public RefCountedBase<TargetInfo> {
 protected:
   bool BigEndian;
   unsigned char PointerWidth, PointerAlign, IntWidth, IntAlign, LongWidth, LongAlign;
