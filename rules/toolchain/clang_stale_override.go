@@ -92,7 +92,13 @@ func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (mea
 			names = append(names, ancestor.Class().MemberNames()...)
 		}
 		finding.Message, finding.Help = finding.Subject+" overrides nothing in this clang", "remove it, or see what took its place"
-		if near, ok := diag.Nearest(decl.Name, slices.Values(names)); ok {
+		near, ok := diag.Nearest(decl.Name, slices.Values(names))
+		for _, pure := range unimplemented(class) {
+			if !ok && difference(program, method, pure.Function()) == "" {
+				near, ok = pure.Name, true
+			}
+		}
+		if ok {
 			finding.Help, meant = "did you mean "+near+"?", append(meant, near)
 		}
 		p.Report(finding)
@@ -132,17 +138,28 @@ func difference(program *cxx.Program, method, virtual *cppscan.Function) string 
 	return ""
 }
 
-func checkPureMethods(p *rules.Pass, class *cxx.Object, meant []string) {
-	var missing []string
-	var related []diag.Label
+// unimplemented returns the pure virtual methods for which a class has no method of the same name.
+func unimplemented(class *cxx.Object) []*cppscan.Decl {
+	var pure []*cppscan.Decl
 	for _, ancestor := range class.Lineage()[1:] {
 		if ancestor.Class() == nil {
 			continue
 		}
 		for _, decl := range ancestor.Class().Decl.Members {
-			if decl.Is(cppscan.Pure) && !slices.Contains(meant, decl.Name) && class.Member(decl.Name).Decl == decl {
-				missing, related = append(missing, decl.Name), append(related, label(decl.NameSpan, "pure virtual")...)
+			if decl.Is(cppscan.Pure) && class.Member(decl.Name).Decl == decl {
+				pure = append(pure, decl)
 			}
+		}
+	}
+	return pure
+}
+
+func checkPureMethods(p *rules.Pass, class *cxx.Object, meant []string) {
+	var missing []string
+	var related []diag.Label
+	for _, decl := range unimplemented(class) {
+		if !slices.Contains(meant, decl.Name) {
+			missing, related = append(missing, decl.Name), append(related, label(decl.NameSpan, "pure virtual")...)
 		}
 	}
 	if len(missing) > 0 {
