@@ -72,9 +72,9 @@ const (
 	WritesObjects Rung = "writes objects"
 	Parses        Rung = "parses assembly"
 	Disassembles  Rung = "disassembles"
-	ObjectTools Rung = "object tools"
- Clang Rung = "clang"
- LLD Rung = "lld"
+	ObjectTools   Rung = "object tools"
+	Clang         Rung = "clang"
+	LLD           Rung = "lld"
 )
 
 // Pass is one rule at work on one backend.

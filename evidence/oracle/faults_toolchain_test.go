@@ -2,7 +2,7 @@ package oracle
 
 import (
 	"slices"
-"strings"
+	"strings"
 
 	"backendlint/evidence/fixture"
 )
@@ -132,7 +132,9 @@ func inTree(name, decidedBy string, changes []fixture.Edit, wanted []Want) Fault
 	return Fault{Name: name, Edits: changes, Want: wanted, InTree: decidedBy}
 }
 
-func (s wiredSide) with(changes ...fixture.Edit) []fixture.Edit { return append(s.without(), changes...) }
+func (s wiredSide) with(changes ...fixture.Edit) []fixture.Edit {
+	return append(s.without(), changes...)
+}
 
 var _ = register("toolchain", []Fault{
 	inTree("intrinsics-not-included", "Intrinsics.td", intrinsicsSide.without("include"),

@@ -43,7 +43,7 @@ var clangABIMismatch = &rules.Rule{
 		}
 		for _, a := range clang.Arches {
 			// A class for one operating system is not for the bare triple, whose layout we have.
-if class := classFor(clang, a); class != nil && !isWrapped(class) {
+			if class := classFor(clang, a); class != nil && !isWrapped(class) {
 				if err := checkABI(p, a, clang.Program(), class); err != nil {
 					p.Skip(err)
 				}

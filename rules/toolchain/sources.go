@@ -56,7 +56,9 @@ func checkListed(p *rules.Pass, project model.Project, library, folder, stem, ne
 	p.Report(finding)
 }
 
-func listsFolder(script *cmakescan.Script, folder string) bool { return len(sourcesIn(script, folder)) > 0 }
+func listsFolder(script *cmakescan.Script, folder string) bool {
+	return len(sourcesIn(script, folder)) > 0
+}
 
 // sourcesIn returns the words that name a source of a folder.
 func sourcesIn(script *cmakescan.Script, folder string) []cmakescan.Word {
