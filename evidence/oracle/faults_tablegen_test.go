@@ -1,6 +1,8 @@
 package oracle
 
 import (
+	"slices"
+
 	"backendlint/evidence/fixture"
 	"backendlint/rules"
 )
@@ -43,7 +45,7 @@ func (f Fault) foundIn(file string) Fault {
 }
 
 func (f Fault) after(base ...fixture.Edit) Fault {
-	f.Base = base
+	f.Base = slices.Concat(f.Base, base)
 	return f
 }
 
@@ -81,7 +83,8 @@ var _ = register("tablegen", []Fault{
 	inTD("asm-names-no-operand", "unknown-operand", instructionsTD, `"\t$rd, $rs, $rt"`, `"\t$rd, $rs, $rb"`, "$rb"),
 	inTD("constraint-names-no-operand", "unknown-operand", instructionsTD, "let hasSideEffects = 0;", `let Constraints = "$rd = $src";`, "Constraints"),
 	inTD("field-left-open", "field-without-operand", instructionsTD, "[(MyISARet)]> {\n  let target = 0;", "[(MyISARet)]> {", "def RET"),
-	inTD("field-renamed", "field-without-operand", formatsTD, "bits<4> rc;\n\n  let Inst{11-8} = rc;", "bits<4> cc;\n\n  let Inst{11-8} = cc;", "def SEL").foundIn(instructionsTD),
+	inTD("field-renamed", "field-without-operand", formatsTD, "bits<4> rc;\n\n  let Inst{11-8} = rc;", "bits<4> cc;\n\n  let Inst{11-8} = cc;", "def SEL").foundIn(instructionsTD).
+		after(withoutDisassembler...),
 	inTD("sequence-too-long", "sequence-past-last-register", registersTD, "1, 11)", "1, 12)", "sequence"),
 })
 
@@ -97,21 +100,28 @@ var sizedEmitter = edits(
 var verified = Variant{Flags: []string{"-verify-machineinstrs"}}
 
 var _ = register("tablegen", []Fault{
-	inTD("opcode-too-wide", "value-too-wide", instructionsTD, "AluRR<0x08,", "AluRR<0x108,", "def SUB"),
-	inTD("field-not-placed", "operand-not-encoded", formatsTD, "  let Inst{15-12} = rt;\n", "", "bits<4> rt"),
-	inTD("field-forgotten", "operand-not-encoded", formatsTD, "  bits<4> rc;\n\n  let Inst{11-8} = rc;\n", "", "def SEL").foundIn(instructionsTD),
+	inTD("opcode-too-wide", "value-too-wide", instructionsTD, "AluRR<0x08,", "AluRR<0x108,", "def SUB").
+		after(withoutDisassembler...),
+	inTD("field-not-placed", "operand-not-encoded", formatsTD, "  let Inst{15-12} = rt;\n", "", "bits<4> rt").
+		after(withoutDisassembler...),
+	inTD("field-forgotten", "operand-not-encoded", formatsTD, "  bits<4> rc;\n\n  let Inst{11-8} = rc;\n", "", "def SEL").foundIn(instructionsTD).
+		after(withoutDisassembler...),
 	inTD("field-has-a-value", "operand-not-encoded", formatsTD, "bits<4> rc;", "bits<4> rc = 0;", "rc = 0"),
 	inTD("field-keyword", "operand-not-encoded", formatsTD, "bits<4> rc;", "field bits<4> rc;", "field bits<4>"),
 	inTD("operand-printed-twice", "operand-not-printed", instructionsTD, `"\t$rd, $rs, $rt"`, `"\t$rd, $rs, $rs"`, "$rs, $rs"),
 	inTD("field-off-by-one", "overlapping-fields", formatsTD, "Inst{15-12} = rt", "Inst{16-13} = rt", "= rt"),
-	inTD("field-buried", "overlapping-fields", formatsTD, "Inst{15-12} = rt", "Inst{19-16} = rt", "= rt"),
+	inTD("field-buried", "overlapping-fields", formatsTD, "Inst{15-12} = rt", "Inst{19-16} = rt", "= rt").
+		after(withoutDisassembler...),
 	inTD("field-cuts-opcode", "overlapping-fields", formatsTD, "Inst{23-0} = target", "Inst{24-1} = target", "{24-1}"),
-	inTD("opcode-twice", "duplicate-encoding", instructionsTD, "AluRR<0x22,", "AluRR<0x20,", "def SLT "),
-	inTD("opcode-never-placed", "duplicate-encoding", formatsTD, "let Inst{31-24} = opcode;", "", "class MyISAInst"),
-	inTD("size-too-small", "wrong-instruction-size", formatsTD, "let Size = 4;", "let Size = 2;", "Size").after(sizedEmitter...),
+	inTD("opcode-twice", "duplicate-encoding", instructionsTD, "AluRR<0x22,", "AluRR<0x20,", "def SLT ").
+		after(withoutDisassembler...),
+	inTD("opcode-never-placed", "duplicate-encoding", formatsTD, "let Inst{31-24} = opcode;", "", "class MyISAInst").
+		after(withoutDisassembler...),
+	inTD("size-too-small", "wrong-instruction-size", instructionsTD, `"mul", mul>;`, `"mul", mul> { let Size = 2; }`, "Size").
+		after(sizedEmitter...).after(withoutDisassembler...).builtAs(Variant{IR: multiplying.IR}),
 	inTD("encoding-never-set", "duplicate-register-encoding", registersTD, "let HWEncoding{3-0} = num;", "", "class MyISAReg"),
 	inTD("encoding-twice", "duplicate-register-encoding", registersTD, "MyISAReg<2,", "MyISAReg<1,", "def R2"),
-	inTD("asm-name-twice", "duplicate-register-name", registersTD, `"r2"`, `"r1"`, "def R2"),
+	inTD("asm-name-twice", "duplicate-register-name", registersTD, `"r2"`, `"r1"`, "def R2").after(withoutAsmParser...),
 	inTD("dwarf-number-twice", "duplicate-dwarf-number", registersTD, "DwarfRegNum<[14]>", "DwarfRegNum<[13]>", "def LR"),
 	inTD("index-missing", "bad-subregister-index", registersTD, "def R7 :", "def W : MyISAReg<7, \"w\">;\nlet SubRegs = [W] in\ndef R7 :", "def R7").failingAt(rules.TableGen),
 	{
