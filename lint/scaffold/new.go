@@ -1,14 +1,13 @@
 package scaffold
 
 import (
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"backendlint/internal/diag"
@@ -16,23 +15,22 @@ import (
 	"backendlint/lint/fix"
 	"backendlint/lint/runner"
 	"backendlint/model"
-	"backendlint/model/triple"
 	"backendlint/rules"
 )
-
-//go:embed lit
-var litTests embed.FS
 
 // Target is a backend to be.
 type Target struct {
 	Name string
-	Arch string // its enumerator in Triple, and its name for llc
+	Arch string // its name in lower case; in a tree, its enumerator in Triple and its name for llc
 	Dir  string
-	LLVM *model.LLVM
+	// Project is the folder of the project that builds it against an installed LLVM, or "" in a tree.
+	Project string
+	LLVM    *model.LLVM
 }
 
-// NewTarget returns the target that path would hold, or why there can be none.
-func NewTarget(files *source.FS, path string) (*Target, error) {
+// NewTarget returns the target that path would hold, or why there can be none. With the prefix of
+// an installed LLVM, path is a project; with "", it is in the lib/Target of a source tree.
+func NewTarget(files *source.FS, path, prefix string) (*Target, error) {
 	dir, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -40,10 +38,23 @@ func NewTarget(files *source.FS, path string) (*Target, error) {
 	workspace := model.NewWorkspace(files)
 	name := filepath.Base(dir)
 	t := &Target{Name: name, Arch: strings.ToLower(name), Dir: dir, LLVM: workspace.EnclosingLLVM(dir)}
-	if t.LLVM == nil || filepath.Dir(dir) != t.LLVM.Path("lib/Target") {
-		return nil, fmt.Errorf("%s is not directly in the lib/Target of an LLVM source tree; name a path such as llvm/lib/Target/MyISA", path)
+	isInTree := t.LLVM != nil && filepath.Dir(dir) == t.LLVM.Path("lib/Target")
+	switch {
+	case prefix == "" && !isInTree:
+		return nil, fmt.Errorf("%s is not directly in the lib/Target of an LLVM source tree; name a path such as "+
+			"llvm/lib/Target/Toy, or an installed LLVM with --llvm", path)
+	case prefix != "" && t.LLVM != nil:
+		return nil, fmt.Errorf("%s is in an LLVM source tree; leave out --llvm, or name a path outside the tree", path)
+	case prefix != "":
+		if t.LLVM, err = workspace.OpenLLVM(prefix); err != nil {
+			return nil, err
+		}
+		if !t.LLVM.Installed {
+			return nil, fmt.Errorf("%s is no installed LLVM; for a source tree, leave out --llvm and name a path in its lib/Target", prefix)
+		}
+		t.Project, t.Dir = dir, filepath.Join(dir, name)
 	}
-	for _, folder := range []string{t.Dir, t.TestDir()} {
+	for _, folder := range t.Folders() {
 		if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s exists already, and new never overwrites", folder)
 		}
@@ -51,8 +62,21 @@ func NewTarget(files *source.FS, path string) (*Target, error) {
 	return t, t.checkName(workspace)
 }
 
-// TestDir is where the target's lit tests go.
-func (t *Target) TestDir() string { return t.LLVM.Path("test/CodeGen/" + t.Name) }
+// Folders returns the folders that are the target's alone.
+func (t *Target) Folders() []string {
+	if t.Project != "" {
+		return []string{t.Project}
+	}
+	return []string{t.Dir, filepath.Dir(t.Example())}
+}
+
+// Example returns the path of a first file of IR.
+func (t *Target) Example() string {
+	if t.Project != "" {
+		return filepath.Join(t.Project, "add.ll")
+	}
+	return t.LLVM.Path("test/CodeGen/" + t.Name + "/add.ll")
+}
 
 // Plan writes the reference backend under the target's name, in memory, and lets the fixes of the
 // given rules wire it into the tree. It also returns the errors and warnings that are then left:
@@ -64,7 +88,11 @@ func (t *Target) Plan(files *source.FS, selected []*rules.Rule) (*fix.Plan, []di
 			edits, err := t.firstEdits()
 			return []diag.Finding{{Fix: edits}}, err
 		}
-		backends, err := model.NewWorkspace(view).Find(t.Dir, model.Options{})
+		var options model.Options
+		if t.Project != "" {
+			options.LLVM = t.LLVM.Root
+		}
+		backends, err := model.NewWorkspace(view).Find(t.Dir, options)
 		if err != nil {
 			return nil, err
 		}
@@ -76,44 +104,53 @@ func (t *Target) Plan(files *source.FS, selected []*rules.Rule) (*fix.Plan, []di
 			return nil, failures[0]
 		}
 		left = result.Findings
-		return left, nil
+		return slices.DeleteFunc(slices.Clone(left), func(f diag.Finding) bool { return !fix.Allowed(backends[0], f) }), nil
 	})
 	if err == nil && len(plan.Fixed) == 0 {
-		err = fmt.Errorf("%s changed meanwhile, so nothing was written", t.Dir)
+		err = fmt.Errorf("a file that %s needs exists already, or changed meanwhile; nothing was written", t.Name)
 	}
 	return plan, slices.DeleteFunc(left, func(f diag.Finding) bool { return f.Level == diag.Note }), err
 }
 
-// firstEdits makes what no fix can know: the files, and the data layout.
+// firstEdits makes what no fix can know.
 func (t *Target) firstEdits() ([]diag.Edit, error) {
-	tt, err := t.triple()
+	d, err := newDraft()
 	if err != nil {
 		return nil, err
 	}
-	layouts := tt.Listing("computeDataLayout")
-	if layouts == nil {
-		return nil, errors.New("the skeleton is written for LLVM 22, and needs Triple::computeDataLayout, which this tree lacks; nothing was written")
+	llvm := apiOf(t.LLVM)
+	for _, p := range ports {
+		if p.applies(llvm) {
+			err = errors.Join(err, d.apply(p.changes...))
+		}
 	}
-	var edits []diag.Edit
-	if !tt.Lists(layouts, t.Arch) {
-		edits = tt.AddReturn(layouts, t.Arch, strconv.Quote(DataLayout))
+	if t.Project != "" || !llvm.hasLayouts() {
+		err = errors.Join(err, d.apply(ownLayout))
 	}
-	rename := strings.NewReplacer("MyISA", t.Name, "myisa", t.Arch, "MYISA", strings.ToUpper(t.Name))
-	copyTo := func(dir string, from fs.FS, top string) error {
-		return fs.WalkDir(from, top, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			text, err := fs.ReadFile(from, name)
-			file := source.NewFile(filepath.Join(dir, rename.Replace(strings.TrimPrefix(name, top))), "")
-			edits = append(edits, diag.Edit{Span: file.Span(0, 0), Text: rename.Replace(string(text))})
-			return err
-		})
+	if err != nil {
+		return nil, err
 	}
-	err = errors.Join(copyTo(t.Dir, Template, "MyISA"), copyTo(t.TestDir(), litTests, "lit"))
-	return edits, err
+	if t.Project != "" {
+		return t.projectEdits(d)
+	}
+	return t.treeEdits(d)
 }
 
-func (t *Target) triple() (*triple.Triple, error) {
-	return triple.Of(&model.Backend{Name: t.Name, Dir: t.Dir, FS: t.LLVM.FS, LLVM: t.LLVM, InTree: true})
+func (t *Target) rename(text string) string {
+	return strings.NewReplacer("MyISA", t.Name, "myisa", t.Arch, "MYISA", strings.ToUpper(t.Name)).Replace(text)
+}
+
+// copy returns the edits that write one folder of the draft into dir, under the target's name.
+func (t *Target) copy(d draft, folder, dir string) []diag.Edit {
+	var edits []diag.Edit
+	for _, name := range slices.Sorted(maps.Keys(d)) {
+		if rest, isInside := strings.CutPrefix(name, folder+"/"); isInside {
+			edits = append(edits, create(filepath.Join(dir, t.rename(rest)), t.rename(d[name])))
+		}
+	}
+	return edits
+}
+
+func create(path, text string) diag.Edit {
+	return diag.Edit{Span: source.NewFile(path, "").Span(0, 0), Text: text}
 }

@@ -14,7 +14,7 @@ import (
 
 func TestPlanRenamesEverythingAndReportsWhatIsLeft(t *testing.T) {
 	place := fixture.Mount(t)
-	target, err := scaffold.NewTarget(place.FS, place.Path("../Z80x"))
+	target, err := scaffold.NewTarget(place.FS, place.Path("../Z80x"), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,8 +37,49 @@ func TestPlanRenamesEverythingAndReportsWhatIsLeft(t *testing.T) {
 func TestANameThatTripleTakesForAnotherArchitectureIsRefused(t *testing.T) {
 	place := fixture.Mount(t, fixture.Replace("../../TargetParser/Triple.cpp", `.Case("myisa", Triple::myisa)`, `.Cases("myisa", "alias", Triple::myisa)`))
 	for name, want := range map[string]string{"Alias": "Triple takes alias to mean myisa", "MYISA": "MyISA registers"} {
-		if _, err := scaffold.NewTarget(place.FS, place.Path("../"+name)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := scaffold.NewTarget(place.FS, place.Path("../"+name), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
+func TestNamesThatCannotBuildAreRefused(t *testing.T) {
+	place := fixture.Mount(t)
+	for name, want := range map[string]string{
+		"NULL": "NULL is a macro of the compiler", "EOF": "EOF is a macro of the compiler", "Linux": "linux is a macro of the compiler",
+		"Float": "float is reserved", "LLVM_ABI": "LLVM_ABI is a macro", "DEBUG_TYPE": "DEBUG_TYPE is a macro",
+		"ISD": "already declares ISD", "Machine": "already declares MachineOperand", "Register": "register is reserved",
+		"Core": "has a component Core", "All": "the build already uses", "Ar_c": "", "Value2": "", "ESP32": "",
+	} {
+		_, err := scaffold.NewTarget(place.FS, place.Path("../"+name), "")
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
+func TestTheTemplateFollowsThisLLVMsHeaders(t *testing.T) {
+	const include = "../../../include/llvm/MC/"
+	place := fixture.Mount(t,
+		fixture.Replace(include+"MCParser/MCTargetAsmParser.h", "(MCTargetOptions const &, ", "("),
+		fixture.Replace(include+"TargetRegistry.h", "const MCInstrInfo &MII, const MCTargetOptions &Options)", "const MCInstrInfo &MII)"),
+		fixture.Replace(include+"MCAsmBackend.h", "uint8_t *Data", "MutableArrayRef<char> Data"),
+		fixture.Replace("../../../include/llvm/ADT/ArrayRef.h", "template <", "template <typename T> class MutableArrayRef {};\ntemplate <"))
+	target, err := scaffold.NewTarget(place.FS, place.Path("../Toy"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, left, err := target.Plan(place.FS, all.Rules())
+	if err != nil || len(left) > 0 {
+		t.Fatalf("got %v, and left %+v", err, left)
+	}
+	for file, want := range map[string]string{
+		"AsmParser/ToyAsmParser.cpp":     "MCTargetAsmParser(STI, MII)",
+		"MCTargetDesc/ToyAsmBackend.cpp": "Data[Fixup.getOffset() + Bit / 8]",
+		"ToyISelLowering.cpp":            "TargetLowering(TM, STI)",
+	} {
+		if !strings.Contains(plan.Overlay[place.Path("../Toy/"+file)].Text, want) {
+			t.Errorf("%s has no %q", file, want)
 		}
 	}
 }
