@@ -71,6 +71,7 @@ var ports = []port{
 	{func(a api) bool { return !a.llvm.FS.IsFile(a.llvm.Path("include/llvm/MC/MCDecoder.h")) }, []change{
 		{decoder, "#include \"llvm/MC/MCDecoder.h\"\n", ""},
 		{decoder, "using namespace llvm::MCD;\n", ""},
+		{driver, `#include "llvm/BinaryFormat/Magic.h"`, `#include "llvm/ADT/StringExtras.h"` + "\n" + `#include "llvm/BinaryFormat/Magic.h"`},
 	}},
 	{func(a api) bool { return a.takes("MCAsmBackend::applyFixup", "MutableArrayRef") > 0 }, []change{
 		{asmBackend, "uint8_t *Data,", "MutableArrayRef<char> Data,"},
