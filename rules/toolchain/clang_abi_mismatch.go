@@ -122,7 +122,10 @@ func checkABI(p *rules.Pass, a *arch.Arch, program *cxx.Program, class *cxx.Obje
 		finding.Members, faults, cures = append(finding.Members, field), append(faults, fault), append(cures, field+" = "+wanted)
 	}
 	// By default the byte order is Triple's, which other rules hold to the layout.
-	if order, all := numbersIn(trace, "BigEndian"); all && len(order) == 1 &&
+	assignsOrder := slices.ContainsFunc(trace.Steps, func(s *flow.Step) bool {
+		return s.Node.Kind == cppscan.Assign && s.Node.Child(0).Ident() == "BigEndian" && s.Frame.Function.Name != "TargetInfo"
+	})
+	if order, all := numbersIn(trace, "BigEndian"); assignsOrder && all && len(order) == 1 &&
 		!slices.ContainsFunc(layouts, func(l datalayout.Layout) bool { return l.BigEndian == (order[0] == 1) }) {
 		add("BigEndian", "the byte order is the other one", strconv.FormatBool(layouts[0].BigEndian))
 	}

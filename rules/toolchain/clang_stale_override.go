@@ -36,7 +36,7 @@ var clangStaleOverride = &rules.Rule{
 			return err
 		}
 		for _, class := range clang.Classes() {
-			if slices.ContainsFunc(ancestorsOf(class), func(t *cxx.Type) bool { return t.Object == nil }) {
+			if slices.ContainsFunc(class.Lineage()[1:], func(t *cxx.Type) bool { return t.Object == nil }) {
 				p.Skip(model.Unknownf("a base class of %s was not found", class.Name))
 				continue
 			}
@@ -49,18 +49,10 @@ var clangStaleOverride = &rules.Rule{
 	},
 }
 
-// ancestorsOf also follows the argument of a wrapper for an operating system, which derives from that argument.
-func ancestorsOf(class *cxx.Object) []*cxx.Type {
-	ancestors := slices.Clone(class.Lineage()[1:])
-	for _, ancestor := range class.Lineage()[1:] {
-		if wrapped := ancestor.Arg(0).Class(); wrapped.DerivesFrom("TargetInfo") && !class.Inherits(wrapped) {
-			ancestors = append(append(ancestors, ancestor.Arg(0)), ancestorsOf(wrapped)...)
-		}
-	}
-	return ancestors
+// isWrapped reports whether a class derives from the wrapper for an operating system, such as LinuxTargetInfo<T>.
+func isWrapped(class *cxx.Object) bool {
+	return slices.ContainsFunc(class.Lineage(), func(t *cxx.Type) bool { return t.Is("OSTargetInfo") })
 }
-
-func isWrapped(class *cxx.Object) bool { return len(ancestorsOf(class)) >= len(class.Lineage()) }
 
 // checkOverrides returns the names of the virtual methods that misspelt overrides were meant for.
 func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (meant []string) {
@@ -71,7 +63,7 @@ func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (mea
 		}
 		var virtuals []*cxx.Object
 		var names []string
-		for _, ancestor := range ancestorsOf(class) {
+		for _, ancestor := range class.Lineage()[1:] {
 			virtuals = append(virtuals, ancestor.Class().Members(decl.Name)...)
 		}
 		virtuals = slices.DeleteFunc(virtuals, func(o *cxx.Object) bool { return !o.IsVirtual() })
@@ -88,7 +80,7 @@ func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (mea
 			p.Report(finding)
 			continue
 		}
-		for _, ancestor := range ancestorsOf(class) {
+		for _, ancestor := range class.Lineage()[1:] {
 			names = append(names, ancestor.Class().MemberNames()...)
 		}
 		finding.Message, finding.Help = finding.Subject+" overrides nothing in this clang", "remove it, or see what took its place"
