@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model"
 	"backendlint/model/arch"
