@@ -32,6 +32,7 @@ func (l *lintCommand) limitToCommit(args []string) error {
 	bases := commitBases(l.options.Dir)
 	changed := map[string]bool{}
 	for i, base := range bases {
+		base.KeepsUntracked = true
 		changes, err := base.Changes()
 		if err != nil {
 			return err

@@ -17,6 +17,9 @@ import (
 
 // Revision is one commit of a checkout.
 type Revision struct {
+	// KeepsUntracked takes the files that git does not track for no change, as a commit does.
+	KeepsUntracked bool
+
 	root string // a real path
 	id   string
 }
@@ -31,13 +34,13 @@ func Resolve(path, name string) (*Revision, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s has no commit %s (a shallow clone may lack it): %w", root, name, err)
 	}
-	return &Revision{root, strings.TrimSpace(id)}, nil
+	return &Revision{root: root, id: strings.TrimSpace(id)}, nil
 }
 
 // MergeBase returns the last commit that r shares with the one of that name.
 func (r *Revision) MergeBase(name string) (*Revision, error) {
 	id, err := run(r.root, "", "merge-base", "--end-of-options", r.id, name)
-	return &Revision{r.root, strings.TrimSpace(id)}, err
+	return &Revision{root: r.root, id: strings.TrimSpace(id)}, err
 }
 
 // Change is a file that the working tree does not have as the revision does.
@@ -112,7 +115,7 @@ func (r *Revision) rewind(old source.Overlay, within []string, wanted func(strin
 		return err
 	}
 	for _, name := range splitNUL(untracked) {
-		if wanted(r.path(name)) {
+		if !r.KeepsUntracked && wanted(r.path(name)) {
 			old[r.path(name)] = nil
 		}
 	}
@@ -124,7 +127,7 @@ func (r *Revision) rewind(old source.Overlay, within []string, wanted func(strin
 	for _, change := range changes {
 		switch {
 		case change.IsSubmodule && change.mode == submoduleMode && source.Repository(change.Path) == change.Path:
-			if err := (&Revision{change.Path, change.id}).rewind(old, within, wanted); err != nil {
+			if err := (&Revision{r.KeepsUntracked, change.Path, change.id}).rewind(old, within, wanted); err != nil {
 				return err
 			}
 		case change.IsSubmodule:
