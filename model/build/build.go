@@ -62,8 +62,11 @@ type listing struct {
 
 // Of returns the build of a backend. It needs no LLVM.
 func Of(b *model.Backend) *Build {
-	build, _ := buildOf(b)
-	return build
+	shared, _ := buildOf(b)
+	// What the caller reads through Backend is then its own dependency, so an edit of C++ keeps the build.
+	build := *shared
+	build.Backend = b
+	return &build
 }
 
 var buildOf = model.PerBackend(func(backend *model.Backend) (*Build, error) {

@@ -41,7 +41,7 @@ var rootsOf = model.PerBackend(func(b *model.Backend) ([]*Root, error) {
 	inputs = withoutPrefixes(b, inputs)
 	roots := make([]*Root, len(inputs))
 	for i, input := range inputs {
-		if roots[i], err = Load(b, input); err != nil {
+		if roots[i], err = loadKept(b, i, input); err != nil {
 			return nil, err
 		}
 	}
@@ -51,6 +51,29 @@ var rootsOf = model.PerBackend(func(b *model.Backend) ([]*Root, error) {
 // Load evaluates an input by itself, and keeps nothing but the parsed files.
 func Load(b *model.Backend, input Input) (*Root, error) {
 	set, err := tdscan.NewCache(b.FS).Load(input.Options)
+	return newRoot(b, input, set, err)
+}
+
+// loadKept is Load for Roots. In an editor, the records outlive an edit of CMake that leaves their input as it was.
+func loadKept(b *model.Backend, index int, input Input) (*Root, error) {
+	type key int
+	type loaded struct {
+		root, settings string
+		set            *tdscan.Set
+	}
+	for {
+		kept, err := model.Remember(b, key(index), func(b *model.Backend) (loaded, error) {
+			set, err := tdscan.NewCache(b.FS).Load(input.Options)
+			return loaded{input.Root, input.settings(), set}, err
+		})
+		if kept.root == input.Root && kept.settings == input.settings() {
+			return newRoot(b, input, kept.set, err)
+		}
+		model.Forget(b, key(index))
+	}
+}
+
+func newRoot(b *model.Backend, input Input, set *tdscan.Set, err error) (*Root, error) {
 	if err != nil {
 		return nil, model.Unknownf("%s cannot be read", b.Rel(input.Root))
 	}

@@ -64,7 +64,8 @@ var malformedDataLayout = &rules.Rule{
 			}
 			p.Report(bad[0])
 		}
-		return nil
+		_, err := p.Backend.NeedLLVM() // without one, only what every LLVM refuses is found
+		return err
 	},
 }
 

@@ -46,7 +46,9 @@ var missingTargetHook = &rules.Rule{
 			}
 		}
 		hooks := []string{"getInstrInfo", "getRegisterInfo", "getFrameLowering", "getTargetLowering"}
-		if startup.HasSelectionDAG(b) && needsSelectionDAGInfo(b.LLVM) {
+		if llvm, err := b.NeedLLVM(); err != nil {
+			p.Skip(err)
+		} else if startup.HasSelectionDAG(b) && needsSelectionDAGInfo(llvm) {
 			hooks = append(hooks, "getSelectionDAGInfo")
 		}
 		for _, subtarget := range cxx.Leaves(startup.Subtargets(b)) {
@@ -59,7 +61,7 @@ var missingTargetHook = &rules.Rule{
 // needsSelectionDAGInfo reports whether this LLVM's SelectionDAG asks the target's
 // SelectionDAGTargetInfo about every target node, where older ones ask only about memcpy and kin.
 func needsSelectionDAGInfo(llvm *model.LLVM) bool {
-	return llvm != nil && llvmDeclares(llvm, "include/llvm/CodeGen/SelectionDAGTargetInfo.h", "mayRaiseFPException")
+	return llvmDeclares(llvm, "include/llvm/CodeGen/SelectionDAGTargetInfo.h", "mayRaiseFPException")
 }
 
 func llvmDeclares(llvm *model.LLVM, path, name string) bool {
