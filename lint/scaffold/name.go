@@ -14,6 +14,8 @@ import (
 	"backendlint/model/arch"
 	"backendlint/model/build"
 	"backendlint/model/cxx"
+	"backendlint/model/toolchain"
+	"backendlint/model/triple"
 )
 
 // reservedWords are the keywords of C++, and the namespaces and types that every file sees.
@@ -132,7 +134,7 @@ func (t *Target) checkBuildNames() error {
 
 // checkArch refuses an architecture that the tree's Triple already has a use for.
 func (t *Target) checkArch(workspace *model.Workspace) error {
-	tt, err := t.triple()
+	tt, err := triple.Of(t.backend())
 	if err != nil {
 		return err
 	}
@@ -147,13 +149,30 @@ func (t *Target) checkArch(workspace *model.Workspace) error {
 		if cxx.OfLLVM(t.LLVM, tt.Enum.Span.File.Path).Global("Triple").Member(t.Arch) != nil {
 			return t.refuse("Triple already has a member %s", t.Arch)
 		}
-		return nil
+		return t.checkToolchainNames()
 	}
 	// An architecture that no backend registers is free, such as one left by an earlier try.
 	others, _ := workspace.Find(t.LLVM.Path("lib/Target"), model.Options{}) // fails when there is none
 	for _, other := range others {
 		if slices.ContainsFunc(arch.Named(other.Fresh()), func(a *arch.Arch) bool { return a.Name == t.Arch }) {
 			return t.refuse("%s registers Triple::%s", other.Name, t.Arch)
+		}
+	}
+	return nil
+}
+
+// checkToolchainNames refuses a name whose ELF machine or class in clang serves another architecture.
+func (t *Target) checkToolchainNames() error {
+	machine, class := t.rename("EM_MYISA"), t.rename("MyISATargetInfo")
+	objects := t.LLVM.Path("include/llvm/Object/ELFObjectFile.h")
+	if getArch, err := toolchain.DispatcherIn(t.backend(), objects, toolchain.IsMachine, "getArch"); err == nil {
+		if toolchain.ArmOf(getArch.Switches[0], machine) != nil {
+			return t.refuse("%s is the ELF machine of another architecture", machine)
+		}
+	}
+	for _, path := range t.LLVM.ProjectFiles(model.Clang, "lib/Basic/Targets") {
+		if t.hasWord(path, class) && len(toolchain.Scan(t.backend(), path).Classes(class)) > 0 {
+			return t.refuse("clang already declares %s", class)
 		}
 	}
 	return nil

@@ -56,7 +56,7 @@ func NewTarget(files *source.FS, path, prefix string) (*Target, error) {
 	}
 	for _, folder := range t.Folders() {
 		if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s exists already, and new never overwrites", folder)
+			return nil, existsAlready(folder)
 		}
 	}
 	return t, t.checkName(workspace)
@@ -86,6 +86,9 @@ func (t *Target) Plan(files *source.FS, selected []*rules.Rule) (*fix.Plan, []di
 	plan, err := fix.Settle(files, func(view *source.FS) ([]diag.Finding, error) {
 		if !view.IsFile(filepath.Join(t.Dir, "CMakeLists.txt")) {
 			edits, err := t.firstEdits()
+			if err == nil {
+				edits, err = withoutWritten(view, edits)
+			}
 			return []diag.Finding{{Fix: edits}}, err
 		}
 		var options model.Options
@@ -107,7 +110,7 @@ func (t *Target) Plan(files *source.FS, selected []*rules.Rule) (*fix.Plan, []di
 		return slices.DeleteFunc(slices.Clone(left), func(f diag.Finding) bool { return !fix.Allowed(backends[0], f) }), nil
 	})
 	if err == nil && len(plan.Fixed) == 0 {
-		err = fmt.Errorf("a file that %s needs exists already, or changed meanwhile; nothing was written", t.Name)
+		err = fmt.Errorf("%s changed meanwhile, so nothing was written", t.Dir)
 	}
 	return plan, slices.DeleteFunc(left, func(f diag.Finding) bool { return f.Level == diag.Note }), err
 }
@@ -134,6 +137,24 @@ func (t *Target) firstEdits() ([]diag.Edit, error) {
 		return t.projectEdits(d)
 	}
 	return t.treeEdits(d)
+}
+
+// withoutWritten drops the new files that an earlier try has left just as they would be written.
+func withoutWritten(files *source.FS, edits []diag.Edit) ([]diag.Edit, error) {
+	var kept []diag.Edit
+	for _, edit := range edits {
+		existing, err := files.Read(edit.Span.File.Path)
+		if isNew := edit.Span.File.Text == ""; !isNew || err != nil {
+			kept = append(kept, edit)
+		} else if existing.Text != edit.Text {
+			return nil, existsAlready(existing.Path)
+		}
+	}
+	return kept, nil
+}
+
+func existsAlready(path string) error {
+	return fmt.Errorf("%s exists already, and new never overwrites", path)
 }
 
 func (t *Target) rename(text string) string {

@@ -49,7 +49,8 @@ func TestNamesThatCannotBuildAreRefused(t *testing.T) {
 		"NULL": "NULL is a macro of the compiler", "EOF": "EOF is a macro of the compiler", "Linux": "linux is a macro of the compiler",
 		"Float": "float is reserved", "LLVM_ABI": "LLVM_ABI is a macro", "DEBUG_TYPE": "DEBUG_TYPE is a macro",
 		"ISD": "already declares ISD", "Machine": "already declares MachineOperand", "Register": "register is reserved",
-		"Core": "has a component Core", "All": "the build already uses", "Ar_c": "", "Value2": "", "ESP32": "",
+		"Core": "has a component Core", "All": "the build already uses",
+		"Small": "EM_SMALL is the ELF machine of another", "Spare": "", "Value2": "", "ESP32": "",
 	} {
 		_, err := scaffold.NewTarget(place.FS, place.Path("../"+name), "")
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

@@ -18,7 +18,7 @@ import (
 // treeEdits writes the backend and its test, and begins each side of the tree that rules then finish:
 // the data layout in Triple, the ELF machine, and clang's TargetInfo.
 func (t *Target) treeEdits(d draft) ([]diag.Edit, error) {
-	tt, err := t.triple()
+	tt, err := triple.Of(t.backend())
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +37,9 @@ func (t *Target) HasClang() bool {
 	return t.LLVM.ProjectFile(model.Clang, "lib/Basic/Targets.cpp") != ""
 }
 
-func (t *Target) triple() (*triple.Triple, error) {
-	return triple.Of(&model.Backend{Name: t.Name, Dir: t.Dir, FS: t.LLVM.FS, LLVM: t.LLVM, InTree: true})
+// backend stands for the target before it has any file.
+func (t *Target) backend() *model.Backend {
+	return &model.Backend{Name: t.Name, Dir: t.Dir, FS: t.LLVM.FS, LLVM: t.LLVM, InTree: true}
 }
 
 const (
