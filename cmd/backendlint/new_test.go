@@ -37,7 +37,8 @@ func TestTheNewProjectBuildsAndRuns(t *testing.T) {
 		t.Errorf("before any build, the lint says:\n%s", printed)
 	}
 	printed = run("sh", "-ec", strings.Join(regexp.MustCompile(`(?m)^  .*`).FindAllString(steps, -1), "\n"))
-	if !strings.Contains(printed, "\tadd\tr1, r1, r2\n\tret\n") || !strings.Contains(printed, "no findings") || strings.Contains(printed, "warning") {
+	if !strings.Contains(printed, "\tadd\tr1, r1, r2\n\tret\n") || !strings.Contains(printed, "no findings") ||
+		strings.Contains(printed, "warning") {
 		t.Errorf("the commands print:\n%s", printed)
 	}
 }

@@ -31,9 +31,12 @@ func (o Output) WrongResults(calls []Call) (wrong []string) {
 	return wrong
 }
 
-// Computations is IR that needs every instruction and every kind of call and frame, and
-// ComputationCalls says what it computes.
-var Computations, ComputationCalls = computations()
+var (
+	// Computations is IR that needs every instruction, and every kind of call and frame.
+	Computations, _ = computations()
+	// ComputationCalls says what it computes.
+	_, ComputationCalls = computations()
+)
 
 //go:embed computations.ll
 var handWritten string

@@ -63,7 +63,7 @@ func Link(object []byte) (*Program, error) {
 		if section.Type == elf.SHT_REL {
 			return nil, errors.New("the relocations have no addends")
 		}
-		if section.Type != elf.SHT_RELA || !loaded {
+		if section.Type != elf.SHT_RELA || !loaded { //nolint:misspell // ELF's own word
 			continue
 		}
 		relocations := make([]elf.Rela32, section.Size/12)

@@ -27,8 +27,8 @@ switch template this thread_local throw true try typedef typeid typename typeof 
 xor xor_eq llvm clang std FILE DIR size_t ptrdiff_t`
 
 // systemMacros are the names that a compiler and the C library's headers define, as seen on Linux.
+// They are the macros without parameters that `g++ -dM -E` lists for bits/stdc++.h, sys/types.h and unistd.h.
 //
-//go:generate sh -c "printf '#include <%s>\\n' bits/stdc++.h sys/types.h unistd.h | g++ -std=gnu++17 -DNDEBUG -dM -E -x c++ - | awk '$2 ~ /^[A-Za-z][A-Za-z0-9_]*$/ {print $2}' | LC_ALL=C sort | fmt -w 140 > system_macros.txt"
 //go:embed system_macros.txt
 var systemMacros string
 

@@ -35,7 +35,8 @@ func TestPlanRenamesEverythingAndReportsWhatIsLeft(t *testing.T) {
 }
 
 func TestANameThatTripleTakesForAnotherArchitectureIsRefused(t *testing.T) {
-	place := fixture.Mount(t, fixture.Replace("../../TargetParser/Triple.cpp", `.Case("myisa", Triple::myisa)`, `.Cases("myisa", "alias", Triple::myisa)`))
+	place := fixture.Mount(t, fixture.Replace("../../TargetParser/Triple.cpp", `.Case("myisa", Triple::myisa)`,
+		`.Cases("myisa", "alias", Triple::myisa)`))
 	for name, want := range map[string]string{"Alias": "Triple takes alias to mean myisa", "MYISA": "MyISA registers"} {
 		if _, err := scaffold.NewTarget(place.FS, place.Path("../"+name), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)

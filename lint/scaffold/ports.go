@@ -29,7 +29,10 @@ const (
 	clangHeader = "clang/MyISA.h"
 )
 
-var ownLayout = change{"MyISA/MyISATargetMachine.cpp", " TT.computeDataLayout(),", "\n" + margin(31) + strconv.Quote(DataLayout) + ",\n" + margin(30)}
+// ownLayout spells the data layout out, for a Triple that cannot hold it.
+var ownLayout = change{
+	"MyISA/MyISATargetMachine.cpp", " TT.computeDataLayout(),", "\n" + margin(31) + strconv.Quote(DataLayout) + ",\n" + margin(30),
+}
 
 func margin(width int) string { return strings.Repeat(" ", width) }
 

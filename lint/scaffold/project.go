@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,13 +21,14 @@ var borrowArch = []change{
 	{driver, `"myisa"`, `"arc"`},
 }
 
+var irComments = regexp.MustCompile(`(?m)^;.*\n+`)
+
 // projectEdits writes the backend, the project around it, and where both find LLVM.
 func (t *Target) projectEdits(d draft) ([]diag.Edit, error) {
 	if err := d.apply(borrowArch...); err != nil {
 		return nil, err
 	}
-	example := d["lit/add.ll"]
-	d["project/add.ll"] = example[strings.Index(example, "define"):]
+	d["project/add.ll"] = irComments.ReplaceAllString(d["lit/add.ll"], "") // they are for lit
 	edits := slices.Concat(t.copy(d, "project", t.Project), t.copy(d, "MyISA", t.Dir))
 
 	// The prefix goes in after the renaming, which must not touch it.
