@@ -53,7 +53,7 @@ func (c *conditionParser) chain(depth int) Answer {
 
 var (
 	unaryTests = []string{"DEFINED", "EXISTS", "IS_DIRECTORY", "TARGET", "COMMAND", "POLICY", "TEST", "IS_ABSOLUTE", "IS_SYMLINK"}
-	binaryTest = regexp.MustCompile(`^(MATCHES|IN_LIST|IS_NEWER_THAN|PATH_EQUAL|(STR|VERSION_)?(EQUAL|LESS|GREATER|LESS_EQUAL|GREATER_EQUAL))$`)
+	binaryTest = regexp.MustCompile(`^(MATCHES|IN_LIST|IS_NEWER_THAN|PATH_EQUAL|(STR|VERSION_)?(EQUAL|(LESS|GREATER)(_EQUAL)?))$`)
 )
 
 func (c *conditionParser) term(depth int) Answer {

@@ -75,7 +75,8 @@ func Quote(name string) string {
 
 // separator is what stands between w and a new neighbour.
 func (w Word) separator() string {
-	if _, closesLine := endOfLine(w.Argument()); opensLine(w.Argument()) && (closesLine || strings.HasPrefix(w.Span.File.Text[w.Argument().End:], ")")) {
+	if _, closesLine := endOfLine(w.Argument()); opensLine(w.Argument()) &&
+		(closesLine || strings.HasPrefix(w.Span.File.Text[w.Argument().End:], ")")) {
 		return "\n" + w.Span.Indent()
 	}
 	return " "

@@ -18,13 +18,15 @@ func apply(text string, edits []diag.Edit) string {
 
 func TestLinkKeepsTheStyle(t *testing.T) {
 	for text, want := range map[string]string{
-		"add_llvm_target(T a.cpp)":                                        "add_llvm_target(T a.cpp LINK_COMPONENTS MC)",
-		"add_llvm_target(T a.cpp LINK_COMPONENTS Core Support)":           "add_llvm_target(T a.cpp LINK_COMPONENTS Core MC Support)",
-		"add_llvm_target(T LINK_COMPONENTS Support \"Core\")":             "add_llvm_target(T LINK_COMPONENTS Support \"Core\" \"MC\")",
-		"add_llvm_target(T\n\tLINK_COMPONENTS\n\tCore # IR\n)":            "add_llvm_target(T\n\tLINK_COMPONENTS\n\tCore # IR\n\tMC\n)",
-		"add_llvm_target(T\n  LINK_COMPONENTS\n  Core)":                   "add_llvm_target(T\n  LINK_COMPONENTS\n  Core\n  MC)",
-		"add_llvm_target(T\n  a.cpp\n\n  ADD_TO_COMPONENT T\n  )":         "add_llvm_target(T\n  a.cpp\n\n  LINK_COMPONENTS\n  MC\n\n  ADD_TO_COMPONENT T\n  )",
-		"set(LLVM_LINK_COMPONENTS Core)\nadd_llvm_target(T a.cpp)":        "set(LLVM_LINK_COMPONENTS Core)\nadd_llvm_target(T a.cpp LINK_COMPONENTS MC)",
+		"add_llvm_target(T a.cpp)":                              "add_llvm_target(T a.cpp LINK_COMPONENTS MC)",
+		"add_llvm_target(T a.cpp LINK_COMPONENTS Core Support)": "add_llvm_target(T a.cpp LINK_COMPONENTS Core MC Support)",
+		"add_llvm_target(T LINK_COMPONENTS Support \"Core\")":   "add_llvm_target(T LINK_COMPONENTS Support \"Core\" \"MC\")",
+		"add_llvm_target(T\n\tLINK_COMPONENTS\n\tCore # IR\n)":  "add_llvm_target(T\n\tLINK_COMPONENTS\n\tCore # IR\n\tMC\n)",
+		"add_llvm_target(T\n  LINK_COMPONENTS\n  Core)":         "add_llvm_target(T\n  LINK_COMPONENTS\n  Core\n  MC)",
+		"add_llvm_target(T\n  a.cpp\n\n  ADD_TO_COMPONENT T\n  )": "add_llvm_target(T\n  a.cpp\n\n  LINK_COMPONENTS\n  MC\n\n  " +
+			"ADD_TO_COMPONENT T\n  )",
+		"set(LLVM_LINK_COMPONENTS Core)\nadd_llvm_target(T a.cpp)": "set(LLVM_LINK_COMPONENTS Core)\nadd_llvm_target(T a.cpp " +
+			"LINK_COMPONENTS MC)",
 		"macro(m)\nadd_llvm_target(T LINK_COMPONENTS A)\nendmacro()\nm()": "",
 	} {
 		edits := runFiles(map[string]string{ListName: text}).Libraries[0].Link("MC")

@@ -226,7 +226,8 @@ func (in *interpreter) fileCommand(call Call) {
 	operation, args := call.Args[0].Text, call.Args[1:]
 	switch operation {
 	case "GLOB", "GLOB_RECURSE":
-		values, patterns := Keywords{[]string{"CONFIGURE_DEPENDS", "FOLLOW_SYMLINKS"}, []string{"RELATIVE", "LIST_DIRECTORIES"}, nil}.parse(elements(args[1:]))
+		keywords := Keywords{Options: []string{"CONFIGURE_DEPENDS", "FOLLOW_SYMLINKS"}, Single: []string{"RELATIVE", "LIST_DIRECTORIES"}}
+		values, patterns := keywords.parse(elements(args[1:]))
 		var found []Word
 		for _, pattern := range patterns {
 			found = append(found, in.glob(pattern, operation == "GLOB_RECURSE")...)

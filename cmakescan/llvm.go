@@ -58,7 +58,8 @@ func (in *interpreter) addLLVMLibrary(call Call) {
 
 func meantKeyword(word Word, keywords Keywords) (string, bool) {
 	text := word.Text
-	if len(text) < len("DEPEND") || strings.ContainsAny(text, "./") || !word.Known() || keywords.Has(text) || slices.Contains(longKeywords, text) ||
+	if len(text) < len("DEPEND") || strings.ContainsAny(text, "./") || !word.Known() || keywords.Has(text) ||
+		slices.Contains(longKeywords, text) ||
 		!strings.Contains(text, "_") && text != strings.ToUpper(text) && text != strings.ToLower(text) {
 		return "", false
 	}

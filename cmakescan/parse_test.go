@@ -68,7 +68,8 @@ func TestNestingLimit(t *testing.T) {
 
 var llvmBuildCases = []struct{ text, want string }{
 	{"; header\n[common]\nsubdirectories = A B ; why\n", "common{subdirectories=A,B}"},
-	{"[component_0]\r\nType : Library\r\nrequired_libraries =\r\n A\r\n\r\n# no\r\n\tB C\r\n", "component_0{type=Library required_libraries=A,B,C}"},
+	{"[component_0]\r\nType : Library\r\nrequired_libraries =\r\n A\r\n\r\n# no\r\n\tB C\r\n",
+		"component_0{type=Library required_libraries=A,B,C}"},
 	{"name = A\n[common]\n", "1: common{}"},
 	{"[common]\nsubdirectories = A\nB\nx = y", "3: common{subdirectories=A x=y}"},
 }

@@ -46,7 +46,8 @@ func words(paths []Path) []Word {
 	return list
 }
 
-var besideScript = map[string]string{"a.cpp": "", "b.cpp": "", "sub/c.cpp": "", "part.cmake": "set(out included)\nreturn()\nset(out late)\n"}
+var besideScript = map[string]string{"a.cpp": "", "b.cpp": "", "sub/c.cpp": "",
+	"part.cmake": "set(out included)\nreturn()\nset(out late)\n"}
 
 // valueOf returns the variable out as a script leaves it.
 func valueOf(script string) string {
@@ -65,8 +66,10 @@ var valueCases = []valueCase{
 	{"set(n b)\nset(ab v)\nset(out ${a${n}} [[${n}]] \\${n})", "v;${n};${n}"},
 	{"set(out \"a\\\nb\" \"c\\td\")", "ab;c\td"},
 	{"set(out ${out} a)\nlist(APPEND out c b c)\nlist(REMOVE_DUPLICATES out)\nlist(SORT out)\nlist(INSERT out 1 z)", "a;z;b;c"},
-	{"set(l a b c)\nlist(REMOVE_ITEM l b)\nlist(LENGTH l n)\nlist(GET l -1 g)\nlist(FIND l q f)\nlist(JOIN l + j)\nset(out ${n} ${g} ${f} ${j})", "2;c;-1;a+c"},
-	{"set(out a.h b.cpp c.cpp)\nlist(FILTER out EXCLUDE REGEX \"\\\\.h$\")\nlist(TRANSFORM out PREPEND d/)\nlist(REVERSE out)", "d/c.cpp;d/b.cpp"},
+	{"set(l a b c)\nlist(REMOVE_ITEM l b)\nlist(LENGTH l n)\nlist(GET l -1 g)\nlist(FIND l q f)\nlist(JOIN l + j)\nset(out ${n} ${g} " +
+		"${f} ${j})", "2;c;-1;a+c"},
+	{"set(out a.h b.cpp c.cpp)\nlist(FILTER out EXCLUDE REGEX \"\\\\.h$\")\nlist(TRANSFORM out PREPEND d/)\nlist(REVERSE out)",
+		"d/c.cpp;d/b.cpp"},
 	{"string(TOUPPER ab u)\nstring(REPLACE B -b r ${u})\nstring(APPEND r !)\nstring(CONCAT out < ${r} >)", "<A-b!>"},
 	{"string(REGEX REPLACE \"^LLVM(.*)Desc$\" \"\\\\1Info\" out LLVMXDesc)", "XInfo"},
 	{"string(REGEX MATCH \"([0-9]+)\\\\.\" m v22.1)\nset(out ${m} ${CMAKE_MATCH_1})", "22.;22"},
@@ -76,16 +79,20 @@ var valueCases = []valueCase{
 	{"include(part.cmake)", "included"},
 	{"set(v OFF)\nif(v)\nset(out a)\nelseif(NOT v AND (2 GREATER 1))\nset(out b)\nelse()\nset(out c)\nendif()", "b"},
 	{"set(out no)\nif(TRUE OR TRUE AND FALSE)\nset(out yes)\nendif()", "no"},
-	{"set(l a b)\nset(v a)\nif(v IN_LIST l AND v STREQUAL \"a\" AND 1.10 VERSION_GREATER_EQUAL 1.9.5 AND \"abc\" MATCHES ^a)\nset(out yes)\nendif()", "yes"},
+	{"set(l a b)\nset(v a)\nif(v IN_LIST l AND v STREQUAL \"a\" AND 1.10 VERSION_GREATER_EQUAL 1.9.5 AND \"abc\" MATCHES ^a)\nset(out " +
+		"yes)\nendif()", "yes"},
 	{"if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/a.cpp AND NOT IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/a.cpp)\nset(out yes)\nendif()", "yes"},
-	{"set(l a b)\nforeach(i IN LISTS l ITEMS c d)\nif(i STREQUAL b)\ncontinue()\nelseif(i STREQUAL d)\nbreak()\nendif()\nlist(APPEND out ${i})\nendforeach()", "a;c"},
+	{"set(l a b)\nforeach(i IN LISTS l ITEMS c d)\nif(i STREQUAL b)\ncontinue()\nelseif(i STREQUAL d)\nbreak()\nendif()\nlist(APPEND " +
+		"out ${i})\nendforeach()", "a;c"},
 	{"foreach(i RANGE 1 5 2)\nlist(APPEND out ${i})\nendforeach()", "1;3;5"},
 	{"set(out x)\nwhile(NOT out STREQUAL xxx)\nstring(APPEND out x)\nendwhile()", "xxx"},
-	{"set(out a)\nfunction(f p)\nset(out lost)\nset(r ${p} ${ARGC} ${ARGN} PARENT_SCOPE)\nendfunction()\nF(1 2 3)\nlist(APPEND out ${r})", "a;1;3;2;3"},
+	{"set(out a)\nfunction(f p)\nset(out lost)\nset(r ${p} ${ARGC} ${ARGN} PARENT_SCOPE)\nendfunction()\nF(1 2 3)\nlist(APPEND out ${r})",
+		"a;1;3;2;3"},
 	{"set(out a CACHE INTERNAL \"\")\nset(out ${out} b CACHE STRING \"\" FORCE)\nset(out c CACHE STRING \"\")\nset(out ${out})", "a;b"},
 	{"function(f)\nset(v a CACHE INTERNAL \"\")\nendfunction()\nf()\nset(out ${v})", "a"},
 	{"macro(m name)\nset(${name} ${ARGV1})\nendmacro()\nm(out v)", "v"},
-	{"cmake_parse_arguments(A \"O;P\" S M x S 1 y M 2 3 O)\nset(out ${A_O} ${A_P} ${A_S} ${A_M} ${A_UNPARSED_ARGUMENTS})", "TRUE;FALSE;1;2;3;x;y"},
+	{"cmake_parse_arguments(A \"O;P\" S M x S 1 y M 2 3 O)\nset(out ${A_O} ${A_P} ${A_S} ${A_M} ${A_UNPARSED_ARGUMENTS})",
+		"TRUE;FALSE;1;2;3;x;y"},
 }
 
 var undecidedCases = []valueCase{
@@ -171,7 +178,8 @@ func TestBackend(t *testing.T) {
 	main, step := project.Library("LLVMTCodeGen"), project.Steps[0]
 	got = append(got, show(words(main.Sources)), show(main.LinkComponents), show(main.AddTo), main.Misspelt[0].Keyword,
 		fmt.Sprint(main.Sources[2].Word.Span.Line(), " ", main.Sources[2].Word.Span.Text()),
-		fmt.Sprint(filepath.Base(step.Root.Name), " ", step.Generator(), " ", show(step.Macros), " ", show(step.Flags), " ", filepath.Base(step.IncludeDirs[1].Name)))
+		fmt.Sprint(filepath.Base(step.Root.Name), " ", step.Generator(), " ", show(step.Macros), " ", show(step.Flags), " ",
+			filepath.Base(step.IncludeDirs[1].Name)))
 	want := `Early reached=yes path=0 waits=
 Optional reached=maybe path=0 waits=Tables
 LLVMTCodeGen reached=yes path=2 waits=Tables

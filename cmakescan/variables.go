@@ -166,17 +166,18 @@ func checkArgument(arg source.Span) (SyntaxError, bool) {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && i+1 < len(text):
-			if i++; isNameByte(text[i]) && !strings.Contains("_trn", text[i:i+1]) {
+			if i++; isNameByte(text[i]) && strings.IndexByte("_trn", text[i]) < 0 {
 				return fail(i-1, i+1, text[i-1:i+1]+" is not an escape")
 			}
 		case c == '$':
-			if space, _, ok := strings.Cut(text[i+1:min(len(text), i+len("$CACHE{"))], "{"); ok && slices.Contains([]string{"", "ENV", "CACHE"}, space) {
+			space, _, ok := strings.Cut(text[i+1:min(len(text), i+len("$CACHE{"))], "{")
+			if ok && slices.Contains([]string{"", "ENV", "CACHE"}, space) {
 				open, i = append(open, i), i+len(space)+1
 			}
 		case len(open) == 0:
 		case c == '}':
 			open = open[:len(open)-1]
-		case !isNameByte(c) && !strings.Contains("/.+-\r\n", text[i:i+1]):
+		case !isNameByte(c) && strings.IndexByte("/.+-\r\n", c) < 0:
 			return fail(open[len(open)-1], i, "this variable reference has no } before a character that no name may hold")
 		}
 	}
@@ -189,7 +190,8 @@ func checkArgument(arg source.Span) (SyntaxError, bool) {
 func (in *interpreter) refuse(command *Command, fault SyntaxError) {
 	if !slices.ContainsFunc(in.project.BadArguments, func(known BadArgument) bool { return known.At == fault.At }) {
 		in.spend(stepsPerEvent + len(in.project.BadArguments))
-		in.project.BadArguments = append(in.project.BadArguments, BadArgument{Call{Command: command, Dir: in.dir, Maybe: in.undecided > 0}, fault})
+		in.project.BadArguments = append(in.project.BadArguments,
+			BadArgument{Call{Command: command, Dir: in.dir, Maybe: in.undecided > 0}, fault})
 	}
 }
 

@@ -45,7 +45,8 @@ func TestEachPieceOfWiringIsNamed(t *testing.T) {
 				t.Fatalf("got %v, %v", found, err)
 			}
 			t.Log(describe(found[0]))
-			if _, fixed, err := s.settle(view, toolchain.Rules); found[0].Fix != nil && (err != nil || len(added(before.Findings, fixed.Findings)) > 0) {
+			if _, fixed, err := s.settle(view, toolchain.Rules); found[0].Fix != nil &&
+				(err != nil || len(added(before.Findings, fixed.Findings)) > 0) {
 				t.Errorf("after the fix: %v, %v", added(before.Findings, fixed.Findings), err)
 			}
 		})

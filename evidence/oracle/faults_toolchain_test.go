@@ -172,7 +172,8 @@ var _ = register("toolchain", []Fault{
 	inTree("lld-without-case", "setTarget", lldSide.without("case"), want("lld-not-wired", lldELF+"Target.cpp", "setTarget")),
 	inTree("lld-without-declaration", "Target.h", lldSide.without("declaration"), want("lld-not-wired", lldArch, "setMyISATargetInfo")),
 	inTree("lld-without-source", "lldELF", lldSide.without("source"), want("lld-not-wired", lldELF+"CMakeLists.txt", "Small.cpp")),
-	inTree("lld-without-a-relocation", "TargetInfo::relocate", lldSide.with(replace(lldArch, "  case R_MYISA_JUMP24:\n    return patch", "    return patch")),
+	inTree("lld-without-a-relocation", "TargetInfo::relocate",
+		lldSide.with(replace(lldArch, "  case R_MYISA_JUMP24:\n    return patch", "    return patch")),
 		want("lld-unhandled-relocation", lldArch, "::relocate")),
 
 	inTree("all-wired", "the whole tree", slices.Concat(intrinsicsSide.without(), clangSide.without(), lldSide.without()), nil),

@@ -12,10 +12,11 @@ const (
 	descList = "MCTargetDesc/CMakeLists.txt"
 	infoList = "TargetInfo/CMakeLists.txt"
 
-	groupLine    = "add_llvm_component_group(MyISA)\n"
-	publicLine   = "add_public_tablegen_target(MyISACommonTableGen)\n"
-	callingLine  = "tablegen(LLVM MyISAGenCallingConv.inc -gen-callingconv)\n"
-	folderLines  = "add_subdirectory(AsmParser)\nadd_subdirectory(Disassembler)\nadd_subdirectory(MCTargetDesc)\nadd_subdirectory(TargetInfo)\n"
+	groupLine   = "add_llvm_component_group(MyISA)\n"
+	publicLine  = "add_public_tablegen_target(MyISACommonTableGen)\n"
+	callingLine = "tablegen(LLVM MyISAGenCallingConv.inc -gen-callingconv)\n"
+	folderLines = "add_subdirectory(AsmParser)\nadd_subdirectory(Disassembler)\nadd_subdirectory(MCTargetDesc)\n" +
+		"add_subdirectory(TargetInfo)\n"
 	addToClause  = "\n  ADD_TO_COMPONENT\n  MyISA\n"
 	targetOpener = "add_llvm_target(MyISACodeGen"
 )
@@ -352,14 +353,16 @@ endfunction()
 	}, {
 		Name: "source-under-an-option",
 		Edits: edits(replace(topList, "  MyISAExpandPseudo.cpp\n", "  ${passes}\n"),
-			replace(topList, targetOpener, "option(MYISA_PASSES \"\" ON)\nif(MYISA_PASSES)\n  list(APPEND passes MyISAExpandPseudo.cpp)\nendif()\n"+targetOpener)),
+			replace(topList, targetOpener, "option(MYISA_PASSES \"\" ON)\nif(MYISA_PASSES)\n  list(APPEND passes MyISAExpandPseudo.cpp)\n"+
+				"endif()\n"+targetOpener)),
 	}, {
 		Name:  "source-in-a-subfolder",
 		Edits: passInSubfolder,
 	}, {
 		Name: "generated-source",
 		Edits: edits(replace(infoList, "add_llvm_component_library(LLVMMyISAInfo\n",
-			"add_custom_command(OUTPUT Stamp.cpp COMMAND ${CMAKE_COMMAND} -E touch Stamp.cpp)\nadd_llvm_component_library(LLVMMyISAInfo Stamp.cpp\n")),
+			"add_custom_command(OUTPUT Stamp.cpp COMMAND ${CMAKE_COMMAND} -E touch Stamp.cpp)\nadd_llvm_component_library(LLVMMyISAInfo "+
+				"Stamp.cpp\n")),
 	}, {
 		Name: "folders-first-with-their-own-include-path",
 		Edits: slices.Concat(moveBefore(folderLines, targetOpener),

@@ -169,7 +169,8 @@ func treeAround(b *model.Backend) string {
 }
 
 // otherBuildFiles are those of Make, Automake, Meson, Bazel, GN and SCons.
-var otherBuildFiles = strings.Fields("Makefile makefile GNUmakefile Makefile.am Makefile.in meson.build BUILD BUILD.bazel BUILD.gn SConscript")
+var otherBuildFiles = strings.Fields(`Makefile makefile GNUmakefile Makefile.am Makefile.in meson.build
+	BUILD BUILD.bazel BUILD.gn SConscript`)
 
 // Foreign returns an unknown if something other than CMake builds the backend. Then nothing is known
 // of what is compiled, with which include path, or into which program.

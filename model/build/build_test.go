@@ -46,13 +46,15 @@ func TestCompiled(t *testing.T) {
 }
 
 func TestSearchPaths(t *testing.T) {
-	b := open(t, fixture.Replace("CMakeLists.txt", "set(LLVM_T", "include_directories(${LLVM_MAIN_SRC_DIR}/lib/Target/MyISA/shared)\nset(LLVM_T"))
+	b := open(t, fixture.Replace("CMakeLists.txt", "set(LLVM_T",
+		"include_directories(${LLVM_MAIN_SRC_DIR}/lib/Target/MyISA/shared)\nset(LLVM_T"))
 	include := b.LLVM.IncludeDir()
 	if got, want := build.Of(b).IncludePath(), []string{b.Dir, b.Path("shared"), include}; !slices.Equal(got, want) {
 		t.Errorf("C++: got %v, want %v", got, want)
 	}
 	step := build.Of(b).StepFor("MyISAGenInstrInfo.inc")
-	if got, want := build.Of(b).TableGenPath(step), []string{b.Dir, b.Path("shared"), include, b.LLVM.Path("lib/Target")}; !slices.Equal(got, want) {
+	if got, want := build.Of(b).TableGenPath(step),
+		[]string{b.Dir, b.Path("shared"), include, b.LLVM.Path("lib/Target")}; !slices.Equal(got, want) {
 		t.Errorf("TableGen: got %v, want %v", got, want)
 	}
 }
@@ -72,7 +74,8 @@ func TestComponentsOfATree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"selectiondag": "lib/CodeGen/SelectionDAG", "Core": "lib/IR", "Scalar": "lib/Transforms/Scalar", "scalar": "", "MyISAInfo": ""} {
+	for name, want := range map[string]string{"selectiondag": "lib/CodeGen/SelectionDAG", "Core": "lib/IR", "Scalar": "lib/Transforms/Scalar",
+		"scalar": "", "MyISAInfo": ""} {
 		got := ""
 		if component := components.Find(name); component != nil {
 			got = llvm.Rel(component.Dir)
@@ -97,7 +100,8 @@ func TestAnInstallation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if components, err := build.ComponentsOf(llvm); err != nil || components.Find("Scalar") == nil || strings.Join(components.Find("Scalar").Requires, " ") != "Support" {
+	if components, err := build.ComponentsOf(llvm); err != nil || components.Find("Scalar") == nil ||
+		strings.Join(components.Find("Scalar").Requires, " ") != "Support" {
 		t.Errorf("got %v, %v", components, err)
 	}
 }

@@ -109,7 +109,7 @@ func (p *parser) specification(spec string) string {
 		return p.unknownLetter(letter, Lenient.Specifiers+Lenient.Manglings+p.PointerFlags, "starts with no specifier that this LLVM knows")
 	case letter == 'n' && fields[0] == "i":
 		return cmp.Or(refuseIf(len(fields) == 1, "lists no address space"), p.sizes(fields[1:]))
-	case !p.Strict && strings.Contains("SFPAG", spec[:1]):
+	case !p.Strict && strings.IndexByte("SFPAG", letter) >= 0:
 		fields = fields[:1] // the old parser does not look at the rest
 	}
 	rest := strings.Join(fields, ":")

@@ -72,7 +72,7 @@ func TestLayoutsAgreeWithLLVM(t *testing.T) {
 	}
 	valid := strings.Fields("e m:e p:32:32 p1:16:8:16:16 p0(ram):32:32 pu2:64:64 pz:32:32 i8:8:32 i64:32:64 f64:32 v128:64 " +
 		"a:0:32 n8:16:32 ni:1:2 S32 Fn32 P1 A5 G1 ve")
-	layouts := append(valid, "i8:32", "S0", "em:e", "m:E", "a:0", "a:8:0", "a8:8", "p:16:16:16:32", "e-", "i:8", "p1(a):8:8-p2(a):8:8")
+	layouts := append(strings.Fields("i8:32 S0 em:e m:E a:0 a:8:0 a8:8 p:16:16:16:32 e- i:8 p1(a):8:8-p2(a):8:8"), valid...)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 120 {
 		spec := valid[random.IntN(len(valid))]

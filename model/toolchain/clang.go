@@ -121,7 +121,9 @@ func AllocatedType(node *cppscan.Node) cppscan.Spelling {
 
 // Classes returns the TargetInfo classes of the backend's header.
 func (c *Clang) Classes() []*cxx.Object {
-	return slices.DeleteFunc(slices.Clone(c.Program().Subclasses("TargetInfo")), func(class *cxx.Object) bool { return class.Decl.File != c.Header })
+	return slices.DeleteFunc(slices.Clone(c.Program().Subclasses("TargetInfo")), func(class *cxx.Object) bool {
+		return class.Decl.File != c.Header
+	})
 }
 
 // Layouts returns the data layouts that clang's copy of the target may set. It returns nil unless

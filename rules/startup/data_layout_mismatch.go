@@ -24,9 +24,11 @@ var dataLayoutMismatch = &rules.Rule{
 			"`clang/lib/Basic/Targets`: warnings. Each is worked out for the triple that `-mtriple=<arch>` gives.",
 		Stage:       rules.Silent,
 		Consequence: "Data is emitted in the wrong byte order with no message, pointers cannot be selected, or clang refuses the target.",
-		Says:        []string{"backend data layout '…' does not match expected target description", "Do not know how to expand", "Cannot select: … i64 = "},
-		Cure:        "Make the two places agree. A layout without `p:` has 64-bit pointers, and one without `E` is little-endian.",
-		Example:     rules.Example{File: "MCTargetDesc/MyISAMCAsmInfo.cpp", Bad: "IsLittleEndian = false;", Good: "IsLittleEndian = true;"},
+		Says: []string{
+			"backend data layout '…' does not match expected target description", "Do not know how to expand", "Cannot select: … i64 = ",
+		},
+		Cure:    "Make the two places agree. A layout without `p:` has 64-bit pointers, and one without `E` is little-endian.",
+		Example: rules.Example{File: "MCTargetDesc/MyISAMCAsmInfo.cpp", Bad: "IsLittleEndian = false;", Good: "IsLittleEndian = true;"},
 	},
 	Run: func(p *rules.Pass) error {
 		for _, a := range arch.Named(p.Backend) {
@@ -83,15 +85,19 @@ func tripleAnswer(a *arch.Arch, function string) *flow.Value {
 }
 
 func checkPointerWidth(p *rules.Pass, a *arch.Arch, bits *flow.Value) {
-	finding := diag.Finding{Subject: a.Name + " pointer width", At: diag.Label{Span: bits.Span(), Text: fmt.Sprintf("%d-bit pointers here", bits.Int)}}
+	finding := diag.Finding{
+		Subject: a.Name + " pointer width", At: diag.Label{Span: bits.Span(), Text: fmt.Sprintf("%d-bit pointers here", bits.Int)},
+	}
 	if widest := widestRegister(p.Backend); widest != 0 && widest < bits.Int {
-		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and its widest integer register class is i%d", a.Name, bits.Int, widest)
+		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and its widest integer register class is i%d", a.Name,
+			bits.Int, widest)
 		finding.Consequence = "llc would abort on the first address: Cannot select"
 		finding.Help = fmt.Sprintf("put `p:%d:%d` in the layout", widest, widest)
 		p.Report(finding)
 	} else if other := tripleAnswer(a, "getArchPointerBitWidth"); other.Kind == flow.Int && other.Int != bits.Int && a.UsesOnlyELF() {
 		finding.Level = diag.Warning
-		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and Triple::getArchPointerBitWidth gives %d", a.Name, bits.Int, other.Int)
+		finding.Message = fmt.Sprintf("the data layout of %s has %d-bit pointers, and Triple::getArchPointerBitWidth gives %d", a.Name, bits.Int,
+			other.Int)
 		finding.Related = []diag.Label{{Span: other.Span(), Text: "the group that it is in"}}
 		finding.Consequence = "nothing would be said: isArch64Bit() and its kin would give the wrong answer"
 		finding.Help = "move " + a.Name + " to the right group, or correct the layout's p:"
@@ -123,13 +129,14 @@ func checkClangLayout(p *rules.Pass, a *arch.Arch) {
 		return
 	}
 	p.Report(diag.Finding{
-		Level:       diag.Warning,
-		Rung:        rules.Clang,
-		Subject:     a.Name + " in clang",
-		Message:     fmt.Sprintf("the data layout of %s is %q, and clang has no copy of it", a.Name, layouts[0].Text),
-		At:          diag.Label{Span: layouts[0].Span()},
-		Related:     []diag.Label{{Span: copies[0].Span(), Text: "clang's layout"}},
-		Consequence: fmt.Sprintf("clang would say: backend data layout '%s' does not match expected target description '%s'", layouts[0].Text, copies[0].Text),
-		Help:        "give resetDataLayout exactly the backend's string",
+		Level:   diag.Warning,
+		Rung:    rules.Clang,
+		Subject: a.Name + " in clang",
+		Message: fmt.Sprintf("the data layout of %s is %q, and clang has no copy of it", a.Name, layouts[0].Text),
+		At:      diag.Label{Span: layouts[0].Span()},
+		Related: []diag.Label{{Span: copies[0].Span(), Text: "clang's layout"}},
+		Consequence: fmt.Sprintf("clang would say: backend data layout '%s' does not match expected target description '%s'", layouts[0].Text,
+			copies[0].Text),
+		Help: "give resetDataLayout exactly the backend's string",
 	})
 }

@@ -203,7 +203,8 @@ func checkDriver(p *rules.Pass, stem string) string {
 	i := slices.IndexFunc(chains, func(decl *cppscan.Decl) bool { return toolchain.Reference(driver, decl.Name).Valid() })
 	if i < 0 {
 		p.Report(diag.Finding{
-			Subject: chains[0].Name, Message: "clang's Driver::getToolChain never makes a " + chains[0].Name, At: diag.Label{Span: chains[0].NameSpan},
+			Subject: chains[0].Name, Message: "clang's Driver::getToolChain never makes a " + chains[0].Name,
+			At:          diag.Label{Span: chains[0].NameSpan},
 			Consequence: "nothing would be said: clang would assemble and link with its generic tool chain",
 			Help:        "add a case that makes it to Driver::getToolChain",
 		})

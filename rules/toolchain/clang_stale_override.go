@@ -75,7 +75,8 @@ func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (mea
 			Consequence: "clang would not compile: the method is marked 'override', and does not override",
 		}
 		if len(virtuals) > 0 {
-			finding.Message = fmt.Sprintf("%s does not override %s: %s", finding.Subject, virtuals[0], difference(program, method, virtuals[0].Function()))
+			finding.Message = fmt.Sprintf("%s does not override %s: %s", finding.Subject, virtuals[0],
+				difference(program, method, virtuals[0].Function()))
 			finding.Related, finding.Help = label(virtuals[0].Span(), "this clang's"), "declare it as this clang does"
 			p.Report(finding)
 			continue

@@ -80,7 +80,8 @@ func addInclude(file *cppscan.File, name string) []diag.Edit {
 // includeOf returns the place where file includes a file of that base name within a span, or an invalid span.
 func includeOf(file *cppscan.File, within source.Span, target string) source.Span {
 	includes := file.IncludesIn(within)
-	if i := slices.IndexFunc(includes, func(include cppscan.Include) bool { return path.Base(include.Path) == filepath.Base(target) }); i >= 0 {
+	i := slices.IndexFunc(includes, func(include cppscan.Include) bool { return path.Base(include.Path) == filepath.Base(target) })
+	if i >= 0 {
 		return includes[i].Span
 	}
 	return source.Span{}

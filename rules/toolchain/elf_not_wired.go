@@ -47,8 +47,8 @@ var elfNotWired = &rules.Rule{
 		machines := slices.DeleteFunc(slices.Clone(elf.Machines), func(n *cppscan.Node) bool {
 			return !slices.ContainsFunc(header.Decls, func(enum *cppscan.Decl) bool { return slices.Contains(enum.Enumerators, n.Ident()) })
 		})
-		for _, check := range []func(*rules.Pass, *toolchain.ELF, []*cppscan.Node, []string) error{checkRelocationNames, checkArch, checkFormatName} {
-			if err := check(p, elf, machines, tables); err != nil {
+		for _, err := range []error{checkRelocationNames(p, machines, tables), checkArch(p, machines), checkFormatName(p, elf, machines)} {
+			if err != nil {
 				p.Skip(err)
 			}
 		}
@@ -160,7 +160,7 @@ func noCase(d *toolchain.Dispatcher, machine *cppscan.Node) diag.Finding {
 	}
 }
 
-func checkRelocationNames(p *rules.Pass, _ *toolchain.ELF, machines []*cppscan.Node, tables []string) error {
+func checkRelocationNames(p *rules.Pass, machines []*cppscan.Node, tables []string) error {
 	if len(tables) == 0 || len(machines) == 0 {
 		return nil
 	}
@@ -190,7 +190,7 @@ func checkRelocationNames(p *rules.Pass, _ *toolchain.ELF, machines []*cppscan.N
 
 const objectFileHeader = "include/llvm/Object/ELFObjectFile.h"
 
-func checkArch(p *rules.Pass, _ *toolchain.ELF, machines []*cppscan.Node, _ []string) error {
+func checkArch(p *rules.Pass, machines []*cppscan.Node) error {
 	d, missing, err := caseless(p, machines, objectFileHeader, "getArch")
 	if err != nil {
 		return err
@@ -223,7 +223,7 @@ func checkArch(p *rules.Pass, _ *toolchain.ELF, machines []*cppscan.Node, _ []st
 	return nil
 }
 
-func checkFormatName(p *rules.Pass, elf *toolchain.ELF, machines []*cppscan.Node, _ []string) error {
+func checkFormatName(p *rules.Pass, elf *toolchain.ELF, machines []*cppscan.Node) error {
 	d, missing, err := caseless(p, machines, objectFileHeader, "getFileFormatName")
 	if err != nil {
 		return err

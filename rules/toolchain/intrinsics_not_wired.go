@@ -102,7 +102,8 @@ func tdNodes(file *source.File, kind syntax.Kind) []syntax.Node {
 func notInIntrinsics(b *model.Backend, root, file *source.File, isUsed bool) diag.Finding {
 	name := "llvm/IR/" + filepath.Base(file.Path)
 	finding := diag.Finding{
-		Subject: name, Message: "Intrinsics.td does not include " + name, At: diag.Label{Span: root.Top()}, Related: label(file.Top(), "never read"),
+		Subject: name, Message: "Intrinsics.td does not include " + name, At: diag.Label{Span: root.Top()},
+		Related:     label(file.Top(), "never read"),
 		Consequence: "its intrinsics would not exist: llvm-tblgen or the compiler would stop at the first use of one",
 		Help:        fmt.Sprintf("add `include %q` beside those of the other targets", name),
 	}

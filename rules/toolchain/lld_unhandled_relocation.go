@@ -50,7 +50,8 @@ var lldUnhandledRelocation = &rules.Rule{
 		var ordinary, rare []*cppscan.Node
 		var refuser source.Span
 		for _, use := range toolchain.ELFOf(p.Backend).Relocations {
-			if strings.HasSuffix(use.Ident(), "_NONE") || slices.ContainsFunc(linkers, func(l linker) bool { return l.refuser(use.Ident()) == nil }) {
+			if strings.HasSuffix(use.Ident(), "_NONE") ||
+				slices.ContainsFunc(linkers, func(l linker) bool { return l.refuser(use.Ident()) == nil }) {
 				continue
 			}
 			if isOrdinary(p.Backend, use) {
@@ -75,7 +76,9 @@ func sameName(node *cppscan.Node) func(*cppscan.Node) bool {
 
 func reportUnhandled(p *rules.Pass, subject string, level diag.Level, uses []*cppscan.Node, refuser source.Span) {
 	const shown = 6
-	finding := diag.Finding{Subject: subject, Level: level, At: diag.Label{Span: refuser}, Help: "add a case for each to getRelExpr and relocate"}
+	finding := diag.Finding{
+		Subject: subject, Level: level, At: diag.Label{Span: refuser}, Help: "add a case for each to getRelExpr and relocate",
+	}
 	for _, use := range uses {
 		if !slices.Contains(finding.Members, use.Ident()) {
 			finding.Members = append(finding.Members, use.Ident())
@@ -171,7 +174,9 @@ func isOrdinary(b *model.Backend, use *cppscan.Node) bool {
 				slices.ContainsFunc(arch.Named(b), func(a *arch.Arch) bool { return kind == fmt.Sprint("FK_Data_", a.PointerBits()/8) })
 		}
 		return slices.ContainsFunc(program.Subclasses("MCCodeEmitter"), func(emitter *cxx.Object) bool {
-			return slices.ContainsFunc(emitter.Methods("encodeInstruction"), func(f *cppscan.Function) bool { return makesByDefault(program, f.File, kind) })
+			return slices.ContainsFunc(emitter.Methods("encodeInstruction"), func(f *cppscan.Function) bool {
+				return makesByDefault(program, f.File, kind)
+			})
 		})
 	})
 }

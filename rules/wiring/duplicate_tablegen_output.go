@@ -35,7 +35,7 @@ var duplicateTableGenOutput = &rules.Rule{
 			}
 			// Two lines under conditions may well exclude each other.
 			j := slices.IndexFunc(b.Steps[:i], func(earlier *build.Step) bool {
-				return earlier.Output.Name == step.Output.Name && !(earlier.Maybe && step.Maybe) && !isSameCommand(earlier, step)
+				return earlier.Output.Name == step.Output.Name && (!earlier.Maybe || !step.Maybe) && !isSameCommand(earlier, step)
 			})
 			if j < 0 {
 				continue

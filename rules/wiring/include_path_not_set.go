@@ -27,7 +27,9 @@ var includePathNotSet = &rules.Rule{
 		Consequence: "The compiler does not find the file.",
 		Says:        []string{"….inc: No such file or directory", "….h: No such file or directory"},
 		Cure:        "Declare the top library with `add_llvm_target`, and put every `add_subdirectory` after it.",
-		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_llvm_component_library(LLVMMyISACodeGen", Good: "add_llvm_target(MyISACodeGen"},
+		Example: rules.Example{
+			File: "CMakeLists.txt", Bad: "add_llvm_component_library(LLVMMyISACodeGen", Good: "add_llvm_target(MyISACodeGen",
+		},
 	},
 	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		var main *build.Library

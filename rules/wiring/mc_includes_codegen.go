@@ -19,9 +19,10 @@ var mcIncludesCodeGen = &rules.Rule{
 		Summary: "The MC layer includes a CodeGen header",
 		Finds: "A library in `TargetInfo`, `MCTargetDesc`, `AsmParser` or `Disassembler` that does not link `CodeGen`, and " +
 			"includes a header of `llvm/CodeGen`, itself or through a header of the backend. One finding for each library.",
-		Stage:       rules.Silent,
-		Consequence: "Nothing under CMake, while only inline code is used. Builds that check layering, such as Bazel's and C++ modules, refuse it.",
-		Cure:        "Include the `llvm/MC` header that has what is needed, and keep shared constants in `MCTargetDesc`.",
+		Stage: rules.Silent,
+		Consequence: "Nothing under CMake, while only inline code is used. Builds that check layering, such as Bazel's and C++ modules, " +
+			"refuse it.",
+		Cure: "Include the `llvm/MC` header that has what is needed, and keep shared constants in `MCTargetDesc`.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAInstPrinter.cpp",
 			Bad:  "#include \"MyISASubtarget.h\"",

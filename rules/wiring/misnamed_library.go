@@ -50,7 +50,8 @@ var misnamedLibrary = &rules.Rule{
 			if library.Dir == b.Top {
 				finding.Consequence = fmt.Sprintf("the build would fail: Target %s is not in the set of libraries", p.Backend.Name)
 			} else if b.IsLinkedAs(library.Component()) && !b.IsLinkedAs(strings.TrimPrefix(expected, "LLVM")) {
-				finding.Level, finding.Consequence = diag.Warning, "with BUILD_SHARED_LIBS, tools would not link it, and its initializer would be undefined"
+				finding.Level = diag.Warning
+				finding.Consequence = "with BUILD_SHARED_LIBS, tools would not link it, and its initializer would be undefined"
 			}
 			if !isMentioned(b, library) {
 				finding.Fix = library.Args[0].Replace(written)

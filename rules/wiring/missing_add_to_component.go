@@ -74,7 +74,9 @@ func checkGroup(p *rules.Pass, b *build.Build) {
 	case len(b.Project.Groups) > 0:
 		group = b.Project.Groups[0]
 		finding.Message = fmt.Sprintf("the component group is named %s, and the target is %s", group.Name.Text, name)
-		finding.At.Span, finding.Help, finding.Fix = group.Name.Span, "write "+name+", here and after each ADD_TO_COMPONENT", group.Name.Replace(name)
+		finding.At.Span = group.Name.Span
+		finding.Help = "write " + name + ", here and after each ADD_TO_COMPONENT"
+		finding.Fix = group.Name.Replace(name)
 		for _, library := range b.Libraries {
 			if cmakescan.Has(library.AddTo, group.Name.Text) == build.Yes && library.AddTo[0].Span != group.Name.Span {
 				finding.Fix = cmakescan.Both(finding.Fix, library.AddTo[0].Replace(name))
@@ -94,7 +96,8 @@ func checkGroup(p *rules.Pass, b *build.Build) {
 func checkMembership(p *rules.Pass, b *build.Build, library *build.Library) {
 	name := p.Backend.Name
 	switch {
-	case slices.ContainsFunc(library.Args, func(w cmakescan.Word) bool { return !w.Known() }) && cmakescan.Has(library.AddTo, name) != build.Yes:
+	case slices.ContainsFunc(library.Args, func(w cmakescan.Word) bool { return !w.Known() }) &&
+		cmakescan.Has(library.AddTo, name) != build.Yes:
 		p.Skip(model.Unknownf("an argument of %s is not known", library.Command.Name))
 	case len(library.AddTo) == 0:
 		if !b.ForTree() && b.Group(name) == nil || isInGroup(b, library) || !b.HasRole(library) && b.IsLinkedAs(library.Component()) {

@@ -22,7 +22,7 @@ var missingCMakeLists = &rules.Rule{
 			"A list that declares no library counts as none, in a folder whose library LLVM links by name.",
 		Stage:       rules.Configure,
 		Consequence: "CMake stops, or the folder's sources are never compiled.",
-		Says:        []string{"does not contain a CMakeLists.txt file", "get_property could not find TARGET …", "cannot find -lLLVM…"},
+		Says:        []string{"does not contain a CMakeLists.txt file", "Target … is not in the set of libraries", "cannot find -lLLVM…"},
 		Cure:        "Write the file, or rename it with `git mv`.",
 		Example:     rules.Example{File: "MCA/CMakelists.txt", Bad: "add_llvm_component_library(LLVMMyISATargetMCA MyISACustomBehaviour.cpp)\n"},
 	},
@@ -82,7 +82,7 @@ func declaresNoLibrary(b *build.Build, dir *cmakescan.Directory) diag.Finding {
 	}
 	finding.Message += ": it is empty, or all of it is commented out"
 	if dir == b.Top {
-		finding.Consequence = "cmake would stop: get_property could not find TARGET " + b.Backend.Name
+		finding.Consequence = "cmake would stop: Target " + b.Backend.Name + " is not in the set of libraries"
 		finding.Help = "write or restore its commands; until then nothing of the backend is built"
 		finding.Supersedes = []diag.Consequences{{Rules: []string{
 			"unadded-subdirectory", "missing-add-to-component", "unlinked-component", "missing-initializer", "missing-target-hook",

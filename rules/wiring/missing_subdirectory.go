@@ -21,9 +21,11 @@ var missingSubdirectory = &rules.Rule{
 		Finds:       "Such a call, with the folder that was meant if one of a like name is never added.",
 		Stage:       rules.Configure,
 		Consequence: "CMake stops.",
-		Says:        []string{"add_subdirectory given source … which is not an existing directory", "is already used to build a source directory"},
-		Cure:        "Correct the name, or remove the line until the folder exists.",
-		Example:     rules.Example{File: "CMakeLists.txt", Bad: "add_subdirectory(Targetinfo)", Good: "add_subdirectory(TargetInfo)"},
+		Says: []string{
+			"add_subdirectory given source … which is not an existing directory", "is already used to build a source directory",
+		},
+		Cure:    "Correct the name, or remove the line until the folder exists.",
+		Example: rules.Example{File: "CMakeLists.txt", Bad: "add_subdirectory(Targetinfo)", Good: "add_subdirectory(TargetInfo)"},
 	},
 	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		seen := map[string]*cmakescan.Subdirectory{}

@@ -26,9 +26,11 @@ var missingTableGenDependency = &rules.Rule{
 			"file is made for another library, the build is a race, and that is a warning.",
 		Stage:       rules.Compile,
 		Consequence: "A clean build fails. A file left over in an old build folder hides the mistake, and goes stale.",
-		Says:        []string{"….inc: No such file or directory", "Requires tablegen() definitions as TABLEGEN_OUTPUT", "The dependency target … does not exist"},
-		Cure:        "Keep the order: every `tablegen()`, then `add_public_tablegen_target`, then the libraries and folders.",
-		Example:     rules.Example{File: "CMakeLists.txt", Bad: "# add_public_tablegen_target(", Good: "add_public_tablegen_target("},
+		Says: []string{
+			"….inc: No such file or directory", "Requires tablegen() definitions as TABLEGEN_OUTPUT", "The dependency target … does not exist",
+		},
+		Cure:    "Keep the order: every `tablegen()`, then `add_public_tablegen_target`, then the libraries and folders.",
+		Example: rules.Example{File: "CMakeLists.txt", Bad: "# add_public_tablegen_target(", Good: "add_public_tablegen_target("},
 	},
 	Run: withCMake(func(p *rules.Pass, b *build.Build) error {
 		if err := b.AnyDoubt(); err != nil {
@@ -92,7 +94,8 @@ func orderCause(b *build.Build, late []unawaited) diag.Finding {
 	finding := diag.Finding{Subject: target.Name.Text, At: commandOf(target.Call), Fix: target.Move(afterSteps)}
 	if target.Order < step.Order {
 		finding.Message = "add_public_tablegen_target comes before the tablegen() of " + filepath.Base(step.Output.Name)
-		finding.Help, finding.Related = "keep every tablegen() above it, and the libraries below it", related(step.Output.Word.Span, "generated too late")
+		finding.Help = "keep every tablegen() above it, and the libraries below it"
+		finding.Related = related(step.Output.Word.Span, "generated too late")
 		return finding
 	}
 	finding.Message = "add_public_tablegen_target comes after " + library.Name + " is declared"
@@ -142,9 +145,10 @@ func awaits(b *build.Build, library *build.Library, step *build.Step) build.Answ
 	answer, names := build.No, []string{library.Name}
 	follow := func(files []cmakescan.Path, targets []cmakescan.Word) {
 		for _, file := range files {
-			if file.Name == "" {
+			switch file.Name {
+			case "":
 				answer = max(answer, build.Maybe)
-			} else if file.Name == step.Output.Name {
+			case step.Output.Name:
 				answer = build.Yes
 			}
 		}

@@ -39,7 +39,8 @@ var notAComponentLibrary = &rules.Rule{
 			}
 			switch {
 			case len(library.AddTo) > 0:
-				finding.Consequence = fmt.Sprintf("cmake would take ADD_TO_COMPONENT %s for libraries to link, and stop: Target %[1]s is not in the set of libraries", p.Backend.Name)
+				finding.Consequence = fmt.Sprintf("cmake would take ADD_TO_COMPONENT %s for libraries to link, and stop: Target %[1]s is not in "+
+					"the set of libraries", p.Backend.Name)
 			case p.Backend.InTree && linksTargetLibrary(b, library):
 				finding.Consequence = "cmake would stop: Specified target library before target registration is complete"
 			default:

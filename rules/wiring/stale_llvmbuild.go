@@ -71,7 +71,8 @@ func unread(backend *model.Backend, file *cmakescan.LLVMBuild) diag.Finding {
 			lost, carried = append(lost, word.Text), append(carried, word.Text)
 		}
 		if len(carried) > 0 {
-			finding.Related = append(finding.Related, diag.Label{Span: nameOf(library).Span, Text: "its LINK_COMPONENTS lack " + rules.List(carried)})
+			finding.Related = append(finding.Related,
+				diag.Label{Span: nameOf(library).Span, Text: "its LINK_COMPONENTS lack " + rules.List(carried)})
 			if library.IsLLVMs() && b.Doubt(library.Dir.Path) == nil && backend.LLVM != nil {
 				finding.Fix = append(finding.Fix, library.Link(carried...)...)
 			}

@@ -69,7 +69,9 @@ func (c *descriptionCheck) notATarget() string {
 }
 
 func (c *descriptionCheck) fail(word cmakescan.Word, subject, message, says, help string, fix []diag.Edit) {
-	c.Report(diag.Finding{Subject: subject, Level: diag.Error, Message: message, At: diag.Label{Span: word.Span}, Consequence: fatal + says, Help: help, Fix: fix})
+	c.Report(diag.Finding{
+		Subject: subject, Level: diag.Error, Message: message, At: diag.Label{Span: word.Span}, Consequence: fatal + says, Help: help, Fix: fix,
+	})
 }
 
 // checkFolders follows the subdirectories, and returns the folders whose files are read or have to be.
@@ -84,7 +86,8 @@ func (c *descriptionCheck) checkFolders(top *cmakescan.LLVMBuild) map[string]boo
 		read[dir] = true
 		if len(file.Errors) > 0 {
 			c.incomplete = true
-			c.fail(cmakescan.Word{Span: file.Errors[0].At}, name, name+" does not parse: "+file.Errors[0].Message, "a parsing error", "correct the line", nil)
+			c.fail(cmakescan.Word{Span: file.Errors[0].At}, name, name+" does not parse: "+file.Errors[0].Message, "a parsing error",
+				"correct the line", nil)
 		}
 		for _, word := range file.Common().List("subdirectories") {
 			if sub := filepath.Join(dir, word.Text); c.LLVMBuildIn(sub) != nil {
@@ -96,7 +99,8 @@ func (c *descriptionCheck) checkFolders(top *cmakescan.LLVMBuild) map[string]boo
 	}
 	for _, word := range dangling {
 		c.incomplete = true
-		c.fail(word, "subdirectory "+word.Text, "the subdirectory "+word.Text+" has no LLVMBuild.txt", "missing LLVMBuild.txt file", "write one there, or take the name off the list", nil)
+		c.fail(word, "subdirectory "+word.Text, "the subdirectory "+word.Text+" has no LLVMBuild.txt", "missing LLVMBuild.txt file",
+			"write one there, or take the name off the list", nil)
 	}
 	return read
 }
@@ -116,7 +120,9 @@ func (c *descriptionCheck) reportUnlisted(file, top *cmakescan.LLVMBuild, dangli
 		Consequence: "its library would be built without its dependencies, and llvm-config would not know it",
 		Help:        "add it there", Fix: parent.Common().Add("subdirectories", name),
 	}
-	required := slices.ContainsFunc(c.Descriptions, func(d build.Description) bool { return d.Dir == dir && isRequired(c.Build, d.Name().Text) })
+	required := slices.ContainsFunc(c.Descriptions, func(d build.Description) bool {
+		return d.Dir == dir && isRequired(c.Build, d.Name().Text)
+	})
 	if required {
 		finding.Level, finding.Consequence = diag.Error, fatal+"component has invalid reference"
 	}
@@ -148,18 +154,21 @@ func (c *descriptionCheck) checkFields(d build.Description) {
 	for _, key := range []string{"type", "name", "parent"} {
 		if values := d.List(key); len(values) > 1 || len(values) == 0 && key != "parent" {
 			c.incomplete = true
-			c.fail(d.Section.Name, where+" "+key, fmt.Sprintf("[%s] needs exactly one %s", d.Section.Name.Text, key), "invalid component", "give it one", nil)
+			c.fail(d.Section.Name, where+" "+key, fmt.Sprintf("[%s] needs exactly one %s", d.Section.Name.Text, key), "invalid component",
+				"give it one", nil)
 			return
 		}
 	}
 	if !slices.Contains(componentTypes, kind.Text) {
 		c.incomplete = true
 		near, _ := diag.Nearest(kind.Text, slices.Values(componentTypes))
-		c.fail(kind, where+" type", kind.Text+" is not a type of component", "invalid component type", "write "+cmp.Or(near, "Library or TargetGroup"), nil)
+		c.fail(kind, where+" type", kind.Text+" is not a type of component", "invalid component type",
+			"write "+cmp.Or(near, "Library or TargetGroup"), nil)
 	}
 	if first := c.Described(d.Name().Text); first.Section != d.Section {
 		c.incomplete = true
-		c.fail(d.Name(), where+" name", "the component "+d.Name().Text+" is described twice", "found duplicate component", "rename one of them", nil)
+		c.fail(d.Name(), where+" name", "the component "+d.Name().Text+" is described twice", "found duplicate component", "rename one of them",
+			nil)
 	}
 }
 
@@ -168,7 +177,8 @@ func (c *descriptionCheck) checkTargetGroup(top *cmakescan.LLVMBuild) {
 	i := slices.IndexFunc(c.Descriptions, func(d build.Description) bool { return d.Value("type").Text == "TargetGroup" })
 	if i < 0 || c.Descriptions[i].Name().Text != name {
 		finding := diag.Finding{
-			Subject: "TargetGroup", Level: diag.Error, Message: "LLVMBuild.txt has no TargetGroup named " + name, At: diag.Label{Span: top.Heading()},
+			Subject: "TargetGroup", Level: diag.Error, Message: "LLVMBuild.txt has no TargetGroup named " + name,
+			At:          diag.Label{Span: top.Heading()},
 			Consequence: c.notATarget(), Help: "describe one, with parent = Target",
 		}
 		if i >= 0 {
@@ -209,7 +219,8 @@ func (c *descriptionCheck) checkReferences(d build.Description) {
 			case err != nil:
 				c.Skip(err)
 			case known || c.incomplete && (strings.HasPrefix(word.Text, c.Backend.Name) || key != "required_libraries"):
-			case key == "required_libraries" && c.Own(word.Text) != nil && c.Own(word.Text).Component() == word.Text: // checkLibraries names the cause
+			case key == "required_libraries" && c.Own(word.Text) != nil && c.Own(word.Text).Component() == word.Text:
+				// checkLibraries names the cause.
 			default:
 				meant := meantDescribed(c.Build, word.Text)
 				help, fix := "remove it: no LLVMBuild.txt describes it", []diag.Edit(nil)
@@ -225,7 +236,8 @@ func (c *descriptionCheck) checkReferences(d build.Description) {
 		}
 	}
 	if next, ok := cycleFrom(c.Build, d); ok {
-		c.fail(next, name+" cycle", fmt.Sprintf("%s requires %s, which requires it in turn", name, next.Text), "found cycle", "remove one of the two", nil)
+		c.fail(next, name+" cycle", fmt.Sprintf("%s requires %s, which requires it in turn", name, next.Text), "found cycle",
+			"remove one of the two", nil)
 	}
 }
 
@@ -265,8 +277,9 @@ func (c *descriptionCheck) checkLibraries(read map[string]bool) {
 		case read[d.Dir] && len(d.List("add_to_library_groups")) == 0 && c.HasRole(library):
 			finding = diag.Finding{
 				Subject: name + " group", Message: name + " is not added to the library group " + c.Backend.Name, At: diag.Label{Span: d.Name().Span},
-				Consequence: fmt.Sprintf("`llvm-config --libs %s` would have it only as long as another library requires it", strings.ToLower(c.Backend.Name)),
-				Help:        "set add_to_library_groups = " + c.Backend.Name, Fix: d.Add("add_to_library_groups", c.Backend.Name),
+				Consequence: fmt.Sprintf("`llvm-config --libs %s` would have it only as long as another library requires it",
+					strings.ToLower(c.Backend.Name)),
+				Help: "set add_to_library_groups = " + c.Backend.Name, Fix: d.Add("add_to_library_groups", c.Backend.Name),
 			}
 		default:
 			continue

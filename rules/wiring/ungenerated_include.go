@@ -53,7 +53,8 @@ var ungeneratedInclude = &rules.Rule{
 			}
 			switch like := missing.Like; {
 			case like != nil && missing.LikeIsWrong:
-				finding.At, finding.Related = diag.Label{Span: like.Output.Word.Span, Text: "nothing includes this"}, related(missing.Span, "included here")
+				finding.At = diag.Label{Span: like.Output.Word.Span, Text: "nothing includes this"}
+				finding.Related = related(missing.Span, "included here")
 				finding.Help, finding.Fix = "name the output "+missing.Path, like.Output.Word.Replace(missing.Path)
 			case like != nil:
 				name := filepath.Base(like.Output.Name)

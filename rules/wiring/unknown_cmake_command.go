@@ -66,7 +66,8 @@ func undefinedCommands(p *rules.Pass, b *build.Build) ([]undefinedCommand, error
 	if len(calls) == 0 {
 		return nil, nil
 	}
-	if i := slices.IndexFunc(b.Project.Doubts, func(d cmakescan.Doubt) bool { return d.Command != nil && d.Command.Name == "include" }); i >= 0 {
+	i := slices.IndexFunc(b.Project.Doubts, func(d cmakescan.Doubt) bool { return d.Command != nil && d.Command.Name == "include" })
+	if i >= 0 {
 		return nil, b.Unknown(b.Project.Doubts[i])
 	}
 	defined := features.CMakeCommands(llvm)

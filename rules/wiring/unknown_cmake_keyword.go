@@ -30,7 +30,8 @@ var unknownCMakeKeyword = &rules.Rule{
 			finding := func(word cmakescan.Word) diag.Finding {
 				return diag.Finding{
 					Subject: library.Name + " " + word.Text, At: diag.Label{Span: word.Span},
-					Consequence: "cmake would take it and what follows for sources or libraries, and stop: Cannot find source file, or Target links to itself",
+					Consequence: "cmake would take it and what follows for sources or libraries, and stop: Cannot find source file, or Target " +
+						"links to itself",
 				}
 			}
 			for _, misspelt := range library.Misspelt {

@@ -60,7 +60,8 @@ func unknownComponent(b *build.Build, library *build.Library, word cmakescan.Wor
 	switch meant := meantComponent(b, word.Text); {
 	case model.IsCppSource(word.Text):
 		finding.Help = "move it above LINK_COMPONENTS, to the sources"
-		finding.Supersedes = []diag.Consequences{{Rules: []string{"unlisted-source-file"}, Subject: b.Backend.Rel(library.Dir.Resolve(word).Name)}}
+		finding.Supersedes = []diag.Consequences{{Rules: []string{"unlisted-source-file"},
+			Subject: b.Backend.Rel(library.Dir.Resolve(word).Name)}}
 	case meant != "" && build.Names(library.LinkComponents, b.Spellings(meant)...) == build.Yes:
 		finding.Help += ", and " + meant + " is linked already"
 	case meant != "" && meant != library.Component():

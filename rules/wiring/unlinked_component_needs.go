@@ -118,7 +118,7 @@ func (c *linkCheck) checkCode() {
 				continue
 			}
 			for node := range c.program.Nodes(decl) {
-				if slices.ContainsFunc(calledNames(node), func(name string) bool { return suspects[name] }) && !file.IsConditional(node.Span) {
+				if suspects[c.calledName(node)] && !file.IsConditional(node.Span) {
 					c.checkCall(node, node.Span, true)
 				}
 			}
@@ -185,20 +185,15 @@ func (c *linkCheck) providerOf(definition *cppscan.Decl) *units.Unit {
 	return nil
 }
 
-// calledNames returns the names of which one is that of the function or the constructor that a node calls.
-func calledNames(node *cppscan.Node) []string {
-	switch node.Kind {
-	case cppscan.Call:
-		if args := node.Child(0).Text.Args(); len(args) > 0 {
-			return []string{node.Ident(), args[0].Base()} // make_unique<T>
-		}
-		return []string{node.Ident()}
-	case cppscan.New:
-		return []string{node.Text.Base()}
-	case cppscan.Var:
-		return []string{node.Type.Base()}
+// calledName returns the name of the function or the constructor that a node calls, or "".
+func (c *linkCheck) calledName(node *cppscan.Node) string {
+	if node.Kind != cppscan.Call && node.Kind != cppscan.New && node.Kind != cppscan.Var {
+		return ""
 	}
-	return nil
+	if class := c.program.Constructs(node).Class(); class != nil {
+		return class.Name
+	}
+	return node.Ident()
 }
 
 func isInTemplate(decl *cppscan.Decl) bool {

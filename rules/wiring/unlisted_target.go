@@ -47,7 +47,8 @@ var unlistedTarget = &rules.Rule{
 		if i := slices.IndexFunc(all, func(w cmakescan.Word) bool { return strings.EqualFold(w.Text, name) }); i >= 0 {
 			finding.Level, finding.Message = diag.Warning, fmt.Sprintf("the target is listed as %s, and its folder is %s", all[i].Text, name)
 			finding.At.Span, finding.Help, finding.Fix = all[i].Span, "write "+name, all[i].Replace(name)
-			finding.Consequence = fmt.Sprintf("a build of all targets would stop: add_subdirectory given source %q which is not an existing directory", all[i].Text)
+			finding.Consequence = fmt.Sprintf("a build of all targets would stop: add_subdirectory given source %q which is not an existing "+
+				"directory", all[i].Text)
 			if i < len(lists.Core) {
 				finding.Level = diag.Error
 			}

@@ -72,7 +72,8 @@ func check(t *testing.T, base []fixture.Edit, cases []lintCase) {
 }
 
 func library(name, required string) string {
-	return fmt.Sprintf("[component_0]\ntype = Library\nname = %s\nparent = MyISA\nrequired_libraries = %s\nadd_to_library_groups = MyISA\n", name, required)
+	return fmt.Sprintf("[component_0]\ntype = Library\nname = %s\nparent = MyISA\nrequired_libraries = %s\nadd_to_library_groups = MyISA\n",
+		name, required)
 }
 
 // oldTree turns the fixture into an LLVM that reads LLVMBuild.txt, with the backend written for it.
@@ -83,15 +84,18 @@ func oldTree() []fixture.Edit {
 		create(module, "function(llvm_add_library name)\n  get_property(deps GLOBAL PROPERTY LLVMBUILD_LIB_DEPS_${name})\nendfunction()\n"+
 			"macro(add_llvm_library)\nendmacro()\nmacro(add_llvm_target)\nendmacro()\n"),
 		create("../LLVMBuild.txt", "[common]\nsubdirectories =\n MyISA\n\n[component_0]\ntype = Library\nname = Target\n"),
-		create("../../LLVMBuild.txt", "[common]\nsubdirectories = Target MC Support CodeGen CodeGen/SelectionDAG CodeGen/AsmPrinter IR TargetParser\n"),
-		create("LLVMBuild.txt", "[common]\nsubdirectories = MCTargetDesc TargetInfo\n\n[component_1]\ntype = TargetGroup\nname = MyISA\nparent = Target\nhas_asmprinter = 1\n\n"+
+		create("../../LLVMBuild.txt", "[common]\nsubdirectories = Target MC Support CodeGen CodeGen/SelectionDAG CodeGen/AsmPrinter IR "+
+			"TargetParser\n"),
+		create("LLVMBuild.txt", "[common]\nsubdirectories = MCTargetDesc TargetInfo\n\n[component_1]\ntype = TargetGroup\nname = MyISA\n"+
+			"parent = Target\nhas_asmprinter = 1\n\n"+
 			library("MyISACodeGen", "AsmPrinter CodeGen Core MC MyISADesc MyISAInfo SelectionDAG Support Target TargetParser")),
 		create("MCTargetDesc/LLVMBuild.txt", library("MyISADesc", "MC MyISAInfo Support TargetParser")),
 		create("TargetInfo/LLVMBuild.txt", library("MyISAInfo", "MC Support")),
 		replace("CMakeLists.txt", "add_llvm_component_group(MyISA)\n", ""),
 	)
 	for _, dir := range []string{"MC", "Support", "CodeGen", "CodeGen/SelectionDAG", "CodeGen/AsmPrinter", "IR", "TargetParser"} {
-		list = append(list, create("../../"+dir+"/LLVMBuild.txt", "[component_0]\ntype = Library\nname = "+strings.Replace(filepath.Base(dir), "IR", "Core", 1)))
+		list = append(list, create("../../"+dir+"/LLVMBuild.txt",
+			"[component_0]\ntype = Library\nname = "+strings.Replace(filepath.Base(dir), "IR", "Core", 1)))
 	}
 	for _, dir := range []string{"", "MCTargetDesc/", "TargetInfo/"} {
 		name := dir + "CMakeLists.txt"
@@ -123,8 +127,10 @@ func TestWhereLLVMBuildIsRead(t *testing.T) {
 		{"in no group", "warning stale-llvmbuild MyISAInfo group", edits(replace(info, "add_to_library_groups = MyISA\n", ""))},
 		{"setting out of step", "note stale-llvmbuild has_asmprinter", edits(replace(top, "has_asmprinter = 1\n", ""))},
 		{"requirement dropped", "warning unlinked-component LLVMMyISACodeGen", edits(replace(top, " SelectionDAG", ""))},
-		{"written for a newer LLVM", "error unknown-cmake-command add_llvm_component_group; error unknown-cmake-keyword LLVMMyISAInfo ADD_TO_COMPONENT", edits(
-			replace("CMakeLists.txt", "set(LLVM_T", "add_llvm_component_group(MyISA)\nset(LLVM_T"), replace("TargetInfo/CMakeLists.txt", ".cpp", ".cpp ADD_TO_COMPONENT MyISA"))},
+		{"written for a newer LLVM", "error unknown-cmake-command add_llvm_component_group; error unknown-cmake-keyword LLVMMyISAInfo " +
+			"ADD_TO_COMPONENT", edits(
+			replace("CMakeLists.txt", "set(LLVM_T", "add_llvm_component_group(MyISA)\nset(LLVM_T"),
+			replace("TargetInfo/CMakeLists.txt", ".cpp", ".cpp ADD_TO_COMPONENT MyISA"))},
 	})
 }
 
@@ -132,23 +138,30 @@ func TestWhatIsUndecided(t *testing.T) {
 	const top = "CMakeLists.txt"
 	check(t, nil, []lintCase{
 		{"absent source under an option", "warning missing-source-file Extra.cpp", edits(
-			replace(top, "add_subdirectory(TargetInfo)", "add_subdirectory(TargetInfo)\nif(OPTION)\ntarget_sources(LLVMMyISACodeGen PRIVATE Extra.cpp)\nendif()"))},
-		{"absent source that is never listed", "", edits(replace(top, "add_subdirectory(TargetInfo)", "add_subdirectory(TargetInfo)\nif(0)\nadd_subdirectory(X)\nendif()"))},
+			replace(top, "add_subdirectory(TargetInfo)",
+				"add_subdirectory(TargetInfo)\nif(OPTION)\ntarget_sources(LLVMMyISACodeGen PRIVATE Extra.cpp)\nendif()"))},
+		{"absent source that is never listed", "",
+			edits(replace(top, "add_subdirectory(TargetInfo)", "add_subdirectory(TargetInfo)\nif(0)\nadd_subdirectory(X)\nendif()"))},
 		{"sources from elsewhere", "", edits(replace(top, "MyISASubtarget.cpp", "${MORE_SOURCES}"))},
 		{"a command from a module", "", edits(replace(top, "tablegen(LLVM MyISAGenDAGISel.inc", "company_generator(LLVM MyISAGenDAGISel.inc"))},
-		{"a dead folder has no errors", "warning unadded-subdirectory Old", edits(create("Old/"+top, "add_llvm_component_library(LLVMOld Gone.cpp LINK_COMPONENTS Gone)\n"))},
+		{"a dead folder has no errors", "warning unadded-subdirectory Old",
+			edits(create("Old/"+top, "add_llvm_component_library(LLVMOld Gone.cpp LINK_COMPONENTS Gone)\n"))},
 		{"a dead file", "warning unlisted-source-file Old.cc", edits(create("Old.cc", "#include \"MyISAGenOld.inc\"\n"))},
 		{"a test input", "", edits(create("test/input.cpp", "int main() {}\n"))},
-		{"a helper library may stand alone", "", edits(create("Writer/"+top, "add_llvm_component_library(LLVMWriter W.cpp)\n"), create("Writer/W.cpp", ""),
-			replace(top, "  Target\n", "  Target\n  Writer\n"), replace(top, "add_subdirectory(TargetInfo)", "add_subdirectory(TargetInfo)\nadd_subdirectory(Writer)"))},
-		{"a fork's own way to declare a component", "", edits(replace("../../CMakeLists.txt", "add_subdirectory(IR)", "add_subdirectory(IR)\nfork_library(LLVMFork)"),
-			replace(top, "  Core\n", "  Core\n  Fork\n"))},
+		{"a helper library may stand alone", "",
+			edits(create("Writer/"+top, "add_llvm_component_library(LLVMWriter W.cpp)\n"), create("Writer/W.cpp", ""),
+				replace(top, "  Target\n", "  Target\n  Writer\n"),
+				replace(top, "add_subdirectory(TargetInfo)", "add_subdirectory(TargetInfo)\nadd_subdirectory(Writer)"))},
+		{"a fork's own way to declare a component", "",
+			edits(replace("../../CMakeLists.txt", "add_subdirectory(IR)", "add_subdirectory(IR)\nfork_library(LLVMFork)"),
+				replace(top, "  Core\n", "  Core\n  Fork\n"))},
 		{"no top list", "error missing-cmakelists .", edits(fixture.Delete(top))},
 	})
 }
 
 func TestOutOfTree(t *testing.T) {
-	const project = "project(P)\nfind_package(LLVM REQUIRED)\ninclude(AddLLVM)\nfunction(part name)\nadd_library(${name} ${ARGN})\nendfunction()\nadd_subdirectory(tables)\nadd_subdirectory(src/impl)\n"
+	const project = "project(P)\nfind_package(LLVM REQUIRED)\ninclude(AddLLVM)\nfunction(part name)\nadd_library(${name} ${ARGN})\n" +
+		"endfunction()\nadd_subdirectory(tables)\nadd_subdirectory(src/impl)\n"
 	for name, c := range map[string]struct{ list, want string }{
 		"a source from a folder that is not checked out": {"part(Backend FooTargetMachine.cpp ../shared/Common.cpp)", ""},
 		"plain CMake":           {"part(Backend FooTargetMachine.cpp)", ""},
@@ -156,7 +169,9 @@ func TestOutOfTree(t *testing.T) {
 		"a mistake still shows": {"part(Backend FooTargetMachine.cpp Gone.cpp)", "error missing-source-file Gone.cpp"},
 	} {
 		dir := t.TempDir()
-		tree := fixture.Tree{"CMakeLists.txt": project, "src/impl/CMakeLists.txt": c.list, "src/impl/FooTargetMachine.cpp": "#include \"FooGenInstrInfo.inc\"\n"}
+		tree := fixture.Tree{
+			"CMakeLists.txt": project, "src/impl/CMakeLists.txt": c.list, "src/impl/FooTargetMachine.cpp": "#include \"FooGenInstrInfo.inc\"\n",
+		}
 		if err := tree.Save(dir); err != nil {
 			t.Fatal(err)
 		}

@@ -40,11 +40,15 @@ var wrongTableGenRoot = &rules.Rule{
 				meant = relativeTo(step.Dir, fault.Meant)
 			}
 			line := "set(LLVM_TARGET_DEFINITIONS " + meant + ")"
-			finding := diag.Finding{Subject: written, At: diag.Label{Span: fault.Written.Word.Span}, Help: "write " + line, Fix: fault.Written.Word.Replace(meant)}
+			finding := diag.Finding{
+				Subject: written, At: diag.Label{Span: fault.Written.Word.Span}, Help: "write " + line, Fix: fault.Written.Word.Replace(meant),
+			}
 			switch {
 			case fault.Written.Name == "":
 				finding.Subject, finding.Message, finding.At = "unset", "LLVM_TARGET_DEFINITIONS is not set when tablegen() runs", commandOf(step.Call)
-				finding.Consequence, finding.Help, finding.Fix = "llvm-tblgen would stop: Could not open input file", "put "+line+" before it", step.LineBefore(line)
+				finding.Consequence = "llvm-tblgen would stop: Could not open input file"
+				finding.Help = "put " + line + " before it"
+				finding.Fix = step.LineBefore(line)
 			case p.Backend.FS.IsFile(fault.Written.Name):
 				finding.Message = "LLVM_TARGET_DEFINITIONS names " + written + ", which is only a part of the description"
 				finding.Consequence = "llvm-tblgen would stop: Couldn't find class"

@@ -58,7 +58,8 @@ var toolchainMutations = []Mutation{
 		return ReplaceAll(b, b.LLVM.Path("include/llvm/Object/ELFObjectFile.h"), `(?i)case ELF::EM_`+b.Name+`:\s*return "\w+-\w+";`, "")
 	})},
 
-	{"clang-not-wired", "drop the case", inProject(model.Clang, "lib/Basic/Targets.cpp", `^  case llvm::Triple::(?i:<T>):\s*return .*<T>TargetInfo.*`, "")},
+	{"clang-not-wired", "drop the case", inProject(model.Clang, "lib/Basic/Targets.cpp",
+		`^  case llvm::Triple::(?i:<T>):\s*return .*<T>TargetInfo.*`, "")},
 	{"clang-not-wired", "drop the include", inProject(model.Clang, "lib/Basic/Targets.cpp", `^#include "Targets/<T>\.h"`, "")},
 	{"clang-not-wired", "drop the source", inProject(model.Clang, "lib/Basic/CMakeLists.txt", `^\s*Targets/<T>\.cpp`, "")},
 	{"clang-not-wired", "drop the ABI's source", inProject(model.Clang, "lib/CodeGen/CMakeLists.txt", `^\s*Targets/<T>\.cpp`, "")},

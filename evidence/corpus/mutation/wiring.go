@@ -80,7 +80,8 @@ func moveLine(pattern, before string) func(*model.Backend) *Mutant {
 // sharingIncludes keeps a mutation to the backends whose MCTargetDesc relies on add_llvm_target's include path.
 func sharingIncludes(mutate func(*model.Backend) *Mutant) func(*model.Backend) *Mutant {
 	return func(b *model.Backend) *Mutant {
-		if ReplaceIn(b, "{.,MCTargetDesc}/"+topList, "include_directories", "") != nil || ReplaceIn(b, "MCTargetDesc/*", `#include "\w+Gen\w+\.inc"`, "") == nil {
+		if ReplaceIn(b, "{.,MCTargetDesc}/"+topList, "include_directories", "") != nil ||
+			ReplaceIn(b, "MCTargetDesc/*", `#include "\w+Gen\w+\.inc"`, "") == nil {
 			return nil
 		}
 		return mutate(b)
@@ -112,7 +113,8 @@ var wiringMutations = []Mutation{
 	{"cmake-syntax-error", "drop a parenthesis", inList(topList, `^(tablegen\(.*)\)`, "$1")},
 	{"cmake-syntax-error", "leave a quotation mark open", inList(infoList, `^\s+(\w+\.cpp)`, ` "$1`)},
 	{"unknown-cmake-command", "misspell add_subdirectory", inList(topList, `^add_subdirectory`, "add_subdirectroy")},
-	{"unknown-cmake-command", "use a component group too early", byEra(inList(topList, `^add_llvm_target`, "add_llvm_component_group(<T>)\n$0"), nil)},
+	{"unknown-cmake-command", "use a component group too early",
+		byEra(inList(topList, `^add_llvm_target`, "add_llvm_component_group(<T>)\n$0"), nil)},
 	{"unknown-cmake-keyword", "misspell LINK_COMPONENTS", inList(topList, `^\s*LINK_COMPONENTS`, "  LINK_COMPONENT")},
 	{"unknown-cmake-keyword", "use ADD_TO_COMPONENT too early", byEra(inList(infoList, `^\s+\w+\.cpp`, "$0 ADD_TO_COMPONENT <T>"), nil)},
 
@@ -121,7 +123,8 @@ var wiringMutations = []Mutation{
 	{"missing-cmakelists", "delete the top one", func(b *model.Backend) *Mutant { return Delete(b, b.Path(topList)) }},
 	{"missing-cmakelists", "comment the top one out", inList(topList, `(?s)\A.*\z`, "#[==[\n$0\n]==]\n")},
 	{"missing-subdirectory", "misspell TargetInfo", inList(topList, `^add_subdirectory\(TargetInfo`, "add_subdirectory(Targetinfo")},
-	{"missing-subdirectory", "add a folder that is not there", inList(topList, `^add_subdirectory\(TargetInfo\)`, "$0\nadd_subdirectory(Peephole)")},
+	{"missing-subdirectory", "add a folder that is not there",
+		inList(topList, `^add_subdirectory\(TargetInfo\)`, "$0\nadd_subdirectory(Peephole)")},
 	{"unadded-subdirectory", "drop TargetInfo", inList(topList, `^add_subdirectory\(TargetInfo\)`, "")},
 	{"unadded-subdirectory", "drop Disassembler", inList(topList, `^add_subdirectory\(Disassembler\)`, "")},
 	{"missing-source-file", "change the case of a source", inList(topList, `^(\s+\w+)TargetMachine\.cpp`, "${1}Targetmachine.cpp")},
@@ -134,7 +137,8 @@ var wiringMutations = []Mutation{
 		return Write(b.Path("TargetInfo/Fresh.cpp"), "int fresh;\n").ExpectIn(b.Path(infoList))
 	}},
 
-	{"misnamed-library", "drop CodeGen's capital", inTree("lib/Target/<T>/"+topList, `^add_llvm_target\(<T>CodeGen`, "add_llvm_target(<T>Codegen")},
+	{"misnamed-library", "drop CodeGen's capital",
+		inTree("lib/Target/<T>/"+topList, `^add_llvm_target\(<T>CodeGen`, "add_llvm_target(<T>Codegen")},
 	{"misnamed-library", "name Info after its folder", inTree("lib/Target/<T>/"+infoList, `LLVM<T>Info`, "LLVM<T>TargetInfo")},
 	{"not-a-component-library", "use add_llvm_library", byEra(nil, inList(descList, `^add_llvm_component_library`, "add_llvm_library"))},
 	{"missing-add-to-component", "drop it from CodeGen", inList(topList, `^\s*ADD_TO_COMPONENT\s+\w+`, "")},
@@ -154,19 +158,25 @@ var wiringMutations = []Mutation{
 
 	{"include-path-not-set", "add MCTargetDesc first", sharingIncludes(moveLine(`^add_subdirectory\(MCTargetDesc\)`, `^add_llvm_target`))},
 	{"include-path-not-set", "do without add_llvm_target", sharingIncludes(byEra(
-		inList(topList, `^add_llvm_target\(`, "add_llvm_library(LLVM"), inList(topList, `^add_llvm_target\(`, "add_llvm_component_library(LLVM")))},
+		inList(topList, `^add_llvm_target\(`, "add_llvm_library(LLVM"),
+		inList(topList, `^add_llvm_target\(`, "add_llvm_component_library(LLVM")))},
 	{"wrong-tablegen-root", "leave it unset", including("InstrInfo", inList(topList, `^set\(LLVM_TARGET_DEFINITIONS .*\)`, ""))},
 	{"wrong-tablegen-root", "misspell it", inList(topList, `^(set\(LLVM_TARGET_DEFINITIONS \w+)\.td`, "${1}s.td")},
 	{"wrong-tablegen-root", "name a part", inList(topList, `^(set\(LLVM_TARGET_DEFINITIONS <T>)\.td`, "${1}RegisterInfo.td")},
 	{"unknown-tablegen-flag", "misspell a generator", inList(topList, `^(tablegen.*)-gen-subtarget`, "$1-gen-subtarget-info")},
 	{"unknown-tablegen-flag", "add an option", inList(topList, `^tablegen.*-gen-instr-info`, "$0 -no-such-option")},
-	{"wrong-tablegen-flag", "generate registers as instructions", including("InstrInfo", inList(topList, `^(tablegen.*)-gen-instr-info`, "$1-gen-register-info"))},
-	{"wrong-tablegen-flag", "generate the matcher as the writer", including("AsmWriter", inList(topList, `^(tablegen.*)-gen-asm-writer`, "$1-gen-asm-matcher"))},
-	{"duplicate-tablegen-output", "copy a line and change only its flag", inList(topList, `^(tablegen.*)-gen-instr-info.*`, "$0\n$1-gen-emitter)")},
+	{"wrong-tablegen-flag", "generate registers as instructions",
+		including("InstrInfo", inList(topList, `^(tablegen.*)-gen-instr-info`, "$1-gen-register-info"))},
+	{"wrong-tablegen-flag", "generate the matcher as the writer",
+		including("AsmWriter", inList(topList, `^(tablegen.*)-gen-asm-writer`, "$1-gen-asm-matcher"))},
+	{"duplicate-tablegen-output", "copy a line and change only its flag",
+		inList(topList, `^(tablegen.*)-gen-instr-info.*`, "$0\n$1-gen-emitter)")},
 	{"ungenerated-include", "drop a line", including("DAGISel", anywhere(inList(topList, `^tablegen.*GenDAGISel.*`, "")))},
-	{"ungenerated-include", "misspell an output", including("SubtargetInfo", inList(topList, `^(tablegen.*Gen)SubtargetInfo`, "${1}Subtarget"))},
+	{"ungenerated-include", "misspell an output",
+		including("SubtargetInfo", inList(topList, `^(tablegen.*Gen)SubtargetInfo`, "${1}Subtarget"))},
 	{"missing-tablegen-dependency", "drop the target", including("InstrInfo", inList(topList, `^add_public_tablegen_target.*`, ""))},
-	{"missing-tablegen-dependency", "move a line below the target", including("InstrInfo", moveLine(`^tablegen.*GenInstrInfo.*\)`, `^add_llvm_target`))},
+	{"missing-tablegen-dependency", "move a line below the target",
+		including("InstrInfo", moveLine(`^tablegen.*GenInstrInfo.*\)`, `^add_llvm_target`))},
 
 	{"stale-llvmbuild", "leave one behind", byEra(nil, func(b *model.Backend) *Mutant {
 		if b.FS.IsFile(b.Path("TargetInfo/LLVMBuild.txt")) {
@@ -175,12 +185,14 @@ var wiringMutations = []Mutation{
 		return Write(b.Path("TargetInfo/LLVMBuild.txt"), "[component_0]\ntype = Library\nname = "+b.Name+"Info\nrequired_libraries = Support\n")
 	})},
 	{"stale-llvmbuild", "delete the top one", byEra(func(b *model.Backend) *Mutant { return Delete(b, b.Path("LLVMBuild.txt")) }, nil)},
-	{"stale-llvmbuild", "delete TargetInfo's", byEra(func(b *model.Backend) *Mutant { return Delete(b, b.Path("TargetInfo/LLVMBuild.txt")) }, nil)},
+	{"stale-llvmbuild", "delete TargetInfo's",
+		byEra(func(b *model.Backend) *Mutant { return Delete(b, b.Path("TargetInfo/LLVMBuild.txt")) }, nil)},
 	{"stale-llvmbuild", "drop a subdirectory", byEra(inList("LLVMBuild.txt", `^(subdirectories(?:\s+[\w=]+)*?)\s+MCTargetDesc`, "$1"), nil)},
 	{"stale-llvmbuild", "misname the group", byEra(inList("LLVMBuild.txt", `^name = <T>\s*$`, "name = Other"), nil)},
 	{"stale-llvmbuild", "misname a library", byEra(inList("TargetInfo/LLVMBuild.txt", `^name = <T>Info`, "name = <T>TargetInfo"), nil)},
 	{"stale-llvmbuild", "misname a parent", byEra(inList("LLVMBuild.txt", `^parent = <T>\b`, "parent = Other"), nil)},
-	{"stale-llvmbuild", "misspell a requirement", byEra(inList("LLVMBuild.txt", `^(required_libraries(?:\s+[\w=]+)*?\s+)SelectionDAG`, "${1}SelectionDag"), nil)},
+	{"stale-llvmbuild", "misspell a requirement",
+		byEra(inList("LLVMBuild.txt", `^(required_libraries(?:\s+[\w=]+)*?\s+)SelectionDAG`, "${1}SelectionDag"), nil)},
 	{"stale-llvmbuild", "drop has_asmprinter", byEra(including("AsmWriter", inList("LLVMBuild.txt", `^has_asmprinter = 1`, "")), nil)},
 	{"stale-llvmbuild", "drop the entry in lib/Target", byEra(inTree("lib/Target/LLVMBuild.txt", `^ <T>\s*$`, ""), nil)},
 
