@@ -78,6 +78,15 @@ var _ = register("wiring", []Fault{
 		Edits: edits(replace(topList, callingLine, callingLine+"tablegen(LLVM MyISAGenCallingConv.inc -gen-fast-isel)\n")),
 		Want:  want("duplicate-tablegen-output", topList, "-gen-fast-isel"),
 	}, {
+		Name:      "line-copied-from-another-backend",
+		Edits:     edits(replace(topList, callingLine, callingLine+"tablegen(LLVM X86GenCallingConv.inc -gen-callingconv)\n")),
+		Want:      want("misnamed-tablegen-output", topList, "X86Gen"),
+		Unchanged: true,
+	}, {
+		Name:  "included-file-named-after-another-backend",
+		Edits: edits(replace(topList, "MyISAGenCallingConv", "X86GenCallingConv")),
+		Want:  want("ungenerated-include", topList, "X86Gen"),
+	}, {
 		Name:  "command-misspelt",
 		Edits: edits(replace(topList, "add_public_tablegen_target", "add_public_tablegen_targets")),
 		Want:  want("unknown-cmake-command", topList, "add_public_tablegen_targets"),

@@ -79,6 +79,9 @@ func (b *Build) IsComponent(name string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if component := components.Find(name); component != nil && b.Project.FindsLLVM {
+		return strings.EqualFold(component.Name, name), nil // an installed LLVM resolves no alias
+	}
 	return components.Find(name) != nil || components.mayDeclare(name) || b.IsOtherTargets(llvm, name), nil
 }
 

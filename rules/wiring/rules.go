@@ -8,7 +8,7 @@ var Rules = []*rules.Rule{
 	cmakeSyntaxError, unknownCMakeCommand, unknownCMakeKeyword,
 	missingCMakeLists, missingSubdirectory, unaddedSubdirectory, missingSourceFile, unlistedSourceFile,
 	misnamedLibrary, notAComponentLibrary, missingAddToComponent, unknownLinkComponent, unlinkedComponent,
-	includePathNotSet, wrongTableGenRoot, unknownTableGenFlag, wrongTableGenFlag, duplicateTableGenOutput,
+	includePathNotSet, wrongTableGenRoot, unknownTableGenFlag, wrongTableGenFlag, duplicateTableGenOutput, misnamedTableGenOutput,
 	ungeneratedInclude, missingTableGenDependency,
 	staleLLVMBuild, unlistedTarget, mcIncludesCodeGen,
 }

@@ -68,6 +68,9 @@ var ungeneratedInclude = &rules.Rule{
 				line := fmt.Sprintf("tablegen(LLVM %s -%s)", missing.Path, missing.Generator())
 				finding.Help, finding.Fix = "add "+line, addStep(b, missing.Inclusion, line)
 			}
+			if missing.Like != nil {
+				finding.Supersedes = []diag.Consequences{{Rules: []string{"misnamed-tablegen-output"}, Within: missing.Like.Command.Span}}
+			}
 			p.Report(finding)
 		}
 		return nil

@@ -62,7 +62,7 @@ func unknownComponent(b *build.Build, library *build.Library, word cmakescan.Wor
 		finding.Help = "move it above LINK_COMPONENTS, to the sources"
 		finding.Supersedes = []diag.Consequences{{Rules: []string{"unlisted-source-file"},
 			Subject: b.Backend.Rel(library.Dir.Resolve(word).Name)}}
-	case meant != "" && build.Names(library.LinkComponents, b.Spellings(meant)...) == build.Yes:
+	case meant != "" && build.Names(library.LinkComponents, meant) == build.Yes:
 		finding.Help += ", and " + meant + " is linked already"
 	case meant != "" && meant != library.Component():
 		finding.Help, finding.Fix = "write "+meant, word.Replace(meant)
@@ -96,6 +96,9 @@ func meantComponent(b *build.Build, name string) string {
 		if known, _ := b.IsComponent(bare); known {
 			return bare
 		}
+	}
+	if spellings := b.Spellings(name); spellings[0] != name && b.Project.FindsLLVM {
+		return spellings[0]
 	}
 	var candidates []string
 	for _, library := range b.Libraries {

@@ -61,6 +61,9 @@ func unlinkedNeeds(b *build.Build, unit *units.Unit) ([]linkNeed, error) {
 		if known, _ := b.IsComponent(word.Text); !known {
 			c.linked[i].Text = meantComponent(b, word.Text)
 		}
+		if component := components.Find(c.linked[i].Text); component != nil { // an installation has lost the aliases
+			c.linked[i].Text = component.Name
+		}
 	}
 	if build.Names(c.linked, "all", b.Backend.Name) != build.No || cmakescan.Has(unit.LinkLibraries, "LLVM") != build.No {
 		return nil, nil

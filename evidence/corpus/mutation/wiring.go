@@ -171,6 +171,8 @@ var wiringMutations = []Mutation{
 		including("AsmWriter", inList(topList, `^(tablegen.*)-gen-asm-writer`, "$1-gen-asm-matcher"))},
 	{"duplicate-tablegen-output", "copy a line and change only its flag",
 		inList(topList, `^(tablegen.*)-gen-instr-info.*`, "$0\n$1-gen-emitter)")},
+	{"misnamed-tablegen-output", "copy a line of another backend",
+		inList(topList, `^tablegen.*-gen-instr-info.*`, "$0\ntablegen(LLVM OtherGenFastISel.inc -gen-fast-isel)")},
 	{"ungenerated-include", "drop a line", including("DAGISel", anywhere(inList(topList, `^tablegen.*GenDAGISel.*`, "")))},
 	{"ungenerated-include", "misspell an output",
 		including("SubtargetInfo", inList(topList, `^(tablegen.*Gen)SubtargetInfo`, "${1}Subtarget"))},
