@@ -55,7 +55,6 @@ def : InstRW<[WriteALU], (instrs ADDI)>;
 		Name:    "banks-without-a-bank",
 		Edits:   edits(runsGenerator("RegisterBank", "-gen-register-bank")),
 		Want:    want("nothing-to-generate", rootTD, "def MyISA :"),
-		Crashes: true,
 	},
 	inTD("let-range-in-braces", "td-syntax-error", instructionsTD, "def SUB", "let TSFlags{0} = 1 in\ndef SUB", "TSFlags"),
 	inTD("shift-past-the-word", "td-bad-value", instructionsTD, "AluRR<0x08,", "AluRR<!shl(8, 64),", "def SUB"),

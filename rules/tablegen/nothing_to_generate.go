@@ -25,6 +25,7 @@ var nothingToGenerate = &rules.Rule{
 		Says: []string{
 			"No 'RegisterClass' subclasses defined!",
 			"No instructions defined!",
+			"Stack dump: …-gen-register-bank",
 			"Target does not have an AsmWriter #",
 			"Target does not have an AsmParser #",
 		},
