@@ -88,8 +88,9 @@ func (e *evaluator) defineClass(n syntax.Node, s *scope) {
 		}
 	}
 	class.body = b
-	if s.unit.user {
+	if problems := len(e.problems); s.unit.user {
 		e.bindBody(b)
+		b.hasMistake = len(e.problems) > problems
 	}
 }
 
@@ -105,6 +106,8 @@ func (e *evaluator) duplicate(s *scope, name syntax.Node, what string, first sou
 type template struct {
 	owner
 	params []*variable
+	// hasMistake says that its own text has one, which may be a lost parameter.
+	hasMistake bool
 }
 
 func (e *evaluator) bindParams(t *template, group syntax.Node, s *scope) {
@@ -143,7 +146,10 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumen
 	c.args = e.exprSlab.take(len(t.params))
 	wrong := func(at syntax.Node, p Problem) {
 		p.Kind, p.Subject = TemplateArguments, name
-		failed := e.constant(e.mistake(s, at, p), nil)
+		failed := e.constant(&unknown{p.Message}, nil)
+		if !t.hasMistake || c.node.Len()-1 < len(t.params) {
+			failed = e.constant(e.mistake(s, at, p), nil)
+		}
 		for i := range c.args {
 			c.args[i] = failed
 		}
@@ -180,7 +186,14 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumen
 			return
 		}
 		if c.args[index] = e.bind(valueNode, s); checks.typed {
-			c.args[index] = e.coerce(s, c.args[index], target{param.typ, param.sym.name, valueNode}, true)
+			wasSound := !isFailed(c.args[index])
+			// An argument of the wrong type is often one that is out of place, and then so are those after it.
+			if c.args[index] = e.coerce(s, c.args[index], target{param.typ, param.sym.name, valueNode}, true); wasSound && isFailed(c.args[index]) {
+				for i := index + 1; i < len(c.args); i++ {
+					c.args[i] = c.args[index]
+				}
+				return
+			}
 		}
 	}
 	for i, param := range t.params {

@@ -82,6 +82,8 @@ func (e *evaluator) report(p Problem) *unknown {
 	switch p.Kind { // the cause may be the one definition, so all uses count as one
 	case UndefinedClass, UndefinedName, UnknownField:
 		key = problemKey{kind: UndefinedName, subject: p.Subject}
+	case TemplateArguments:
+		key = problemKey{kind: TemplateArguments, subject: p.Message}
 	case Limit:
 		key = problemKey{kind: Limit, subject: p.Subject}
 	}

@@ -230,8 +230,9 @@ func (e *evaluator) defineMulticlass(n syntax.Node, s *scope) {
 		return
 	}
 	sym.multiclass = &multiclass{node: n, scope: s.nested()}
-	if s.unit.user {
+	if problems := len(e.problems); s.unit.user {
 		e.bindMulticlass(sym.multiclass)
+		sym.multiclass.hasMistake = len(e.problems) > problems
 	}
 }
 

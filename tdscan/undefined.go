@@ -129,7 +129,7 @@ func (e *evaluator) undefinedName(s *scope, at syntax.Node) *unknown {
 func (e *evaluator) explainUndefined() {
 	var elsewhere map[string]source.Span
 	explained := map[*source.File]bool{}
-	kept := e.problems[:0]
+	kept, isFileLeftOut := e.problems[:0], false
 	for _, p := range e.problems {
 		if strings.HasSuffix(p.Message, " is not defined") {
 			at, why := e.definitionOf(p), " before it is used: it is defined later, in "
@@ -138,6 +138,7 @@ func (e *evaluator) explainUndefined() {
 					elsewhere = e.definitionsNotIncluded()
 				}
 				at, why = elsewhere[p.Subject], ": nothing includes the file that defines it, "
+				isFileLeftOut = isFileLeftOut || at.Valid()
 			}
 			if at.Valid() {
 				if at.File != p.Span.File {
@@ -152,7 +153,11 @@ func (e *evaluator) explainUndefined() {
 		}
 		kept = append(kept, p)
 	}
-	e.problems = kept
+	e.incomplete = e.incomplete || isFileLeftOut
+	// The defs of a file that is left out may have pasted names, which its text does not show.
+	e.problems = slices.DeleteFunc(kept, func(p Problem) bool {
+		return isFileLeftOut && p.Kind == UndefinedName && strings.HasSuffix(p.Message, " is not defined") && p.Suggestion == ""
+	})
 }
 
 func (e *evaluator) definitionOf(p Problem) source.Span {

@@ -45,6 +45,8 @@ func outputs(trace *flow.Trace) string {
 func TestWalk(t *testing.T) {
 	for _, test := range []struct{ name, helpers, body, want string }{
 		{"constants", "const int Two = 2;", "int X = Two * 3; X += C; out(X, A, -1);", "11 A -1"},
+		{"bit helpers", "", "out(isInt<8>(-128), isUIntN(8, 256), isShiftedInt<4, 2>(6), SignExtend64<8>(255), SignExtend64(127, 8), alignTo(9, 8));",
+			"1 0 0 -1 127 16"},
 		{"decided branch", "", "if (B == 4) out(1); else out(2); if (Last != C) out(3);", "1"},
 		{"joined branches", "", "int X = 1; if (any()) X = 2; out(X);", "2|1"},
 		{"early return", "", "if (any()) return; out(1);", "?1"},

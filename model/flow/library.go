@@ -59,7 +59,7 @@ func (w *walker) library(step *Step) (Values, bool) {
 			return Bool(in), true
 		}
 	}
-	return nil, false
+	return bitFunction(step)
 }
 
 func (w *walker) libraryMethod(step *Step) (Values, bool) {

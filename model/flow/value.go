@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 	"hash/maphash"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -245,4 +246,36 @@ func identity(operation string, operands ...Values) uint64 {
 		id = maphash.Comparable(seed, [2]uint64{id, part})
 	}
 	return id
+}
+
+// Sources yields the alternatives, and all that the Opaque ones are computed from.
+func (vs Values) Sources() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		seen := map[*Step]bool{}
+		for pending := slices.Clone(vs); len(pending) > 0; {
+			v := pending[len(pending)-1]
+			if pending = pending[:len(pending)-1]; !yield(v) {
+				return
+			}
+			if v.From != nil && !seen[v.From] {
+				seen[v.From] = true
+				pending = slices.Concat(pending, v.From.Receiver, slices.Concat(v.From.Args...))
+			}
+		}
+	}
+}
+
+// DependsOn reports whether any of the Sources is one that match accepts.
+func (vs Values) DependsOn(match func(*Value) bool) bool {
+	for v := range vs.Sources() {
+		if match(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// Of returns the Values of an enumerator or a function.
+func Of(o *cxx.Object) Values {
+	return Values{{Kind: Symbol, Text: o.Name, Scope: o.Home().String(), Object: o}}.bare()
 }

@@ -57,7 +57,9 @@ var nothingToGenerate = &rules.Rule{
 			found.Refuse(m.Target(), "RegisterClass", lacks(step, "RegisterClass"), "No 'RegisterClass' subclasses defined!")
 		}
 		if step := m.Step("gen-instr-info"); step != nil && len(m.Instructions()) == 0 {
-			found.Refuse(m.Target(), "Instruction", lacks(step, "instruction"), "No instructions defined!")
+			finding := lacks(step, "instruction")
+			finding.Supersedes = []diag.Consequences{{Rules: []string{"undefined-record", "unselected-operation", "unselected-node"}}}
+			found.Refuse(m.Target(), "Instruction", finding, "No instructions defined!")
 		}
 		for _, list := range []struct{ generator, option, field, class string }{
 			{"gen-asm-writer", "asmwriternum", "AssemblyWriters", "AsmWriter"},

@@ -39,8 +39,9 @@ type parser struct {
 	tree  *Tree
 	depth int
 
-	stuck   bool
-	tooDeep bool
+	stuck    bool
+	tooDeep  bool
+	afterBad bool // the last statement had an error
 
 	inMulticlass, inLoop bool
 }

@@ -26,11 +26,15 @@ func (p *parser) statements(into *children) {
 }
 
 func (p *parser) statementOrBad() int32 {
-	from := p.lexer
+	from, errors := p.lexer, len(p.tree.Errors)
 	p.enter()
 	statement := p.statement()
 	p.depth--
-	if p.stuck {
+	// What follows a broken statement, and defines nothing, is likely the rest of its body.
+	if p.stuck && p.afterBad && from.tok != tokDef && from.tok != tokDefm && from.tok != tokClass && from.tok != tokMulticlass {
+		p.tree.Errors = p.tree.Errors[:errors]
+	}
+	if p.afterBad = p.stuck; p.stuck {
 		return p.skip(from, false)
 	}
 	return statement

@@ -215,7 +215,7 @@ func (p *parser) rangePiece() int32 {
 	switch {
 	case p.accept(tokEllipsis) || p.accept('-'):
 		return p.nodeOf(Range, start, first, p.value())
-	case p.tok == tokInt && p.text[p.start] == '-':
+	case p.tok == tokInt: // llvm-tblgen negates any, so `2 0` is a range too
 		return p.nodeOf(Range, start, first, p.flag(p.leaf(Int), Negated))
 	}
 	return first
