@@ -52,9 +52,9 @@ def : InstRW<[WriteALU], (instrs ADDI)>;
 	addedToTD("mapping-without-columns", "bad-table",
 		`def Swap : InstrMapping { let FilterClass = "FormatR"; let RowFields = ["Size"]; let ColFields = ["isCall"]; let KeyCol = ["0"]; }`, "def Swap"),
 	{
-		Name:    "banks-without-a-bank",
-		Edits:   edits(runsGenerator("RegisterBank", "-gen-register-bank")),
-		Want:    want("nothing-to-generate", rootTD, "def MyISA :"),
+		Name:  "banks-without-a-bank",
+		Edits: edits(runsGenerator("RegisterBank", "-gen-register-bank")),
+		Want:  want("nothing-to-generate", rootTD, "def MyISA :"),
 	},
 	inTD("let-range-in-braces", "td-syntax-error", instructionsTD, "def SUB", "let TSFlags{0} = 1 in\ndef SUB", "TSFlags"),
 	inTD("shift-past-the-word", "td-bad-value", instructionsTD, "AluRR<0x08,", "AluRR<!shl(8, 64),", "def SUB"),

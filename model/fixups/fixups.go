@@ -1,126 +1,142 @@
-// Package fixups answers questions about a backend's fixup kinds: their enum, the table that
-// describes them, and the relocations that they become.
+// Package fixups follows a backend's fixups through their life: the enum of kinds, where the encoder creates them, the table
+// that describes them, what applyFixup writes, and the relocations that they become.
 package fixups
 
 import (
 	"slices"
-	"strings"
+	"sync"
 
 	"backendlint/cppscan"
-	"backendlint/internal/source"
+	"backendlint/internal/memo"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 // FirstKind is the number that LLVM leaves for a backend's first fixup.
 const FirstKind = "FirstTargetFixupKind"
 
-// Fixups is a backend's enum of fixup kinds.
+// Fixups is safe for concurrent use.
 type Fixups struct {
+	Program *cxx.Program
+	// Enum is nil for a backend that has no kinds of its own.
 	Enum *cppscan.Enum
 	// Kinds holds the enumerators that are numbered one by one from the first, without the marker that ends them.
-	Kinds []cppscan.Enumerator
+	Kinds []*Kind
+	// Backends holds the subclasses of MCAsmBackend that define or inherit an applyFixup, one for each definition.
+	Backends []*cxx.Object
 
-	code *code.Code
+	creations memo.Map[*cppscan.Function, []Creation]
+	all       func() []Creation
+	tables    func() ([]*Table, error)
 }
 
-// Of returns nil for a backend that has no fixups of its own.
+// Kind is one kind of fixup.
+type Kind struct {
+	cppscan.Enumerator
+	Object *cxx.Object
+	Index  int // in Fixups.Kinds
+}
+
+// Of returns the fixups of a backend.
 var Of = model.PerBackend(func(b *model.Backend) (*Fixups, error) {
-	c := code.Of(b)
-	var found []*cppscan.Enum
-	for _, file := range c.Files {
-		for _, decl := range file.Decls {
-			if decl.Kind == cppscan.EnumDecl && isFixupEnum(decl) {
-				found = append(found, decl.Enum())
-			}
+	f := &Fixups{Program: cxx.Of(b)}
+	f.all, f.tables = sync.OnceValue(f.findCreations), sync.OnceValues(f.readTables)
+	for _, class := range cxx.Leaves(f.Program.Subclasses("MCAsmBackend")) {
+		hook := class.Method("applyFixup")
+		if hook != nil && !slices.ContainsFunc(f.Backends, func(other *cxx.Object) bool { return other.Method("applyFixup") == hook }) {
+			f.Backends = append(f.Backends, class)
 		}
 	}
-	switch {
-	case len(found) == 0:
-		return nil, nil
-	case len(found) > 1:
-		return nil, c.Unclear(found[1].Span, "there is more than one enum of fixups")
-	case found[0].Partial || found[0].File.Damage != nil:
-		return nil, c.Unclear(found[0].Span, "part of the enum of fixups could not be read")
+	switch enums := f.findEnums(); {
+	case len(enums) > 1:
+		return nil, f.Program.Unclear(enums[1].Span, "there is more than one enum of fixups")
+	case len(enums) == 1 && (enums[0].Partial || enums[0].File.Damage != nil):
+		return nil, f.Program.Unclear(enums[0].Span, "part of the enum of fixups could not be read")
+	case len(enums) == 1:
+		f.Enum = enums[0]
+		f.readKinds()
 	}
-	return &Fixups{Enum: found[0], Kinds: kindsOf(found[0]), code: c}, nil
+	return f, nil
 })
 
-// isFixupEnum goes by name: some backends number their relocation specifiers from FirstKind too.
-func isFixupEnum(decl *cppscan.Decl) bool {
-	if code.Says(decl, "NumTargetFixupKinds", "LastTargetFixupKind") || decl.Name == "Fixups" {
-		return true
-	}
-	if !code.Says(decl, FirstKind) || len(decl.Enum().Enumerators) == 0 {
-		return false
-	}
-	return strings.Contains(strings.ToLower(decl.Name+decl.Enum().Enumerators[0].Name), "fixup")
-}
-
-func kindsOf(enum *cppscan.Enum) []cppscan.Enumerator {
-	var kinds []cppscan.Enumerator
-	for i, enumerator := range enum.Enumerators {
-		if i > 0 && (enumerator.Value != nil && enumerator.Value.Ident() != FirstKind || isMarker(enum, enumerator.Name)) {
-			break
+// findEnums returns the enums that refer to FirstKind. Some backends number their relocation specifiers from it too, so one
+// must also count its kinds, or have one that is created.
+func (f *Fixups) findEnums() []*cppscan.Enum {
+	var counted, created []*cppscan.Enum
+	for use := range f.Program.Uses(FirstKind) {
+		decl := use.Tree.Decl
+		if decl.Kind != cppscan.EnumDecl || slices.Contains(counted, decl.Enum()) {
+			continue
 		}
-		kinds = append(kinds, enumerator)
+		if parent := use.Parent; parent != nil && parent.Kind == cppscan.Binary && parent.Text == "-" {
+			counted = append(counted, decl.Enum())
+		} else if !slices.Contains(created, decl.Enum()) {
+			created = append(created, decl.Enum())
+		}
 	}
-	return kinds
-}
-
-// isMarker reports whether an enumerator only counts those before it.
-func isMarker(enum *cppscan.Enum, name string) bool {
-	return name == "LastTargetFixupKind" || name == "NumTargetFixupKinds" || slices.ContainsFunc(enum.Enumerators, func(e cppscan.Enumerator) bool {
-		return e.Value != nil && e.Value.Kind == cppscan.Binary && e.Value.Text == "-" && e.Value.Child(0).Ident() == name &&
-			e.Value.Child(1).Ident() == FirstKind
+	if len(counted) > 0 {
+		return counted
+	}
+	return slices.DeleteFunc(created, func(enum *cppscan.Enum) bool {
+		return !slices.ContainsFunc(f.Creations(), func(c Creation) bool { return c.Kind.Object != nil && c.Kind.Object.Decl == enum.Decl })
 	})
 }
 
-// StartsAtZero reports whether the kinds take the numbers of LLVM's generic fixups.
-func (f *Fixups) StartsAtZero() bool {
-	if len(f.Kinds) == 0 || slices.ContainsFunc(f.Kinds[1:], func(kind cppscan.Enumerator) bool { return kind.Value != nil }) {
-		return false
-	}
-	if value := f.Kinds[0].Value; value != nil {
-		if n, ok := value.Int(); !ok || n > 1 {
-			return false
+func (f *Fixups) readKinds() {
+	for i, enumerator := range f.Enum.Enumerators {
+		if i > 0 && (enumerator.Value != nil && enumerator.Value.Ident() != FirstKind || f.isMarker(enumerator.Name)) {
+			return
 		}
+		f.Kinds = append(f.Kinds, &Kind{enumerator, f.Program.Declares(f.Enum.Decl).Member(enumerator.Name), i})
 	}
-	// Code that adds FirstKind itself may number its kinds as it likes.
-	for _, use := range f.code.Uses(FirstKind) {
-		if cppscan.TokenAfter(use).Text() == "+" || code.Before(use).Text() == "+" {
-			return false
-		}
-	}
-	return true
 }
 
-// Emitted returns a place where a kind is chosen for an instruction, as opposed to tested for.
-func (f *Fixups) Emitted(kind string) (source.Span, bool) {
-	for file, use := range f.code.Uses(kind) {
-		if decl := file.DeclAt(use); (decl == nil || decl != f.Enum.Decl) && !code.IsTested(use) && !isTableKey(decl) {
-			return use, true
+// isMarker reports whether an enumerator only counts those before it.
+func (f *Fixups) isMarker(name string) bool {
+	return name == "LastTargetFixupKind" || name == "NumTargetFixupKinds" || slices.ContainsFunc(f.Enum.Enumerators, func(e cppscan.Enumerator) bool {
+		return e.Value != nil && e.Value.Kind == cppscan.Binary && e.Value.Text == "-" && e.Value.Child(0).Ident() == name
+	})
+}
+
+// Named returns the kind with this name, or nil.
+func (f *Fixups) Named(name string) *Kind {
+	if i := slices.IndexFunc(f.Kinds, func(kind *Kind) bool { return kind.Name == name }); i >= 0 {
+		return f.Kinds[i]
+	}
+	return nil
+}
+
+// KindOf returns the backend's own kind that a value is, or nil.
+func (f *Fixups) KindOf(v *flow.Value) *Kind {
+	if kind := f.Named(v.Text); kind != nil && v.Kind == flow.Symbol {
+		return kind
+	}
+	return nil
+}
+
+// Chosen returns a place where code picks a kind, as opposed to testing for it, or nil.
+func (f *Fixups) Chosen(kind *Kind) *cppscan.Node {
+	for use := range f.Program.Uses(kind.Name) {
+		outer := use.Parent
+		for outer != nil && outer.Kind == cppscan.Cast {
+			outer = outer.Parent
+		}
+		isTest := outer != nil && (outer.Kind == cppscan.Case || outer.Kind == cppscan.Binary && outer.Text != "+")
+		if decl := use.Tree.Decl; !isTest && decl != f.Enum.Decl && decl.Name != infoHook {
+			return use
 		}
 	}
-	return source.Span{}, false
+	return nil
 }
 
-func isTableKey(decl *cppscan.Decl) bool {
-	return decl != nil && code.Says(decl, rowType) && decl.Name == "getFixupKindInfo"
-}
-
-// IsWhole reports whether only the marker follows Kinds, so that their number is the one that sizes the tables.
-func (f *Fixups) IsWhole() bool {
-	rest := f.Enum.Enumerators[len(f.Kinds):]
-	return len(f.Kinds) > 0 && len(rest) > 0 && rest[0].Value == nil
-}
-
-// IsUsed reports whether anything but the enum names a kind.
-func (f *Fixups) IsUsed(kind string) bool {
-	for _, use := range f.code.Uses(kind) {
-		if !f.Enum.Span.Contains(use) {
-			return true
-		}
+// ofFixup answers the calls on an MCFixup of one kind. It leaves the others to the walker.
+func ofFixup(kind flow.Values, step *flow.Step) (flow.Values, bool) {
+	switch {
+	case step.Calls("MCFixup::getKind", "MCFixup::getTargetKind"):
+		return kind, true
+	case step.Calls("isRelocation", "isRelocRelocation") && step.Arg(0).Has(kind.One()):
+		return flow.Bool(false), true
 	}
-	return false
+	return nil, false
 }

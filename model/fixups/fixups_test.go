@@ -1,17 +1,18 @@
 package fixups
 
 import (
+	"maps"
 	"testing"
 
 	"backendlint/evidence/fixture"
 	"backendlint/model"
+	"backendlint/model/flow"
 )
 
 const (
 	kindsFile   = "MCTargetDesc/MyISAFixupKinds.h"
 	backendFile = "MCTargetDesc/MyISAAsmBackend.cpp"
 	writerFile  = "MCTargetDesc/MyISAELFObjectWriter.cpp"
-	lowRow      = `{"fixup_myisa_lo16", 0, 16, 0},`
 	jumpRow     = `{"fixup_myisa_jump24", 0, 24, 0},`
 )
 
@@ -40,54 +41,34 @@ func TestKindsEndAtTheMarker(t *testing.T) {
 	}
 }
 
-func TestKindsMayStartAtZeroIfTheCodeAddsTheBase(t *testing.T) {
-	fromZero := fixture.Replace(kindsFile, "hi16 = FirstTargetFixupKind", "hi16")
-	if !fixupsOf(t, fromZero).StartsAtZero() {
-		t.Error("an enum from zero passes")
-	}
-	adds := fixture.Replace("MCTargetDesc/MyISAMCCodeEmitter.cpp", "Half, Kind)", "Half, FirstTargetFixupKind + Kind)")
-	if fixupsOf(t, fromZero, adds).StartsAtZero() {
-		t.Error("the added base is not seen")
-	}
-}
-
-func TestHarm(t *testing.T) {
-	dropLow, dropJump := fixture.Replace(backendFile, lowRow, ""), fixture.Replace(backendFile, jumpRow, "")
-	ownPatching := []fixture.Edit{fixture.ReplaceAll(backendFile, "Info.TargetSize", "16"), fixture.ReplaceAll(backendFile, "Info.TargetOffset", "0")}
-	for name, c := range map[string]struct {
-		edits []fixture.Edit
-		kind  string
-		want  Harm
-	}{
-		"in its place":           {nil, "fixup_myisa_jump24", Harmless},
-		"a row like its own":     {[]fixture.Edit{dropLow}, "fixup_myisa_lo16", Harmless},
-		"a wider row":            {[]fixture.Edit{dropLow}, "fixup_myisa_branch16", AlwaysWrong},
-		"no row":                 {[]fixture.Edit{dropJump}, "fixup_myisa_jump24", AlwaysWrong},
-		"no row, and none reads": {append(ownPatching, dropJump), "fixup_myisa_jump24", Harmless},
-	} {
-		f := fixupsOf(t, c.edits...)
-		tables, err := f.Tables()
-		if err != nil || len(tables) != 1 {
-			t.Fatalf("%s: got %d tables, %v", name, len(tables), err)
-		}
-		if got := f.Harm(tables[0], c.kind); got != c.want {
-			t.Errorf("%s: got %v, want %v", name, got, c.want)
-		}
-	}
-}
-
-func TestRowsFromAMacroAreUnknown(t *testing.T) {
+func TestRowsFromAnUnknownMacroAreUnknown(t *testing.T) {
 	if tables, err := fixupsOf(t, fixture.Replace(backendFile, jumpRow, "ROW(jump24, 24),")).Tables(); err == nil {
 		t.Errorf("got %v, want an unknown", tables)
 	}
 }
 
-func TestADefaultRelocationRefusesNothing(t *testing.T) {
+func TestRelocationOfAKindWithNoCase(t *testing.T) {
 	const refusal = "reportError(Fixup.getLoc(), \"unsupported relocation type\");\n    return R_MYISA_NONE;"
-	for rest, want := range map[string]bool{refusal: true, "return R_MYISA_NONE;": true, `llvm_unreachable("");`: true, "return R_MYISA_32;": false} {
-		r, err := fixupsOf(t, fixture.Replace(writerFile, refusal, rest)).Relocations()
-		if err != nil || r.Refuses != want {
-			t.Errorf("%s: got %+v, %v; want %v", rest, r, err, want)
+	for rest, want := range map[string]Relocation{
+		refusal: {IsDiagnosed: true}, "return R_MYISA_NONE;": {}, `llvm_unreachable("");`: {}, "return R_MYISA_32;": {Exists: true},
+	} {
+		f := fixupsOf(t, fixture.Replace(writerFile, refusal, rest))
+		if got, err := f.Relocation(f.RelocationHooks()[0], flow.Of(f.Program.Global("FK_Data_1")), nil); err != nil || got != want {
+			t.Errorf("%s: got %+v, %v; want %+v", rest, got, err, want)
 		}
+	}
+}
+
+func TestPatch(t *testing.T) {
+	f := fixupsOf(t)
+	branch := f.Named("fixup_myisa_branch16")
+	if got := f.Patch(f.Backends[0], branch, true, 0x1234*4); got.MayRefuse || !maps.Equal(got.Bytes, map[int64]uint8{0: 0x34, 1: 0x12}) {
+		t.Errorf("a branch in reach gives %+v", got)
+	}
+	if got := f.Patch(f.Backends[0], branch, true, 1<<20); !got.MayRefuse {
+		t.Errorf("a branch out of reach gives %+v", got)
+	}
+	if !f.MayBePCRelative(branch) || f.MayBePCRelative(f.Named("fixup_myisa_hi16")) {
+		t.Error("only the branch is PC-relative")
 	}
 }

@@ -5,12 +5,9 @@
 package isa
 
 import (
-	"slices"
 	"sync"
 
-	"backendlint/cppscan"
 	"backendlint/model"
-	"backendlint/model/code"
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
@@ -21,7 +18,7 @@ type ISA struct {
 	Backend *model.Backend
 
 	selections func() []*Selection
-	flows      func() map[*td.Instruction]Flow
+	selected   func() map[*td.Instruction]Control
 	schedule   func() *Schedule
 	registers  func() *registerFile
 	types      sync.Map // from a record to its *OperandType; read far too often for a lock
@@ -40,7 +37,7 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 		}
 		m := &ISA{Root: root, Backend: b}
 		m.selections = sync.OnceValue(m.readSelections)
-		m.flows, m.registers = sync.OnceValue(m.readFlows), sync.OnceValue(m.readRegisters)
+		m.selected, m.registers = sync.OnceValue(m.readSelected), sync.OnceValue(m.readRegisters)
 		m.listFaults, m.schedule = sync.OnceValue(m.findListFaults), sync.OnceValue(m.readSchedule)
 		all = append(all, m)
 	}
@@ -109,9 +106,4 @@ func IsEmpty(record *tdscan.Record, field string) bool {
 func IsClear(record *tdscan.Record, flag string) bool {
 	set, state := record.Bool(flag)
 	return !set && state != tdscan.NotKnown
-}
-
-// HookSays reports whether the backend's definition of a function holds any of the identifiers.
-func (m *ISA) HookSays(hook string, words ...string) bool {
-	return slices.ContainsFunc(code.Of(m.Backend).Definitions(hook), func(f *cppscan.Function) bool { return code.Says(f.Decl, words...) })
 }

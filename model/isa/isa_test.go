@@ -48,11 +48,13 @@ func TestFindWord(t *testing.T) {
 	}
 }
 
-func TestFlows(t *testing.T) {
+func TestControl(t *testing.T) {
 	m := with(t, "")
-	for name, want := range map[string]Flow{"JMP": Jump, "JMPR": IndirectJump, "BNZ": ConditionalBranch, "CALL": Call, "RET": Return, "ADD": 0, "ADJCALLSTACKUP": 0} {
-		if got := m.FlowOf(m.Instruction(m.Record(name))); got != want {
-			t.Errorf("%s has flow %d, want %d", name, got, want)
+	for name, want := range map[string]Control{
+		"JMP": Jump, "JMPR": IndirectJump, "BNZ": ConditionalBranch, "CALL": Call, "RET": Return, "ADD": 0, "ADJCALLSTACKUP": 0,
+	} {
+		if got := m.ControlOf(m.Instruction(m.Record(name))); got != want {
+			t.Errorf("%s has control %d, want %d", name, got, want)
 		}
 	}
 }
@@ -65,14 +67,6 @@ func TestFlagsAreNotSetThroughASharedDef(t *testing.T) {
 	edits := m.SetFlags([]*tdscan.Record{m.Record("SUB")}, "1", "isBranch", "isTerminator")
 	if want := " {\n  let isBranch = 1;\n  let isTerminator = 1;\n}"; len(edits) != 1 || edits[0].Text != want {
 		t.Errorf("got %v", edits)
-	}
-}
-
-func TestStackSlotsFollowPromotionAndDelegation(t *testing.T) {
-	m := with(t, `def Slots : CallingConv<[CCIfType<[i32], CCAssignToStack<4, 4>>]>;
-def Some : CallingConv<[CCIfType<[i8], CCPromoteToType<i32>>, CCIfType<[i32, i64], CCAssignToReg<[R1]>>, CCDelegateTo<Slots>]>;`)
-	if got := Labels(WithoutStackSlot(m.Record("Some"))); !slices.Equal(got, []string{"i64"}) {
-		t.Errorf("got %v", got)
 	}
 }
 

@@ -2,7 +2,9 @@ package mc
 
 import (
 	"fmt"
+	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/fixups"
 	"backendlint/rules"
@@ -21,10 +23,9 @@ var fixupEnumStart = &rules.Rule{
 		Cure:        "Give the first enumerator the value `FirstTargetFixupKind`.",
 		Example:     rules.Example{File: "MCTargetDesc/MyISAFixupKinds.h", Bad: "fixup_myisa_hi16,", Good: "fixup_myisa_hi16 = FirstTargetFixupKind,"},
 	},
-	Run: func(p *rules.Pass) error {
-		f, err := fixups.Of(p.Backend)
-		if err != nil || f == nil || !f.StartsAtZero() {
-			return err
+	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
+		if !startsAtZero(f) {
+			return nil
 		}
 		first := f.Kinds[0]
 		fix := diag.Edit{Span: first.Span.After(), Text: " = " + fixups.FirstKind}
@@ -38,7 +39,27 @@ var fixupEnumStart = &rules.Rule{
 			Consequence: "a table sized by the enum would not compile; otherwise objects would be wrong, with no message",
 			Help:        fmt.Sprintf("write `%s = %s`", first.Name, fixups.FirstKind),
 			Fix:         []diag.Edit{fix},
+			Supersedes:  []diag.Consequences{{Rules: []string{"fixup-without-relocation"}}},
 		})
 		return nil
-	},
+	}),
+}
+
+// startsAtZero reports whether the kinds take the numbers of LLVM's generic fixups.
+func startsAtZero(f *fixups.Fixups) bool {
+	if len(f.Kinds) == 0 || slices.ContainsFunc(f.Kinds[1:], func(kind *fixups.Kind) bool { return kind.Value != nil }) {
+		return false
+	}
+	if value := f.Kinds[0].Value; value != nil {
+		if n, ok := value.Int(); !ok || n > 1 {
+			return false
+		}
+	}
+	// Code that adds FirstKind itself may number its kinds as it likes.
+	for use := range f.Program.Uses(fixups.FirstKind) {
+		if use.Parent != nil && use.Parent.Kind == cppscan.Binary && use.Parent.Text == "+" {
+			return false
+		}
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/fixups"
 	"backendlint/rules"
@@ -29,58 +30,105 @@ var fixupTableMismatch = &rules.Rule{
 			Good: "{\"fixup_myisa_branch16\", 0, 16, 0},\n      {\"fixup_myisa_jump24\", 0, 24, 0},",
 		},
 	},
-	Run: func(p *rules.Pass) error {
-		f, err := fixups.Of(p.Backend)
-		if err != nil || f == nil {
-			return err
-		}
+	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
 		tables, err := f.Tables()
 		for _, table := range tables {
-			if finding, found := checkTable(f, table); found {
+			if finding, found := misplacedRow(f, table); found {
+				finding.Supersedes = []diag.Consequences{{Rules: []string{"fixup-field-mismatch", "fixup-range-unchecked", "branch-fixup-not-pc-relative"}}}
 				report(p, finding)
-				break // a second table, for the other byte order, shows once this one is mended
 			}
 		}
 		return err
-	},
+	}),
 }
 
-func checkTable(f *fixups.Fixups, table fixups.Table) (diag.Finding, bool) {
-	finding := diag.Finding{Level: diag.Note, Consequence: "only the names that -show-encoding prints would be wrong"}
-	for _, kind := range f.Kinds {
-		switch harm := f.Harm(table, kind.Name); {
-		case harm == fixups.AlwaysWrong && finding.Level < diag.Error:
-			finding.Level, finding.Consequence = diag.Error, kind.Name+" would patch the wrong bits, or none, with no message"
-		case harm == fixups.SometimesWrong && finding.Level < diag.Warning:
-			finding.Level, finding.Consequence = diag.Warning, kind.Name+" would be wrong, with no message, unless the linker writes all of its value"
-		}
-	}
-	if len(table.Rows) > len(f.Kinds) && table.Sized && f.IsWhole() {
-		finding.Level, finding.Consequence = diag.Error, "the compiler would stop: too many initializers"
-	}
-	isShort := len(table.Rows) < len(f.Kinds)
+func misplacedRow(f *fixups.Fixups, table *fixups.Table) (diag.Finding, bool) {
+	rows, isShort := table.Rows, len(table.Rows) < len(f.Kinds)
 	for i, kind := range f.Kinds {
-		own := table.Row(kind.Name)
-		finding.Subject, finding.Related = kind.Name, []diag.Label{{Span: kind.Span, Text: fmt.Sprintf("kind %d of %d", i+1, len(f.Kinds))}}
-		switch {
-		case i < len(table.Rows) && table.Rows[i].Name == kind.Name:
-		case i >= len(table.Rows) && !f.IsUsed(kind.Name):
-		case own < 0 && isShort && (i >= len(table.Rows) || f.Index(table.Rows[i].Name) > i):
+		finding := diag.Finding{Subject: kind.Name, Related: []diag.Label{{Span: kind.Span, Text: fmt.Sprintf("kind %d of %d", i+1, len(f.Kinds))}}}
+		switch own := table.Row(kind.Name); {
+		case i < len(rows) && rows[i].Name == kind.Name, i >= len(rows) && !isNamedOutsideEnum(f, kind):
+			continue
+		case own == nil && isShort && (i >= len(rows) || f.Named(rows[i].Name) != nil && f.Named(rows[i].Name).Index > i):
 			finding.Message, finding.At.Span = fmt.Sprintf("%s has no row for %s", table.Name, kind.Name), table.At
 			finding.Help = fmt.Sprintf("add {%q, …} as row %d", kind.Name, i+1)
-			return finding, true
-		case own >= 0 && i < len(table.Rows):
-			finding.Message = fmt.Sprintf("row %d of %s describes %s, where the enum has %s", i+1, table.Name, table.Rows[i].Name, kind.Name)
-			finding.At.Span, finding.Help = table.Rows[i].At, "put the rows in the enum's order"
-			return finding, true
+		case own != nil && i < len(rows):
+			finding.Message = fmt.Sprintf("row %d of %s describes %s, where the enum has %s", i+1, table.Name, rows[i].Name, kind.Name)
+			finding.At.Span, finding.Help = rows[i].At, "put the rows in the enum's order"
+		default:
+			continue
+		}
+		finding.Level, finding.Consequence = tableConsequence(f, table)
+		return finding, true
+	}
+	if !hasTooManyRows(f, table) {
+		return diag.Finding{}, false
+	}
+	extra := rows[max(0, slices.IndexFunc(rows, func(row *fixups.Row) bool { return f.Named(row.Name) == nil }))]
+	return diag.Finding{
+		Subject:     extra.Name,
+		Message:     fmt.Sprintf("%s has %d rows for %d kinds of fixup", table.Name, len(rows), len(f.Kinds)),
+		At:          diag.Label{Span: extra.At},
+		Related:     []diag.Label{{Span: f.Kinds[len(f.Kinds)-1].Span, Text: "the last kind"}},
+		Consequence: tooManyInitializers,
+		Help:        "give the table one row for each kind",
+	}, true
+}
+
+const tooManyInitializers = "the compiler would stop: too many initializers"
+
+// hasTooManyRows requires that only the marker follows the kinds, so that their number is the one that sizes the table.
+func hasTooManyRows(f *fixups.Fixups, table *fixups.Table) bool {
+	if len(f.Kinds) == 0 || !table.IsSized || len(table.Rows) <= len(f.Kinds) {
+		return false
+	}
+	rest := f.Enum.Enumerators[len(f.Kinds):]
+	return len(rest) > 0 && rest[0].Value == nil
+}
+
+func isNamedOutsideEnum(f *fixups.Fixups, kind *fixups.Kind) bool {
+	return slices.ContainsFunc(slices.Collect(f.Program.Uses(kind.Name)), func(use *cppscan.Node) bool { return use.Tree.Decl != f.Enum.Decl })
+}
+
+// tableConsequence returns the worst that the table does to any kind.
+func tableConsequence(f *fixups.Fixups, table *fixups.Table) (diag.Level, string) {
+	if hasTooManyRows(f, table) {
+		return diag.Error, tooManyInitializers
+	}
+	worst, consequence := diag.Note, "only the names that -show-encoding prints would be wrong"
+	for _, kind := range f.Kinds {
+		switch level := rowLevel(f, table, kind); {
+		case level <= worst:
+		case level == diag.Error:
+			return level, kind.Name + " would patch the wrong bits, or none, with no message"
+		default:
+			worst, consequence = level, kind.Name+" would be wrong, with no message, unless the linker writes all of its value"
 		}
 	}
-	if finding.Level != diag.Error {
-		return finding, false
+	return worst, consequence
+}
+
+// rowLevel compares the row that a kind gets with the one that bears its name.
+func rowLevel(f *fixups.Fixups, table *fixups.Table, kind *fixups.Kind) diag.Level {
+	own, hasRow := table.Row(kind.Name), kind.Index < len(table.Rows)
+	if hasRow && (own == nil || table.Rows[kind.Index] == own) || f.Chosen(kind) == nil {
+		return diag.Note
 	}
-	extra := table.Rows[max(0, slices.IndexFunc(table.Rows, func(row fixups.Row) bool { return f.Index(row.Name) < 0 }))]
-	finding.Subject, finding.Related = extra.Name, []diag.Label{{Span: f.Kinds[len(f.Kinds)-1].Span, Text: "the last kind"}}
-	finding.Message = fmt.Sprintf("%s has %d rows for %d kinds of fixup", table.Name, len(table.Rows), len(f.Kinds))
-	finding.At.Span, finding.Help = extra.At, "give the table one row for each kind"
-	return finding, true
+	// Some backends patch by a switch of their own, and the table gives them only the flags.
+	readsFields := slices.Collect(f.Program.Uses("TargetSize")) != nil || slices.Collect(f.Program.Uses("TargetOffset")) != nil
+	switch {
+	case hasRow:
+		got := table.Rows[kind.Index]
+		if readsFields && (got.HasFlags != own.HasFlags || got.Offset != own.Offset || got.Bits != own.Bits) {
+			return diag.Error
+		}
+		if got.HasFlags != own.HasFlags {
+			return diag.Warning
+		}
+	case !table.IsSized || readsFields && f.MayBePCRelative(kind):
+		return diag.Error
+	case readsFields || own != nil && own.HasFlags:
+		return diag.Warning
+	}
+	return diag.Note
 }

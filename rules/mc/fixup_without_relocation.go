@@ -1,10 +1,16 @@
 package mc
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model/arch"
+	"backendlint/model/cxx"
 	"backendlint/model/fixups"
+	"backendlint/model/flow"
 	"backendlint/rules"
 )
 
@@ -14,8 +20,8 @@ var fixupWithoutRelocation = &rules.Rule{
 	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "A fixup has no case in getRelocType",
-		Finds: "A kind of fixup that the backend emits and that its ELF writer never mentions, when `getRelocType` refuses the kinds " +
-			"that it has no case for. It is a note for a short PC-relative fixup, which serves branches within a function, " +
+		Finds: "A kind of fixup that the backend emits, or the `FK_Data_*` of a pointer, for which no path through `getRelocType` returns " +
+			"a relocation. It is a note for a short PC-relative fixup, which serves branches within a function, " +
 			"and for one that only hand-written assembly gives, when the writer answers that with a proper error.",
 		Stage:       rules.CodeGen,
 		Consequence: "Assembly is fine. `-filetype=obj` fails as soon as the fixup refers to a symbol that the linker must place.",
@@ -27,43 +33,82 @@ var fixupWithoutRelocation = &rules.Rule{
 			Good: "    return R_MYISA_HI16;\n  case MyISA::fixup_myisa_lo16:\n    return R_MYISA_LO16;\n",
 		},
 	},
-	Run: func(p *rules.Pass) error {
-		f, err := fixups.Of(p.Backend)
-		if err != nil || f == nil {
-			return err
+	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
+		writers := f.RelocationHooks()
+		if len(writers) == 0 {
+			return nil
 		}
-		relocations, err := f.Relocations()
-		if err != nil || relocations == nil || !relocations.Refuses {
-			return err
+		// lacks reports whether no writer has a relocation for a kind.
+		lacks := func(kind *cxx.Object, isPCRelative flow.Values) (missing, isDiagnosed bool) {
+			for _, writer := range writers {
+				r, err := f.Relocation(writer, flow.Of(kind), isPCRelative)
+				if err != nil {
+					p.Skip(err)
+				}
+				if isDiagnosed = r.IsDiagnosed; r.Exists || err != nil {
+					return false, false
+				}
+			}
+			return true, isDiagnosed
 		}
-		var needed, spare []string
+		missing := map[diag.Level][]string{}
 		for _, kind := range f.Kinds {
-			if relocations.Covers(kind.Name) {
-				continue
-			}
-			if _, emitted := f.Emitted(kind.Name); emitted && f.MayNeedNoRelocation(kind.Name, relocations) {
-				spare = append(spare, kind.Name)
-			} else if emitted {
-				needed = append(needed, kind.Name)
+			if isMissing, isDiagnosed := lacks(kind.Object, nil); isMissing && f.Chosen(kind) != nil {
+				level := diag.Warning
+				if isShortBranch(f, kind) || isDiagnosed && isOnlyForAssembly(f, kind) {
+					level = diag.Note
+				}
+				missing[level] = append(missing[level], kind.Name)
 			}
 		}
-		reportKinds := func(level diag.Level, kinds []string, consequence string) {
-			if len(kinds) == 0 {
-				return
-			}
-			at, _ := f.Emitted(kinds[0])
+		reportKinds := func(level diag.Level, kinds []string, consequence string, related ...diag.Label) {
 			report(p, diag.Finding{
 				Level:       level,
 				Subject:     strings.Join(kinds, " "),
+				Members:     kinds,
 				Message:     "getRelocType has no case for " + rules.List(kinds),
-				At:          diag.Label{Span: relocations.Hook.NameSpan},
-				Related:     []diag.Label{{Span: at, Text: "emitted here"}},
+				At:          diag.Label{Span: writers[0].NameSpan},
+				Related:     related,
 				Consequence: consequence,
 				Help:        "add a case that returns the relocation",
 			})
 		}
-		reportKinds(diag.Warning, needed, "llc -filetype=obj would fail on a symbol that the linker must place")
-		reportKinds(diag.Note, spare, "hand-written assembly could not use a symbol that the linker must place")
+		for level, consequence := range map[diag.Level]string{
+			diag.Warning: "llc -filetype=obj would fail on a symbol that the linker must place",
+			diag.Note:    "hand-written assembly could not use a symbol that the linker must place",
+		} {
+			if kinds := missing[level]; len(kinds) > 0 {
+				reportKinds(level, kinds, consequence, diag.Label{Span: f.Chosen(f.Named(kinds[0])).Span, Text: "emitted here"})
+			}
+		}
+		for _, a := range arch.Named(p.Backend) {
+			name := fmt.Sprintf("FK_Data_%d", a.PointerBits()/8)
+			if kind := f.Program.Global(cppscan.Spelling(name)); kind != nil {
+				if isMissing, _ := lacks(kind, flow.Bool(false)); isMissing {
+					reportKinds(diag.Warning, []string{name}, "llc -filetype=obj would fail on any global that holds an address")
+				}
+			}
+		}
 		return nil
-	},
+	}),
+}
+
+// isShortBranch reports whether a kind is PC-relative and another reaches further. Calls use the longest reach.
+func isShortBranch(f *fixups.Fixups, kind *fixups.Kind) bool {
+	own := tableBits(f, kind)
+	return own > 0 && f.MayBePCRelative(kind) &&
+		slices.ContainsFunc(f.Kinds, func(other *fixups.Kind) bool { return tableBits(f, other) > own && f.MayBePCRelative(other) })
+}
+
+// tableBits returns the size in the row that bears a kind's name, or 0.
+func tableBits(f *fixups.Fixups, kind *fixups.Kind) int64 {
+	if tables, _ := f.Tables(); len(tables) > 0 && tables[0].Row(kind.Name) != nil {
+		return tables[0].Row(kind.Name).Bits
+	}
+	return 0
+}
+
+// isOnlyForAssembly goes by this: a compiler marks its symbols with a specifier, such as %lo, and the encoder switches on that.
+func isOnlyForAssembly(f *fixups.Fixups, kind *fixups.Kind) bool {
+	return f.Chosen(kind).Enclosing(cppscan.Switch) == nil && len(f.Program.Subclasses("MCTargetAsmParser")) > 0
 }

@@ -6,7 +6,6 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/encoding"
 	"backendlint/model/isa"
-	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
@@ -18,9 +17,10 @@ var operandNotEncoded = &rules.Rule{
 	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "An operand is printed but never encoded",
-		Finds: "An operand of the asm string that no field of `Inst` takes. Not reported: one that is tied to an encoded " +
-			"operand, has a default, can be only one register or one number, or may be encoded by hand; and an instruction " +
-			"with a `PostEncoderMethod`, `isCodeGenOnly` or `isAsmParserOnly`.",
+		Finds: "An operand of the asm string that no field of `Inst` takes, when the generated encoder is called. Not reported: one that " +
+			"is tied to an encoded operand, has a default, can be only one register or one number, or that `encodeInstruction` or an " +
+			"`EncoderMethod` reads; and an instruction with a `PostEncoderMethod`, `isCodeGenOnly` or `isAsmParserOnly`. It is a note " +
+			"for an instruction that nothing selects, builds or parses.",
 		Stage:       rules.Silent,
 		Consequence: "The assembly is right and the object is wrong: the operand's bits are always the same.",
 		Cure:        "Put the field of the operand's name into `Inst`.",
@@ -36,8 +36,17 @@ var operandNotEncoded = &rules.Rule{
 				if !isa.IsEmpty(e.Record, "PostEncoderMethod") || !isForgotten(m, e, i) || !set.IsUsed() {
 					continue
 				}
+				calls := []hookCall{{"MCCodeEmitter", "encodeInstruction", -1}}
+				for _, field := range e.Fields {
+					calls = append(calls, methodCall(m, operands, field.Operand, "MCCodeEmitter", "EncoderMethod"))
+				}
+				byHand, err := isReadByHand(m, e, i, calls)
+				if found.Skip(err); byHand {
+					continue
+				}
 				name := operands[i].Name
 				finding := diag.Finding{
+					Level:       levelByUse(m, e.Instruction),
 					Message:     e.Name() + " prints $" + name + ", but Inst has no bits of it",
 					At:          diag.Label{Span: m.Declared(e.Holder, name)},
 					Consequence: "llc would silently leave the operand out of the machine code",
@@ -79,14 +88,10 @@ func isForgotten(m *isa.ISA, e *encoding.Encoding, i int) bool {
 	case state == tdscan.Unset && len(field) > 1: // a base class may declare what only some encodings have
 		return !hasOwnSyntax || hasRoom(e, len(field)) && !isPlaced
 	case state == tdscan.Present && len(field) > 1 && !hasOwnSyntax && isPlaced:
-		// `bits<4> rd = 0` makes the field a constant; `let rd = 0` does so on purpose.
+		// `bits<4> rd = 0` in a class makes the field a constant; in the def, or with `let`, that is on purpose.
 		lets := e.Holder.Assignments(operand.Name)
-		return len(lets) == 1 && lets[0].IsDeclaration && lets[0].IsNumber
+		return len(lets) == 1 && lets[0].IsDeclaration && lets[0].IsNumber && !e.Holder.Statement().Contains(lets[0].Span)
 	case len(e.Fields) == 0 || kind.HasPrinter || hasOwnSyntax || !isa.IsEmpty(e.Holder, "DecoderMethod"):
-		return false
-	case m.HookSays("encodeInstruction", "getMachineOpValue", "getEncodingValue"):
-		return false
-	case slices.ContainsFunc(operands, func(o td.Operand) bool { return m.TypeOf(o).HasEncoder && m.TypeOf(o).Class != nil }):
 		return false
 	}
 	const shortestImmediate = 4

@@ -19,7 +19,7 @@ var operandNotPrinted = &rules.Rule{
 		Summary: "An operand is encoded but never printed",
 		Finds: "An operand that a field of `Inst` takes and that the asm string does not name. Not reported: one that is tied " +
 			"to a printed operand, can be only one register or has a default, and an instruction in which a `PrintMethod` " +
-			"may print it.",
+			"or `printInst` may print it.",
 		Stage:       rules.Silent,
 		Consequence: "The object is right and the assembly is wrong, so code that goes through an assembler changes its meaning.",
 		Cure:        "Name the operand in the asm string.",
@@ -31,7 +31,17 @@ var operandNotPrinted = &rules.Rule{
 			operands, _ := e.Operands()
 			_, unprinted := compareOperands(m, e)
 			for _, i := range unprinted {
-				if !m.Feeds("gen-asm-writer") || mayBePrintedByAnother(m, operands, i) {
+				if !m.Feeds("gen-asm-writer") || mayBePrintedByAnother(m, operands, i) || !set.Calls("printInstruction") {
+					continue
+				}
+				calls := []hookCall{{"MCInstPrinter", "printInst", -1}}
+				for j, isPrinted := range isa.Printed(e.Instruction) {
+					if isPrinted && m.TypeOf(operands[j]).HasPrinter {
+						calls = append(calls, methodCall(m, operands, j, "MCInstPrinter", "PrintMethod"))
+					}
+				}
+				byHand, err := isReadByHand(m, e, i, calls)
+				if found.Skip(err); byHand {
 					continue
 				}
 				found.Add(e.Record, "$"+operands[i].Name, diag.Finding{

@@ -3,9 +3,14 @@ package mc
 import (
 	"slices"
 
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/cxx"
 	"backendlint/model/encoding"
+	"backendlint/model/flow"
 	"backendlint/model/isa"
 	"backendlint/model/td"
+	"backendlint/tdscan"
 )
 
 // compareOperands returns the operands that only the asm string has, and those that only Inst has, by their index.
@@ -47,4 +52,77 @@ func mayBeOneRegister(m *isa.ISA, operand td.Operand) bool {
 	}
 	members, err := m.Members(class)
 	return err != nil || len(members) <= 1
+}
+
+// hookCall is a function of the backend's that is given an instruction, and perhaps the index of one of its machine operands.
+type hookCall struct {
+	base, method string
+	operand      int // -1 for none
+}
+
+// methodCall returns the call that generated code makes for an operand, of the method that a field of its class names.
+func methodCall(m *isa.ISA, operands []td.Operand, i int, base, field string) hookCall {
+	method, _ := operands[i].Type.Text(field)
+	return hookCall{base, isa.LeadingName(method), firstMachineOperand(m, operands, i)}
+}
+
+func firstMachineOperand(m *isa.ISA, operands []td.Operand, i int) int {
+	index := 0
+	for _, operand := range operands[:i] {
+		index += m.TypeOf(operand).Width
+	}
+	return index
+}
+
+// isReadByHand reports whether any of the calls may take the value of an operand out of the MCInst.
+func isReadByHand(m *isa.ISA, e *encoding.Encoding, operand int, calls []hookCall) (bool, error) {
+	p := cxx.Of(m.Backend)
+	operands, _ := e.Operands()
+	first, end := firstMachineOperand(m, operands, operand), firstMachineOperand(m, operands, operand+1)
+	// isOperand is also true of one whose index is not known, as when a loop or a table gives it.
+	isOperand := func(v *flow.Value) bool {
+		if v.From == nil || !v.From.Calls("MCInst::getOperand") {
+			return v.From != nil && (v.From.Node.Kind == cppscan.RangeLoop || v.From.Calls("MCInst::begin"))
+		}
+		index, isKnown := v.From.Arg(0).Int()
+		return !isKnown || int64(first) <= index && index < int64(end)
+	}
+	flags, flagsState := e.Int("TSFlags")
+	given := func(step *flow.Step) (flow.Values, bool) {
+		switch {
+		case step.Calls("MCInst::getOpcode"):
+			return flow.Named(m.Namespace(), e.Name()), true
+		case step.Calls("MCInst::getNumOperands"):
+			return flow.Number(int64(firstMachineOperand(m, operands, len(operands)))), !e.IsVariadic()
+		case step.Calls("MCOperand::isExpr") && m.TypeOf(operands[operand]).Class != nil:
+			return flow.Bool(false), isOperand(step.Receiver.One())
+		}
+		return flow.Number(flags), flagsState == tdscan.Present && step.Node.Kind == cppscan.Member && step.Node.Ident() == "TSFlags"
+	}
+	for _, call := range calls {
+		for _, hook := range hooks(p, call.base, call.method) {
+			args := make([]flow.Values, 2)
+			if call.operand >= 0 {
+				args[1] = flow.Number(int64(call.operand))
+			}
+			trace := flow.Walk(p, hook, flow.Options{Args: args, Given: given})
+			for step := range trace.Calls("MCOperand::getImm", "MCOperand::getReg", "MCOperand::getExpr") {
+				if step.Receiver.DependsOn(isOperand) {
+					return true, nil
+				}
+			}
+			if trace.Incomplete != nil {
+				return true, trace.Incomplete
+			}
+		}
+	}
+	return false, nil
+}
+
+// levelByUse lowers a mistake to a note in an instruction that nothing selects, builds or parses: only a disassembler knows it.
+func levelByUse(m *isa.ISA, inst *td.Instruction) diag.Level {
+	if m.IsParsed(inst) || m.IsSelected(inst) || slices.Collect(cxx.Of(m.Backend).Uses(inst.Name())) != nil || len(m.Own("InstrMapping")) > 0 {
+		return diag.Error
+	}
+	return diag.Note
 }

@@ -3,13 +3,14 @@ package mc
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
-	"backendlint/model"
-	"backendlint/model/build"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
 	"backendlint/model/encoding"
+	"backendlint/model/fixups"
 	"backendlint/model/isa"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
@@ -32,15 +33,29 @@ var Rules = []*rules.Rule{
 	fixupEnumStart,
 	fixupTableMismatch,
 	fixupWithoutRelocation,
+	relocationNotRecorded,
+	fixupOffsetAddedTwice,
+	fixupFieldMismatch,
+	fixupRangeUnchecked,
+	branchFixupNotPCRelative,
+	objectFormatMismatch,
 
 	// The assembly parser and the disassembler.
 	undecodableOperand,
+	wrongRegisterDecoded,
+	signedImmediateNotDecoded,
+	instructionBytesUnchecked,
+	symbolicOperandInverted,
+	immediateRangeUnchecked,
+	parserFeaturesNotSet,
 }
 
 // Files of the reference backend, for the examples.
 const (
 	formatsFile      = "MyISAInstrFormats.td"
 	instructionsFile = "MyISAInstrInfo.td"
+	asmBackendFile   = "MCTargetDesc/MyISAAsmBackend.cpp"
+	disassemblerFile = "Disassembler/MyISADisassembler.cpp"
 )
 
 // onEncodings is records.Check for the generators that read Inst.
@@ -70,13 +85,35 @@ func hasOperand(m *isa.ISA) func(*tdscan.Record, string) bool {
 	}
 }
 
-// report adds a finding about C++. Code that may never be compiled gives no error.
+// onFixups makes a rule's Run of a check of the fixups.
+func onFixups(check func(p *rules.Pass, f *fixups.Fixups) error) func(*rules.Pass) error {
+	return func(p *rules.Pass) error {
+		f, err := fixups.Of(p.Backend)
+		if err != nil {
+			return err
+		}
+		return check(p, f)
+	}
+}
+
+// report adds a finding about C++, once. Code that may never be compiled gives no error.
 func report(p *rules.Pass, finding diag.Finding) {
-	at := finding.At.Span
-	compiled, _ := build.Of(p.Backend).Compiled(at.File.Path)
-	file := code.Of(p.Backend).File(at.File.Path)
-	if model.IsCppSource(at.File.Path) && compiled == build.No || file != nil && file.IsConditional(at) {
+	if slices.ContainsFunc(p.Findings, func(other diag.Finding) bool { return other.Subject == finding.Subject }) {
+		return
+	}
+	if !cxx.Of(p.Backend).IsCompiled(finding.At.Span) {
 		finding.Level = min(cmp.Or(finding.Level, p.Rule.Level), diag.Warning)
 	}
 	p.Report(finding)
+}
+
+// hooks returns the definitions of a method in the backend's subclasses of one of LLVM's classes, each once.
+func hooks(p *cxx.Program, base, method string) []*cppscan.Function {
+	var found []*cppscan.Function
+	for _, class := range p.Subclasses(base) {
+		if hook := class.Method(method); hook != nil && !slices.Contains(found, hook) {
+			found = append(found, hook)
+		}
+	}
+	return found
 }

@@ -25,7 +25,7 @@ var conditionalBarrier = &rules.Rule{
 	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
 		found.Fix = setsFlags(m, "0")
 		for _, inst := range m.Instructions() {
-			if m.FlowOf(inst) == isa.ConditionalBranch && inst.Is("isBarrier") {
+			if m.ControlOf(inst) == isa.ConditionalBranch && inst.Is("isBarrier") {
 				found.Add(inst.Record, "isBarrier", diag.Finding{
 					Message:     "the conditional branch " + inst.Name() + " has isBarrier",
 					At:          diag.Label{Span: inst.Where("isBarrier")},

@@ -14,7 +14,7 @@ var missingBarrier = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A jump or a return lacks isBarrier",
 		Finds: "An instruction that a pattern selects for `br`, `brind` or the return node, and that lacks `isBarrier`. One " +
-			"that can be predicated is exempt.",
+			"that can be predicated is exempt, and so is a jump that has a second operand or reads a register.",
 		Stage: rules.CodeGen,
 		Consequence: "LLVM believes that control falls through it: the verifier complains, and blocks are laid out or labelled " +
 			"wrongly.",
@@ -29,8 +29,9 @@ var missingBarrier = &rules.Rule{
 	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
 		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
-			missing := m.MissingBarrier(inst)
-			if len(missing) > 0 {
+			// One that lacks its other flags has all of them in one finding.
+			if missing := clearFlags(inst, "isBarrier"); len(missing) > 0 && neverFallsThrough(m, inst) &&
+				len(missingFlags(m, inst, m.ControlOf(inst))) == 0 {
 				found.Add(inst.Record, rules.List(missing), diag.Finding{
 					Message:     inst.Name() + " never falls through, but lacks isBarrier",
 					At:          diag.Label{Span: m.FlagPlace(inst.Record, missing[0])},

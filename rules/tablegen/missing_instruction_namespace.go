@@ -40,8 +40,7 @@ var missingInstructionNamespace = &rules.Rule{
 		}
 		consequence := records.Refused("No instructions defined!")
 		if len(nameless) > 0 && !slices.Contains(nameless, m.First()) {
-			selected := slices.ContainsFunc(m.Selections(), func(s *isa.Selection) bool { return slices.Contains(nameless, s.Instruction) })
-			if !selected || !m.Feeds("gen-dag-isel") {
+			if !slices.ContainsFunc(nameless, m.IsSelected) || !m.Feeds("gen-dag-isel") {
 				return nil
 			}
 			consequence = "the generated selector would not compile: '::" + nameless[0].Name() + "' has not been declared"

@@ -1,10 +1,13 @@
 package tablegen
 
 import (
+	"slices"
+
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
+	"backendlint/tdscan"
 )
 
 var noStackFallback = &rules.Rule{
@@ -23,10 +26,7 @@ var noStackFallback = &rules.Rule{
 	},
 	Run: records.Check(conventions, func(m *isa.ISA, found *records.Findings) error {
 		for _, convention := range m.Own("CallingConv") {
-			if !m.PlacesArguments(convention) {
-				continue
-			}
-			if types := isa.WithoutStackSlot(convention); len(types) > 0 {
+			if types := withoutStackSlot(convention); len(types) > 0 && m.IsPassedTo(convention, "AnalyzeFormalArguments") {
 				which := "its"
 				if types[0] != nil {
 					which = rules.List(isa.Labels(types))
@@ -41,4 +41,43 @@ var noStackFallback = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+// withoutStackSlot returns the types that a convention may put in registers and nowhere else. For one that names no type, that is nil.
+func withoutStackSlot(convention *tdscan.Record) []*tdscan.Record {
+	var types []*tdscan.Record
+	isa.EachAction(convention, func(action *tdscan.Record) bool {
+		named, _ := action.Defs("VTs")
+		for _, valueType := range named {
+			if !slices.Contains(types, valueType) {
+				types = append(types, valueType)
+			}
+		}
+		return true
+	})
+	if len(types) == 0 {
+		types = append(types, nil)
+	}
+	return slices.DeleteFunc(types, func(valueType *tdscan.Record) bool { return !staysInRegisters(convention, valueType) })
+}
+
+var stackActions = []string{"CCCustom", "CCAssignToStack", "CCAssignToStackWithShadow", "CCAssignToRegAndStack"}
+
+// staysInRegisters follows every action that a value may reach, with every type that it may have by then.
+func staysInRegisters(convention, valueType *tdscan.Record) bool {
+	types, inRegisters, elsewhere := []*tdscan.Record{valueType}, false, false
+	whole := isa.EachAction(convention, func(action *tdscan.Record) bool {
+		if elsewhere = elsewhere || slices.ContainsFunc(stackActions, action.IsA); elsewhere {
+			return false
+		}
+		if named, state := action.Defs("VTs"); state == tdscan.Present {
+			return slices.ContainsFunc(types, func(t *tdscan.Record) bool { return slices.Contains(named, t) })
+		}
+		if converted, _ := action.Def("DestTy"); converted != nil {
+			types = append(types, converted)
+		}
+		inRegisters = inRegisters || action.Field("RegList").State() == tdscan.Present
+		return true
+	})
+	return whole && inRegisters && !elsewhere
 }

@@ -3,7 +3,9 @@ package tablegen
 import (
 	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model/cxx"
 	"backendlint/model/isa"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
@@ -30,11 +32,11 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		}
 		members := m.MemberRecords(saved)
 		for _, convention := range m.Own("CallingConv") {
-			results := isa.PlainRegisters(convention)
+			results := plainRegisters(convention)
 			both := isa.Labels(slices.DeleteFunc(slices.Clone(members), func(r *tdscan.Record) bool {
 				return !slices.ContainsFunc(results, func(result *tdscan.Record) bool { return m.Overlap(result, r) })
 			}))
-			if len(both) > 0 && m.PlacesResults(convention) {
+			if len(both) > 0 && placesResults(m, convention) {
 				found.Add(saved, both[0], diag.Finding{
 					Message:     saved.Name() + " preserves " + rules.List(both) + ", where " + convention.Name() + " returns results",
 					At:          diag.Label{Span: m.Locate(saved, "SaveList", both[0])},
@@ -46,4 +48,21 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+// plainRegisters returns the registers that a convention assigns under no condition but the type.
+func plainRegisters(convention *tdscan.Record) []*tdscan.Record {
+	var all []*tdscan.Record
+	isa.EachAction(convention, func(action *tdscan.Record) bool {
+		registers, _ := action.Defs("RegList")
+		all = append(all, registers...)
+		return action.IsA("CCIfType") || !action.IsA("CCPredicateAction")
+	})
+	return all
+}
+
+// placesResults also knows GlobalISel, whose lowerReturn names the convention and calls no AnalyzeReturn.
+func placesResults(m *isa.ISA, convention *tdscan.Record) bool {
+	isInLowerReturn := func(use *cppscan.Node) bool { return use.Tree.Decl.Name == "lowerReturn" }
+	return m.IsPassedTo(convention, "AnalyzeReturn") || slices.ContainsFunc(slices.Collect(cxx.Of(m.Backend).Uses(convention.Name())), isInLowerReturn)
 }

@@ -30,10 +30,10 @@ var unmarkedBranch = &rules.Rule{
 	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
 		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
-			missing := m.MissingFlags(inst, isa.Jump, isa.IndirectJump, isa.ConditionalBranch, isa.OtherBranch)
+			missing := missingFlags(m, inst, isa.Jump, isa.IndirectJump, isa.ConditionalBranch, isa.OtherBranch)
 			if len(missing) > 0 {
 				level := diag.Error
-				if m.FlowOf(inst) == 0 || len(missing) == 1 && missing[0] == "isBranch" {
+				if m.ControlOf(inst) == 0 || len(missing) == 1 && missing[0] == "isBranch" {
 					level = diag.Warning
 				}
 				found.Add(inst.Record, rules.List(missing), diag.Finding{

@@ -27,7 +27,7 @@ var unmarkedCall = &rules.Rule{
 	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
 		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
-			missing := m.MissingFlags(inst, isa.Call)
+			missing := missingFlags(m, inst, isa.Call)
 			if len(missing) > 0 {
 				found.Add(inst.Record, rules.List(missing), diag.Finding{
 					Message:     "the call " + inst.Name() + " lacks isCall",

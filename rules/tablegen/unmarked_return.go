@@ -23,10 +23,10 @@ var unmarkedReturn = &rules.Rule{
 	Run: records.Check(instrInfo, func(m *isa.ISA, found *records.Findings) error {
 		found.Concerns, found.Fix = records.Always, setsFlags(m, "1")
 		for _, inst := range m.Instructions() {
-			missing := m.MissingFlags(inst, isa.Return)
+			missing := missingFlags(m, inst, isa.Return)
 			if len(missing) > 0 {
 				level := diag.Error
-				if m.FlowOf(inst) == 0 { // it may be created too late for any harm
+				if m.ControlOf(inst) == 0 { // it may be created too late for any harm
 					level = diag.Warning
 				}
 				found.Add(inst.Record, rules.List(missing), diag.Finding{

@@ -78,6 +78,9 @@ func (f *Findings) Add(record *tdscan.Record, part string, finding diag.Finding)
 	}
 }
 
+// Report adds a finding that is about no record, such as one in the C++.
+func (f *Findings) Report(finding diag.Finding) { f.pass.Report(finding) }
+
 // Refuse is Add for what llvm-tblgen stops at with a message, if this LLVM's has that message. Each "…" in it takes one of values.
 func (f *Findings) Refuse(record *tdscan.Record, part string, finding diag.Finding, message string, values ...string) {
 	if !f.TblgenSays(message) {

@@ -1,0 +1,129 @@
+package mc
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/arch"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/rules"
+)
+
+var objectFormatMismatch = &rules.Rule{
+	ID:    "object-format-mismatch",
+	Level: diag.Error,
+	Rung:  rules.WritesObjects,
+	Doc: rules.Doc{
+		Summary: "The object's byte order or width is not the target's",
+		Finds: "A constant byte order for `MCAsmBackend`, or a constant `Is64Bit` for the ELF writer, that contradicts the data " +
+			"layout of a backend with only one. A disassembler that reads words in another order than the encoder writes " +
+			"them.",
+		Stage:       rules.Silent,
+		Consequence: "The object is wrong, with no message: a linker refuses it, or its data is read backwards.",
+		Cure:        "Use the data layout's byte order and pointer width, and one order for the encoder and the disassembler.",
+		Example: rules.Example{
+			File: asmBackendFile,
+			Bad:  "MCAsmBackend(llvm::endianness::big)",
+			Good: "MCAsmBackend(llvm::endianness::little)",
+		},
+	},
+	Run: func(p *rules.Pass) error {
+		program := cxx.Of(p.Backend)
+		checkDisassemblerOrder(p, program)
+		archs := arch.Named(p.Backend)
+		if len(archs) == 0 {
+			return nil
+		}
+		a := archs[0]
+		if little := a.LittleEndian(); little.Kind == flow.Int && a.HasOneByteOrder() {
+			for _, order := range baseArguments(program, "MCAsmBackend") {
+				if name := byteOrder(order); name != "" && (name == "little") != (little.Int != 0) {
+					report(p, diag.Finding{
+						Subject:     "MCAsmBackend",
+						Message:     fmt.Sprintf("MCAsmBackend is %s-endian, but the data layout is not", name),
+						At:          diag.Label{Span: order.Span()},
+						Consequence: "the object's header and all its data would silently have the wrong endianness",
+						Help:        "give MCAsmBackend the data layout's byte order",
+					})
+				}
+			}
+		}
+		for _, is64Bit := range baseArguments(program, "MCELFObjectTargetWriter") {
+			if bits := a.PointerBits(); is64Bit.Kind == flow.Int && is64Bit.Span().Valid() && a.HasOneWidth() && bits == 64 && is64Bit.Int == 0 {
+				report(p, diag.Finding{
+					Level:       diag.Warning,
+					Subject:     "Is64Bit",
+					Message:     "the ELF writer is 32-bit, but pointers have 64 bits",
+					At:          diag.Label{Span: is64Bit.Span()},
+					Consequence: "the addresses of symbols and relocations would be cut to 32 bits",
+					Help:        "pass /*Is64Bit=*/true",
+				})
+			}
+		}
+		return nil
+	},
+}
+
+// baseArguments returns the first argument that each of the backend's constructors gives to one of LLVM's classes.
+func baseArguments(p *cxx.Program, base string) []*flow.Value {
+	var found []*flow.Value
+	for _, class := range p.Subclasses(base) {
+		for _, constructor := range class.Methods(class.Name) {
+			for _, initializer := range constructor.Initializers {
+				if p.Constructs(initializer).Is(base) && len(initializer.Args()) > 0 {
+					found = append(found, flow.Eval(p, initializer.Args()[0], flow.Options{}).One())
+				}
+			}
+		}
+	}
+	return found
+}
+
+// byteOrder returns "little" or "big" for one of LLVM's constants, and otherwise "".
+func byteOrder(v *flow.Value) string {
+	if v.Kind == flow.Symbol && !v.Object.IsOwn() && (v.Text == "little" || v.Text == "big") && v.Span().Valid() {
+		return v.Text
+	}
+	return ""
+}
+
+// wordReaders gives the byte order of LLVM's functions that read a word.
+var wordReaders = map[string]string{
+	"read16le": "little", "read32le": "little", "read64le": "little", "read16be": "big", "read32be": "big", "read64be": "big",
+}
+
+// checkDisassemblerOrder is for an encoder that writes with one call, and a disassembler that reads with one.
+func checkDisassemblerOrder(p *rules.Pass, program *cxx.Program) {
+	only := func(base, hook string, names ...string) *flow.Step {
+		var steps []*flow.Step
+		for _, function := range hooks(program, base, hook) {
+			steps = slices.AppendSeq(steps, flow.Walk(program, function, flow.Options{Enter: flow.Small}).Calls(names...))
+		}
+		if len(steps) != 1 || !steps[0].When.IsSure() && base == "MCCodeEmitter" {
+			return nil
+		}
+		return steps[0]
+	}
+	read := only("MCDisassembler", "getInstruction", slices.Collect(maps.Keys(wordReaders))...)
+	if read == nil {
+		return
+	}
+	write := only("MCCodeEmitter", "encodeInstruction", "write")
+	if write == nil {
+		return
+	}
+	if written, order := byteOrder(write.Arg(2).One()), wordReaders[read.Node.Ident()]; written != "" && written != order {
+		report(p, diag.Finding{
+			Rung:        rules.Disassembles,
+			Subject:     "getInstruction",
+			Message:     fmt.Sprintf("the disassembler reads %s-endian words, but the encoder writes %s-endian ones", order, written),
+			At:          diag.Label{Span: read.Node.Span},
+			Related:     []diag.Label{{Span: write.Node.Span, Text: "the encoder"}},
+			Consequence: "what the backend assembles would not disassemble",
+			Help:        "use one byte order in both",
+		})
+	}
+}
