@@ -33,6 +33,8 @@ func (f *Fixups) Apply(backend *cxx.Object, a Application) *flow.Trace {
 			return a.IsPCRelative, true
 		case a.Offset != nil && step.Calls("MCFixup::getOffset"):
 			return a.Offset, true
+		case a.IsResolved.Has(flow.Bool(true).One()) && step.Calls("maybeAddReloc"): // so that the value stays known
+			return flow.Number(0), true
 		case a.Kind == nil:
 			return nil, false
 		}

@@ -46,15 +46,17 @@ func (f *Fixups) readTables() ([]*Table, error) {
 				continue
 			}
 			seen = append(seen, array)
-			table := &Table{Name: array.Name, At: array.Span()}
+			declarator := variable.Span.To(variable.Child(0).Span.Before())
+			before, length, _ := strings.Cut(declarator.Text(), "[")
+			start := declarator.Start + max(0, strings.LastIndex(before, array.Name))
+			table := &Table{Name: array.Name, At: declarator.File.Span(start, min(start+len(array.Name), declarator.End))}
 			if variable.Child(0).Child(0).Kind == cppscan.String { // one row, and no table
 				continue
 			}
 			if f.Program.Body(hook).Partial || len(variable.Tree.Decl.File.IncludesIn(variable.Span)) > 0 || !f.readRows(table, variable.Child(0)) {
 				return nil, f.Program.Unclear(table.At, "the rows of "+table.Name+" could not be read")
 			}
-			declarator := table.At.After().To(variable.Child(0).Span.Before()).Text()
-			table.IsSized = !strings.HasPrefix(strings.Join(strings.Fields(declarator), ""), "[]")
+			table.IsSized = !strings.HasPrefix(strings.TrimSpace(length), "]")
 			if !slices.ContainsFunc(table.Rows, func(row *Row) bool { return f.Named(row.Name) != nil }) && len(table.Rows) != len(f.Kinds) &&
 				(!table.IsSized || len(seen) > 1) {
 				continue // it describes LLVM's own kinds, or relocations

@@ -7,6 +7,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model/arch"
+	"backendlint/model/code"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
 	"backendlint/rules"
@@ -38,7 +39,7 @@ var objectFormatMismatch = &rules.Rule{
 			return nil
 		}
 		a := archs[0]
-		if little := a.LittleEndian(); little.Kind == flow.Int && a.HasOneByteOrder() {
+		if little := a.LittleEndian(); little.Kind == code.Int && a.HasOneByteOrder() {
 			for _, order := range baseArguments(program, "MCAsmBackend") {
 				if name := byteOrder(order); name != "" && (name == "little") != (little.Int != 0) {
 					report(p, diag.Finding{

@@ -23,6 +23,7 @@ class MCFixup {
 public:
   static MCFixup create(uint32_t Offset, const MCExpr *Value, MCFixupKind Kind, bool PCRel = false) { return {}; }
   MCFixupKind getKind() const { return FK_NONE; }
+  uint32_t getOffset() const { return 0; }
   bool isPCRel() const { return false; }
   LLVM_ABI SMLoc getLoc() const;
 };
