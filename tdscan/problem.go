@@ -82,8 +82,14 @@ func (e *evaluator) report(p Problem) *unknown {
 	switch p.Kind { // the cause may be the one definition, so all uses count as one
 	case UndefinedClass, UndefinedName, UnknownField:
 		key = problemKey{kind: UndefinedName, subject: p.Subject}
-	case TemplateArguments:
-		key = problemKey{kind: TemplateArguments, subject: p.Message}
+	case TemplateArguments, TypeMismatch: // the same words at several uses point to the declaration
+		key = problemKey{kind: p.Kind, subject: p.Message}
+		if e.reported[problemKey{kind: p.Kind, span: p.Span}] {
+			return &unknown{p.Message}
+		}
+		if !e.loaded && e.quiet == 0 {
+			e.reported[problemKey{kind: p.Kind, span: p.Span}] = true
+		}
 	case Limit:
 		key = problemKey{kind: Limit, subject: p.Subject}
 	}

@@ -61,6 +61,7 @@ func emit(out io.Writer, text string) error {
 func newRootCommand() *cobra.Command {
 	root := newLintCommand()
 	root.AddCommand(newStatusCommand(), newNewCommand(), newRecordsCommand(), newRulesCommand(), newExplainCommand())
+	root.AddCommand(newShowCommand())
 	root.AddCommand(newLSPCommand())
 	root.Version = buildVersion()
 	root.Flags().Bool("version", false, "print the version")

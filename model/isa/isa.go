@@ -17,7 +17,6 @@ type ISA struct {
 	*td.Root
 	Backend *model.Backend
 
-	selections func() []*Selection
 	selected   func() map[*td.Instruction]Control
 	schedule   func() *Schedule
 	registers  func() *registerFile
@@ -36,7 +35,6 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 			continue
 		}
 		m := &ISA{Root: root, Backend: b}
-		m.selections = sync.OnceValue(m.readSelections)
 		m.selected, m.registers = sync.OnceValue(m.readSelected), sync.OnceValue(m.readRegisters)
 		m.listFaults, m.schedule = sync.OnceValue(m.findListFaults), sync.OnceValue(m.readSchedule)
 		all = append(all, m)

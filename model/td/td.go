@@ -26,6 +26,7 @@ type Root struct {
 	Steps []*build.Step
 
 	instructions func() []*Instruction
+	first        func() *Instruction
 	byRecord     func() map[*tdscan.Record]*Instruction
 	sets         sets
 }
@@ -85,7 +86,7 @@ func newRoot(b *model.Backend, input Input, set *tdscan.Set, err error) (*Root, 
 	root := &Root{Set: set, File: set.Files()[0], Steps: input.Steps}
 	root.sets.expanded = map[*tdscan.Record]expansion{}
 	root.instructions = sync.OnceValue(root.findInstructions)
-	root.byRecord = sync.OnceValue(root.indexInstructions)
+	root.byRecord, root.first = sync.OnceValue(root.indexInstructions), sync.OnceValue(root.findFirst)
 	return root, nil
 }
 
@@ -154,7 +155,9 @@ func (r *Root) Target() *tdscan.Record {
 
 // First returns the instruction that gets the backend's first opcode, or nil: pseudos come
 // first, and then the order is by name.
-func (r *Root) First() *Instruction {
+func (r *Root) First() *Instruction { return r.first() }
+
+func (r *Root) findFirst() *Instruction {
 	var first *Instruction
 	firstIsPseudo := false
 	for _, inst := range r.Instructions() {

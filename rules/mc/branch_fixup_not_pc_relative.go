@@ -18,6 +18,7 @@ var branchFixupNotPCRelative = &rules.Rule{
 			" a wider branch of the backend is PC-relative.",
 		Stage:       rules.Silent,
 		Consequence: "Every local branch leaves a relocation against its section, which a linker may take for an address.",
+		Says:        []string{"relocation … out of range", "relocation truncated to fit"},
 		Cure:        "Pass `/*PCRel=*/true` to `MCFixup::create`. Before LLVM 21, give the kind's row `FKF_IsPCRel`.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAMCCodeEmitter.cpp",

@@ -20,6 +20,7 @@ var fixupOffsetAddedTwice = &rules.Rule{
 			"takes a `uint8_t *` to the fixup's own bytes.",
 		Stage:       rules.Silent,
 		Consequence: "The fixup is applied at twice its offset, so a branch keeps 0 and another instruction is damaged.",
+		Says:        []string{"Invalid fixup offset!"},
 		Cure:        "Index `Data` from 0.",
 		Example: rules.Example{
 			File: asmBackendFile,

@@ -25,8 +25,10 @@ var fixupWithoutRelocation = &rules.Rule{
 			"and for one that only hand-written assembly gives, when the writer answers that with a proper error.",
 		Stage:       rules.CodeGen,
 		Consequence: "Assembly is fine. `-filetype=obj` fails as soon as the fixup refers to a symbol that the linker must place.",
-		Says:        []string{"unsupported relocation type"},
-		Cure:        "Add a case that returns the fixup's relocation.",
+		Says: []string{
+			"unsupported relocation type", "invalid fixup kind", "Unimplemented fixup", "unsupported fixup kind", "data relocations not supported",
+		},
+		Cure: "Add a case that returns the fixup's relocation.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAELFObjectWriter.cpp",
 			Bad:  "    return R_MYISA_HI16;\n",

@@ -7,7 +7,6 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model/arch"
-	"backendlint/model/code"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
 	"backendlint/rules"
@@ -24,6 +23,7 @@ var objectFormatMismatch = &rules.Rule{
 			"them.",
 		Stage:       rules.Silent,
 		Consequence: "The object is wrong, with no message: a linker refuses it, or its data is read backwards.",
+		Says:        []string{"is incompatible with elf", "compiled for a … endian system and target is", "invalid instruction encoding"},
 		Cure:        "Use the data layout's byte order and pointer width, and one order for the encoder and the disassembler.",
 		Example: rules.Example{
 			File: asmBackendFile,
@@ -39,7 +39,7 @@ var objectFormatMismatch = &rules.Rule{
 			return nil
 		}
 		a := archs[0]
-		if little := a.LittleEndian(); little.Kind == code.Int && a.HasOneByteOrder() {
+		if little := a.LittleEndian(); little.Kind == flow.Int && a.HasOneByteOrder() {
 			for _, order := range baseArguments(program, "MCAsmBackend") {
 				if name := byteOrder(order); name != "" && (name == "little") != (little.Int != 0) {
 					report(p, diag.Finding{

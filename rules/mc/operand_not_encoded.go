@@ -29,6 +29,7 @@ var operandNotEncoded = &rules.Rule{
 	Run: onEncodings(emitter, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
 		found.Concerns = hasOperand(m)
 		found.Supersedes = []string{"undecodable-operand", "overlapping-encodings"}
+		byHand := newHandReader(m, found)
 		for _, e := range set.All {
 			operands, _ := e.Operands()
 			unencoded, _ := compareOperands(m, e)
@@ -40,8 +41,7 @@ var operandNotEncoded = &rules.Rule{
 				for _, field := range e.Fields {
 					calls = append(calls, methodCall(m, operands, field.Operand, "MCCodeEmitter", "EncoderMethod"))
 				}
-				byHand, err := isReadByHand(m, e, i, calls)
-				if found.Skip(err); byHand {
+				if byHand.reads(e, i, calls) {
 					continue
 				}
 				name := operands[i].Name

@@ -22,11 +22,13 @@ var operandNotPrinted = &rules.Rule{
 			"or `printInst` may print it.",
 		Stage:       rules.Silent,
 		Consequence: "The object is right and the assembly is wrong, so code that goes through an assembler changes its meaning.",
+		Says:        []string{"too few operands for instruction"},
 		Cure:        "Name the operand in the asm string.",
 		Example:     rules.Example{File: instructionsFile, Bad: "\"sel\\t$rd, $rc, $rs, $rs\"", Good: "\"sel\\t$rd, $rc, $rs, $rt\""},
 	},
 	Run: onEncodings(emitter, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
 		found.Concerns = hasOperand(m)
+		byHand := newHandReader(m, found)
 		for _, e := range set.All {
 			operands, _ := e.Operands()
 			_, unprinted := compareOperands(m, e)
@@ -40,8 +42,7 @@ var operandNotPrinted = &rules.Rule{
 						calls = append(calls, methodCall(m, operands, j, "MCInstPrinter", "PrintMethod"))
 					}
 				}
-				byHand, err := isReadByHand(m, e, i, calls)
-				if found.Skip(err); byHand {
+				if byHand.reads(e, i, calls) {
 					continue
 				}
 				found.Add(e.Record, "$"+operands[i].Name, diag.Finding{

@@ -5,11 +5,13 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model/cxx"
 	"backendlint/model/encoding"
 	"backendlint/model/flow"
 	"backendlint/model/isa"
 	"backendlint/model/td"
+	"backendlint/rules/internal/records"
 	"backendlint/tdscan"
 )
 
@@ -72,6 +74,32 @@ func firstMachineOperand(m *isa.ISA, operands []td.Operand, i int) int {
 		index += m.TypeOf(operand).Width
 	}
 	return index
+}
+
+// handReader knows the operands that C++ reads out of the MCInst. What holds for one instruction of a def holds for the rest.
+type handReader struct {
+	m      *isa.ISA
+	found  *records.Findings
+	isRead map[defOperand]bool
+}
+
+type defOperand struct {
+	def     source.Span
+	operand int
+}
+
+func newHandReader(m *isa.ISA, found *records.Findings) *handReader {
+	return &handReader{m, found, map[defOperand]bool{}}
+}
+
+func (r *handReader) reads(e *encoding.Encoding, operand int, calls []hookCall) bool {
+	key := defOperand{e.Statement(), operand}
+	if !r.isRead[key] {
+		var err error
+		r.isRead[key], err = isReadByHand(r.m, e, operand, calls)
+		r.found.Skip(err)
+	}
+	return r.isRead[key]
 }
 
 // isReadByHand reports whether any of the calls may take the value of an operand out of the MCInst.

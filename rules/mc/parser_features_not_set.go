@@ -22,6 +22,7 @@ var parserFeaturesNotSet = &rules.Rule{
 			" `AssemblerPredicate`.",
 		Stage:       rules.Silent,
 		Consequence: "The matcher sees no feature, so it refuses each instruction that needs one.",
+		Says:        []string{"instruction requires a CPU feature not currently enabled", "instruction requires the following"},
 		Cure:        "Call `setAvailableFeatures(ComputeAvailableFeatures(STI.getFeatureBits()))` in its constructor.",
 		Example: rules.Example{
 			File: "AsmParser/MyISAAsmParser.cpp",

@@ -23,8 +23,12 @@ var malformedDataLayout = &rules.Rule{
 			"`Triple::computeDataLayout`. When only some of the strings that the code can build are bad, it is a warning.",
 		Stage:       rules.StartUp,
 		Consequence: "llc stops as it creates the target machine.",
-		Says:        []string{"LLVM ERROR: unknown specifier", "LLVM ERROR: malformed specification", "LLVM ERROR: …align…"},
-		Cure:        "Correct the specification. They are separated by `-`, and sizes and alignments are in bits.",
+		Says: []string{
+			"LLVM ERROR: unknown specifier", "LLVM ERROR: malformed specification", "LLVM ERROR: …align…", "LLVM ERROR: unknown mangling",
+			"in datalayout string", "must be a non-zero 24-bit integer", "address space must be a 24-bit integer",
+			"index size cannot be larger than the pointer size", "empty specification is not allowed",
+		},
+		Cure: "Correct the specification. They are separated by `-`, and sizes and alignments are in bits.",
 		Example: rules.Example{
 			File: "../../TargetParser/TargetDataLayout.cpp",
 			Bad:  `"e-m:e-p:32:4-i64:32-f64:32-a:0:32-n32-S32"`,

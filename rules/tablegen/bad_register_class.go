@@ -46,15 +46,9 @@ var badRegisterClass = &rules.Rule{
 	},
 	Run: records.Check(isa.RegisterReaders, func(m *isa.ISA, found *records.Findings) error {
 		refuse := func(record *tdscan.Record, field, word, problem, says string, values ...string) {
-			finding := diag.Finding{
+			found.Refuse(record, field, diag.Finding{
 				Message: isa.Label(record) + " " + problem, At: diag.Label{Span: m.Locate(record, field, word)}, Help: "correct its " + field,
-			}
-			if says == "" {
-				finding.Consequence = "llvm-tblgen would stop, or crash"
-				found.Add(record, field, finding)
-			} else {
-				found.Refuse(record, field, finding, says, values...)
-			}
+			}, says, values...)
 		}
 		for _, set := range registerSets(m) {
 			_, err := m.Members(set)

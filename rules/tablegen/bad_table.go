@@ -55,7 +55,8 @@ var badTable = &rules.Rule{
 	}),
 }
 
-// tableRefuser reports a word in a field of a table. says is llvm-tblgen's message, in which "…" stands for the word.
+// tableRefuser reports a word in a field of a table. says is llvm-tblgen's message, in which "…" stands for the word,
+// or empty if it may crash with none.
 type tableRefuser func(table *tdscan.Record, field, word, problem, says string)
 
 func checkSearchableTables(m *isa.ISA, refuse tableRefuser) {
@@ -101,10 +102,13 @@ func checkMappings(m *isa.ISA, refuse tableRefuser) {
 			refuse(mapping, "ValueCols", "", "has a column of another length than its ColFields", "`ValueCols' entries don't match with ")
 		}
 		class, _ := mapping.Text("FilterClass")
-		for _, field := range texts(mapping.Field("RowFields")) {
+		if key, state := mapping.List("KeyCol"); state == tdscan.Present && len(key) < len(fields) && len(m.Derived(class)) > 0 {
+			refuse(mapping, "KeyCol", "", "has fewer values in KeyCol than it has ColFields", "")
+		}
+		for _, field := range slices.Concat(texts(mapping.Field("RowFields")), fields) {
 			lacks := func(inst *tdscan.Record) bool { return inst.Field(field).State() == tdscan.Absent }
 			if i := slices.IndexFunc(m.Derived(class), lacks); i >= 0 {
-				refuse(mapping, "RowFields", field, "has the row "+field+", which "+isa.Label(m.Derived(class)[i])+" lacks", "No value … found in ")
+				refuse(mapping, "RowFields", field, "names the field "+field+", which "+isa.Label(m.Derived(class)[i])+" lacks", "")
 			}
 		}
 	}

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	fixupHeaders = "MCTargetDesc/*Fixup*.h"
-	fixupRow     = `\{\s*"\w+",\s*\d+,\s*(\d+),[^{}]*\},`
+	asmBackends   = "MCTargetDesc/*AsmBackend.cpp"
+	disassemblers = "Disassembler/*Disassembler.cpp"
+	fixupHeaders  = "MCTargetDesc/*Fixup*.h"
+	fixupRow      = `\{\s*"\w+",\s*\d+,\s*(\d+),[^{}]*\},`
 )
 
 // mcMutations make the mistakes that rules/mc finds in C++.
@@ -24,6 +26,52 @@ var mcMutations = []Mutation{
 		return ReplaceIn(b, "MCTargetDesc/*", `(?s)(MCFixupKindInfo \w+\[[\w:]*\] = \{.*?)(`+fixupRow+`)(\s*)(`+fixupRow+`)`, "$1$5$4$2")
 	}},
 	{Rule: "fixup-without-relocation", Name: "drop the case of a fixup that the emitter names", Make: dropRelocation},
+	{Rule: "relocation-not-recorded", Name: "drop maybeAddReloc", Make: func(b *model.Backend) *Mutant {
+		return when(!matchesIn(b, asmBackends, `recordRelocation`), ReplaceIn(b, asmBackends, `\n *maybeAddReloc\([^;]*;`, "").ExpectIn(""))
+	}},
+	{Rule: "fixup-offset-added-twice", Name: "add the offset", Make: func(b *model.Backend) *Mutant {
+		return when(matchesIn(b, asmBackends, `uint8_t \*Data`), ReplaceIn(b, asmBackends, `Data\[(\w+)\] (\|?=)`, "Data[Fixup.getOffset() + $1] $2"))
+	}},
+	{Rule: "fixup-field-mismatch", Name: "move a branch's row", Make: func(b *model.Backend) *Mutant {
+		isShifted := matchesIn(b, asmBackends, `Value <<= Info\.TargetOffset`)
+		return when(isShifted, ReplaceIn(b, asmBackends, `(\{"fixup_\w*(?:10_pcrel|branch)\w*", *)0,`, "${1}6,"))
+	}},
+	{Rule: "fixup-range-unchecked", Name: "drop the error", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, asmBackends, `fixup_10_pcrel`) {
+			return nil
+		}
+		return ReplaceAll(b, Glob(b, asmBackends)[0], `Ctx\.reportError\([^;]*;`, ";")
+	}},
+	{Rule: "branch-fixup-not-pc-relative", Name: "make a short branch absolute", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "MCTargetDesc/*CodeEmitter.cpp", `\n *case \w+::fixup_\w*(Mips_PC16|riscv_branch):`, "")
+	}},
+	{Rule: "object-format-mismatch", Name: "swap the byte order", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, asmBackends, `(MCAsmBackend\([\w:]*::)big\b`, "${1}little")
+	}},
+	{Rule: "wrong-register-decoded", Name: "swap two registers", Make: func(b *model.Backend) *Mutant {
+		swapped := ReplaceIn(b, disassemblers, `(Table\[\] = \{\s*[\w:]+,\s*)([\w:]+)(,\s*)([\w:]+)`, "$1$4$3$2")
+		return when(matchesIn(b, "MCTargetDesc/*CodeEmitter.cpp", `getEncodingValue`), swapped)
+	}},
+	{Rule: "instruction-bytes-unchecked", Name: "drop the test", Make: func(b *model.Backend) *Mutant {
+		isOneSize := !matchesIn(b, disassemblers, `Bytes\.size\(\) < 2`)
+		return when(isOneSize, ReplaceIn(b, disassemblers, `Bytes\.size\(\) < 4`, "false"))
+	}},
+	{Rule: "symbolic-operand-inverted", Name: "drop the negation", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, disassemblers, `if \(!(\w+->tryAddingSymbolicOperand)`, "if ($1")
+	}},
+	{Rule: "parser-features-not-set", Name: "drop every call", Make: func(b *model.Backend) *Mutant {
+		parsers := Glob(b, "AsmParser/*AsmParser.cpp")
+		if len(parsers) != 1 || !matchesIn(b, "*.td", `\n[^/\n]*AssemblerPredicate<`) {
+			return nil
+		}
+		return ReplaceAll(b, parsers[0], `setAvailableFeatures\(`, "(void)(")
+	}},
+	{Rule: "signed-immediate-not-decoded", Name: "add an instruction", Make: func(b *model.Backend) *Mutant {
+		return withImmediate(b, "gen-disassembler")
+	}},
+	{Rule: "immediate-range-unchecked", Name: "add an instruction", Make: func(b *model.Backend) *Mutant {
+		return withImmediate(b, "gen-asm-matcher")
+	}},
 }
 
 func dropRelocation(b *model.Backend) *Mutant {
@@ -37,4 +85,16 @@ func dropRelocation(b *model.Backend) *Mutant {
 		}
 	}
 	return nil
+}
+
+// withImmediate adds an instruction whose signed operand has no methods of its own.
+func withImmediate(b *model.Backend, generator string) *Mutant {
+	records := `
+def bare7 : Operand<i32>, ImmLeaf<i32, [{ return isInt<7>(Imm); }]>;
+def BARE7 : Instruction {
+  field bits<32> Inst = 0; field bits<32> SoftFail = 0; bits<7> n; let Inst{6-0} = n; let Size = 4; let DecoderNamespace = "Bare";
+  let Namespace = "` + b.Name + `"; let OutOperandList = (outs); let InOperandList = (ins bare7:$$n); let AsmString = "bare $$n";
+}
+`
+	return when(runs(b, "gen-emitter"), generated(generator, instructionsTD, `$`, records)(b))
 }

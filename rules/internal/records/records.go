@@ -82,7 +82,13 @@ func (f *Findings) Add(record *tdscan.Record, part string, finding diag.Finding)
 func (f *Findings) Report(finding diag.Finding) { f.pass.Report(finding) }
 
 // Refuse is Add for what llvm-tblgen stops at with a message, if this LLVM's has that message. Each "…" in it takes one of values.
+// An empty message is for what every llvm-tblgen fails on, perhaps by crashing.
 func (f *Findings) Refuse(record *tdscan.Record, part string, finding diag.Finding, message string, values ...string) {
+	if message == "" {
+		finding.Consequence = "llvm-tblgen would stop, or crash"
+		f.Add(record, part, finding)
+		return
+	}
 	if !f.TblgenSays(message) {
 		return
 	}
