@@ -123,7 +123,7 @@ func (f *Fixups) Chosen(kind *Kind) *cppscan.Node {
 			outer = outer.Parent
 		}
 		isTest := outer != nil && (outer.Kind == cppscan.Case || outer.Kind == cppscan.Binary && outer.Text != "+")
-		if decl := use.Tree.Decl; !isTest && decl != f.Enum.Decl && decl.Name != infoHook {
+		if decl := use.Tree.Decl; !isTest && decl != f.Enum.Decl && decl.Name != infoHook && decl.Name != "getFixupKind" {
 			return use
 		}
 	}

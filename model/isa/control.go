@@ -94,12 +94,19 @@ func (m *ISA) controlOfNode(root *patterns.Node) Control {
 	operands, _ := profile.Int("NumOperands")
 	takesRegisters := has("SDNPVariadic") || has("SDNPOptInGlue")
 	switch {
-	case has("SDNPOutGlue") && takesRegisters && (has("SDNPVariadic") || operands != 0) && m.isMadeBy("LowerCall", root.Opcode):
+	case has("SDNPOutGlue") && takesRegisters && (has("SDNPVariadic") || operands != 0 && !m.hasVariadicCall()) && m.isMadeBy("LowerCall", root.Opcode):
 		return Call
 	case !has("SDNPOutGlue") && (takesRegisters || operands == 0) && m.isMadeBy("LowerReturn", root.Opcode):
 		return Return
 	}
 	return 0
+}
+
+// hasVariadicCall reports whether the backend has a node of the usual form of a call, so that one of another form is something else.
+func (m *ISA) hasVariadicCall() bool {
+	return slices.ContainsFunc(m.Own("SDNode"), func(node *tdscan.Record) bool {
+		return patterns.HasProperty(node, "SDNPVariadic") && patterns.HasProperty(node, "SDNPOutGlue")
+	})
 }
 
 // choices returns the places where C++ picks the opcode of a node, as opposed to testing for it.

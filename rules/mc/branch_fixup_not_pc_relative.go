@@ -2,6 +2,7 @@ package mc
 
 import (
 	"cmp"
+	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/fixups"
@@ -29,20 +30,23 @@ var branchFixupNotPCRelative = &rules.Rule{
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
 		sites, err := sitesOf(p.Backend)
 		var absolute []site
-		widestRelative := 0
+		relativeWidths := []int{0}
 		for _, kind := range f.Kinds {
 			for _, s := range sites[kind] {
 				switch isRelative, isKnown := f.IsPCRelative(s.Creation); {
 				case !s.isOnly || !s.isBranch() || !isKnown:
 				case isRelative:
-					widestRelative = max(widestRelative, s.field.Mask.Count())
+					relativeWidths = append(relativeWidths, s.field.Mask.Count())
 				default:
 					absolute = append(absolute, s)
 				}
 			}
 		}
 		for _, s := range absolute {
-			if operandType, _ := s.operand.Text("OperandType"); operandType != "OPERAND_PCREL" && s.field.Mask.Count() >= widestRelative {
+			// One that is as wide as a relative one may be its absolute form.
+			width := s.field.Mask.Count()
+			mayBeAbsolute := width >= slices.Max(relativeWidths) || slices.Contains(relativeWidths, width)
+			if operandType, _ := s.operand.Text("OperandType"); operandType != "OPERAND_PCREL" && mayBeAbsolute {
 				continue
 			}
 			report(p, diag.Finding{

@@ -17,8 +17,8 @@ var fixupFieldMismatch = &rules.Rule{
 	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "A fixup patches other bits than those of its operand",
-		Finds: "`applyFixup` is run on values that it accepts, and sets a bit that lies in the field of no operand for which the" +
-			" encoder creates that kind, in any byte order. Only code that ORs computed bytes into `Data` can be run.",
+		Finds: "A PC-relative fixup, for which `applyFixup`, run on values that it accepts, sets a bit that lies in the field of none of its " +
+			"operands, in any byte order. Only code that ORs computed bytes into `Data` can be run.",
 		Stage:       rules.Silent,
 		Consequence: "The fixup overwrites a neighbouring field, so a branch tests another register or becomes another instruction.",
 		Cure:        "Give the kind's row of `MCFixupKindInfo` the first bit and the size of the operand's field.",
@@ -31,14 +31,13 @@ var fixupFieldMismatch = &rules.Rule{
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
 		sites, err := sitesOf(p.Backend)
 		for _, kind := range f.Kinds {
-			i := slices.IndexFunc(sites[kind], func(s site) bool { return s.isOnly })
+			i := slices.IndexFunc(sites[kind], func(s site) bool { return s.isOnly && s.isRelative })
 			if i < 0 {
 				continue
 			}
 			s := sites[kind][i]
-			isRelative, _ := f.IsPCRelative(s.Creation)
 			for _, backend := range f.Backends {
-				written := writtenBits(f, backend, kind, isRelative)
+				written := writtenBits(f, backend, kind)
 				if written == nil || slices.ContainsFunc(sites[kind], func(other site) bool { return other.holds(written) }) {
 					continue
 				}
@@ -53,9 +52,6 @@ var fixupFieldMismatch = &rules.Rule{
 				if tables, _ := f.Tables(); len(tables) > 0 && kind.Index < len(tables[0].Rows) {
 					finding.At.Span = tables[0].Rows[kind.Index].At
 				}
-				if !isRelative { // the linker usually writes all of it
-					finding.Level = diag.Warning
-				}
 				report(p, finding)
 			}
 		}
@@ -64,16 +60,16 @@ var fixupFieldMismatch = &rules.Rule{
 }
 
 // writtenBits returns the bits that applyFixup sets for values that it takes, by byte, or nil if they are not known.
-func writtenBits(f *fixups.Fixups, backend *cxx.Object, kind *fixups.Kind, isRelative bool) map[int64]uint8 {
+func writtenBits(f *fixups.Fixups, backend *cxx.Object, kind *fixups.Kind) map[int64]uint8 {
 	const alignment, smallest, largest = 16, 6, 31
 	// With no check of the range, only a small value is sure to be within it.
 	widest := smallest
-	if f.Patch(backend, kind, isRelative, farAway).MayRefuse {
+	if f.Patch(backend, kind, true, farAway).MayRefuse {
 		widest = largest
 	}
 	written := map[int64]uint8{}
 	for width := smallest; width <= widest; width++ {
-		patch := f.Patch(backend, kind, isRelative, 1<<width-alignment)
+		patch := f.Patch(backend, kind, true, 1<<width-alignment)
 		if patch.MayRefuse {
 			break
 		}

@@ -36,8 +36,7 @@ var fixupRangeUnchecked = &rules.Rule{
 			var kinds []string
 			for _, kind := range f.Kinds {
 				isAtRisk := slices.ContainsFunc(sites[kind], func(s site) bool {
-					isRelative, _ := f.IsPCRelative(s.Creation)
-					return s.isOnly && isRelative && s.isBranch() && s.field.Mask.Count() <= longestAtRisk
+					return s.isOnly && s.isRelative && s.isBranch() && s.field.Mask.Count() <= longestAtRisk
 				})
 				if !isAtRisk {
 					continue

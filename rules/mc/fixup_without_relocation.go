@@ -7,6 +7,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
 	"backendlint/model/fixups"
@@ -57,7 +58,7 @@ var fixupWithoutRelocation = &rules.Rule{
 		for _, kind := range f.Kinds {
 			if isMissing, isDiagnosed := lacks(kind.Object, nil); isMissing && f.Chosen(kind) != nil {
 				level := diag.Warning
-				if isShortBranch(f, kind) || isDiagnosed && isOnlyForAssembly(f, kind) {
+				if isLocal(p.Backend, f, kind) || isDiagnosed && isOnlyForAssembly(f, kind) {
 					level = diag.Note
 				}
 				missing[level] = append(missing[level], kind.Name)
@@ -95,8 +96,13 @@ var fixupWithoutRelocation = &rules.Rule{
 	}),
 }
 
-// isShortBranch reports whether a kind is PC-relative and another reaches further. Calls use the longest reach.
-func isShortBranch(f *fixups.Fixups, kind *fixups.Kind) bool {
+// isLocal reports whether a kind is PC-relative and serves no call: its operands are of other instructions, or another kind
+// reaches further.
+func isLocal(b *model.Backend, f *fixups.Fixups, kind *fixups.Kind) bool {
+	sites, _ := sitesOf(b)
+	if slices.ContainsFunc(sites[kind], func(s site) bool { return s.isOnly && s.isRelative }) {
+		return !slices.ContainsFunc(sites[kind], func(s site) bool { return s.encoding.Is("isCall") })
+	}
 	own := tableBits(f, kind)
 	return own > 0 && f.MayBePCRelative(kind) &&
 		slices.ContainsFunc(f.Kinds, func(other *fixups.Kind) bool { return tableBits(f, other) > own && f.MayBePCRelative(other) })

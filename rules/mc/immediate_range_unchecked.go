@@ -22,7 +22,7 @@ var immediateRangeUnchecked = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "The assembler takes any number for a narrow field",
 		Finds: "An operand whose `ImmLeaf` takes just the range of its field, and that has the default `ParserMatchClass` and no " +
-			"`EncoderMethod`, in an instruction that the generated matcher parses. It is a note where the parser looks at an " +
+			"`EncoderMethod` or `PrintMethod`, in an instruction that the generated matcher parses. It is a note where the parser looks at an " +
 			"instruction's numbers after matching it.",
 		Stage:       rules.Silent,
 		Consequence: "The assembler accepts a number that does not fit, and encodes its low bits.",
@@ -41,8 +41,9 @@ var immediateRangeUnchecked = &rules.Rule{
 		for _, imm := range immediates(set, func(e *encoding.Encoding, operand *tdscan.Record) bool {
 			class, _ := operand.Def("ParserMatchClass")
 			operands, _ := e.Operands()
+			kind := m.TypeOf(td.Operand{Type: operand})
 			isWhole := slices.ContainsFunc(operands, func(o td.Operand) bool { return o.Type == operand })
-			return class != nil && !class.InUser() && isWhole && m.IsParsed(e.Instruction) && isa.IsEmpty(operand, "EncoderMethod")
+			return class != nil && !class.InUser() && isWhole && !kind.HasEncoder && !kind.HasPrinter && m.IsParsed(e.Instruction)
 		}) {
 			numbers, ok := set.Numbers(imm.encoding, imm.field)
 			if !ok {

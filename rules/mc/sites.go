@@ -18,7 +18,8 @@ type site struct {
 	field    encoding.Field
 	operand  *tdscan.Record
 	// isOnly says that the operand has an EncoderMethod which creates nothing else, so that the fixup is surely for this field.
-	isOnly bool
+	isOnly     bool
+	isRelative bool // surely
 }
 
 // isBranch reports whether the field holds the address of a block.
@@ -35,10 +36,10 @@ var sitesOf = model.PerBackend(func(b *model.Backend) (map[*fixups.Kind][]site, 
 	}
 	all, err := isa.Of(b)
 	type place struct {
-		operand  *tdscan.Record
-		mask     encoding.Bits
-		length   int
-		isBranch bool
+		operand          *tdscan.Record
+		mask             encoding.Bits
+		length           int
+		isBranch, isCall bool
 	}
 	sites, seen := map[*fixups.Kind][]site{}, map[place]bool{}
 	for _, m := range all {
@@ -48,7 +49,7 @@ var sitesOf = model.PerBackend(func(b *model.Backend) (map[*fixups.Kind][]site, 
 				if !operand.IsA("Operand") {
 					continue
 				}
-				key := place{operand, field.Mask, e.Length(), e.Is("isBranch")}
+				key := place{operand, field.Mask, e.Length(), e.Is("isBranch"), e.Is("isCall")}
 				if seen[key] {
 					continue
 				}
@@ -58,7 +59,8 @@ var sitesOf = model.PerBackend(func(b *model.Backend) (map[*fixups.Kind][]site, 
 				isOnly := method != "" && !slices.ContainsFunc(creations, func(c fixups.Creation) bool { return !c.Kind.Same(creations[0].Kind) })
 				for _, c := range creations {
 					if kind := f.KindOf(c.Kind); kind != nil {
-						sites[kind] = append(sites[kind], site{c, kind, e, field, operand, isOnly})
+						isRelative, _ := f.IsPCRelative(c)
+						sites[kind] = append(sites[kind], site{c, kind, e, field, operand, isOnly, isRelative})
 					}
 				}
 			}

@@ -50,7 +50,7 @@ var wrongRegisterDecoded = &rules.Rule{
 				}
 				// One table may serve several classes.
 				finding, ok := misdecoded(m, p, decoders[0], kind.Class, int64(field.Used)) //nolint:gosec // a mask
-				if ok && !isDone[m.Record(finding.Subject)] && set.UsesHWEncoding() {
+				if ok && !isDone[m.Record(finding.Subject)] && set.IsUsed() {
 					isDone[m.Record(finding.Subject)] = true
 					found.Report(finding)
 				}
@@ -73,7 +73,8 @@ func misdecoded(m *isa.ISA, p *cxx.Program, decoder *cppscan.Function, class *td
 		if value.Kind != flow.Symbol || !decoded.IsA("Register") {
 			break // it computes its register
 		}
-		if other, known := isa.HWEncoding(decoded); known && other&mask != number&mask && !m.Overlap(decoded, register) {
+		if other, known := isa.HWEncoding(decoded); known && other&mask != number&mask && !m.Overlap(decoded, register) &&
+			encodesAsIs(p, register, number) {
 			return diag.Finding{
 				Subject:     register.Name(),
 				Message:     fmt.Sprintf("%s turns %d, the HWEncoding of %s, into %s", decoder.Name, number&mask, register.Name(), decoded.Name()),
@@ -85,4 +86,25 @@ func misdecoded(m *isa.ISA, p *cxx.Program, decoder *cppscan.Function, class *td
 		}
 	}
 	return diag.Finding{}, false
+}
+
+// encodesAsIs reports whether getMachineOpValue is sure to return a register's HWEncoding, and does not compute another number from it.
+func encodesAsIs(p *cxx.Program, register *tdscan.Record, number int64) bool {
+	namespace, _ := register.Text("Namespace")
+	given := func(step *flow.Step) (flow.Values, bool) {
+		switch {
+		case step.Calls("MCOperand::isReg"):
+			return flow.Bool(true), true
+		case step.Calls("MCOperand::isImm", "MCOperand::isExpr"):
+			return flow.Bool(false), true
+		case step.Calls("MCOperand::getReg"):
+			return flow.Named(namespace, register.Name()), true
+		}
+		return flow.Number(number), step.Calls("getEncodingValue")
+	}
+	return slices.ContainsFunc(hooks(p, "MCCodeEmitter", "getMachineOpValue"), func(hook *cppscan.Function) bool {
+		trace := flow.Walk(p, hook, flow.Options{Given: given, Enter: flow.Small})
+		encoded, isKnown := trace.Result.Int()
+		return isKnown && encoded == number && trace.First("getEncodingValue") != nil
+	})
 }

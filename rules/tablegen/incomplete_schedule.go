@@ -56,7 +56,7 @@ var incompleteSchedule = &rules.Rule{
 			isCovered := func(i int) bool { return covered[of] != nil && covered[of][i] }
 			if complete, _ := of.Bool("CompleteModel"); complete {
 				missing := slices.DeleteFunc(slices.Clone(bare), func(i int) bool {
-					return isCovered(i) || !needsSchedule(s.Instructions[i], of, hasOverride[i])
+					return isCovered(i) || !needsSchedule(s, s.Instructions[i], of, hasOverride[i])
 				})
 				reportUnscheduled(found, s, of, missing)
 			}
@@ -140,20 +140,24 @@ func describedIn(m *isa.ISA, of *tdscan.Record) map[*tdscan.Record]bool {
 var describers = []struct{ class, field string }{{"WriteRes", "WriteType"}, {"ReadAdvance", "ReadType"}}
 
 // needsSchedule is for an instruction with no SchedWrite, and no InstRW in this model.
-func needsSchedule(inst, of *tdscan.Record, hasOverride bool) bool {
+func needsSchedule(s *isa.Schedule, inst, of *tdscan.Record, hasOverride bool) bool {
 	predicates, _ := inst.Defs("Predicates")
-	unsupported, _ := of.Defs("UnsupportedFeatures")
-	isUnsupported := slices.ContainsFunc(predicates, func(p *tdscan.Record) bool { return slices.Contains(unsupported, p) })
-	if isUnsupported || !isa.IsClear(inst, "hasNoSchedulingInfo") {
+	leavesOut := func(model *tdscan.Record) bool {
+		unsupported, _ := model.Defs("UnsupportedFeatures")
+		return slices.ContainsFunc(predicates, func(p *tdscan.Record) bool { return slices.Contains(unsupported, p) })
+	}
+	if leavesOut(of) || !isa.IsClear(inst, "hasNoSchedulingInfo") {
 		return false
 	}
 	if itinerary, _ := inst.Def("Itinerary"); itinerary != nil && itinerary.Name() != "NoItinerary" {
+		// Any itinerary would do until about when models gained FullInstRWOverlapCheck.
 		itineraries, _ := of.Def("Itineraries")
 		stages, _ := itineraries.List("IID")
-		return len(stages) == 0
+		return len(stages) == 0 && of.Field("FullInstRWOverlapCheck").State() == tdscan.Present
 	}
 	reads, state := inst.List("SchedRW")
-	return state == tdscan.Unset || hasOverride || len(reads) > 0
+	// Older versions ask for an instruction with no information at all only in the first model.
+	return hasOverride || len(reads) > 0 || state == tdscan.Unset && !slices.ContainsFunc(s.Models, leavesOut)
 }
 
 func reportUnscheduled(found *records.Findings, s *isa.Schedule, of *tdscan.Record, missing []int) {
