@@ -28,7 +28,7 @@ func (e *evaluator) detectDialect() dialect {
 	has := func(word string) bool { return err != nil || strings.Contains(header.Text, word) }
 	return dialect{
 		resolvesLate:            has("isConcrete"),
-		refusesLeadingPaste:     has("FK_TemplateArg"),
+		refusesLeadingPaste:     has("FK_TemplateArg") && !e.options.AnyVersion,
 		typesArguments:          has("AssertionInfo"),
 		countsInstanceArguments: has("ArgumentInit"),
 		typesInheritedArguments: has("INITIALIZED"),

@@ -39,6 +39,8 @@ type Options struct {
 	Macros      []string // the -D names
 	// IsUser tells the user's files, whose mistakes are Problems, from LLVM's. Nil means all.
 	IsUser func(path string) bool
+	// AnyVersion takes the syntax of every llvm-tblgen, for when the user's is not known.
+	AnyVersion bool
 }
 
 // Load evaluates a root file. It fails only if that file cannot be read.

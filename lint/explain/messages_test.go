@@ -9,22 +9,22 @@ import (
 
 func TestMessagesOfTheGeneratorsAndTheMCLayer(t *testing.T) {
 	for message, want := range map[string]string{
-		"X.td:3:5: error: Input operands '$a' and '$b' of 'INC' cannot be tied!":              "bad-constraint",
-		"error: could not find field for operand 'sp'":                                        "undecodable-operand",
-		"error: 'M' lacks information for 'ADD'":                                              "incomplete-schedule",
-		"error: not enough arguments for instruction!":                                        "bad-alias",
-		"error: Record `NI' does not have a field named `Inst'!":                              "unset-field",
-		"Decoding Conflict:\n\t\t01100000....":                                                "overlapping-encodings",
-		"a.s:1:1: error: instruction requires a CPU feature not currently enabled":            "parser-features-not-set",
-		"<unknown>:0: error: unsupported relocation type":                                     "fixup-without-relocation",
+		"X.td:3:5: error: Input operands '$a' and '$b' of 'INC' cannot be tied!":            "bad-constraint",
+		"error: could not find field for operand 'sp'":                                      "undecodable-operand",
+		"error: 'M' lacks information for 'ADD'":                                            "incomplete-schedule",
+		"error: not enough arguments for instruction!":                                      "bad-alias",
+		"error: Record `NI' does not have a field named `Inst'!":                            "unset-field",
+		"Decoding Conflict:\n\t\t01100000....":                                              "overlapping-encodings",
+		"a.s:1:1: error: instruction requires a CPU feature not currently enabled":          "parser-features-not-set",
+		"<unknown>:0: error: unsupported relocation type":                                   "fixup-without-relocation",
 		"Assertion `Offset + NumBytes <= F.getSize() && \"Invalid fixup offset!\"' failed.": "fixup-offset-added-twice",
-		"ld.lld: error: a.o is incompatible with elf32-little":                                "object-format-mismatch",
+		"ld.lld: error: a.o is incompatible with elf32-little":                              "object-format-mismatch",
 		"LLVM ERROR: malformed specification, must be of the form \"m:<mangling>\"":         "malformed-data-layout",
-		"LLVM ERROR: i8 must be 8-bit aligned":                                                "malformed-data-layout",
-		"LLVM ERROR: ABI alignment must be a power of two times the byte width":               "malformed-data-layout",
-		"LLVM ERROR: Unknown specifier in datalayout string":                                  "malformed-data-layout",
-		"LLVM ERROR: unknown mangling mode":                                                   "malformed-data-layout",
-		"LLVM ERROR: preferred alignment cannot be less than the ABI alignment":               "malformed-data-layout",
+		"LLVM ERROR: i8 must be 8-bit aligned":                                              "malformed-data-layout",
+		"LLVM ERROR: ABI alignment must be a power of two times the byte width":             "malformed-data-layout",
+		"LLVM ERROR: Unknown specifier in datalayout string":                                "malformed-data-layout",
+		"LLVM ERROR: unknown mangling mode":                                                 "malformed-data-layout",
+		"LLVM ERROR: preferred alignment cannot be less than the ABI alignment":             "malformed-data-layout",
 	} {
 		if !slices.ContainsFunc(Find(message, catalog.Rules()), func(m Match) bool { return m.Rule.ID == want }) {
 			t.Errorf("%q does not lead to %s", message, want)

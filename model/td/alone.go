@@ -19,7 +19,8 @@ var syntaxProblems = model.PerBackend(func(b *model.Backend) ([]tdscan.Problem, 
 	if root == "" {
 		return nil, nil
 	}
-	set, err := tdscan.NewCache(b.FS).Load(tdscan.Options{Root: root, IncludeDirs: []string{b.Dir, filepath.Dir(root)}, IsUser: b.Owns})
+	options := tdscan.Options{Root: root, IncludeDirs: []string{b.Dir, filepath.Dir(root)}, IsUser: b.Owns, AnyVersion: true}
+	set, err := tdscan.NewCache(b.FS).Load(options)
 	if err != nil {
 		return nil, err
 	}

@@ -17,8 +17,9 @@ var symbolicOperandInverted = &rules.Rule{
 		Summary: "A decoder adds its operand when a symbol was added, and not otherwise",
 		Finds: "A function that adds an immediate only when `tryAddingSymbolicOperand` returns true. That result means that the " +
 			"operand is there already.",
-		Stage:       rules.Silent,
+		Stage:       rules.CodeGen,
 		Consequence: "The instruction lacks an operand, so the printer shows garbage or crashes.",
+		Says:        []string{"MCOperand…idx < size()"},
 		Cure:        "Add the immediate when the call returns false.",
 		Example: rules.Example{
 			File: disassemblerFile,
