@@ -20,6 +20,16 @@ var roles = map[string]string{
 // Role returns the end of the name under which LLVM's tools link the library of dir, such as "Desc", or "".
 func (b *Build) Role(dir string) string { return roles[b.Backend.Rel(dir)] }
 
+// RoleFolder is the inverse of Role.
+func (b *Build) RoleFolder(role string) string {
+	for name, other := range roles {
+		if other == role {
+			return b.Backend.Path(name)
+		}
+	}
+	return ""
+}
+
 // ForTree reports whether the backend is built as a part of LLVM, whose conventions then bind it.
 func (b *Build) ForTree() bool {
 	if b.Backend.InTree {
@@ -93,7 +103,8 @@ func (b *Build) absentSubdirectoryLike(dir string) *cmakescan.Subdirectory {
 	for _, added := range b.Project.Subdirectories {
 		if path := added.Path.Name; filepath.Dir(path) == filepath.Dir(dir) && !b.Backend.FS.IsDir(path) {
 			written, actual := filepath.Base(path), filepath.Base(dir)
-			if diag.IsNear(written, actual) || strings.HasSuffix(actual, written) || strings.HasSuffix(written, actual) {
+			if diag.IsNear(written, actual) || strings.HasSuffix(actual, written) || strings.HasSuffix(written, actual) ||
+				strings.HasPrefix(actual, written) {
 				return added
 			}
 		}

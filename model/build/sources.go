@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
@@ -118,7 +119,6 @@ func (b *Build) compareSources() {
 
 // meantFiles returns those of candidates that are the absent file moved, with another extension, or misspelt.
 func meantFiles(absent string, candidates []string) []string {
-	stem := func(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 	where := func(is func(path string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(candidates), func(path string) bool { return !is(path) })
 	}
@@ -133,9 +133,18 @@ func meantFiles(absent string, candidates []string) []string {
 		return []string{beside[near]}
 	}
 	return where(func(path string) bool {
-		return beside[stem(path)] == path && (strings.HasSuffix(stem(absent), stem(path)) || strings.HasSuffix(stem(path), stem(absent)))
+		isLonger := strings.HasSuffix(stem(path), stem(absent)) || IsBackupName(path, absent)
+		return beside[stem(path)] == path && (isLonger || strings.HasSuffix(stem(absent), stem(path)))
 	})
 }
+
+// IsBackupName reports whether path is named as a backup of original is: with a tail such as "_old", " copy" or "2".
+func IsBackupName(path, original string) bool {
+	tail, ok := strings.CutPrefix(stem(path), stem(original))
+	return ok && tail != "" && !unicode.IsLetter(rune(tail[0]))
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // homeOf returns the library that an unlisted file belongs in, or nil if it is left out on purpose.
 func (b *Build) homeOf(path string) *Library {

@@ -20,7 +20,11 @@ func checkListed(p *rules.Pass, project model.Project, library, folder, stem, ne
 	listName := path.Join(library, cmakescan.ListName)
 	file := toolchain.FileNamed(p.Backend, project, path.Join(library, folder), ".cpp", stem)
 	script := features.Script(p.Backend.LLVM, p.Backend.LLVM.ProjectFile(project, listName))
-	if script == nil || len(script.Errors) > 0 || len(slices.Collect(script.Calls("file"))) > 0 && !listsFolder(script, folder) {
+	if script != nil && len(script.Errors) > 0 {
+		p.Skip(model.Unreadable(script.Errors[0].At, script.Errors[0].Message))
+		return
+	}
+	if script == nil || len(slices.Collect(script.Calls("file"))) > 0 && !listsFolder(script, folder) {
 		if file != "" {
 			p.Skip(model.Unknownf("the sources that %s/%s lists are not known", project, listName))
 		}

@@ -32,7 +32,7 @@ var cmakeSyntaxError = &rules.Rule{
 			}
 			name, first := p.Backend.Rel(script.File.Path), script.Errors[0]
 			if !p.Backend.Owns(script.File.Path) {
-				p.Skip(model.Unknownf("%s:%d, outside the backend, does not parse", name, first.At.Line()))
+				p.Skip(model.Unreadable(first.At, first.Message))
 				continue
 			}
 			says := "Parse error."

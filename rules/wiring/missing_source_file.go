@@ -41,7 +41,9 @@ var missingSourceFile = &rules.Rule{
 			if len(absent.Meant) > 0 {
 				meant := absent.Meant[0]
 				finding.Help = fmt.Sprintf("list %s, which is there and is not listed", relativeTo(library.Dir, meant))
-				if len(absent.Meant) == 1 && units.DefinitionsOf(p.Backend, meant).CopyOf == "" {
+				if build.IsBackupName(meant, absent.Source.Name) {
+					finding.Help = "restore it; or, if it was renamed on purpose, list " + relativeTo(library.Dir, meant)
+				} else if len(absent.Meant) == 1 && units.DefinitionsOf(p.Backend, meant).CopyOf == "" {
 					finding.Fix = respell(word, library.Dir, meant)
 				}
 				if build.MustList(library, meant) {

@@ -3,6 +3,7 @@ package wiring
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
@@ -45,7 +46,7 @@ var unaddedSubdirectory = &rules.Rule{
 			if last, ok := lastDeclaration(b, dir.Parent); ok {
 				finding.At, finding.Related = commandOf(last), related(finding.At.Span, "declared here")
 				finding.At.Text = line + " should follow"
-				if unadded.Needed && unadded.Meant == nil && !hasRival(b, unadded.Library) {
+				if unadded.Needed && unadded.Meant == nil && !mayBeBackup(b, unadded.Library) {
 					finding.Fix = last.LineAfter(line)
 				}
 			}
@@ -68,9 +69,11 @@ var unaddedSubdirectory = &rules.Rule{
 	}),
 }
 
-// hasRival reports whether another folder declares the same library, so that either may be the one to add.
-func hasRival(b *build.Build, library *build.Library) bool {
-	return slices.ContainsFunc(b.Libraries, func(other *build.Library) bool { return other.Name == library.Name && other.Dir != library.Dir })
+// mayBeBackup reports whether a library's folder may not be the one to add: another declares the library
+// too, or LLVM has a folder of another name for it.
+func mayBeBackup(b *build.Build, library *build.Library) bool {
+	home := b.RoleFolder(strings.TrimPrefix(library.Component(), b.Backend.Name))
+	return home != "" && home != library.Dir.Path || slices.ContainsFunc(b.Libraries, func(other *build.Library) bool { return other.Name == library.Name && other.Dir != library.Dir })
 }
 
 // lastDeclaration returns the last library or add_subdirectory() of a folder that always runs.

@@ -56,6 +56,9 @@ var wrongTableGenRoot = &rules.Rule{
 				finding.Message = "LLVM_TARGET_DEFINITIONS names " + written + ", which does not exist"
 				finding.Consequence = "the build would stop: " + written + " is missing and there is no known rule to make it"
 			}
+			if fault.Written.Name != "" && build.IsBackupName(fault.Meant, fault.Written.Name) {
+				finding.Help, finding.Fix = "restore it; or, if it was renamed on purpose, write "+line, nil
+			}
 			if fault.Meant == "" {
 				finding.Help, finding.Fix = "set it to the .td file that includes llvm/Target/Target.td", nil
 			}
