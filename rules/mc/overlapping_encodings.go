@@ -59,7 +59,8 @@ var overlappingEncodings = &rules.Rule{
 			}
 		}
 		isSelected := func(e *encoding.Encoding) bool {
-			return e.Unresolved.IsEmpty() && e.StandsForItself() && !isUnfinished(e) && len(selectedNodes(e)) > 0
+			isWhole := e.Unresolved.IsEmpty() && e.Significant().Len() <= e.Length() // a wrong Size is a mistake of its own
+			return isWhole && e.StandsForItself() && !isUnfinished(e) && len(selectedNodes(e)) > 0
 		}
 		for _, table := range set.Tables(isSelected) {
 			table.Overlaps(func(a, b *encoding.Encoding) {
