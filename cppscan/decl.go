@@ -214,6 +214,9 @@ func (d *Decl) parseHead() (node *syntax, r *reader, broken bool) {
 	if d.Kind == FunctionDecl || d.Kind == VariableDecl {
 		tokens = (&expander{file: d.File}).expand(tokens)
 	}
+	if d.Kind == VariableDecl && len(tokens) > 0 && tokens[0].start == d.NameSpan.Start && !IsBuiltinType(d.Name) {
+		tokens = append(tokensAt("auto", head.Start), tokens...) // its type is the class that was defined just before
+	}
 	switch {
 	case d.Kind == ClassDecl:
 		suffix += ";"
@@ -222,8 +225,6 @@ func (d *Decl) parseHead() (node *syntax, r *reader, broken bool) {
 		prefix, suffix, tokens = "enum", ";", withoutMacroEnumerators(enumeratorList(tokens))
 	case d.Parent != nil:
 		prefix, suffix = "struct S{", suffix+"};"
-	case d.Kind == VariableDecl && len(tokens) > 0 && tokens[0].start == d.NameSpan.Start:
-		prefix = "S " // its type is the class that was defined just before
 	}
 	r, root, errs := read(&Tree{Decl: d}, head, prefix, prepareHead(d.Kind, tokens), suffix)
 	d.parsed.errors = errs

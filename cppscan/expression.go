@@ -11,6 +11,9 @@ func (r *reader) expression(s *syntax) *Node {
 		"field_identifier", "true", "false", "null", "this":
 		return r.textNode(Name, s, r.spelling(s))
 	case "field_expression":
+		if textAt(r.tokens, s.first().to+1) == "*" { // through a pointer to a member
+			return r.node(Other, s, r.one(s.first()), r.one(s.last()))
+		}
 		name := s.last()
 		if name.kind == "dependent_name" { // x.template f<T>
 			name = name.last()

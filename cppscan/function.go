@@ -10,10 +10,11 @@ import (
 // Function is the declaration or the definition of a function or a method.
 type Function struct {
 	*Decl
-	Result   Spelling // empty for a constructor, a destructor or a conversion
-	Params   []Param
-	Variadic bool // by ... or by a parameter pack
-	Const    bool
+	Result     Spelling // empty for a constructor, a destructor or a conversion
+	ResultSpan source.Span
+	Params     []Param
+	Variadic   bool // by ... or by a parameter pack
+	Const      bool
 	// Signature runs from the start of the declaration to the last qualifier after the parameters.
 	Signature source.Span
 	// Initializers holds a Call for each entry of a constructor's initializer list.
@@ -49,6 +50,9 @@ type Body struct {
 type SyntaxError struct {
 	Span    source.Span
 	Missing string // the token that was expected after Span, if that is all that is wrong
+
+	reader  *reader
+	mistake mistake
 }
 
 // Body parses the function's statements, with the macros of its own file expanded. It returns nil
@@ -88,7 +92,8 @@ func parseBody(tree *Tree, within source.Span, tokens []token) *Body {
 	if block.kind == "" || len(root.children) > 1 {
 		block, broken = root, true
 	}
-	return &Body{Node: r.node(Block, block, r.all(block.children)...), Partial: broken, Errors: errs}
+	node := r.node(Block, block, r.all(block.children)...)
+	return &Body{Node: node, Partial: broken || r.strayElse != nil, Errors: append(errs, r.strayElse...)}
 }
 
 // ParseExpression parses a stretch of the declaration, such as an argument of a macro.
@@ -127,16 +132,19 @@ func (r *reader) function(d *Decl, node *syntax) *Function {
 	}
 	f := &Function{Decl: d, Signature: d.Span.To(r.span(declarator))}
 	if declarator.kind == "function_declarator" {
-		f.Result = spell(slices.DeleteFunc(slices.Clone(r.between(node.from, declarator.from)), func(tok token) bool {
+		result := slices.DeleteFunc(slices.Clone(r.between(node.from, declarator.from)), func(tok token) bool {
 			return specifierOf(tok.text) != 0 || tok.text == "explicit"
-		}))
+		})
+		if f.Result = spell(result); len(result) > 0 {
+			f.ResultSpan = d.File.span(result[0]).To(d.File.span(result[len(result)-1]))
+		}
 	}
 	for _, child := range declarator.children {
 		switch child.kind {
 		case "type_qualifier":
 			f.Const = f.Const || r.spelling(child) == "const"
 		case "trailing_return_type":
-			f.Result = r.spelling(child.last())
+			f.Result, f.ResultSpan = r.spelling(child.last()), r.span(child.last())
 		case "parameter_list":
 			r.params(f, child)
 		}

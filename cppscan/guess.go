@@ -71,7 +71,14 @@ func guessDecl(head []token, beforeBrace bool) guess {
 	}
 	switch textAt(tokens, 0) {
 	case "using", "namespace":
-		g.using(tokens)
+		if definesType := textAt(tokens, 2) == "=" && isAnyOf(textAt(tokens, 3), "class struct union enum") && (beforeBrace ||
+			slices.ContainsFunc(tokens, func(tok token) bool { return tok.text == "{" })); !definesType || !g.tagged(tokens[3:], beforeBrace) {
+			g.using(tokens)
+		} else if g.name == "" {
+			g.name, g.nameToken = tokens[1].text, tokens[1]
+		} else if g.name != tokens[1].text {
+			g.otherNames = append(g.otherNames, tokens[1].text)
+		}
 	case "static_assert", "template":
 	case "class", "struct", "union", "enum":
 		if g.tagged(tokens, beforeBrace) {
@@ -203,10 +210,10 @@ func (g *guess) declarator(tokens []token) {
 			return
 		case text == "(":
 			end := closer(tokens, i)
-			if end > i+2 && (tokens[end-2].text == "*" || tokens[end-2].text == "&") && strings.ContainsAny(textAt(tokens, end+1), "([") {
-				g.variable(tokens, end-1) // a pointer to a function or an array
-			} else if textAt(tokens, i+1) == "*" && textAt(tokens, i+3) == "(" {
+			if textAt(tokens, i+1) == "*" && textAt(tokens, i+3) == "(" {
 				g.function(tokens, i+2, i+3) // it returns a pointer to a function
+			} else if end > i+2 && (tokens[end-2].text == "*" || tokens[end-2].text == "&") && strings.ContainsAny(textAt(tokens, end+1), "([") {
+				g.variable(tokens, end-1) // a pointer to a function or an array
 			} else if follows {
 				g.function(tokens, i-1, i)
 			}

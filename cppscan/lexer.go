@@ -200,6 +200,9 @@ func closer(tokens []token, open int) int {
 	for i := open; i < len(tokens); i++ {
 		switch tokens[i].text {
 		case opening:
+			if opening == "<" && i > open && isComparison(tokens, i) {
+				continue
+			}
 			if depth++; depth > MaxNesting { // only < gets here, since Scan cannot tell it from less-than
 				return len(tokens) - 1
 			}
@@ -210,6 +213,12 @@ func closer(tokens []token, open int) int {
 		}
 	}
 	return len(tokens) - 1
+}
+
+// isComparison reports whether the < at i is surely an operator: a part of <= or <<, or after what is no name.
+func isComparison(tokens []token, i int) bool {
+	next := textAt(tokens, i+1)
+	return tokens[i-1].kind != tokenWord || (next == "=" || next == "<") && tokens[i+1].glued
 }
 
 // textAt returns the text of tokens[i], or "" past either end.

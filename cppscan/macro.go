@@ -172,3 +172,8 @@ func ParseExpansion(text string, call source.Span) *Body {
 	}
 	return body
 }
+
+// IsUnbalanced reports whether the macro opens or closes a bracket without its partner.
+func (m *Macro) IsUnbalanced() bool {
+	return diagnoser{file: m.file, tokens: m.body}.unpairedBracket() != nil
+}

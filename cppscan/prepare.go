@@ -7,7 +7,7 @@ import (
 
 // isAttributeName reports whether word decorates a declaration and declares nothing.
 func isAttributeName(word string) bool {
-	if word == "__attribute__" || word == "__declspec" || word == "alignas" {
+	if word == "__attribute__" || word == "__declspec" || word == "alignas" || word == "_Pragma" {
 		return true
 	}
 	if !IsMacroName(word) {
@@ -67,6 +67,10 @@ func prepareHead(kind DeclKind, tokens []token) []token {
 			parens++
 		case tok.text == ")":
 			parens--
+		case tok.text == ":" && kind == VariableDecl && i > 0 && IsBuiltinType(tokens[i-1].text):
+			kept = append(slices.Clip(kept), tokensAt("unnamed", tok.start)...) // the grammar lacks a bit-field without a name
+		case tok.text == "*" && textAt(tokens, i-2) == "new" && textAt(tokens, i+1) == ")":
+			continue
 		case tok.text == ":" && parens == 0 && i < len(tokens)-1:
 			inInitializers = true
 		case tok.text == "=" && parens == 1 && kind == FunctionDecl && !inInitializers:
@@ -110,6 +114,10 @@ func prepareStatements(tokens []token) []token {
 			i = closer(tokens, i)
 			continue
 		}
+		if mended, end := mendStatement(kept, tokens, i); end > i {
+			kept, i = mended, end-1
+			continue
+		}
 		if tok.text == "unsigned" && textAt(tokens, i+1) == "(" {
 			tok.disguised = true // the grammar lacks this one functional cast
 		}
@@ -121,7 +129,7 @@ func prepareStatements(tokens []token) []token {
 			i++
 			continue
 		}
-		if tok.kind != tokenWord || !IsMacroName(tok.text) || !startsStatement(kept) {
+		if tok.kind != tokenWord || !IsMacroName(tok.text) || !startsStatement(kept) && (tok.text != debugMacro && tok.text != "DEBUG" || textAt(tokens, i+1) != "(") {
 			kept = append(kept, tok)
 			continue
 		}
@@ -153,6 +161,99 @@ func prepareStatements(tokens []token) []token {
 		}
 	}
 	return kept
+}
+
+// mendStatement rewrites a valid form that the grammar lacks, if one starts at tokens[i]. It returns kept with
+// the new tokens, and the index at which to go on. That is i when there is nothing to mend.
+func mendStatement(kept, tokens []token, i int) (mended []token, end int) {
+	tok, next := tokens[i], textAt(tokens, i+1)
+	made := func(text string) []token { return tokensAt(text, tok.start) }
+	switch tok.text {
+	case "(":
+		if declaresReference(kept) && next != ")" && next != "const" && !IsBuiltinType(next) && textAt(tokens, closer(tokens, i)+1) == ";" {
+			return append(append(kept, made("=")...), tok), i + 1 // const T &X(a.b);
+		}
+	case "const":
+		if IsBuiltinType(next) && IsBuiltinType(textAt(kept, len(kept)-1)) {
+			return kept, i + 1 // unsigned const int
+		}
+	case "LLVM_MARK_AS_BITMASK_ENUM":
+		if next == "(" {
+			return kept, closer(tokens, i+1) + 1
+		}
+	case "for":
+		if next == "(" {
+			return mendLoop(kept, tokens, i)
+		}
+	case "struct", "class", "union":
+		if textAt(kept, len(kept)-1) != "enum" {
+			return blankLocalClass(kept, tokens, i)
+		}
+	}
+	return kept, i
+}
+
+// declaresReference reports whether the last statement of tokens is a type, a & or a *, and a name.
+func declaresReference(tokens []token) bool {
+	last := len(tokens) - 1
+	if last < 2 || tokens[last].kind != tokenWord || tokens[last-1].text != "&" && tokens[last-1].text != "*" {
+		return false
+	}
+	start := last
+	for !startsStatement(tokens[:start]) {
+		start--
+	}
+	_, isType := spell(tokens[start:last]).Split()
+	return isType && !isAnyOf(tokens[start].text, "return delete throw case * &")
+}
+
+// mendLoop turns `for (A; T X = E; S)` into `if (A; 1) for (T X = E; X = E; S)`.
+func mendLoop(kept, tokens []token, i int) (mended []token, end int) {
+	var semicolons []int
+	for j, last := i+2, closer(tokens, i+1); j < last; j++ {
+		if tokens[j].text == "{" {
+			j = closer(tokens, j)
+		} else if tokens[j].text == ";" {
+			semicolons = append(semicolons, j)
+		}
+	}
+	if len(semicolons) != 2 {
+		return kept, i
+	}
+	condition := tokens[semicolons[0]+1 : semicolons[1]]
+	name := slices.IndexFunc(condition, func(tok token) bool { return tok.text == "=" }) - 1
+	if name < 1 || condition[name].kind != tokenWord || textAt(condition, name+2) == "=" {
+		return kept, i
+	}
+	if _, isType := spell(condition[:name]).Split(); !isType {
+		return kept, i
+	}
+	at := tokens[i].start
+	if semicolons[0] > i+2 {
+		kept = slices.Concat(kept, tokensAt("if(", at), tokens[i+2:semicolons[0]+1], tokensAt("1)", at))
+	}
+	return slices.Concat(kept, tokens[i:i+2], condition, tokens[semicolons[1]:semicolons[1]+1], condition[name:]), semicolons[1]
+}
+
+// blankLocalClass leaves only the words of a class that a body defines. They are all that is read of it.
+func blankLocalClass(kept, tokens []token, i int) (mended []token, end int) {
+	head := i + 1
+	if isWord(textAt(tokens, head)) {
+		head++
+	}
+	open := slices.IndexFunc(tokens[head:], func(tok token) bool { return tok.text == "{" || tok.text == ";" }) + head
+	if open < head || tokens[open].text != "{" || !isAnyOf(tokens[head].text, "{ : final") {
+		return kept, i
+	}
+	end = closer(tokens, open)
+	kept = append(append(kept, tokens[i:head]...), tokensAt("{int T", tokens[head].start)...)
+	for _, tok := range tokens[head:end] {
+		if tok.kind == tokenWord {
+			tok.disguised = true
+			kept = append(append(kept, tokensAt(",", tok.start)...), tok)
+		}
+	}
+	return append(kept, semicolonAt(tokens[end].start), tokens[end]), end + 1
 }
 
 // isLabel reports whether a word before a colon is the target of a goto.

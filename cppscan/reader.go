@@ -12,6 +12,8 @@ type reader struct {
 	tree   *Tree
 	tokens []token
 	spare  []Node
+	// strayElse holds each `else` without an `if`, which the grammar takes for the name of a type.
+	strayElse []SyntaxError
 }
 
 // read parses tokens between a prefix and a suffix, which make them something that can stand alone in a file.
@@ -24,7 +26,7 @@ func read(tree *Tree, within source.Span, prefix string, tokens []token, suffix 
 		if m.from == m.to && m.from > 0 {
 			at = r.span(&syntax{from: m.from - 1, to: m.from})
 		}
-		errs = append(errs, SyntaxError{Span: at, Missing: m.missing})
+		errs = append(errs, SyntaxError{Span: at, Missing: m.missing, reader: r, mistake: m})
 	}
 	return r, root, errs
 }
@@ -221,7 +223,7 @@ func (r *reader) localType(s *syntax) []*Node {
 		return nodes
 	}
 	for i := s.from; i < s.to; i++ {
-		if r.tokens[i].kind == tokenWord {
+		if r.tokens[i].kind == tokenWord && r.tokens[i].start < r.tokens[i].end {
 			name := r.textNode(Name, &syntax{from: i, to: i + 1}, Spelling(r.tokens[i].text))
 			name.Parent, typ.Children = typ, append(typ.Children, name)
 		}

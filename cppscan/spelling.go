@@ -79,7 +79,7 @@ func (s Spelling) IsIdentifier() bool {
 			return false
 		}
 	}
-	return s != ""
+	return s != "" && !isDigit(s[0])
 }
 
 func (s Spelling) split() (scope, base, args string) {

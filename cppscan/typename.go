@@ -1,6 +1,10 @@
 package cppscan
 
-import "strings"
+import (
+	"strings"
+
+	"backendlint/internal/source"
+)
 
 // TypeName is a Spelling taken apart.
 type TypeName struct {
@@ -93,4 +97,18 @@ func IsBuiltinType(word string) bool {
 		return true
 	}
 	return false
+}
+
+// AsFunction reads the type of a function, or of a pointer to one, that is spelt in a declaration. It returns nil for other types.
+func (s Spelling) AsFunction(in *Decl) *Function {
+	result, params, ok := strings.Cut(string(s), "(")
+	if !ok || strings.Count(result, "<") != strings.Count(result, ">") {
+		return nil
+	}
+	decls := scan(source.NewFile("", result+" f("+strings.TrimPrefix(params, "*)(")+";"), false).Decls
+	if len(decls) != 1 || decls[0].Function() == nil {
+		return nil
+	}
+	parsed := decls[0].Function()
+	return &Function{Decl: in, Result: parsed.Result, Params: parsed.Params, Variadic: parsed.Variadic}
 }

@@ -2,6 +2,7 @@ package cppscan
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/internal/source"
 )
@@ -92,6 +93,10 @@ func withoutMacroEnumerators(tokens []token) []token {
 				i++
 			}
 			continue
+		}
+		if IsMacroName(tokens[i].text) && (previous == "{" || previous == ",") && isWord(textAt(tokens, i+1)) &&
+			strings.Contains(tokens[i].text, "_") {
+			continue // a list
 		}
 		kept = append(kept, tokens[i])
 	}

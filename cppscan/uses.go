@@ -156,3 +156,16 @@ func (f *File) tokenList(span source.Span) []token {
 }
 
 func isWord(text string) bool { return text != "" && wordBytes[text[0]] && !isDigit(text[0]) }
+
+// Unread returns a place where word may be declared without a Decl that says so: in a branch that was not read, after
+// `class` inside another declaration, or, if inBroken, in a declaration that does not parse. It is invalid if there is none.
+func (f *File) Unread(word string, inBroken bool) source.Span {
+	for use := range f.Uses(word) {
+		decl := f.DeclAt(use)
+		if f.dropped.holds(use.Start) || isAnyOf(TokenBefore(use).Text(), "class struct") && decl != nil && decl.NameSpan != use &&
+			!decl.Is(Template) || inBroken && decl != nil && !decl.BodySpan.Contains(use) && (decl.Kind == OtherDecl || decl.Broken()) {
+			return use
+		}
+	}
+	return source.Span{}
+}

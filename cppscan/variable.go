@@ -8,6 +8,9 @@ func (r *reader) variables(declaration *syntax) []*Node {
 	if typ == nil {
 		return nil
 	}
+	if textAt(r.tokens, typ.from) == "else" {
+		r.strayElse = append(r.strayElse, SyntaxError{Span: r.span(typ), reader: r, mistake: mistake{from: typ.from, to: typ.to}})
+	}
 	var nodes []*Node
 	if kind := typ.last().kind; kind == "field_declaration_list" || kind == "enumerator_list" {
 		nodes = r.localType(typ)

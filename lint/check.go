@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/lint/catalog"
@@ -12,8 +13,7 @@ import (
 	"backendlint/lint/runner"
 	"backendlint/lint/suppress"
 	"backendlint/model"
-	"backendlint/model/classes"
-	"backendlint/model/names"
+	"backendlint/model/cxx"
 	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/rules/files"
@@ -79,7 +79,7 @@ func (c *Checked) plan() (job runner.Job, skips []diag.Skip) {
 		}
 	}
 	if isMostOfAll := 2*len(job.Rules) > len(catalog.IDs()); isMostOfAll {
-		job.Ahead = []func(*model.Backend){loadRecords, resolveNames}
+		job.Ahead = []func(*model.Backend){loadRecords, parseBodies}
 	}
 	return job, skips
 }
@@ -119,7 +119,4 @@ func again(view *source.FS, backends []*Checked) []*Checked {
 
 func loadRecords(b *model.Backend) { _, _ = td.Roots(b) }
 
-func resolveNames(b *model.Backend) {
-	_, _ = names.Of(b)
-	classes.Check(b)
-}
+func parseBodies(b *model.Backend) { cxx.Of(b).Uses("")(func(*cppscan.Node) bool { return false }) }

@@ -21,7 +21,7 @@ import (
 type unit struct {
 	file       *cppscan.File
 	own        bool
-	paths      []string // of its includes; "" for one that is not found
+	paths      []string // of its includes, "" for one that is not found; then of the implied ones
 	includes   []*unit  // nil for one that is not read
 	directives []*cppscan.Decl
 
@@ -30,6 +30,8 @@ type unit struct {
 	opened   cell[map[*Object][]*Object]
 	lookups  table[lookupKey, []*Object]
 	compiled cell[build.Answer]
+	sources  cell[[]*cppscan.File]
+	unseen   cell[error]
 }
 
 // IsGenerated reports whether an #include names the output of one of the backend's tablegen steps.
@@ -89,7 +91,10 @@ func (p *Program) scan(paths []string, own bool) []*unit {
 			}
 			units[i] = newUnit(file, own)
 			for _, include := range file.Includes {
-				units[i].paths = append(units[i].paths, p.Resolve(file, include))
+				units[i].paths = append(units[i].paths, p.resolveAsMeant(file, include, own))
+			}
+			if own {
+				units[i].paths = append(units[i].paths, p.impliedIncludes(file)...)
 			}
 			return nil
 		})
@@ -179,15 +184,12 @@ func (p *Program) Closure(from *cppscan.File) iter.Seq[*cppscan.File] {
 func (p *Program) Compiled(file *cppscan.File) build.Answer {
 	u := p.unitOf(file)
 	return u.compiled.get(func() build.Answer {
-		best, built := build.No, build.Of(p.Backend)
+		best := build.No
 		for _, src := range p.Files {
 			if !model.IsCppSource(src.Source.Path) {
 				continue
 			}
-			answer, _ := built.Compiled(src.Source.Path)
-			if len(built.Libraries) == 0 && built.Foreign() == nil {
-				answer = build.Yes
-			}
+			answer := p.listed(src)
 			if answer > best && p.units[src].seen()[u] && slices.Contains(slices.Collect(p.SureClosure(src)), file) {
 				best = answer
 			} else if min(answer, build.Maybe) > best && p.units[src].seen()[u] {
@@ -196,6 +198,15 @@ func (p *Program) Compiled(file *cppscan.File) build.Answer {
 		}
 		return best
 	})
+}
+
+func (p *Program) listed(src *cppscan.File) build.Answer {
+	built := build.Of(p.Backend)
+	if len(built.Libraries) == 0 && built.Foreign() == nil {
+		return build.Yes
+	}
+	answer, _ := built.Compiled(src.Source.Path)
+	return answer
 }
 
 // SureClosure is Closure through only the own files, and the includes that are under no undecided #if.

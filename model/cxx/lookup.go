@@ -222,7 +222,7 @@ func (r resolver) inNamespaces(key lookupKey, u *unit) []*Object {
 
 func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyIncluded bool) []*Object {
 	var objects []*Object
-	if nested := r.namespaces[namespace.qualify(name)]; nested != nil {
+	if nested := r.namespaces[namespace.qualify(name)]; nested != nil && u.maySeeNamespace(nested) {
 		objects = append(objects, nested)
 	}
 	decls := r.declared[name]
@@ -234,6 +234,7 @@ func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyInclud
 		switch {
 		case decl.Parent != nil || decl.Is(cppscan.Specialization) || decl.Namespace != namespace.path && decl.Scope == "":
 		case home.own && home != u && (onlyIncluded || model.IsCppSource(decl.File.Source.Path) && model.IsCppSource(u.file.Source.Path)) && !u.seen()[home]:
+		case onlyIncluded && !home.own && u.own && model.IsCppSource(u.file.Source.Path) && !u.seen()[home]:
 		case decl.Kind == cppscan.UsingDecl:
 			if decl.Namespace == namespace.path {
 				objects = append(objects, r.usedBy(decl).objects...)
@@ -243,6 +244,12 @@ func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyInclud
 		}
 	}
 	return objects
+}
+
+// maySeeNamespace is false for a source that includes none of the files, all own ones, which open a namespace.
+func (u *unit) maySeeNamespace(namespace *Object) bool {
+	return !u.own || !model.IsCppSource(u.file.Source.Path) || len(namespace.openers) == 0 ||
+		slices.ContainsFunc(namespace.openers, func(opener *unit) bool { return !opener.own || u.seen()[opener] })
 }
 
 func (o *Object) qualify(name string) string {
@@ -283,6 +290,15 @@ func (r resolver) openedBy(u *unit) map[*Object][]*Object {
 				in := r.lexicalNamespace(directive)
 				if target := r.nominated(directive, opened); target != nil && target != in && !slices.Contains(opened[in], target) {
 					opened[in] = append(opened[in], target)
+				}
+			}
+		}
+		for in := range opened { // `using namespace` is transitive
+			for i := 0; i < len(opened[in]); i++ {
+				for _, target := range opened[opened[in][i]] {
+					if target != in && !slices.Contains(opened[in], target) {
+						opened[in] = append(opened[in], target)
+					}
 				}
 			}
 		}

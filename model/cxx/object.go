@@ -37,8 +37,9 @@ type Object struct {
 	Record *tdscan.Record // that a generated name stands for
 
 	program       *Program
-	path          string // of a namespace
-	position      int    // of a template parameter
+	path          string  // of a namespace
+	openers       []*unit // of a namespace
+	position      int     // of a template parameter
 	generatedBase string
 	origin        *Origin
 	typ           cell[*Type]

@@ -34,15 +34,17 @@ type Program struct {
 	namespaces map[string]*Object
 	directives []*cppscan.Decl // the `using namespace` lines of files that are not own
 
-	strangers memo.Map[*cppscan.File, *unit]
-	objects   table[objectKey, *Object]
-	trees     table[*cppscan.Tree, []nodeFacts]
-	bodies    memo.Map[*cppscan.Function, *cppscan.Body]
-	classes   func() []*Object
-	uses      func() []map[string][]*cppscan.Node
-	generated func() *generated
-	sites     func() *siteIndex
-	macros    func() map[string][]*cppscan.Macro
+	inClasses  cell[map[string][]*cppscan.Decl]
+	macroCalls cell[[]*cppscan.Decl]
+	strangers  memo.Map[*cppscan.File, *unit]
+	objects    table[objectKey, *Object]
+	trees      table[*cppscan.Tree, []nodeFacts]
+	bodies     memo.Map[*cppscan.Function, *cppscan.Body]
+	classes    func() []*Object
+	uses       func() []map[string][]*cppscan.Node
+	generated  func() *generated
+	sites      func() *siteIndex
+	macros     func() map[string][]*cppscan.Macro
 }
 
 // Of returns the C++ of a backend.
@@ -85,7 +87,9 @@ func (p *Program) index(units []*unit) {
 	p.namespace("llvm")
 	for _, u := range units {
 		for _, path := range u.file.Namespaces {
-			p.namespace(path)
+			for namespace := p.namespace(path); namespace.Scope != nil; namespace = namespace.Scope {
+				namespace.openers = append(namespace.openers, u)
+			}
 		}
 		for _, decl := range u.file.Decls {
 			switch {

@@ -39,6 +39,7 @@ type spliced struct {
 
 type siteIndex struct {
 	all         []*site // the own includes of generated files
+	inLLVM      []*site // LLVM's lists in its own namespace, which lookup leaves out: they give little but forward declarations
 	inDecl      map[*cppscan.Decl][]*site
 	inNamespace map[string][]*site
 }
@@ -59,7 +60,8 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 			if _, known := llvmLists[include.Path]; known && s.in == nil {
 				s.namespace = cmp.Or(llvmLists[include.Path].namespace, s.namespace)
 			} else if !u.own && s.in == nil && (s.namespace == "" || s.namespace == "llvm") {
-				continue // forward declarations and initializers
+				index.inLLVM = append(index.inLLVM, s)
+				continue
 			}
 			index.add(s)
 		}
@@ -138,7 +140,7 @@ func (r resolver) splicedIn(scope *Object, name string) []*Object {
 		}
 		if list, known := s.llvmList(); known {
 			if declared, _ := list.declares(r.Program, name); declared {
-				return []*Object{r.objectOf(&entry{declaration: list.types[name]}, home, name)}
+				return []*Object{r.objectOf(&entry{declaration: list.typeOf(name)}, home, name)}
 			}
 			continue
 		}
@@ -239,7 +241,8 @@ func indexMacros(units []*unit) map[string][]*cppscan.Macro {
 	for _, u := range units {
 		for _, macro := range u.file.Macros {
 			if !slices.ContainsFunc(u.file.Includes, func(include cppscan.Include) bool {
-				return slices.Contains(include.Defined, macro) && !model.IsCppHeader(include.Path) && path.Ext(include.Path) != ""
+				return slices.Contains(include.Defined, macro) && !model.IsCppHeader(include.Path) && path.Ext(include.Path) != "" &&
+					!IsGenerated(include.Path)
 			}) {
 				macros[macro.Name] = append(macros[macro.Name], macro)
 			}
@@ -294,8 +297,16 @@ func (s *site) llvmList() (llvmList, bool) {
 	return list, known
 }
 
+// typeOf returns the declaration of a name that is no enumerator. Each target's intrinsics have an enum of their own.
+func (list llvmList) typeOf(name string) string {
+	if list.prefix != "" && strings.HasSuffix(name, "Intrinsics") {
+		return someEnum
+	}
+	return list.types[name]
+}
+
 func (list llvmList) declares(p *Program, name string) (bool, error) {
-	if _, ok := list.types[name]; ok {
+	if _, ok := list.types[name]; ok || list.typeOf(name) != "" {
 		return true, nil
 	}
 	if slices.ContainsFunc(list.others, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {

@@ -176,6 +176,11 @@ func (r resolver) named(name cppscan.TypeName, at place) *Type {
 		return (&Type{Name: "std::" + last.Name, Args: args, Written: last.Args}).bounded()
 	}
 	found := r.lookupPath(name, at, onlyTypes)
+	if o := found.first(); o == nil || o.isForward() {
+		if now := r.successor(name, args); now != nil {
+			return now
+		}
+	}
 	switch o := found.first(); {
 	case o == nil && len(name.Path) > 1 && r.isDependent(name, at):
 		return nil

@@ -18,6 +18,11 @@ type UnmodelledError struct{ error }
 
 func (e UnmodelledError) Unwrap() error { return e.error }
 
+// PrintedError is the unknown for a name that the generator of an included file prints, in a scope that we do not know.
+type PrintedError struct{ error }
+
+func (e PrintedError) Unwrap() error { return e.error }
+
 // MayDeclare returns an unknown if something that lookup cannot see may declare a name in a
 // namespace, an enum, or a class or its ancestors. Ask it, and MayHide, before calling a name undeclared.
 func (p *Program) MayDeclare(scope *Object, name string) error {
@@ -69,9 +74,13 @@ func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
 	case scope.Kind != Class:
 		return model.Unknownf("the members of %s are not known", scope)
 	}
+	if p.MayGetFromTemplate(scope, name) {
+		return model.Unknownf("%s may get %s from a template that is picked by its arguments", scope, name)
+	}
 	for _, ancestor := range scope.Lineage() {
 		class := ancestor.Class()
 		switch {
+		case class == nil && p.isLibraryMixin(scope, ancestor):
 		case class == nil || class.isForward() || class.Decl == nil && class.generatedBase == "":
 			return model.Unknownf("the members of %s are not known", ancestor.Name)
 		case class.generatedBase != "":
@@ -89,6 +98,43 @@ func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
 		}
 	}
 	return nil
+}
+
+// MayGetFromTemplate reports whether a class may have a member from a specialization, or from a base that traits pick. We
+// follow neither, so any template's member of that name will do, and any name that the standard library could have.
+func (p *Program) MayGetFromTemplate(class *Object, name string) bool {
+	return slices.ContainsFunc(class.Lineage(), func(t *Type) bool {
+		if t.Class().isSpecialized() {
+			return name == strings.ToLower(name) || len(p.InClasses(name)) > 0
+		}
+		return p.isLibraryMixin(class, t) && slices.ContainsFunc(p.InClasses(name), func(decl *cppscan.Decl) bool { return decl.Parent.Is(cppscan.Template) })
+	})
+}
+
+// IsDeclaredByList reports whether a list that a header of LLVM's includes declares a name in namespace llvm.
+func (p *Program) IsDeclaredByList(name string) bool {
+	return slices.ContainsFunc(p.sites().inLLVM, func(s *site) bool {
+		if s.path == "" || !p.mayMake(s, name) {
+			return false
+		}
+		found := p.splice(s)
+		return len(found.decls[name]) > 0 || slices.ContainsFunc(s.include.Defined, func(macro *cppscan.Macro) bool {
+			return macro.Pastes() && slices.ContainsFunc(macro.Words(), func(word string) bool { return strings.HasSuffix(name, word) })
+		})
+	})
+}
+
+// HasGeneratedOverload reports whether TableGen or a macro declares a name in a scope. Lookup shows those only in want of written ones.
+func (p *Program) HasGeneratedOverload(scope *Object, name string) bool {
+	return len(p.resolver().generatedIn(scope, name)) > 0
+}
+
+// isLibraryMixin reports whether a base that was not found is one that a template of LLVM's picks by traits. That is some other template.
+func (p *Program) isLibraryMixin(class *Object, base *Type) bool {
+	return base.Object == nil && !strings.HasPrefix(base.Name, "std::") && slices.ContainsFunc(class.Lineage(), func(t *Type) bool {
+		return t.Class() != nil && t.Object.Decl != nil && !t.Object.IsOwn() && t.Object.Decl.Is(cppscan.Template) &&
+			slices.ContainsFunc(t.Object.Bases(), func(other *Type) bool { return other.Name == base.Name })
+	})
 }
 
 func (p *Program) mayDeclareInNamespace(scope *Object, name string, u *unit) error {
@@ -177,7 +223,7 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 		return cmp.Or(p.generated().unknown, unclear)
 	case slices.ContainsFunc(madeUp[s.generator], func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return unclear
-	case s.generator == Disassembler && !slices.ContainsFunc(p.targetOf(s).Instructions(), hasInst):
+	case s.generator == Disassembler && (!slices.ContainsFunc(p.targetOf(s).Instructions(), hasInst) || !spells(s.file, "decodeInstruction")):
 		return UnmodelledError{unclear} // a form that is written for one backend
 	}
 	t := p.targetOf(s)
@@ -202,13 +248,16 @@ func (p *Program) mayWrite(generator, name string) error {
 	}
 	writes, err := features.TableGenOf(llvm).MayWrite(generator, name)
 	if writes {
-		return model.Unknownf("-%s may declare %s", generator, name)
+		return PrintedError{model.Unknownf("-%s may declare %s", generator, name)}
 	}
 	return err
 }
 
 // mayDeclare allows for the records that are lost, and for the names that TableGen puts together.
 func (t *target) mayDeclare(p *Program, scope *Object, name string) error {
+	if scope.path == "llvm" && t.Record(strings.TrimSuffix(name, "Bits")).IsA("RegisterClass") {
+		return PrintedError{model.Unknownf("%s may be the table of a register class", name)}
+	}
 	isSaved := strings.HasSuffix(name, "_SaveList") || strings.HasSuffix(name, "_RegMask")
 	if p.generated().namespaces[scope.path] == nil || scope.path == "llvm" && !isSaved && !strings.HasPrefix(name, t.name) {
 		return nil
@@ -305,6 +354,13 @@ func (p *Program) MayGenerateDefinition(function *Object) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+func spells(file *cppscan.File, word string) bool {
+	for range file.Uses(word) {
+		return true
+	}
+	return false
 }
 
 func hasInst(inst *td.Instruction) bool { return inst.Field("Inst").State() != tdscan.Absent }

@@ -2,7 +2,7 @@ package cxx
 
 import (
 	"backendlint/internal/diag"
-	"backendlint/model/classes"
+	"backendlint/model/cxx"
 	"backendlint/rules"
 )
 
@@ -16,8 +16,13 @@ var failedOverride = &rules.Rule{
 			"Aliases, namespaces, parameter names, top-level `const` and default arguments do not count.",
 		Stage:       rules.Compile,
 		Consequence: "Every file that sees the class fails to compile.",
-		Says:        []string{"marked 'override', but does not override", "conflicting return type specified for"},
-		Cure:        "Give the declaration and the definition the hook's signature. If the hook is gone, remove the method.",
+		Says: []string{
+			"marked 'override', but does not override", "conflicting return type specified for",
+			"marked 'override' but does not override any member functions", "non-virtual member function marked 'override' hides virtual member",
+			"only virtual member functions can be marked", "has a different return type … than the function it overrides",
+		},
+		Cure: "Give the declaration and the definition the hook's signature. `--fix` does for a renamed hook, an added or unused " +
+			"parameter, and a type that the old one converts to. If the hook is gone, remove the method.",
 		Example: rules.Example{
 			File: "MyISAFrameLowering.h",
 			Bad:  "bool hasFP(const MachineFunction &MF) const override;",
@@ -25,31 +30,74 @@ var failedOverride = &rules.Rule{
 		},
 	},
 	Run: func(pass *rules.Pass) error {
-		return reportAll(pass, classes.Check(pass.Backend).FailedOverrides, overrideFinding)
+		p := cxx.Of(pass.Backend)
+		for _, class := range compiledClasses(pass) {
+			failed, unknown := failedOverrides(p, class)
+			for _, attempt := range failed {
+				pass.Report(overrideFinding(p, class, attempt))
+			}
+			skipAll(pass, unknown)
+		}
+		return nil
 	},
 }
 
-func overrideFinding(drift classes.Drift) diag.Finding {
-	method := qualified(drift.Method)
+// changedHooks says what else a hook must do now, where a new signature alone is not the cure.
+var changedHooks = map[string]string{
+	"applyFixup": "its meaning changed too: if Data is a pointer, it points at the fixup, so drop the fixup's offset; " +
+		"and if MCAsmBackend has maybeAddReloc, call that first",
+	"eliminateFrameIndex":  "it returns whether it removed the instruction",
+	"encodeInstruction":    "append the bytes to the buffer that it is given",
+	"evaluateFixup":        "its meaning changed too: see its comment",
+	"fixupNeedsRelaxation": "its meaning changed too: see its comment",
+	"relaxInstruction":     "it changes the instruction in place",
+}
+
+// goneHooks says what took over from hooks that have no successor. Those with an empty text can simply go.
+var goneHooks = map[string]string{
+	"getNumFixupKinds":         "",
+	"fixELFSymbolsInTLSFixups": "mark thread-local symbols as STT_TLS in the object writer's getRelocType",
+	"shouldForceRelocation":    "set IsResolved to false in applyFixup, before it calls maybeAddReloc",
+}
+
+func overrideFinding(p *cxx.Program, class *cxx.Object, a attempt) diag.Finding {
+	method := qualified(a.method)
 	finding := diag.Finding{
 		Subject:     method,
 		Message:     method + " is marked override, but no base class has a virtual method of that name",
-		At:          diag.Label{Span: drift.Method.NameSpan},
+		At:          diag.Label{Span: a.method.NameSpan},
 		Consequence: "the compiler would stop: marked 'override', but does not override",
 		Help:        "remove the method; or just `override`, if the backend calls it",
+		Supersedes:  []diag.Consequences{{Rules: []string{undeclaredMember.ID, inaccessibleMember.ID}, Subject: method}},
 	}
-	switch d := drift.Difference; {
-	case d != nil:
-		hook := qualified(drift.Hook)
-		finding.Message = method + " does not override " + hook + ": it " + describe(d)
-		finding.At, finding.Related = mark(d, hook)
-		finding.Help = "change the declaration and the definition" + sideBySide(d)
-		if d.Result && !d.Const && len(d.Extra)+len(d.Lacking) == 0 && d.Mine.Name == d.Theirs.Name {
+	if d := a.difference; d != nil {
+		hook := qualified(d.theirs.Decl)
+		finding.Message = method + " does not override " + hook + ": it " + d.describe()
+		finding.At, finding.Related = d.mark(hook)
+		finding.Help = "change the declaration and the definition" + d.sideBySide()
+		if d.result && !d.isConst && d.size() == 0 && d.mine.Name == d.theirs.Name {
 			finding.Consequence = "the compiler would stop: conflicting return type specified"
 		}
-	case drift.NonVirtual != nil:
-		finding.Message = method + " is marked override, but " + qualified(drift.NonVirtual) + " is not virtual"
-		finding.Related = []diag.Label{{Span: drift.NonVirtual.NameSpan, Text: "declared here"}}
+		if note := changedHooks[d.theirs.Name]; note != "" && (d.size() > 0 || d.result) {
+			finding.Help += "\n" + note
+		} else {
+			finding.Fix = adoptSignature(p, class, d)
+		}
+		finding.Supersedes = append(finding.Supersedes,
+			diag.Consequences{Rules: []string{undeclaredMember.ID}, Subject: class.Name + "::" + d.theirs.Name})
+		return finding
+	}
+	if instead, isGone := goneHooks[a.method.Name]; instead != "" {
+		finding.Help = "remove the method, and " + instead
+	} else if isGone {
+		finding.Help, finding.Fix = "remove the method: LLVM no longer asks", removeMethod(p, a.method)
+	}
+	for _, ancestor := range ancestors(class) {
+		if plain := methodsOf(ancestor, a.method.Name); len(plain) > 0 && !plain[0].Is(markedVirtual) {
+			finding.Message = method + " is marked override, but " + qualified(plain[0]) + " is not virtual"
+			finding.Related = []diag.Label{{Span: plain[0].NameSpan, Text: "declared here"}}
+			break
+		}
 	}
 	return finding
 }

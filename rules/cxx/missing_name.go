@@ -2,10 +2,14 @@ package cxx
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
-	"backendlint/model/names"
+	"backendlint/internal/source"
+	"backendlint/model/cxx"
+	"backendlint/model/features"
 	"backendlint/rules"
 )
 
@@ -13,16 +17,20 @@ var missingName = &rules.Rule{
 	ID:    "missing-name",
 	Level: diag.Error,
 	Doc: rules.Doc{
-		Summary: "A base class, type, scope, enumerator or method that this LLVM does not have",
-		Finds: "A base class, a type, a `Scope::Name` or a called method that neither the backend nor any header of this LLVM " +
-			"declares, such as `LLVMTargetMachine`, `CodeGenOpt::Level`, `Optional` or `ISD::ADDCARRY`. One finding " +
-			"stands for all uses of a name. Names that TableGen or a macro could make, such as `Intrinsic::…`, are not checked, " +
-			"and neither is a name that LLVM has in a header which the backend does not include.",
+		Summary: "A name that nothing declares where it is used",
+		Finds: "A variable, function, type, macro, namespace, enumerator or member that lookup does not find, such as a misspelt local, " +
+			"`LLVMTargetMachine`, `ISD::ADDCARRY` or `hasValue` on a `std::optional`. One finding stands for all uses of a name. " +
+			"Where the type of an object is not known, a member of any class will do. " +
+			"Architectures are left to the rules about `Triple`, and a name in a header that is not included to `missing-include`.",
 		Stage:       rules.Compile,
 		Consequence: "Each use is a compile error. A missing base class makes every `override` in the class another.",
 		Says: []string{
 			"expected class-name before", "has not been declared", "does not name a type", "is not a member of",
-			"was not declared in this scope", "has no member named", "invalid use of incomplete type",
+			"was not declared in this scope", "has no member named", "invalid use of incomplete type", "which is of non-class type",
+			"does not have any field named", "is not a namespace-name", "should have been declared inside",
+			"use of undeclared identifier", "unknown type name", "no member named … in", "no type named … in", "no template named",
+			"expected class name", "member reference base type … is not a structure or union",
+			"does not name a non-static data member or base class",
 		},
 		Cure: "Use the name that took its place. `--fix` does, where the new name can stand wherever the old one did.",
 		Example: rules.Example{
@@ -32,49 +40,245 @@ var missingName = &rules.Rule{
 		},
 	},
 	Run: func(pass *rules.Pass) error {
-		all, err := names.Of(pass.Backend)
+		search, err := searchOf(pass.Backend)
 		if err != nil {
 			return err
 		}
-		for _, missing := range all.Missing {
-			pass.Report(nameFinding(missing))
+		compiledDecls(pass)
+		skipAll(pass, search.unknown)
+		p := cxx.Of(pass.Backend)
+		var missing, outsideLLVM []reference
+		for _, name := range search.found {
+			switch {
+			case name.header != "" || namesArch(name.reference):
+			case lacksUsingLLVM(p, name.reference):
+				outsideLLVM = append(outsideLLVM, name.reference)
+			default:
+				missing = append(missing, name.reference)
+			}
 		}
-		skipAll(pass, all.Unchecked)
+		for _, refs := range groupBy(outsideLLVM, func(ref reference) string { return ref.decl.File.Source.Path }) {
+			pass.Report(namespaceFinding(p, refs))
+		}
+		for _, refs := range groupBy(missing, familyOf) {
+			pass.Report(nameFinding(p, refs))
+		}
 		return nil
 	},
 }
 
-func nameFinding(missing *names.Missing) diag.Finding {
+func namesArch(ref reference) bool {
+	return !ref.isMember && ref.Scope.Is("Triple", "Triple::ArchType") &&
+		(isLowerCase(ref.Name) || ref.Scope.Member(strings.ToLower(ref.Name)) != nil)
+}
+
+func lacksUsingLLVM(p *cxx.Program, ref reference) bool {
+	return ref.Scope == nil && !ref.isMember && len(ref.Objects) == 0 && p.Global(cppscan.Spelling(ref.Name)) != nil &&
+		len(p.Lookup("StringRef", ref.decl)) == 0
+}
+
+func namespaceFinding(p *cxx.Program, refs []reference) diag.Finding {
+	file := p.Backend.Rel(refs[0].decl.File.Source.Path)
+	return diag.Finding{
+		Subject:     file,
+		Message:     file + " uses " + refs[0].Name + " outside namespace llvm",
+		At:          diag.Label{Span: refs[0].span()},
+		Consequence: "the compiler would stop: '" + refs[0].Name + "' was not declared in this scope",
+		Help:        "write llvm::" + refs[0].Name + ", or add `using namespace llvm;` after the includes",
+	}
+}
+
+// spelling returns the name with its qualifier, llvm aside.
+func (r reference) spelling() string {
+	if r.Qualifier == "" || r.Qualifier == "llvm" {
+		return r.Name
+	}
+	return r.Qualifier + "::" + r.Name
+}
+
+// familyOf is the spelling, but it is the same for all the relocations of one machine.
+func familyOf(ref reference) string {
+	if parts := strings.SplitN(ref.Name, "_", 3); ref.Scope.Is("ELF") && len(parts) == 3 && parts[0] == "R" {
+		return "ELF::R_" + parts[1] + "_*"
+	}
+	return ref.spelling()
+}
+
+func nameFinding(p *cxx.Program, refs []reference) diag.Finding {
+	ref := refs[0]
+	if i := slices.IndexFunc(refs, func(other reference) bool { return other.isBase }); i >= 0 {
+		ref = refs[i]
+	}
+	var uses []source.Span
+	var members []string
+	for _, use := range refs {
+		spans, _ := use.spans()
+		uses, members = append(uses, spans...), append(members, use.spelling())
+	}
+	slices.SortFunc(uses, source.Span.Compare)
+	slices.Sort(members)
+	uses, members = slices.Compact(uses), slices.Compact(members)
 	finding := diag.Finding{
-		Subject:     missing.Spelling(),
-		Message:     "neither this LLVM nor the backend declares " + missing.Spelling(),
-		At:          diag.Label{Span: missing.Uses[0]},
-		Related:     otherUses(missing.Uses),
-		Consequence: "the compiler would stop: '" + missing.Name + "' has not been declared",
-		Help:        cmp.Or(missing.Hint, "see what this LLVM's own backends use in its place"),
+		Subject:     ref.spelling(),
+		Message:     "nothing declares " + ref.spelling() + " here",
+		At:          diag.Label{Span: uses[0]},
+		Related:     otherUses(uses),
+		Consequence: "the compiler would stop: '" + ref.Name + "' was not declared in this scope",
+		Help:        cureOfName(p, ref),
+		Fix:         renameAll(p, refs),
 	}
 	switch {
-	case missing.Kind == cppscan.MemberReference:
-		finding.Message = "this LLVM has no " + missing.Spelling()
-		finding.Consequence = "the compiler would stop: '" + missing.Name + "' is not a member of '" + missing.Scope + "'"
-	case missing.Kind == cppscan.MethodReference:
-		finding.Message = "no class of this LLVM or the backend has a method " + missing.Name
-		finding.Consequence = "the compiler would stop: has no member named '" + missing.Name + "'"
-	case missing.IsBase:
-		finding.Message = "neither this LLVM nor the backend defines the base class " + missing.Name
+	case ref.isBase:
+		finding.Message = "neither this LLVM nor the backend defines the base class " + ref.Name
 		finding.Consequence = "the compiler would stop: expected class-name"
-	}
-	if missing.Now == "" {
-		return finding
-	}
-	for _, use := range missing.Uses {
-		finding.Fix = append(finding.Fix, diag.Edit{Span: use, Text: missing.Replacement(use)})
-	}
-	if missing.Header != "" {
-		finding.Help += ", from " + missing.Header
-		for _, place := range missing.NeedHeader {
-			finding.Fix = append(finding.Fix, diag.Edit{Span: place, Text: "#include " + missing.Header + "\n"})
+	case ref.isMember:
+		finding.Message = "no class of this LLVM or the backend has a member " + ref.Name
+		if ref.receiver.IsKnown() {
+			finding.Message = cmp.Or(ref.Scope.String(), ref.receiver.Name) + " has no member " + ref.Name
 		}
+		finding.Consequence = "the compiler would stop: has no member named '" + ref.Name + "'"
+	case ref.Scope != nil && ref.Qualifier != "llvm":
+		if finding.Message = "this LLVM has no " + ref.spelling(); ref.Scope.IsOwn() {
+			finding.Message = ref.Scope.String() + " has no member " + ref.Name
+		}
+		finding.Consequence = "the compiler would stop: '" + ref.Name + "' is not a member of '" + ref.Qualifier + "'"
+	}
+	if family := familyOf(ref); family != ref.spelling() && len(members) > 1 {
+		finding.Subject, finding.Members = family, members
+		finding.Message = "this LLVM has no " + members[0] + ", nor " + count(len(members)-1, "other relocation") + " that the backend uses"
+		finding.Help = "list them in a file of llvm/BinaryFormat/ELFRelocs that ELF.h includes, or declare them in the backend"
 	}
 	return finding
+}
+
+func renameOf(ref reference) (cxx.Rename, bool) {
+	if rename, ok := cxx.RenameOf(ref.spelling()); ok && !ref.isMember {
+		return rename, true
+	}
+	rename, ok := cxx.RenameOf("." + ref.Name)
+	return rename, ok && (ref.isMember || ref.call() != nil)
+}
+
+// successorOf returns what this LLVM has in place of a name.
+func successorOf(p *cxx.Program, ref reference) (cxx.Rename, bool) {
+	rename, ok := renameOf(ref)
+	_, isGlobal := cxx.RenameOf(ref.spelling())
+	now := cppscan.Spelling(rename.Now)
+	switch {
+	case !ok:
+		return rename, false
+	case isGlobal && !ref.isMember:
+		if now.Scope() == "std" {
+			return rename, ref.Name != "None" || ref.node != nil && ref.node.Kind == cppscan.Name
+		}
+		return rename, p.Global(now) != nil || p.IsMacro(rename.Now, ref.decl.File) || declaringHeader(p.Backend.LLVM, now.Base(), nil) != ""
+	case ref.receiver.Is("std::optional"):
+		return rename, slices.Contains([]string{"has_value", "value", "value_or"}, rename.Now)
+	case ref.Scope != nil:
+		return rename, ref.Scope.Member(rename.Now) != nil
+	case ref.isMember:
+		return rename, !ref.receiver.IsKnown() && len(p.InClasses(rename.Now)) > 0
+	}
+	return rename, len(p.Lookup(now, ref.decl)) > 0
+}
+
+// renameAll returns the edits that put the successor in the place of each use, if every use has it.
+func renameAll(p *cxx.Program, refs []reference) []diag.Edit {
+	var edits []diag.Edit
+	for _, ref := range refs {
+		rename, ok := successorOf(p, ref)
+		spans, isWritten := ref.spans()
+		if !ok || !rename.IsExact || !isWritten || ref.decl.Kind == cppscan.UsingDecl {
+			return nil
+		}
+		if ref.Name == "None" && takesRange(p, ref.node) {
+			rename.Now = "{}"
+		}
+		for _, span := range spans {
+			text := rename.Now
+			if _, isGlobal := cxx.RenameOf(ref.spelling()); !isGlobal || ref.isMember {
+				span.Start = span.End - len(ref.Name)
+			} else if strings.HasPrefix(span.Text(), "llvm::") && !strings.HasPrefix(text, "std::") && text != "{}" {
+				text = "llvm::" + strings.TrimPrefix(text, "llvm::")
+			}
+			edits = append(edits, diag.Edit{Span: span, Text: text})
+		}
+		if ref.isBase && rename.Header != "" {
+			edits = append(edits, addInclude(ref.decl.File, rename.Header, ref.decl.Span)...)
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b diag.Edit) int { return a.Span.Compare(b.Span) })
+	return slices.Compact(edits)
+}
+
+// takesRange reports whether an expression is an argument, or a result, whose type is an ArrayRef.
+func takesRange(p *cxx.Program, node *cppscan.Node) bool {
+	parent := node.Parent
+	if parent != nil && parent.Kind == cppscan.Return && node.Tree.Decl.Function() != nil {
+		return p.TypeNamed(node.Tree.Decl.Function().Result, node.Tree.Decl).Is("ArrayRef")
+	}
+	if parent == nil || !slices.Contains(parent.Args(), node) {
+		return false
+	}
+	i := slices.Index(parent.Args(), node)
+	return p.TypeOf(parent).Is("ArrayRef") && parent.Kind == cppscan.Var || slices.ContainsFunc(p.Callees(parent), func(callee *cxx.Object) bool {
+		f := callee.Function()
+		return f != nil && i < len(f.Params) && p.TypeNamed(f.Params[i].Type, f.Decl).Is("ArrayRef")
+	})
+}
+
+func cureOfName(p *cxx.Program, ref reference) string {
+	if rename, ok := successorOf(p, ref); ok {
+		return strings.TrimSuffix("use "+rename.Now+", "+rename.Note, ", ")
+	}
+	if ref.Name == "DEBUG_TYPE" {
+		return `add #define DEBUG_TYPE "a-name" after the includes`
+	}
+	for _, decl := range p.Named(ref.Name) {
+		if decl.Scope != "" && decl.Kind != cppscan.UsingDecl && !ref.isMember && decl != ref.decl {
+			return "declare it: " + p.Backend.Rel(decl.File.Source.Path) + " only defines it"
+		}
+	}
+	if near := suggestion(p, ref); near != "" {
+		return "did you mean " + strings.TrimSuffix(ref.spelling(), ref.Name) + near + "?"
+	}
+	if ref.Scope == nil && !ref.isMember && ref.node != nil && ref.call() == nil && len(ref.Name) <= 4 || initializedPass(ref.decl) != "" {
+		return "declare it before this line"
+	}
+	var homes []string
+	for header, decl := range features.HeadersOf(p.Backend.LLVM).Declaring(ref.Name) {
+		if home := cmp.Or(decl.Owner(), strings.TrimPrefix(decl.Namespace, "llvm::")); decl.Access == cppscan.Public {
+			homes = append(homes, home+"::"+ref.Name+", in "+header)
+		}
+	}
+	if homes = slices.Compact(homes); len(homes) == 1 {
+		return "this LLVM has only " + homes[0]
+	}
+	return "declare it; or, if an older LLVM had it, see what this LLVM's own backends use in its place"
+}
+
+// suggestion returns the visible name that a reference is likely a misspelling of, or "".
+func suggestion(p *cxx.Program, ref reference) string {
+	var names []string
+	switch {
+	case ref.Scope != nil:
+		names = p.NamesIn(ref.Scope)
+	case !ref.isMember:
+		for node := range p.Nodes(ref.decl) {
+			if node.Kind == cppscan.Var || node.Kind == cppscan.RangeLoop {
+				names = append(names, node.Declares()...)
+			}
+		}
+		if f := ref.decl.Function(); f != nil {
+			for _, param := range f.Params {
+				names = append(names, param.Name)
+			}
+		}
+		for _, scope := range append(enclosingClasses(p, ref.decl), p.Global("llvm"), p.Global("llvm").Scope) {
+			names = append(names, p.NamesIn(scope)...)
+		}
+		names = append(names, "assert", "llvm_unreachable")
+	}
+	near, _ := diag.Nearest(ref.Name, slices.Values(names))
+	return near
 }

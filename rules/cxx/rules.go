@@ -1,15 +1,18 @@
-// Package cxx holds the rules about C++ that disagrees with LLVM's headers.
+// Package cxx holds the rules about C++ that does not compile or link against this LLVM.
 package cxx
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
-	"backendlint/model/classes"
-	"backendlint/model/headers"
+	"backendlint/model"
+	"backendlint/model/build"
+	"backendlint/model/cxx"
 	"backendlint/rules"
 )
 
@@ -17,27 +20,174 @@ import (
 var Rules = []*rules.Rule{
 	missingHeader,
 	missingName,
+	missingInclude,
+	inaccessibleMember,
+	wrongArgumentCount,
+	wrongFunctionType,
+	unrelatedResult,
 	failedOverride,
 	hookNotOverridden,
 	unimplementedPureVirtual,
 	baseConstructorArguments,
 	undefinedMember,
+	undefinedFunction,
 	undeclaredMember,
+	duplicateCase,
+	danglingReference,
+	syntaxError,
 	unbalancedFile,
 }
 
-// reportAll reports each fault that the class model found, and skips what it could not check.
-func reportAll[T any](pass *rules.Pass, found classes.Found[T], describe func(T) diag.Finding) error {
-	for _, fault := range found.Faults {
-		pass.Report(describe(fault))
-	}
-	skipAll(pass, found.Unchecked)
-	return nil
+// scope is the code that these rules check.
+type scope struct {
+	files []*cppscan.File // that the compiler is sure to read
+	// decls holds their declarations, but for those under an undecided #if and those of files that cannot be read alone.
+	decls     map[*cppscan.File][]*cppscan.Decl
+	undecided []error
+	damaged   []error
 }
 
-// skipAll records the reasons, and with them the files of which it is unknown whether they are compiled.
+var scopeOf = model.PerBackend(func(b *model.Backend) (*scope, error) {
+	p, s := cxx.Of(b), &scope{decls: map[*cppscan.File][]*cppscan.Decl{}}
+	nested, all, conditional := map[string]bool{}, 0, 0
+	for _, file := range p.Files {
+		for _, include := range file.Includes {
+			if include.Nested {
+				nested[p.Resolve(file, include)] = true
+			}
+		}
+	}
+	for _, file := range p.Files {
+		path, answer := file.Source.Path, p.Compiled(file)
+		if answer == build.Maybe && model.IsCppSource(path) {
+			s.undecided = append(s.undecided, cmp.Or(build.Of(b).Foreign(), model.Unknownf("CMake may or may not compile %s", b.Rel(path))))
+		}
+		if answer != build.Yes {
+			continue
+		}
+		switch s.files = append(s.files, file); {
+		case nested[path] || !model.IsCppSource(path) && !model.IsCppHeader(path):
+		case file.Damage != nil:
+			s.damaged = append(s.damaged, model.Unreadable(file.Damage.Span, file.Damage.What))
+		default:
+			s.decls[file] = slices.DeleteFunc(slices.Clone(file.Decls), func(decl *cppscan.Decl) bool { return file.IsConditional(decl.Span) })
+			all, conditional = all+len(file.Decls), conditional+len(file.Decls)-len(s.decls[file])
+		}
+	}
+	if conditional*2 > all { // a backend that is configured by macros, not one with some #ifndef NDEBUG
+		s.undecided = append(s.undecided, model.Unknownf("most of the C++ is under an #if that its own file does not decide"))
+	}
+	return s, nil
+})
+
+// compiledFiles returns the files that the compiler is sure to read, and counts the doubtful ones as skipped.
+func compiledFiles(pass *rules.Pass) []*cppscan.File {
+	s, _ := scopeOf(pass.Backend)
+	skipAll(pass, s.undecided)
+	return s.files
+}
+
+// compiledDecls is compiledFiles for declarations.
+func compiledDecls(pass *rules.Pass) []*cppscan.Decl {
+	s, _ := scopeOf(pass.Backend)
+	skipAll(pass, s.damaged)
+	var decls []*cppscan.Decl
+	for _, file := range compiledFiles(pass) {
+		decls = append(decls, s.decls[file]...)
+	}
+	return decls
+}
+
+// compiledClasses is compiledFiles for named classes.
+func compiledClasses(pass *rules.Pass) []*cxx.Object {
+	var classes []*cxx.Object
+	for _, decl := range compiledDecls(pass) {
+		if decl.Kind == cppscan.ClassDecl && decl.Name != "" {
+			classes = append(classes, cxx.Of(pass.Backend).Declares(decl))
+		}
+	}
+	return classes
+}
+
+// collect visits the compiled declarations on all cores, and joins in source order what visit adds.
+func collect[T any](b *model.Backend, visit func(decl *cppscan.Decl, add func(T))) []T {
+	s, _ := scopeOf(b)
+	return slices.Concat(cxx.EachFile(cxx.Of(b), func(file *cppscan.File) (found []T) {
+		for _, decl := range s.decls[file] {
+			visit(decl, func(item T) { found = append(found, item) })
+		}
+		return found
+	})...)
+}
+
+// eachNode visits the code of a declaration that the compiler reads as we do. It leaves out a body with a syntax
+// error, a local class, and the arguments of a macro that was not expanded.
+func eachNode(p *cxx.Program, decl *cppscan.Decl, visit func(*cppscan.Node)) {
+	if f := decl.Function(); f != nil && f.BodySpan.Valid() && len(p.Body(f).Errors) > 0 {
+		return
+	}
+	var walk func(*cppscan.Node)
+	walk = func(node *cppscan.Node) {
+		visit(node)
+		if callee := node.Child(0); node.Kind == cppscan.LocalType ||
+			node.Kind == cppscan.Call && callee.Kind == cppscan.Name && callee.Local == nil && isOpaqueMacro(p, string(callee.Text), decl.File) {
+			return
+		}
+		for _, child := range node.Children {
+			walk(child)
+		}
+	}
+	for _, root := range p.Code(decl) {
+		walk(root)
+	}
+}
+
+// isOpaqueMacro reports whether a word is a macro that may stand for more than a call.
+func isOpaqueMacro(p *cxx.Program, word string, in *cppscan.File) bool {
+	return word != "llvm_unreachable" && word != "assert" && word != "LLVM_DEBUG" &&
+		(word == "offsetof" || word == "va_arg" || strings.HasPrefix(word, "__") || p.IsMacro(word, in))
+}
+
+// reportNodes reports what check says of each node of the compiled code.
+func reportNodes(pass *rules.Pass, check func(*cxx.Program, *cppscan.Node) *diag.Finding) {
+	p := cxx.Of(pass.Backend)
+	compiledDecls(pass)
+	findings := collect(pass.Backend, func(decl *cppscan.Decl, add func(diag.Finding)) {
+		eachNode(p, decl, func(node *cppscan.Node) {
+			if finding := check(p, node); finding != nil && !decl.File.IsConditional(node.Span) {
+				add(*finding)
+			}
+		})
+	})
+	for _, group := range groupBy(findings, func(f diag.Finding) string { return f.Subject }) {
+		finding, places := group[0], []source.Span{group[0].At.Span}
+		for _, other := range group[1:] {
+			places, finding.Fix = append(places, other.At.Span), append(finding.Fix, other.Fix...)
+		}
+		if slices.ContainsFunc(group, func(f diag.Finding) bool { return f.Fix == nil }) {
+			finding.Fix = nil
+		}
+		finding.Related = append(finding.Related, otherUses(places)...)
+		pass.Report(finding)
+	}
+}
+
+// groupBy keeps the order in which the keys first appear.
+func groupBy[T any](items []T, key func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range items {
+		i, ok := index[key(item)]
+		if !ok {
+			i, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
 func skipAll(pass *rules.Pass, reasons []error) {
-	for _, reason := range slices.Concat(reasons, headers.Of(pass.Backend).Undecided) {
+	for _, reason := range reasons {
 		pass.Skip(reason)
 	}
 }
@@ -64,5 +214,12 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// qualified returns Class::member.
-func qualified(member *cppscan.Decl) string { return member.Owner() + "::" + member.Name }
+// qualified returns Class::member, or the name of a free function.
+func qualified(decl *cppscan.Decl) string {
+	return strings.TrimPrefix(decl.Owner()+"::"+decl.Name, "::")
+}
+
+// inTemplate reports whether a declaration is a template, or a member of one.
+func inTemplate(decl *cppscan.Decl) bool {
+	return decl != nil && (decl.Is(cppscan.Template) || inTemplate(decl.Parent))
+}

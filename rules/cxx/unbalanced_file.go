@@ -1,8 +1,13 @@
 package cxx
 
 import (
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
-	"backendlint/model/headers"
+	"backendlint/model"
+	"backendlint/model/cxx"
 	"backendlint/rules"
 )
 
@@ -16,8 +21,11 @@ var unbalancedFile = &rules.Rule{
 			"Until the file is mended, the other rules skip what it may hide.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler fails, often far from the cause: in the next file, or at the end of the input.",
-		Says:        []string{"expected '}' at end of input", "expected declaration before '}' token", "unterminated #if", "#endif without #if"},
-		Cure:        "Add or remove the brace or the directive.",
+		Says: []string{
+			"expected '}' at end of input", "expected declaration before '}' token", "unterminated #if", "#endif without #if",
+			"extraneous closing brace", "unterminated conditional directive", "function definition is not allowed here",
+		},
+		Cure: "Add or remove the brace or the directive.",
 		Example: rules.Example{
 			File: "MyISATargetMachine.cpp",
 			Bad:  "  initAsmInfo();\n",
@@ -25,19 +33,34 @@ var unbalancedFile = &rules.Rule{
 		},
 	},
 	Run: func(pass *rules.Pass) error {
-		b := pass.Backend
-		damaged, unchecked := headers.Of(b).Damaged()
-		for _, damage := range damaged {
-			file := b.Rel(damage.Span.File.Path)
-			pass.Report(diag.Finding{
-				Subject:     file,
-				Message:     "in " + file + ", " + damage.What,
-				At:          diag.Label{Span: damage.Span},
-				Consequence: "the compiler would stop, often far from here",
-				Help:        "add its partner, or remove it",
-			})
+		p := cxx.Of(pass.Backend)
+		for _, file := range compiledFiles(pass) {
+			damage, name := file.Damage, pass.Backend.Rel(file.Source.Path)
+			if damage == nil || damage.PastLimit {
+				continue
+			}
+			switch isDirective := strings.HasPrefix(damage.Span.Text(), "#"); {
+			case !isDirective && !model.IsCppSource(name) && !model.IsCppHeader(name):
+			case !isDirective && (file.BracesDependOnPreprocessor() || mayBorrowBrackets(p, file)):
+				pass.Skip(p.Unclear(damage.Span, damage.What+", unless the preprocessor mends it"))
+			default:
+				pass.Report(diag.Finding{
+					Subject:     name,
+					Message:     "in " + name + ", " + damage.What,
+					At:          diag.Label{Span: damage.Span},
+					Consequence: "the compiler would stop, often far from here",
+					Help:        "add its partner, or remove it",
+				})
+			}
 		}
-		skipAll(pass, unchecked)
 		return nil
 	},
+}
+
+// mayBorrowBrackets reports whether a fragment that file includes, or a macro that it sees, is itself unbalanced.
+func mayBorrowBrackets(p *cxx.Program, file *cppscan.File) bool {
+	return slices.ContainsFunc(p.Files, func(other *cppscan.File) bool {
+		isFragment := !model.IsCppSource(other.Source.Path) && !model.IsCppHeader(other.Source.Path)
+		return p.Includes(file, other) && (isFragment && other.Damage != nil || slices.ContainsFunc(other.Macros, (*cppscan.Macro).IsUnbalanced))
+	})
 }

@@ -5,7 +5,13 @@
 
 namespace llvm {
 
-class StringRef {};
+class StringRef {
+public:
+  bool empty() const;
+  size_t size() const;
+  std::string str() const;
+  bool starts_with(StringRef Prefix) const;
+};
 
 } // namespace llvm
 

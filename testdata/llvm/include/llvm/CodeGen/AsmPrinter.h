@@ -33,6 +33,10 @@ public:
   virtual bool PrintAsmOperand(const MachineInstr *MI, unsigned OpNo, const char *ExtraCode, raw_ostream &OS);
   virtual bool PrintAsmMemoryOperand(const MachineInstr *MI, unsigned OpNo, const char *ExtraCode, raw_ostream &OS);
   virtual void PrintSymbolOperand(const MachineOperand &MO, raw_ostream &OS);
+  MCSymbol *GetExternalSymbolSymbol(const Twine &Sym) const;
+  MCSymbol *GetBlockAddressSymbol(const BlockAddress *BA) const;
+  MCSymbol *GetJTISymbol(unsigned JTID, bool IsPrivate = false) const;
+  virtual MCSymbol *GetCPISymbol(unsigned CPID) const;
 };
 
 } // namespace llvm

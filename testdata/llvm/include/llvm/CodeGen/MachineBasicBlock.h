@@ -11,6 +11,11 @@ class MachineBasicBlock {
 public:
   using iterator = MachineInstrBundleIterator<MachineInstr>;
   LLVM_ABI iterator getFirstTerminator();
+  iterator begin();
+  iterator end();
+  iterator erase(iterator I);
+  MachineFunction *getParent() const;
+  MCSymbol *getSymbol() const;
 };
 
 } // namespace llvm

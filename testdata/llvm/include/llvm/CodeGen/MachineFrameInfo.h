@@ -9,6 +9,7 @@ namespace llvm {
 class CalleeSavedInfo {
 public:
   int getFrameIdx() const { return {}; }
+  MCRegister getReg() const;
 };
 class MachineFrameInfo {
 public:

@@ -27,6 +27,7 @@ public:
   const MachineFrameInfo &getFrameInfo() const { return {}; }
   const Function &getFunction() const { return {}; }
   Register addLiveIn(MCRegister PReg, const TargetRegisterClass *RC);
+  template <typename Ty> Ty *getInfo();
 };
 
 } // namespace llvm

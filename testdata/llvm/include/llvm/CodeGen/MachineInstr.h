@@ -16,6 +16,9 @@ public:
   const DebugLoc &getDebugLoc() const { return {}; }
   MachineOperand &getOperand(unsigned i) { return Operands[i]; }
   LLVM_ABI void eraseFromParent();
+  unsigned getOpcode() const;
+  unsigned getNumOperands() const;
+  ArrayRef<MachineOperand> explicit_operands() const;
 };
 
 } // namespace llvm

@@ -16,6 +16,7 @@ public:
 
 inline unsigned getKillRegState(bool B) { return 0; }
 
+MachineInstrBuilder BuildMI(MachineBasicBlock *BB, const DebugLoc &DL, const MCInstrDesc &MCID);
 inline MachineInstrBuilder BuildMI(MachineBasicBlock &BB, MachineBasicBlock::iterator I, const DebugLoc &DL,
                                    const MCInstrDesc &MCID, Register DestReg = {}) {
   return {};

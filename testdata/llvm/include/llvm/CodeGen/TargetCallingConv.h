@@ -13,7 +13,9 @@ struct ArgFlagsTy {
   Align getNonZeroByValAlign() const { return {}; }
 };
 struct InputArg {};
-struct OutputArg {};
+struct OutputArg {
+  ArgFlagsTy Flags;
+};
 } // namespace ISD
 
 } // namespace llvm

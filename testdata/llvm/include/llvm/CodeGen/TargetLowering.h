@@ -39,7 +39,16 @@ protected:
 
 class LLVM_ABI TargetLowering : public TargetLoweringBase {
 public:
-  struct CallLoweringInfo {};
+  struct CallLoweringInfo {
+    SelectionDAG &DAG;
+    SDLoc DL;
+    SDValue Chain, Callee;
+    CallingConv::ID CallConv;
+    bool IsTailCall, IsVarArg;
+    SmallVector<ISD::InputArg, 32> Ins;
+    SmallVector<ISD::OutputArg, 32> Outs;
+    SmallVector<SDValue, 32> OutVals;
+  };
   struct DAGCombinerInfo {};
 
   explicit TargetLowering(const TargetMachine &TM, const TargetSubtargetInfo &STI);

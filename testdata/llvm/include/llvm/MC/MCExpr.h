@@ -9,6 +9,8 @@ namespace llvm {
 class MCContext;
 
 class MCExpr {
+  void print(raw_ostream &OS, const MCAsmInfo *MAI) const;
+
 public:
   using Spec = uint16_t;
 };

@@ -26,6 +26,7 @@ public:
   uint32_t getOffset() const { return 0; }
   bool isPCRel() const { return false; }
   LLVM_ABI SMLoc getLoc() const;
+  uint32_t getOffset() const;
 };
 
 } // namespace llvm

@@ -1,0 +1,135 @@
+package oracle
+
+import "backendlint/rules"
+
+const (
+	cxxAsmInfo   = "MCTargetDesc/MyISAMCAsmInfo.cpp"
+	cxxLowering  = "MyISAISelLowering.cpp"
+	cxxRegisters = "MyISARegisterInfo.cpp"
+	cxxDesc      = "MCTargetDesc/MyISAMCTargetDesc.cpp"
+)
+
+var _ = register("cxx", []Fault{{
+	Name:  "local-misspelt",
+	Edits: edits(replace(cxxRegisters, "setImm(Offset)", "setImm(Offst)")),
+	Want:  want("missing-name", cxxRegisters, "Offst"),
+}, {
+	Name:  "inherited-field-is-gone",
+	Edits: edits(replace(cxxAsmInfo, "  MinInstAlignment", "  UseDotAlignForAlignment = true;\n  MinInstAlignment")),
+	Want:  want("missing-name", cxxAsmInfo, "UseDotAlignForAlignment"),
+}, {
+	Name:  "member-of-another-class",
+	Edits: edits(replace(cxxPrinter, "Inst.setOpcode(MI->getOpcode())", "Inst.setOpcode(MI->getStackSize())")),
+	Want:  want("missing-name", cxxPrinter, "getStackSize"),
+}, {
+	Name:  "optional-has-no-hasValue",
+	Edits: edits(replace(cxxMachine, "RM.value_or(Reloc::Static)", "RM.hasValue() ? *RM : Reloc::Static")),
+	Want:  want("missing-name", cxxMachine, "hasValue"),
+}, {
+	Name:  "method-renamed",
+	Edits: edits(replaceAll(cxxLowering, "CCInfo.getStackSize()", "CCInfo.getNextStackOffset()")),
+	Want:  want("missing-name", cxxLowering, "getNextStackOffset"),
+}, {
+	Name:  "initializer-names-no-field",
+	Edits: edits(replace(cxxBackend, "OSABI(OSABI)", "OsAbi(OSABI)")),
+	Want:  want("missing-name", cxxBackend, "OsAbi"),
+}, {
+	Name:  "namespace-not-opened",
+	Edits: edits(replace(cxxPass, "using namespace llvm;", "")),
+	Want:  want("missing-name", cxxPass, "class MyISAExpandPseudo"),
+}, {
+	Name:  "header-not-included",
+	Edits: edits(replace("MyISAFrameLowering.cpp", "#include \"llvm/CodeGen/CFIInstBuilder.h\"\n", "")),
+	Want:  want("missing-include", "MyISAFrameLowering.cpp", "CFIInstBuilder"),
+}, {
+	Name: "function-declared-further-down",
+	Edits: edits(
+		replace(cxxPass, "  bool Changed = false;", "  bool Changed = startsChanged();"),
+		replace(cxxPass, "return Changed;\n}", "return Changed;\n}\n\nstatic bool startsChanged() { return false; }"),
+	),
+	Want: want("missing-include", cxxPass, "Changed = startsChanged()"),
+}, {
+	Name:  "private-method-of-llvm",
+	Edits: edits(replace(cxxAsmInfo, "printExpr(OS, *Expr.getSubExpr());", "Expr.getSubExpr()->print(OS, this);")),
+	Want:  want("inaccessible-member", cxxAsmInfo, "print(OS"),
+}, {
+	Name:  "call-lacks-an-argument",
+	Edits: edits(replace(cxxLowering, "StackSize, 0, DL);\n\n  for", "StackSize, DL);\n\n  for")),
+	Want:  want("wrong-argument-count", cxxLowering, "getCALLSEQ_START"),
+}, {
+	Name:  "construction-has-an-extra-argument",
+	Edits: edits(replace(cxxEmitter, "new MyISAMCCodeEmitter(Ctx)", "new MyISAMCCodeEmitter(MII, Ctx)")),
+	Want:  want("wrong-argument-count", cxxEmitter, "new MyISAMCCodeEmitter"),
+}, {
+	Name:  "factory-of-another-type",
+	Edits: edits(replace(cxxDesc, "createMyISAMCInstrInfo()", "createMyISAMCInstrInfo(const Triple &TT)")),
+	Want:  want("wrong-function-type", cxxDesc, "RegisterMCInstrInfo"),
+}, {
+	Name:  "selector-without-its-wrapper",
+	Edits: edits(replace(cxxSelector, "return new MyISADAGToDAGISelLegacy(", "return new MyISADAGToDAGISel(")),
+	Want:  want("unrelated-result", cxxSelector, "return new"),
+}, {
+	Name:  "factory-outside-the-namespace",
+	Edits: edits(replace(cxxEmitter, "llvm::createMyISAMCCodeEmitter", "createMyISAMCCodeEmitter")),
+	Want:  want("undefined-function", "MCTargetDesc/MyISAMCTargetDesc.h", "createMyISAMCCodeEmitter"),
+}, {
+	Name:  "case-written-twice",
+	Edits: edits(replace(cxxWriter, "  case FK_Data_4:\n", "  case FK_Data_4:\n  case llvm::FK_Data_4:\n")),
+	Want:  want("duplicate-case", cxxWriter, "llvm::FK_Data_4"),
+}, {
+	Name: "string-ref-to-a-temporary",
+	Base: edits(replace(cxxPrinter, "  MCInst Inst;\n",
+		"  MCInst Inst;\n  std::string Note = std::string(40, '-');\n  OutStreamer->emitRawComment(Note);\n")),
+	Edits: edits(replace(cxxPrinter, "std::string Note", "StringRef Note")),
+	Want:  want("dangling-reference", cxxPrinter, "StringRef Note"),
+	Stage: rules.Silent,
+}, {
+	Name:  "semicolon-lost",
+	Edits: edits(replace(cxxRegisters, "Reserved.set(MyISA::R0);", "Reserved.set(MyISA::R0)")),
+	Want:  want("syntax-error", cxxRegisters, "MyISA::R0"),
+}, {
+	Name:  "semicolon-lost-in-a-class",
+	Edits: edits(replace(cxxPass, "(MachineFunction &MF) override;", "(MachineFunction &MF) override")),
+	Want:  want("syntax-error", cxxPass, "runOnMachineFunction"),
+}, {
+	Name:  "parenthesis-lost",
+	Edits: edits(replace(cxxRegisters, "Reserved.set(MyISA::R0);", "Reserved.set(MyISA::R0;")),
+	Want:  want("syntax-error", cxxRegisters, "MyISA::R0"),
+}, {
+	Name:  "harmless-class-that-is-only-declared",
+	Edits: edits(replace("MCTargetDesc/MyISAMCTargetDesc.h", "class MCAsmBackend;", "class MCAsmBackend;\nclass MCAsmLayout;")),
+}, {
+	Name: "harmless-forms-that-the-grammar-lacks",
+	Edits: edits(replace(cxxPass, "  bool Changed = false;", `  struct Pair { Pair(int A) : A(A){}; int A; } One(1);
+  const int &Count(One.A);
+  for (const char *P = "ab"; char C = *P; ++P)
+    One.A += C + Count;
+  bool Changed = false;`), cxxMember("unsigned Low : 1;\n  unsigned : 0;\n  struct { int Size; } First, Second;")),
+}, {
+	Name: "harmless-friend-and-argument-lookup",
+	Edits: edits(replace(cxxPass, "namespace {\n", `namespace cost {
+class Weight {
+  int Value = 0;
+  friend int weigh(const Weight &W, int Scale);
+};
+int weigh(const Weight &W, int Scale = 1) { return W.Value * Scale; }
+} // namespace cost
+
+int myISAWeight() { return weigh(cost::Weight()) + abs(-1); }
+
+namespace {
+`)),
+}, {
+	Name: "harmless-definitions-in-a-fragment",
+	Edits: edits(
+		cxxMember("void prepare();"), replace(cxxPass, "  bool Changed = false;", "  bool Changed = false;\n  prepare();"),
+		replace(cxxPass, "char MyISAExpandPseudo::ID = 0;", "#include \"MyISAPrepare.ipp\"\n\nchar MyISAExpandPseudo::ID = 0;"),
+		create("MyISAPrepare.ipp", "void MyISAExpandPseudo::prepare() {}\n"),
+	),
+}, {
+	Name: "harmless-namesake-in-another-class",
+	Edits: edits(
+		cxxMember("const Function &getFunction() const;"),
+		replace(cxxPass, "  bool Changed = false;", "  bool Changed = false;\n  (void)MF.getFunction();"),
+	),
+}})

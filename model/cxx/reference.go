@@ -1,0 +1,115 @@
+package cxx
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
+)
+
+// Reference is one identifier of a spelling, with what it was found to mean.
+type Reference struct {
+	Name      string
+	Qualifier string  // the identifier before its ::, or ""
+	Scope     *Object // in which it was looked up; nil if it is unqualified
+	Objects   []*Object
+}
+
+// EachReference visits the identifiers of a name or a type, template arguments included. It stops at a
+// scope whose members are not known. The spelling stands in a declaration, and at a node unless that is nil.
+func (p *Program) EachReference(spelling cppscan.Spelling, in *cppscan.Decl, node *cppscan.Node, visit func(Reference)) {
+	r, at := p.resolver(), place{decl: in, node: node, lexical: node == nil && spelling == in.Scope && in.Kind != cppscan.UsingDecl}
+	name, ok := spelling.Split()
+	if !ok {
+		return
+	}
+	for _, part := range name.Path {
+		for _, arg := range part.Args {
+			p.EachReference(arg, in, node, visit)
+		}
+	}
+	for i, part := range name.Path {
+		word, _, _ := strings.Cut(part.Name, " ")
+		if part.Name == "std" || part.Name == "auto" || part.Name == "operator" || cppscan.IsBuiltinType(word) || isStandardInteger(word) ||
+			isLiteralName(cppscan.Spelling(word)) || !cppscan.Spelling(part.Name).IsIdentifier() {
+			return
+		}
+		ref, want := Reference{Name: part.Name}, wanted(i < len(name.Path)-1)
+		scope := &Type{Object: r.namespaces[""]}
+		if i > 0 {
+			scope, ref.Qualifier = r.named(cppscan.TypeName{Path: name.Path[:i], Global: name.Global}, at), name.Path[i-1].Name
+		}
+		switch {
+		case i == 0 && !name.Global:
+			ref.Objects = r.unqualified(part.Name, at, want).objects
+		case scope == nil || scope.Object == nil || scope.Object.Kind == TemplateParam:
+			return
+		default:
+			ref.Scope, ref.Objects = scope.Object, r.qualified(scope, part.Name, at, want).objects
+		}
+		visit(ref)
+	}
+}
+
+// Macros returns the definitions of a macro in every file that was read, in force or not.
+func (p *Program) Macros(name string) []*cppscan.Macro { return p.macros()[name] }
+
+// IsMacro reports whether name may be a macro in a file: of its own, or of one that is compiled with it.
+func (p *Program) IsMacro(name string, in *cppscan.File) bool {
+	return slices.ContainsFunc(p.Macros(name), func(macro *cppscan.Macro) bool {
+		home := cppscan.Scan(macro.Span.File)
+		if home != in && !p.Owns(home) && home.Macro(name, len(home.Source.Text)) == nil && !home.IsConditional(macro.Span) {
+			return false // LLVM's header undefines it again
+		}
+		return p.Includes(in, home) || slices.ContainsFunc(p.Sources(in), func(src *cppscan.File) bool { return p.Includes(src, home) })
+	})
+}
+
+// MacroCalls returns the calls of macros outside classes and bodies, in every file that was read.
+func (p *Program) MacroCalls() []*cppscan.Decl {
+	return p.macroCalls.get(func() []*cppscan.Decl {
+		var calls []*cppscan.Decl
+		for file := range p.units {
+			for _, decl := range file.Decls {
+				if decl.Kind == cppscan.MacroDecl && decl.Parent == nil {
+					calls = append(calls, decl)
+				}
+			}
+		}
+		return calls
+	})
+}
+
+// InClasses returns the members and friends called name of every class that was read, in no order.
+func (p *Program) InClasses(name string) []*cppscan.Decl {
+	return p.inClasses.get(func() map[string][]*cppscan.Decl {
+		members := make(map[string][]*cppscan.Decl, 32*len(p.units))
+		for file := range p.units {
+			for _, decl := range file.Decls {
+				if decl.Parent != nil {
+					eachName(decl, func(name string) { members[name] = append(members[name], decl) })
+				}
+			}
+		}
+		return members
+	})[name]
+}
+
+// NamesIn returns the hand-written names of a class with its bases, an enum or a namespace, for suggestions.
+func (p *Program) NamesIn(scope *Object) []string {
+	var names []string
+	for _, ancestor := range scope.Lineage() {
+		if ancestor.Class() != nil {
+			names = append(names, ancestor.Object.MemberNames()...)
+		}
+	}
+	if scope.Kind == Enum && scope.Decl != nil {
+		return scope.Decl.Enumerators
+	}
+	for name, decls := range p.declared {
+		if scope.Kind == Namespace && slices.ContainsFunc(decls, func(decl *cppscan.Decl) bool { return decl.Namespace == scope.path }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

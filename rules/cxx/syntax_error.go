@@ -1,0 +1,98 @@
+package cxx
+
+import (
+	"fmt"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/cxx"
+	"backendlint/rules"
+)
+
+var syntaxError = &rules.Rule{
+	ID:    "syntax-error",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "C++ that does not parse",
+		Finds: "A missing `;`, a parenthesis without its partner, an `else` without an `if`, and two tokens that can never follow each " +
+			"other. Anything else that does not parse, and an error beside a macro or an `#if`, counts as a skipped check. " +
+			"The other rules do not look into a function that has a syntax error.",
+		Stage:       rules.Compile,
+		Consequence: "The file fails to compile.",
+		Says: []string{
+			"expected ';'", "expected ',' or ';' before", "expected ')'", "expected primary-expression before", "'else' without a previous 'if'",
+			"expected unqualified-id", "expected expression", "extraneous ')' before ';'",
+		},
+		Cure: "Mend the line. `--fix` adds a missing `;`.",
+		Example: rules.Example{
+			File: "MyISARegisterInfo.cpp",
+			Bad:  "Reserved.set(MyISA::R0)",
+			Good: "Reserved.set(MyISA::R0);",
+		},
+	},
+	Run: func(pass *rules.Pass) error {
+		p, inDecl := cxx.Of(pass.Backend), map[string]int{}
+		var last *cppscan.Decl
+		decls := compiledDecls(pass)
+		collect(pass.Backend, func(decl *cppscan.Decl, _ func(struct{})) { p.Code(decl) }) // parses on all cores
+		for _, decl := range decls {
+			diagnosis, unread := diagnose(p, decl)
+			switch {
+			case diagnosis != nil && (last == nil || cppscan.TokenAfter(last.Span).Start != decl.Span.Start || last.File != decl.File):
+				subject := pass.Backend.Rel(decl.File.Source.Path) + ": " + qualified(decl)
+				if inDecl[subject]++; inDecl[subject] > 1 {
+					subject += fmt.Sprint(" ", inDecl[subject])
+				}
+				pass.Report(syntaxFinding(subject, decl, diagnosis))
+			case diagnosis == nil && unread.Valid():
+				pass.Skip(model.Unreadable(unread, "this C++ could not be parsed"))
+			}
+			if diagnosis != nil && !decl.BodySpan.Valid() {
+				last = decl // the next piece may be the rest of this one
+			}
+		}
+		return nil
+	},
+}
+
+// diagnose returns the syntax error of a declaration if that is sure, or else the place that did not parse.
+func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Span) {
+	isMacro := func(word string) bool {
+		return isOpaqueMacro(p, word, decl.File) || cppscan.IsMacroName(word) && isLibraryName(word) && word != "NULL" && word[0] != 'U' && word[0] != 'I'
+	}
+	diagnosis, errs := decl.Diagnose(isMacro), decl.Errors()
+	if f := decl.Function(); diagnosis == nil && f != nil && f.BodySpan.Valid() {
+		if errs = p.Body(f).Errors; len(errs) > 0 && !cppscan.HasDirective(f.BodySpan) {
+			diagnosis = errs[0].Diagnose(isMacro)
+		}
+	}
+	if diagnosis != nil && (p.Unseen(decl.File) != nil && p.Backend.LLVM != nil || mayBorrowBrackets(p, decl.File)) {
+		return nil, diagnosis.Span
+	}
+	if len(errs) > 0 {
+		return diagnosis, errs[0].Span
+	}
+	return diagnosis, source.Span{}
+}
+
+func syntaxFinding(subject string, decl *cppscan.Decl, diagnosis *cppscan.Diagnosis) diag.Finding {
+	finding := diag.Finding{
+		Subject:     subject,
+		Message:     "syntax error: " + diagnosis.What,
+		At:          diag.Label{Span: diagnosis.Span},
+		Consequence: "the compiler would stop here, or a few tokens on",
+		Help:        "look for a token or a line that was lost",
+	}
+	if decl.Kind != cppscan.ClassDecl {
+		finding.Supersedes = []diag.Consequences{{Within: decl.Span}}
+	}
+	if diagnosis.Insert != "" {
+		finding.Consequence, finding.Help = "the compiler would stop: expected '"+diagnosis.Insert+"'", "add the "+diagnosis.Insert
+		if word := diagnosis.Span.Text(); len(word) == 1 || !cppscan.IsMacroName(word) && cppscan.Spelling(word).IsIdentifier() {
+			finding.Fix = []diag.Edit{{Span: diagnosis.Span.After(), Text: diagnosis.Insert}}
+		}
+	}
+	return finding
+}

@@ -1,0 +1,234 @@
+package cxx
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/cxx"
+	"backendlint/rules"
+)
+
+var wrongArgumentCount = &rules.Rule{
+	ID:    "wrong-argument-count",
+	Level: diag.Error,
+	Doc: rules.Doc{
+		Summary: "A call has a number of arguments that no overload takes",
+		Finds: "A call of a function, a method or a lambda, or a construction, also by `make_unique` or a `Register…` template, " +
+			"with too many or too few arguments. Default arguments, packs and inherited constructors count. " +
+			"The types of the arguments are not checked, nor is a method of an object whose type is not known.",
+		Stage:       rules.Compile,
+		Consequence: "Each call is a compile error.",
+		Says: []string{
+			"no matching function for call to", "too few arguments to function", "too many arguments to function", "no match for call to",
+			"no matching member function for call to", "no matching constructor for initialization of",
+		},
+		Cure: "Pass what one of the overloads in the finding takes.",
+		Example: rules.Example{
+			File: "MyISAISelLowering.cpp",
+			Bad:  "StackSize, DL);\n\n  for",
+			Good: "StackSize, 0, DL);\n\n  for",
+		},
+	},
+	Run: func(pass *rules.Pass) error {
+		if _, err := pass.Backend.NeedLLVM(); err != nil {
+			return err
+		}
+		reportNodes(pass, checkArgumentCount)
+		return nil
+	},
+}
+
+func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
+	if constructions := constructionsAt(p, node); len(constructions) > 0 {
+		for _, c := range constructions {
+			if overloads := constructorsOf(c.class); len(overloads) > 0 && c.by != nil && !takesAny(overloads, c.by) && isConstructorCall(p, c) &&
+				(c.class.IsOwn() || p.Unseen(node.Tree.Decl.File) == nil) {
+				return countFinding(c.class.String(), node, c.by, overloads)
+			}
+		}
+		return nil
+	}
+	if node.Kind != cppscan.Call || node.Is(cppscan.Initializer|cppscan.Braced) {
+		return nil
+	}
+	callee := node.Child(0)
+	if lambda := cxx.LambdaOf(callee); lambda != nil && callee.Local.Type.Base() == "auto" {
+		return checkLambdaCall(p, node, lambda)
+	}
+	overloads := p.ObjectsOf(callee)
+	if len(overloads) == 0 || takesAny(overloads, node) || hasUnknownCount(p, node) || p.IsMacro(node.Ident(), node.Tree.Decl.File) {
+		return nil
+	}
+	first := overloads[0]
+	if first.Scope == nil || mayInherit(p, first.Scope, first.Name) ||
+		(!first.IsGenerated() || first.Origin().Generator == "") && (p.HasGeneratedOverload(first.Scope, first.Name) || p.MayDeclare(first.Scope, first.Name) != nil) {
+		return nil
+	}
+	if first.Scope.Kind == cxx.Namespace {
+		// The arguments may bring in the overloads of other namespaces.
+		for _, decl := range slices.Concat(p.Declared(first.Name), p.InClasses(first.Name)) {
+			if (decl.Parent == nil || decl.Is(cppscan.Friend)) && decl.Kind != cppscan.ClassDecl && p.Declares(decl).Takes(len(node.Args())) &&
+				(callee.Text.IsIdentifier() || decl.Kind == cppscan.UsingDecl) && (decl.Scope == "" || decl.Kind == cppscan.UsingDecl) {
+				return nil
+			}
+		}
+		if isLibraryName(first.Name) || strings.HasPrefix(first.Name, "operator") || p.Unseen(node.Tree.Decl.File) != nil ||
+			callee.Text.Scope() == "" && mayBeInherited(p, node.Tree.Decl, first.Name) {
+			return nil
+		}
+	}
+	return countFinding(first.String(), node, node, overloads)
+}
+
+func takesAny(overloads []*cxx.Object, call *cppscan.Node) bool {
+	return slices.ContainsFunc(overloads, func(o *cxx.Object) bool { return o.Takes(len(call.Args())) })
+}
+
+// constructorsOf leaves out copying and moving. It returns nothing for a class whose constructors are not all known, or that
+// declares none and may be an aggregate.
+func constructorsOf(class *cxx.Object) []*cxx.Object {
+	if class == nil || !class.IsGenerated() && (class.IsForward() || class.Decl == nil || class.Decl.File.Damage != nil ||
+		class.Decl.Is(cppscan.Template) && class.UnknownAncestor() != nil || len(class.Decl.File.IncludesIn(class.Decl.BodySpan)) > 0 && !class.IsOwn()) {
+		return nil
+	}
+	inherits := slices.ContainsFunc(class.OwnMembers(class.Name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl })
+	if inherits && class.UnknownAncestor() != nil || !class.IsGenerated() && slices.ContainsFunc(class.Decl.Members, func(decl *cppscan.Decl) bool {
+		return decl.Kind == cppscan.MacroDecl || decl.Kind == cppscan.UsingDecl && decl.Name != decl.Qualifier && len(class.Members(decl.Name)) != 0 &&
+			class.Member(decl.Name).Kind == cxx.Class
+	}) {
+		return nil
+	}
+	constructors := slices.DeleteFunc(class.Constructors(), func(o *cxx.Object) bool {
+		f := o.Function()
+		return f != nil && (f.Is(cppscan.Deleted) || len(f.Params) == 1 && f.Params[0].Type.Base() == f.Name && f.Params[0].Type[len(f.Params[0].Type)-1] == '&')
+	})
+	if !slices.ContainsFunc(constructors, func(o *cxx.Object) bool { return o.Decl == nil || !o.Decl.Is(cppscan.Defaulted) }) {
+		return nil
+	}
+	return constructors
+}
+
+// isConstructorCall reports whether the arguments of a construction go to one of the constructors that a class declares.
+func isConstructorCall(p *cxx.Program, c construction) bool {
+	node, decl := c.by, c.by.Tree.Decl
+	if node.Kind == cppscan.Var && !node.Is(cppscan.Direct) && (len(node.Children) > 0 || node.Parent == nil || node.Is(cppscan.Parameter)) ||
+		node.Kind == cppscan.Var && node.Is(cppscan.Direct) && len(node.Children) == 0 || node.Is(cppscan.Braced) {
+		return false
+	}
+	isBase := node.Is(cppscan.Initializer) && p.ClassOf(decl) != c.class && p.TypeOf(node.Child(0)) == nil
+	inherits := slices.ContainsFunc(c.class.OwnMembers(c.class.Name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl })
+	return !isBase && (!inherits || len(node.Args()) > 0) && !hasUnknownCount(p, node) && !mayCopy(p, c.class, node.Args())
+}
+
+// mayCopy reports whether a lone argument may be an object of the class.
+func mayCopy(p *cxx.Program, class *cxx.Object, args []*cppscan.Node) bool {
+	if len(args) != 1 {
+		return false
+	}
+	t := p.TypeOf(args[0])
+	if t.Class() == nil || t.Pointers > 0 {
+		return !t.IsKnown()
+	}
+	return t.Class().Inherits(class) || t.Class().UnknownAncestor() != nil && t.Class().IsOwn() || t.Class().IsForward() ||
+		slices.ContainsFunc(append(ancestors(t.Class()), t.Class()), func(other *cxx.Object) bool {
+			return other.Decl != nil && slices.ContainsFunc(other.Decl.Members, func(member *cppscan.Decl) bool { return member.Is(cppscan.Conversion) })
+		})
+}
+
+// hasUnknownCount reports whether a pack, a macro, an #if or a template's brackets could change the count of arguments.
+func hasUnknownCount(p *cxx.Program, call *cppscan.Node) bool {
+	return cppscan.HasDirective(call.Span) || slices.ContainsFunc(call.Args(), func(arg *cppscan.Node) bool {
+		for node := range arg.All() {
+			if node.Kind == cppscan.Other && (node == arg || node.Parent.Kind == cppscan.Call && node.Parent.Child(0) == node) {
+				return true
+			}
+		}
+		return arg.Kind == cppscan.Binary && arg.Text == "<" || arg.Ident() != "" && p.IsMacro(arg.Ident(), call.Tree.Decl.File) && !arg.Is(cppscan.Expanded)
+	})
+}
+
+func checkLambdaCall(p *cxx.Program, call, lambda *cppscan.Node) *diag.Finding {
+	params, required := lambda.Children[:len(lambda.Children)-1], 0
+	for _, param := range params {
+		if strings.Contains(param.Span.Text(), "...") {
+			return nil
+		}
+		if !strings.Contains(param.Span.Text(), "=") {
+			required++
+		}
+	}
+	if given := len(call.Args()); given >= required && given <= len(params) || hasUnknownCount(p, call) {
+		return nil
+	}
+	return &diag.Finding{
+		Subject:     qualified(call.Tree.Decl) + ": " + call.Ident(),
+		Message:     fmt.Sprintf("%s is given %s, and takes %d", call.Ident(), count(len(call.Args()), "argument"), len(params)),
+		At:          diag.Label{Span: call.Child(0).Span},
+		Related:     []diag.Label{{Span: cppscan.TokenAfter(lambda.Span.Before()), Text: "the lambda"}},
+		Consequence: "the compiler would stop: no match for call to the lambda",
+		Help:        "pass what the lambda takes",
+	}
+}
+
+func countFinding(name string, at, call *cppscan.Node, overloads []*cxx.Object) *diag.Finding {
+	span := cppscan.TokenAfter(at.Span.Before())
+	if callee := at.Child(0).Span; at.Kind == cppscan.Call {
+		if span = callee; strings.HasSuffix(callee.Text(), at.Ident()) {
+			span.Start = span.End - len(at.Ident())
+		}
+	}
+	return &diag.Finding{
+		Subject:     name,
+		Message:     fmt.Sprintf("%s is given %s, and takes %s", name, count(len(call.Args()), "argument"), countsOf(overloads)),
+		At:          diag.Label{Span: span},
+		Related:     labelOverloads(overloads),
+		Consequence: "the compiler would stop: no matching function for call to '" + name + "'",
+		Help:        "call" + listOverloads(overloads[0].Name, overloads),
+	}
+}
+
+// countsOf says how many arguments the overloads take: "1 or 3 to 5".
+func countsOf(overloads []*cxx.Object) string {
+	var counts []string
+	for _, o := range overloads {
+		if text := countOf(o.Function()); !slices.Contains(counts, text) {
+			counts = append(counts, text)
+		}
+	}
+	slices.Sort(counts)
+	return strings.Join(counts, " or ")
+}
+
+func countOf(f *cppscan.Function) string {
+	required := slices.IndexFunc(f.Params, func(param cppscan.Param) bool { return param.HasDefault })
+	switch {
+	case f.Variadic:
+		return fmt.Sprint(max(len(f.Params)-1, 0), " and up")
+	case required >= 0:
+		return fmt.Sprint(required, " to ", len(f.Params))
+	}
+	return fmt.Sprint(len(f.Params))
+}
+
+func listOverloads(name string, overloads []*cxx.Object) string {
+	var text strings.Builder
+	for _, o := range overloads {
+		if f := o.Function(); f != nil {
+			text.WriteString("\n  " + name + parameterList(f.Params))
+		}
+	}
+	return text.String()
+}
+
+func labelOverloads(overloads []*cxx.Object) []diag.Label {
+	var labels []diag.Label
+	for _, o := range overloads[:min(len(overloads), maxRelated)] {
+		if !o.IsGenerated() && !o.Scope.IsGenerated() && o.Function() != nil {
+			labels = append(labels, diag.Label{Span: o.Decl.NameSpan, Text: "takes " + countOf(o.Function())})
+		}
+	}
+	return labels
+}
