@@ -126,14 +126,22 @@ func (c *Clang) Classes() []*cxx.Object {
 	})
 }
 
+// LayoutCalls returns the calls of resetDataLayout in the backend's header and source.
+func (c *Clang) LayoutCalls() []*cppscan.Node {
+	var calls []*cppscan.Node
+	for use := range c.Program().Uses("resetDataLayout") {
+		if c.Header != nil && use.Parent.Kind == cppscan.Call && Stem(use.Span.File.Path) == Stem(c.Header.Source.Path) {
+			calls = append(calls, use.Parent)
+		}
+	}
+	return calls
+}
+
 // Layouts returns the data layouts that clang's copy of the target may set. It returns nil unless
 // each is written out, so also where clang takes the layout from Triple.
 func (c *Clang) Layouts() flow.Values {
 	var layouts flow.Values
-	for _, call := range c.Program().CallsOf("resetDataLayout") {
-		if c.Header == nil || Stem(call.Span.File.Path) != Stem(c.Header.Source.Path) {
-			continue
-		}
+	for _, call := range c.LayoutCalls() {
 		values := flow.Eval(c.Program(), call.Child(1), flow.Options{})
 		if !values.All(flow.String) {
 			return nil

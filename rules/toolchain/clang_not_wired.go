@@ -24,7 +24,8 @@ var clangNotWired = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A part of the target in clang is not wired in",
 		Finds: "Once `clang/lib/Basic/Targets` has a header named after the backend, or `AllocateTarget` has a case for it: a " +
-			"missing case, `#include` or class. Also a file of the backend's name in `Basic/Targets`, `CodeGen/Targets` or " +
+			"missing case, `#include`, class or call of `resetDataLayout`. Also a file of the backend's name in `Basic/Targets`, " +
+			"`CodeGen/Targets` or " +
 			"`Driver/ToolChains` that CMake does not list, or whose code generator or tool chain nothing creates. What stops " +
 			"the build is an error. A backend with no clang side is legitimate.",
 		Stage:       rules.StartUp,
@@ -51,6 +52,7 @@ var clangNotWired = &rules.Rule{
 			}
 		}
 		checkAllocator(p, clang)
+		checkSetsLayout(p, clang)
 		checkListed(p, model.Clang, "lib/Basic", "Targets", stem, needed)
 		checkListed(p, model.Clang, "lib/CodeGen", "Targets", stem, checkCodeGen(p, stem))
 		checkListed(p, model.Clang, "lib/Driver", "ToolChains", stem, checkDriver(p, stem))
@@ -123,6 +125,24 @@ func checkAllocator(p *rules.Pass, clang *toolchain.Clang) {
 	p.Report(finding)
 }
 
+func checkSetsLayout(p *rules.Pass, clang *toolchain.Clang) {
+	classes := clang.Classes()
+	isAnotherTargets := func(t *cxx.Type) bool { return !t.Class().IsOwn() && t.DerivesFrom("TargetInfo") }
+	if len(classes) == 0 || classes[0].Method(classes[0].Name) == nil || slices.ContainsFunc(classes[0].Lineage(), isAnotherTargets) {
+		return
+	}
+	setsField := slices.ContainsFunc(slices.Collect(clang.Program().Uses("DataLayoutString")), func(use *cppscan.Node) bool {
+		return toolchain.Stem(use.Span.File.Path) == toolchain.Stem(clang.Header.Source.Path)
+	})
+	if len(clang.LayoutCalls()) == 0 && !setsField {
+		p.Report(diag.Finding{
+			Subject: classes[0].Name + " layout", Message: classes[0].Name + " never calls resetDataLayout", At: diag.Label{Span: classes[0].Span()},
+			Consequence: "clang would have no data layout for the target, and would stop or abort on any input",
+			Help:        "call it in the constructor, as the other targets do",
+		})
+	}
+}
+
 // reachesHeader reports whether a file includes a header, itself or through another header of the header's folder.
 func reachesHeader(b *model.Backend, file, header *cppscan.File) bool {
 	if includeOf(file, wholeOf(file), header.Source.Path).Valid() {
@@ -186,6 +206,7 @@ func checkDriver(p *rules.Pass, stem string) string {
 	b := p.Backend
 	header := toolchain.Scan(b, toolchain.FileNamed(b, model.Clang, "lib/Driver/ToolChains", ".h", stem))
 	if header == nil {
+		checkDriverInclude(p, "ToolChains/"+stem+".h")
 		return ""
 	}
 	chains := slices.DeleteFunc(slices.Clone(header.Decls), func(decl *cppscan.Decl) bool {
@@ -214,4 +235,25 @@ func checkDriver(p *rules.Pass, stem string) string {
 		p.Report(notIncluded(driver, "ToolChains/"+filepath.Base(header.Source.Path), chains[i].Name))
 	}
 	return "the vtable for " + chains[i].Name
+}
+
+// checkDriverInclude reports an #include of a tool chain's header that does not exist.
+func checkDriverInclude(p *rules.Pass, header string) {
+	path := p.Backend.LLVM.ProjectFile(model.Clang, "lib/Driver/Driver.cpp")
+	if path == "" {
+		return
+	}
+	if holds, _ := p.Backend.FS.Holds(path, header); !holds { // spares the scan
+		return
+	}
+	for _, include := range toolchain.Scan(p.Backend, path).Includes {
+		if include.Path == header {
+			p.Report(diag.Finding{
+				Subject: header, Level: diag.Error, At: diag.Label{Span: include.Span},
+				Message:     "clang's Driver.cpp includes " + header + ", which does not exist",
+				Consequence: "clang would not compile: " + header + ": No such file or directory",
+				Help:        "write it, or remove the #include and the case that makes the tool chain",
+			})
+		}
+	}
 }

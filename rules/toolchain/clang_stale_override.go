@@ -2,7 +2,9 @@ package toolchain
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
@@ -19,7 +21,8 @@ var clangStaleOverride = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "The target's TargetInfo does not fit this clang's",
 		Finds: "In the backend's header in `clang/lib/Basic/Targets`: a method marked `override` whose name, parameters, `const` or " +
-			"result is not that of a virtual method of this clang, and a pure virtual method that a class which is made leaves out.",
+			"result is not that of a virtual method of this clang, and a pure virtual method that a class which is made leaves out. " +
+			"Also an override that the source beside the header does not define.",
 		Stage:       rules.Compile,
 		Consequence: "clang does not compile.",
 		Says:        []string{"conflicting return type specified for", "invalid new-expression of abstract class type"},
@@ -43,6 +46,7 @@ var clangStaleOverride = &rules.Rule{
 			meant := checkOverrides(p, clang.Program(), class)
 			if clang.Makes(class) && !isWrapped(class) {
 				checkPureMethods(p, class, meant)
+				checkDefinitions(p, clang.Program(), class)
 			}
 		}
 		return nil
@@ -162,5 +166,26 @@ func checkPureMethods(p *rules.Pass, class *cxx.Object, meant []string) {
 			Consequence: "clang would not compile: invalid new-expression of abstract class type " + class.Name,
 			Help:        "override each",
 		})
+	}
+}
+
+// checkDefinitions wants each override defined, since the vtable refers to all.
+func checkDefinitions(p *rules.Pass, program *cxx.Program, class *cxx.Object) {
+	header := class.Decl.File.Source.Path
+	source := program.File(strings.TrimSuffix(header, ".h") + ".cpp")
+	if source == nil || source.Damage != nil {
+		return
+	}
+	for _, decl := range class.Decl.Members {
+		isDefinition := func(other *cppscan.Decl) bool { return other.Qualifier == class.Name }
+		if decl.Is(cppscan.Override) && !decl.BodySpan.Valid() && !decl.Is(cppscan.Pure|cppscan.Defaulted|cppscan.Deleted) &&
+			!slices.ContainsFunc(program.Named(decl.Name), isDefinition) {
+			name := class.Name + "::" + decl.Name
+			p.Report(diag.Finding{
+				Subject: name + " definition", Message: name + " is declared, but never defined", At: diag.Label{Span: decl.NameSpan},
+				Consequence: "the link of clang would fail: undefined reference to " + name,
+				Help:        "define it in " + filepath.Base(source.Source.Path),
+			})
+		}
 	}
 }

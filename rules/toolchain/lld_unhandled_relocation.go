@@ -10,7 +10,7 @@ import (
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/arch"
-	"backendlint/model/cxx"
+	"backendlint/model/fixups"
 	"backendlint/model/toolchain"
 	"backendlint/rules"
 )
@@ -22,8 +22,9 @@ var lldUnhandledRelocation = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "lld has no case for a relocation that the backend emits",
 		Finds: "A relocation of the ELF writer that `getRelExpr` or `relocate`, in the target's file in `lld/ELF/Arch`, leaves to a " +
-			"default that is an error. It is a warning where the code emitter's fixup, or a pointer in data, leads straight to it. " +
-			"One that takes a modifier or unusual assembly is a note.",
+			"default that is an error. It is a warning where a fixup that the backend makes, or a word of data, leads straight to it. " +
+			"One that takes a modifier or unusual assembly is a note. Also a relocation of a PC-relative fixup for which " +
+			"`getRelExpr` returns `R_ABS`.",
 		Stage:       rules.Link,
 		Consequence: "lld refuses each object that has the relocation.",
 		Says:        []string{"unrecognized relocation", "unknown relocation (…) against symbol"},
@@ -47,14 +48,21 @@ var lldUnhandledRelocation = &rules.Rule{
 			}
 			linkers = append(linkers, l)
 		}
+		own, err := fixups.Of(p.Backend)
+		if err != nil {
+			return err
+		}
 		var ordinary, rare []*cppscan.Node
 		var refuser source.Span
 		for _, use := range toolchain.ELFOf(p.Backend).Relocations {
+			if len(linkers) == 1 && linkers[0].refuser(use.Ident()) == nil {
+				checkRelative(p, linkers[0], own, use)
+			}
 			if strings.HasSuffix(use.Ident(), "_NONE") ||
 				slices.ContainsFunc(linkers, func(l linker) bool { return l.refuser(use.Ident()) == nil }) {
 				continue
 			}
-			if isOrdinary(p.Backend, use) {
+			if isOrdinary(p.Backend, own, use) {
 				ordinary = append(ordinary, use)
 			} else {
 				rare = append(rare, use)
@@ -155,38 +163,60 @@ func isErrorByDefault(d *toolchain.Dispatcher) bool {
 	})
 }
 
-// isOrdinary reports whether compiled code leads to a relocation: its fixup alone decides it, and
-// that is a pointer in data or one that the code emitter makes.
-func isOrdinary(b *model.Backend, use *cppscan.Node) bool {
-	statement := use.Parent
-	if statement.Kind != cppscan.Return && statement.Kind != cppscan.Assign || use.Tree.Decl.Name != "getRelocType" ||
-		statement.Parent.Parent == nil ||
-		statement.Parent.Parent.Kind != cppscan.Switch || statement.Parent.Parent.Enclosing(cppscan.Switch) != nil {
-		return false
+// fixupsOf returns the labels of the fixups that alone decide a relocation, or nil if more does, such as a modifier.
+func fixupsOf(use *cppscan.Node) []string {
+	statement, choice := use.Parent, use.Enclosing(cppscan.Switch)
+	isResult := statement.Kind == cppscan.Return || statement.Kind == cppscan.Assign
+	if !isResult || use.Tree.Decl.Name != "getRelocType" || choice == nil || statement.Parent != choice.Child(1) ||
+		choice.Enclosing(cppscan.Switch) != nil {
+		return nil
 	}
-	arms := statement.Parent.Parent.Arms()
-	arm := arms[slices.IndexFunc(arms, func(arm cppscan.Arm) bool { return slices.Contains(arm.Statements, statement) })]
-	program := cxx.Of(b)
-	return slices.ContainsFunc(arm.Cases, func(label *cppscan.Node) bool {
-		kind := label.Child(0).Ident()
-		if strings.HasPrefix(kind, "FK_") {
-			return statement.Enclosing(cppscan.If) == nil &&
-				slices.ContainsFunc(arch.Named(b), func(a *arch.Arch) bool { return kind == fmt.Sprint("FK_Data_", a.PointerBits()/8) })
+	var labels []string
+	for _, arm := range choice.Arms() {
+		for i := 0; i < len(arm.Cases) && slices.Contains(arm.Statements, statement); i++ {
+			labels = append(labels, arm.Cases[i].Child(0).Ident())
 		}
-		return slices.ContainsFunc(program.Subclasses("MCCodeEmitter"), func(emitter *cxx.Object) bool {
-			return slices.ContainsFunc(emitter.Methods("encodeInstruction"), func(f *cppscan.Function) bool {
-				return makesByDefault(program, f.File, kind)
-			})
-		})
+	}
+	return labels
+}
+
+// isOrdinary reports whether compiled code leads to a relocation: its fixup is one that the backend
+// makes, or a pointer in data, or a word of debug information.
+func isOrdinary(b *model.Backend, own *fixups.Fixups, use *cppscan.Node) bool {
+	return slices.ContainsFunc(fixupsOf(use), func(label string) bool {
+		if kind := own.Named(label); kind != nil {
+			return own.Chosen(kind) != nil
+		}
+		isPointer := func(a *arch.Arch) bool { return label == fmt.Sprint("FK_Data_", a.PointerBits()/8) }
+		return use.Enclosing(cppscan.If) == nil && (label == "FK_Data_4" || slices.ContainsFunc(arch.Named(b), isPointer))
 	})
 }
 
-// makesByDefault reports whether a file uses a fixup kind other than under a switch, which would be on the operand's modifier.
-func makesByDefault(program *cxx.Program, file *cppscan.File, kind string) bool {
-	for use := range program.Uses(kind) {
-		if use.Span.File == file.Source && use.Enclosing(cppscan.Switch) == nil {
-			return true
+// checkRelative reports a relocation of a PC-relative fixup that getRelExpr takes for an absolute one.
+func checkRelative(p *rules.Pass, l linker, own *fixups.Fixups, use *cppscan.Node) {
+	if l.classifier == nil || len(l.classifier.Switches) != 1 {
+		return
+	}
+	arm, err := l.classifier.Arm(use.Ident())
+	if arms := l.classifier.Switches[0].Arms(); arm == nil {
+		if i := slices.IndexFunc(arms, func(arm cppscan.Arm) bool { return arm.Default != nil }); i >= 0 {
+			arm = &arms[i]
 		}
 	}
-	return false
+	if err != nil || arm == nil || len(arm.Statements) != 1 || arm.Statements[0].Child(0).Ident() != "R_ABS" {
+		return
+	}
+	for _, kind := range fixupsOf(use) {
+		made := slices.DeleteFunc(slices.Clone(own.Creations()), func(c fixups.Creation) bool { return c.Kind.Text != kind })
+		mayBeAbsolute := func(c fixups.Creation) bool { relative, known := own.IsPCRelative(c); return !relative || !known }
+		if len(made) > 0 && !slices.ContainsFunc(made, mayBeAbsolute) {
+			p.Report(diag.Finding{
+				Subject: use.Ident(), At: diag.Label{Span: arm.Statements[0].Child(0).Span}, Related: label(use.Span, "emitted here"),
+				Message:     fmt.Sprintf("lld takes %s for absolute, and the backend emits it for the PC-relative %s", use.Ident(), kind),
+				Consequence: "lld would write the symbol's address in place of its distance, or refuse it as out of range",
+				Help:        "return R_PC for it from getRelExpr",
+			})
+			return
+		}
+	}
 }

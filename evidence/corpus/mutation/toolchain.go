@@ -68,6 +68,14 @@ var toolchainMutations = []Mutation{
 	{"clang-not-wired", "drop the tool chain's include", inProject(model.Clang, "lib/Driver/Driver.cpp", `^#include "ToolChains/<T>\.h"`, "")},
 	{"clang-not-wired", "drop the tool chain's case", inProject(model.Clang, "lib/Driver/Driver.cpp",
 		`^ *case llvm::Triple::(?i:<T>):\s*TC =\s*std::make_unique<toolchains::<T>ToolChain>.*\s*break;`, "")},
+	{"clang-not-wired", "drop the data layout", func(b *model.Backend) *Mutant {
+		mutant := inProject(model.Clang, "lib/Basic/Targets/<T>.h", `^ *resetDataLayout\([^;]*;`, "")(b)
+		if mutant == nil || inProject(model.Clang, "lib/Basic/Targets/<T>.h", `(?s)resetDataLayout.*resetDataLayout`, "")(b) != nil ||
+			inProject(model.Clang, "lib/Basic/Targets/<T>.cpp", `resetDataLayout`, "")(b) != nil {
+			return nil // one of several calls may go unnoticed
+		}
+		return mutant
+	}},
 	{"clang-stale-override", "drop a const", inProject(model.Clang, "lib/Basic/Targets/<T>.h", `(getClobbers\(\)) const`, "$1")},
 	{"clang-stale-override", "rename a method", inProject(model.Clang, "lib/Basic/Targets/<T>.h", `getBuiltinVaListKind`, "getVaListKind")},
 	{"clang-abi-mismatch", "widen pointers", inProject(model.Clang, "lib/Basic/Targets/<T>.h",
@@ -76,6 +84,7 @@ var toolchainMutations = []Mutation{
 	{"lld-not-wired", "drop the case", inProject(model.LLD, "ELF/Target.cpp", `^  case EM_(?i:<T>):\s*return \w+<T>TargetInfo.*`, "")},
 	{"lld-not-wired", "drop the declaration", inProject(model.LLD, "ELF/Target.h", `^\w+ \*?[gs]et<T>TargetInfo\(.*`, "")},
 	{"lld-not-wired", "drop the source", inProject(model.LLD, "ELF/CMakeLists.txt", `^\s*Arch/<T>\.cpp$`, "")},
+	{"lld-unhandled-relocation", "take a branch for absolute", inProject(model.LLD, "ELF/Arch/<T>.cpp", `^  case R_(?i:<T>)_10_PCREL:$`, "")},
 	{"lld-unhandled-relocation", "drop a relocation", inProject(model.LLD, "ELF/Arch/<T>.cpp",
 		`((?s:::relocate(?:One)?\(.*?))^  case R_(?i:<T>)_(?:10_PCREL|13_PCREL):`, "$1  case 0:")},
 }
