@@ -188,7 +188,7 @@ func TestCompletionHoverAndSymbols(t *testing.T) {
 	e, expand, instrs := startEditor(t, lint.Request{}), place.Path(expandFile), place.Path(instrsFile)
 	hover, err := e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: e.cursor(expand, "MyISA::^ORI")})
 	e.must(err)
-	if text := hover.Contents.(*protocol.MarkupContent).Value; !strings.Contains(text, "ORI") {
+	if text := hover.Contents.(*protocol.MarkupContent).Value; !strings.Contains(text, "ORI") || !strings.Contains(text, "uimm16") {
 		t.Errorf("got the hover %q", text)
 	}
 

@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"backendlint/lint/show"
 	"backendlint/model"
 	"backendlint/tdscan"
 )
@@ -12,8 +14,10 @@ import (
 // Hover describes, in Markdown, the records that one word stands for.
 func Hover(b *model.Backend, records []*tdscan.Record) string {
 	const shown = 20
-	if len(records) == 1 {
-		return fenced("text", card(b, records[0]))
+	if record := records[0]; len(records) == 1 && (record.IsA("Instruction") || record.IsA("Register")) {
+		if card, err := (show.Reader{Backend: b, Path: filepath.Base}).Card(record.Name()); err == nil {
+			return fenced("text", Card(card))
+		}
 	}
 	var lines []string
 	for _, record := range records[:min(len(records), shown)] {
@@ -24,8 +28,6 @@ func Hover(b *model.Backend, records []*tdscan.Record) string {
 	}
 	return fenced("tablegen", strings.Join(lines, "\n"))
 }
-
-func card(_ *model.Backend, record *tdscan.Record) string { return declaration(record) }
 
 func declaration(record *tdscan.Record) string {
 	classes := slices.Clone(record.Superclasses())
