@@ -40,6 +40,14 @@ func GeneratorByName(path string) string {
 	return ""
 }
 
+// CustomaryName returns the name that a target customarily gives to a generator's output, or "".
+func CustomaryName(target, generator string) string {
+	if i := slices.IndexFunc(conventions, func(c convention) bool { return c.generator == generator }); i >= 0 {
+		return target + "Gen" + conventions[i].ending + ".inc"
+	}
+	return ""
+}
+
 // GeneratorByGuard returns the generator whose output a macro customarily selects a part of, or "".
 func GeneratorByGuard(macro string) string {
 	for _, convention := range conventions {

@@ -20,6 +20,8 @@ import (
 type Origin struct {
 	Section
 	Root *td.Root // nil for a name that starts with the name of no Target def
+	// At is the #include that brings in a feature's field or getter.
+	At source.Span
 }
 
 // Origin returns nil unless o IsGenerated.
@@ -60,7 +62,7 @@ func (p *Program) readGenerated() *generated {
 	for _, root := range roots {
 		t := &target{Root: root, name: p.Backend.Name, homes: map[string][]string{}}
 		if def := root.Target(); def != nil {
-			t.name = def.Name()
+			t.name = p.meantName(def.Name(), roots)
 		}
 		t.tuples, t.operandNames = sync.OnceValue(t.findTuples), sync.OnceValue(t.findOperandNames)
 		g.targets = append(g.targets, t)
@@ -77,6 +79,44 @@ func (p *Program) readGenerated() *generated {
 		(&entryWriter{program: p, generated: g, target: t}).writeAll()
 	}
 	return g
+}
+
+// meantName returns the name of a Target def or, if C++ takes every generated class to have another, that one.
+func (p *Program) meantName(name string, roots []*td.Root) string {
+	var stems []string
+	for _, file := range p.Files {
+		for _, decl := range file.Decls {
+			if decl.Kind != cppscan.ClassDecl || !decl.HasBases() {
+				continue
+			}
+			for _, base := range decl.Class().Bases {
+				if named, stem := splitTargetName(base.Name.Base()); named != nil && len(p.own[base.Name.Base()]) == 0 {
+					stems = append(stems, stem)
+				}
+			}
+		}
+	}
+	if slices.Contains(stems, name) || name == p.Backend.Name && len(stems) < 2 {
+		return name
+	}
+	stems = slices.DeleteFunc(stems, func(stem string) bool {
+		return slices.ContainsFunc(roots, func(root *td.Root) bool { return root.Target() != nil && root.Target().Name() == stem })
+	})
+	if slices.Contains(stems, p.Backend.Name) && len(roots) == 1 {
+		return p.Backend.Name
+	}
+	return append(stems, name)[0]
+}
+
+// TargetName returns the name that starts those of a root's generated classes. If the Target def
+// is misnamed, it is the name that was meant, so that nothing else stumbles on the mistake.
+func (p *Program) TargetName(root *td.Root) string {
+	for _, t := range p.generated().targets {
+		if t.Root == root {
+			return t.name
+		}
+	}
+	return ""
 }
 
 func inLLVMs(namespace string) string { return strings.TrimSuffix("llvm::"+namespace, "::") }
@@ -104,6 +144,35 @@ func (p *Program) IsRecordScope(scope *Object) bool {
 		}
 		return scope.Name == t.name || scope.Name == cmp.Or(t.nodeNamespace, t.name+"ISD")
 	})
+}
+
+// NamesIn returns the names that own code and the records give to a namespace, for suggestions.
+func (p *Program) NamesIn(namespace *Object) []string {
+	if namespace == nil || namespace.Kind != Namespace {
+		return nil
+	}
+	var names []string
+	for name, decls := range p.own {
+		if slices.ContainsFunc(decls, func(decl *cppscan.Decl) bool { return decl.Parent == nil && decl.Namespace == namespace.path }) {
+			names = append(names, name)
+		}
+	}
+	for name, entries := range p.generated().entries {
+		if slices.ContainsFunc(entries, func(e *entry) bool { return e.namespace == namespace.path }) {
+			names = append(names, name)
+		}
+	}
+	for _, t := range p.generated().targets {
+		for _, record := range t.Records() {
+			for _, name := range []string{record.Name(), record.Name() + "RegClass", record.Name() + "RegClassID"} {
+				if (name == record.Name() || record.IsA("RegisterClass")) && t.constant(namespace, name) != nil {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (t *target) isHome(namespace *Object, class string) bool {
@@ -184,7 +253,7 @@ func (t *target) constant(namespace *Object, name string) *entry {
 		return nil
 	}
 	made := func(section Section, record *tdscan.Record) *entry {
-		return &entry{Origin: Origin{section, t.Root}, record: record}
+		return &entry{Origin: Origin{Section: section, Root: t.Root}, record: record}
 	}
 	class, isClass := strings.CutSuffix(name, "RegClass")
 	classOfID, isID := strings.CutSuffix(name, "RegClassID")

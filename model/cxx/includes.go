@@ -167,6 +167,14 @@ func (u *unit) closure(yield func(*unit) bool) {
 	}
 }
 
+// Included returns the file that the i-th #include of a file brings in, or nil if that is not read.
+func (p *Program) Included(from *cppscan.File, i int) *cppscan.File {
+	if u := p.unitOf(from); i < len(u.includes) && u.includes[i] != nil {
+		return u.includes[i].file
+	}
+	return nil
+}
+
 // Includes reports whether from is file, or includes it directly or not.
 func (p *Program) Includes(from, file *cppscan.File) bool {
 	return p.unitOf(from).seen()[p.unitOf(file)]

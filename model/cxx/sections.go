@@ -83,14 +83,14 @@ func (w *entryWriter) writeAll() {
 
 // in starts the names that a section declares in namespaces of llvm.
 func (w *entryWriter) in(generator, guard string, namespace string) *entryWriter {
-	w.entry = entry{Origin: Origin{Section{generator, guard}, w.Root}, namespace: inLLVMs(namespace)}
+	w.entry = entry{Origin: Origin{Section: Section{generator, guard}, Root: w.Root}, namespace: inLLVMs(namespace)}
 	w.generated.namespace(w.program, w.entry.namespace)
 	return w
 }
 
 // here starts the names that a section declares where it is included, which is usually in a subclass of class.
 func (w *entryWriter) here(generator, guard, class string) *entryWriter {
-	w.entry = entry{Origin: Origin{Section{generator, guard}, w.Root}, class: class}
+	w.entry = entry{Origin: Origin{Section: Section{generator, guard}, Root: w.Root}, class: class}
 	return w
 }
 
@@ -208,6 +208,9 @@ func FieldOf(feature *tdscan.Record) (name, field string) {
 	return text(feature, field), field
 }
 
+// GetterOf returns the name that TableGen offers for the getter of a feature's field.
+func GetterOf(field string) string { return strings.ToLower(field[:1]) + field[1:] }
+
 // featureFields returns the section GET_SUBTARGETINFO_MACRO, and the feature behind each field and getter.
 func featureFields(root *td.Root) (string, map[string]*tdscan.Record) {
 	var calls strings.Builder
@@ -216,7 +219,7 @@ func featureFields(root *td.Root) (string, map[string]*tdscan.Record) {
 		name, _ := FieldOf(feature)
 		initial := map[string]string{"true": "false", "false": "true"}[text(feature, "Value")]
 		if name != "" && initial != "" && !strings.Contains(name, "[") && features[name] == nil {
-			getter := strings.ToLower(name[:1]) + name[1:]
+			getter := GetterOf(name)
 			features[name], features[getter] = feature, feature
 			calls.WriteString(FeatureFields.Guard + "(" + name + ", " + initial + ", " + getter + ")\n")
 		}

@@ -33,6 +33,7 @@ type site struct {
 // spliced is the declarations at a site.
 type spliced struct {
 	decls   map[string][]*cppscan.Decl
+	defines map[string]bool // the functions with a body, methods too
 	records map[string]*tdscan.Record
 	isWhole bool
 }
@@ -156,7 +157,7 @@ func (r resolver) splicedIn(scope *Object, name string) []*Object {
 			case decl.Kind == cppscan.EnumDecl && decl.Name != name:
 				return []*Object{r.objectOf(&entry{}, scope, name)}
 			case found.records != nil:
-				origin.Section = FeatureFields
+				origin.Section, origin.At = FeatureFields, s.span
 				fallthrough
 			default:
 				objects = append(objects, r.adopt(decl, name, scope, origin, found.records[name]))
@@ -178,7 +179,7 @@ func (p *Program) mayMake(s *site, name string) bool {
 
 func (p *Program) splice(s *site) *spliced {
 	return s.spliced.get(func() *spliced {
-		found := &spliced{decls: map[string][]*cppscan.Decl{}}
+		found := &spliced{decls: map[string][]*cppscan.Decl{}, defines: map[string]bool{}}
 		var text *source.File
 		switch {
 		case s.in != nil && s.in.Kind != cppscan.ClassDecl && s.in.Kind != cppscan.EnumDecl:
@@ -216,6 +217,7 @@ func (found *spliced) read(code string, in *cppscan.Decl) {
 		parent = file.Decls[0]
 	}
 	for _, decl := range file.Decls {
+		found.defines[decl.Name] = found.defines[decl.Name] || decl.BodySpan.Valid()
 		if decl.Parent == parent && decl.Scope == "" {
 			found.isWhole = found.isWhole && decl.Kind != cppscan.MacroDecl
 			eachName(decl, func(name string) { found.decls[name] = append(found.decls[name], decl) })

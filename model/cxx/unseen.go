@@ -215,7 +215,7 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 			}
 		}
 		return nil
-	case s.include == nil || s.path != "":
+	case s.include == nil || s.path != "" || s.generator == SubtargetInfo && s.in != nil:
 		return unclear
 	case !features.IsUsualGenerator(s.generator) || s.step != nil && s.step.Generator() != s.generator:
 		return UnmodelledError{unclear}
@@ -238,12 +238,17 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 	return cmp.Or(p.mayWrite(s.generator, name), p.mayWrite(s.generator, strings.TrimPrefix(name, t.name)))
 }
 
+// leftToBackend holds the names that generators print, and that the backend has to declare.
+var leftToBackend = strings.Fields(`printInstruction getRegisterName printAliasInstr printCustomAliasOperand printOperand
+	getBinaryCodeForInstr getMachineOpValue lowerOperand lowerPseudoInstExpansion emitPseudoExpansionLowering
+	ParseSubtargetFeatures Subtarget selectImpl FrameLowering InstructionSelector MCCodeEmitter AsmPrinter AsmParser MatchResultTy`)
+
 // mayWrite allows for the names that a generator prints as they are.
 func (p *Program) mayWrite(generator, name string) error {
 	// A short word is some variable of the generator's by chance.
 	const shortest = 8
 	llvm, err := p.Backend.NeedLLVM()
-	if err != nil || len(name) < shortest {
+	if err != nil || len(name) < shortest || slices.Contains(leftToBackend, name) {
 		return err
 	}
 	writes, err := features.TableGenOf(llvm).MayWrite(generator, name)
@@ -364,3 +369,13 @@ func spells(file *cppscan.File, word string) bool {
 }
 
 func hasInst(inst *td.Instruction) bool { return inst.Field("Inst").State() != tdscan.Absent }
+
+// IsDefinedByMacro reports whether the call of a macro, or an included list, outside any class defines a function.
+func (p *Program) IsDefinedByMacro(name string) bool {
+	for _, sites := range p.sites().inNamespace {
+		if slices.ContainsFunc(sites, func(s *site) bool { return p.Owns(s.file) && s.in == nil && p.splice(s).defines[name] }) {
+			return true
+		}
+	}
+	return false
+}

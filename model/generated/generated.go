@@ -1,56 +1,44 @@
-// Package generated compares a backend's C++ with what TableGen would generate for it: the
-// sections that guards select, the names that records become, and the C++ that records name.
-//
-// Only code that the compiler is sure to see can be at fault.
+// Package generated says how a backend's C++ meets the files that TableGen generates: which source
+// asks for which section, which generated names it uses, and what the generated code needs of it.
+// What the sections declare, package cxx knows.
 package generated
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"backendlint/cppscan"
-	"backendlint/internal/memo"
-	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/build"
-	"backendlint/model/code"
-	"backendlint/model/headers"
+	"backendlint/model/cxx"
+	"backendlint/model/features"
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
 
 // Model is a backend's C++ beside its records. It is safe for concurrent use.
 type Model struct {
-	Targets []*Target
+	*cxx.Program
+	TableGen *features.TableGen
+	Targets  []*Target
+	Units    []*Unit
 
-	backend *model.Backend
-	code    *code.Code
-	emitter *headers.Generator
-	units   []*unit
 	// certain holds the files that the compiler is sure to see, with all that they include.
-	certain      []*cppscan.File
-	misspelt     []Misspelt
-	guards       func() *Guards
-	names        func() *Names
-	pasters      func() []*cppscan.Skim
-	declarations memo.Map[string, *scope]
+	certain    []*cppscan.File
+	references func() *References
 }
 
 // Target is the records of one root that has a Target def.
 type Target struct {
 	*td.Root
 	Def *tdscan.Record
-	// Name starts the names of the generated classes. If Def is misnamed, it is the name that was
-	// meant, so that nothing else stumbles on the mistake.
+	// Name starts the names of the generated classes. If Def is misnamed, it is the name that was meant.
 	Name string
 
-	model     *Model
-	expecting []source.Span
-	homes     [len(families)]string // the namespace of each family; set by Model.Names
-	sections  func() []*section
-	nodes     func() map[string]*tdscan.Record
-	added     func() map[*source.File]bool
+	model      *Model
+	sections   func() []*Section
+	needs      func() ([]*Need, error)
+	addedFiles func() map[string]bool
 }
 
 // Of returns the model of a backend. It is nil, with no error, when CMake generates nothing.
@@ -64,38 +52,33 @@ var modelOf = model.PerBackend(func(b *model.Backend) (*Model, error) {
 	if err != nil || len(roots) == 0 {
 		return nil, err
 	}
-	m := &Model{backend: b, code: code.Of(b), emitter: headers.GeneratorOf(b.LLVM)}
+	m := &Model{Program: cxx.Of(b), TableGen: features.TableGenOf(b.LLVM)}
 	for _, root := range roots {
 		if def := root.Target(); def != nil {
-			t := &Target{Root: root, Def: def, Name: def.Name(), model: m}
-			t.sections, t.nodes, t.added = sync.OnceValue(t.listSections), sync.OnceValue(t.listNodes), sync.OnceValue(t.addedFiles)
+			t := &Target{Root: root, Def: def, Name: m.TargetName(root), model: m}
+			t.sections, t.needs, t.addedFiles = sync.OnceValue(t.listSections), sync.OnceValues(t.listNeeds), sync.OnceValue(t.findAddedFiles)
 			m.Targets = append(m.Targets, t)
-		} else if root.Feeds(registerInfo, instrInfo, subtargetInfo) {
+		} else if root.Feeds(cxx.RegisterInfo, cxx.InstrInfo, cxx.SubtargetInfo) {
 			return nil, &model.UnknownError{Why: b.Rel(root.File.Path) + " does not have exactly one Target def", Enable: "correct that first"}
 		}
 	}
-	m.guards, m.names, m.pasters = sync.OnceValue(m.checkGuards), sync.OnceValue(m.checkNames), sync.OnceValue(m.skimPasters)
+	m.references = sync.OnceValue(m.findReferences)
 	m.readUnits()
-	m.checkTargetNames()
 	return m, nil
 })
 
-// Incomplete returns an unknown if some target may lack records.
-func (m *Model) Incomplete() error {
-	for _, t := range m.Targets {
-		if err := t.Incomplete(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// targetOf returns the target that a step reads, or nil.
-func (m *Model) targetOf(step *build.Step) *Target {
+// TargetOf returns the target that a step reads, or nil.
+func (m *Model) TargetOf(step *build.Step) *Target {
 	if i := slices.IndexFunc(m.Targets, func(t *Target) bool { return slices.Contains(t.Steps, step) }); i >= 0 {
 		return m.Targets[i]
 	}
 	return nil
+}
+
+// MayLackSources reports whether CMake lists a source or a folder that is absent, and so may define anything.
+func (m *Model) MayLackSources() bool {
+	built := build.Of(m.Backend)
+	return built.LacksSource() || built.LacksFolder()
 }
 
 // text returns a string field, or "" if it is not known.
@@ -104,15 +87,7 @@ func text(record *tdscan.Record, field string) string {
 	return value
 }
 
-// option returns the value that a step gives to one of llvm-tblgen's options, or "".
-func option(step *build.Step, name string) string {
-	for i, flag := range step.Flags {
-		if written, value, joined := strings.Cut(strings.TrimLeft(flag.Text, "-"), "="); written == name {
-			if !joined && i+1 < len(step.Flags) {
-				return step.Flags[i+1].Text
-			}
-			return value
-		}
-	}
-	return ""
+func is(record *tdscan.Record, flag string) bool {
+	set, _ := record.Bool(flag)
+	return set
 }

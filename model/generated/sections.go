@@ -1,164 +1,178 @@
 package generated
 
 import (
-	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"backendlint/cppscan"
-	"backendlint/internal/source"
 	"backendlint/model/build"
+	"backendlint/model/cxx"
 	"backendlint/tdscan"
 )
 
-// The generators whose output is modelled.
+// Section says what one part of a generated file is for. Whether an LLVM has it, its generators tell.
+type Section struct {
+	cxx.Section
+	Holds string // for messages
+	// Defines names the functions whose bodies it has, and Constructs the class whose constructor it has.
+	Defines    []string
+	Constructs string
+	// IsExternal says that it holds definitions with external linkage, which one unit alone may have.
+	IsExternal bool
+	// IsLinked says that a unit can use its names without including it.
+	IsLinked bool
+	// UsedBy holds the guards of the sections that need it in their own unit, and LinkedBy of those that need it in any.
+	UsedBy, LinkedBy []string
+
+	ofClass string // without a record of this class it holds nothing
+}
+
+// ParseFeatures is the generated method that sets a subtarget's fields from -mcpu and -mattr.
+const ParseFeatures = "ParseSubtargetFeatures"
+
+func in(generator, guard string) cxx.Section { return cxx.Section{Generator: generator, Guard: guard} }
+
+func list(names ...string) []string { return names }
+
+// In sections, <T> is the target's name.
+var sections = []*Section{
+	{Section: cxx.RegisterEnum, Holds: "the enums of registers and register classes", UsedBy: list("GET_REGINFO_MC_DESC", "GET_REGINFO_TARGET_DESC")},
+	{Section: cxx.RegisterHeader, Holds: "the class <T>GenRegisterInfo and the register classes", UsedBy: list("GET_REGINFO_TARGET_DESC")},
+	{Section: in(cxx.RegisterInfo, "GET_REGINFO_MC_DESC"), Holds: "Init<T>MCRegisterInfo and the tables of registers",
+		IsExternal: true, LinkedBy: list("GET_REGINFO_TARGET_DESC")},
+	{Section: in(cxx.RegisterInfo, "GET_REGINFO_TARGET_DESC"), Holds: "the members of <T>GenRegisterInfo",
+		IsExternal: true, Constructs: "<T>GenRegisterInfo"},
+
+	{Section: cxx.InstructionEnum, Holds: "the enum of instructions"},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_HEADER"), Holds: "the class <T>GenInstrInfo", UsedBy: list("GET_INSTRINFO_CTOR_DTOR")},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_MC_DESC"), Holds: "Init<T>MCInstrInfo and the tables of instructions",
+		IsExternal: true, LinkedBy: list("GET_INSTRINFO_CTOR_DTOR")},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_CTOR_DTOR"), Holds: "the constructor of <T>GenInstrInfo",
+		IsExternal: true, Constructs: "<T>GenInstrInfo"},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_SCHED_ENUM"), Holds: "the enum of scheduling classes"},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_OPERAND_ENUM"), Holds: "the enum of operand names"},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_NAMED_OPS"), Holds: "getNamedOperandIdx", IsLinked: true, Defines: list("getNamedOperandIdx")},
+	{Section: in(cxx.InstrInfo, "GET_INSTRMAP_INFO"), Holds: "the functions of the InstrMapping records", IsExternal: true, ofClass: "InstrMapping"},
+	{Section: in(cxx.InstrInfo, "ENABLE_INSTR_PREDICATE_VERIFIER"), Holds: "<T>_MC::verifyInstructionPredicates",
+		Defines: list("verifyInstructionPredicates")},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_MC_HELPER_DECLS"), Holds: "the declarations of <T>_MC"},
+
+	{Section: cxx.FeatureEnum, Holds: "the enum of features", ofClass: "SubtargetFeature",
+		UsedBy: list("GET_SUBTARGETINFO_MC_DESC", "GET_SUBTARGETINFO_TARGET_DESC")},
+	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_HEADER"), Holds: "the class <T>GenSubtargetInfo", UsedBy: list("GET_SUBTARGETINFO_CTOR")},
+	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_MC_DESC"), Holds: "create<T>MCSubtargetInfoImpl and the tables of processors",
+		IsExternal: true, LinkedBy: list("GET_SUBTARGETINFO_CTOR")},
+	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_CTOR"), Holds: "the constructor of <T>GenSubtargetInfo",
+		IsExternal: true, Constructs: "<T>GenSubtargetInfo"},
+	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_TARGET_DESC"), Holds: "<T>Subtarget::" + ParseFeatures,
+		IsExternal: true, Defines: list(ParseFeatures)},
+
+	{Section: cxx.NodeEnum, Holds: "the enum of nodes"},
+	{Section: in(cxx.NodeInfo, "GET_SDNODE_DESC"), Holds: "<T>GenSDNodeInfo"},
+
+	{Section: in(cxx.CallingConv, conventionsGuard), Holds: "the functions of the calling conventions", ofClass: "CallingConv"},
+	{Section: in(cxx.CallingConv, ""), Holds: "the functions of the calling conventions", ofClass: "CallingConv"},
+
+	{Section: in(cxx.AsmMatcher, "GET_ASSEMBLER_HEADER"), Holds: "the matcher's members of the parser", UsedBy: list(matcherGuard)},
+	{Section: in(cxx.AsmMatcher, "GET_OPERAND_DIAGNOSTIC_TYPES"), Holds: "the Match_ codes of the records, for an enum in the parser"},
+	{Section: in(cxx.AsmMatcher, matcherGuard), Holds: "MatchInstructionImpl", Defines: list("MatchInstructionImpl")},
+	{Section: in(cxx.AsmMatcher, "GET_REGISTER_MATCHER"), Holds: "MatchRegisterName", Defines: list("MatchRegisterName", "MatchRegisterAltName")},
+	{Section: in(cxx.AsmMatcher, "GET_SUBTARGET_FEATURE_NAME"), Holds: "getSubtargetFeatureName", Defines: list("getSubtargetFeatureName")},
+	{Section: in(cxx.AsmMatcher, "GET_MNEMONIC_SPELL_CHECKER"), Holds: "<T>MnemonicSpellCheck", Defines: list("<T>MnemonicSpellCheck")},
+
+	{Section: in(cxx.AsmWriter, ""), Holds: "printInstruction and getRegisterName", IsExternal: true, Defines: list("printInstruction")},
+	{Section: in(cxx.AsmWriter, aliasGuard), Holds: "printAliasInstr", Defines: list("printAliasInstr")},
+	{Section: in(cxx.CodeEmitter, ""), Holds: "getBinaryCodeForInstr", IsExternal: true, Defines: list("getBinaryCodeForInstr")},
+	{Section: in(cxx.CodeEmitter, "ENABLE_INSTR_PREDICATE_VERIFIER")},
+	{Section: in(cxx.DAGISel, ""), Holds: "SelectCode"},
+	{Section: in(cxx.Disassembler, ""), Holds: "decodeInstruction"},
+
+	{Section: in(cxx.RegisterBank, "GET_REGBANK_DECLARATIONS"), Holds: "the enum of register banks", ofClass: "RegisterBank",
+		UsedBy: list("GET_TARGET_REGBANK_IMPL")},
+	{Section: in(cxx.RegisterBank, "GET_TARGET_REGBANK_CLASS"), Holds: "the members of <T>GenRegisterBankInfo",
+		UsedBy: list("GET_TARGET_REGBANK_IMPL")},
+	{Section: in(cxx.RegisterBank, "GET_TARGET_REGBANK_IMPL"), Holds: "the constructor of <T>GenRegisterBankInfo",
+		IsExternal: true, Constructs: "<T>GenRegisterBankInfo"},
+
+	{Section: in(cxx.GlobalISel, selectorGuard), Holds: "selectImpl", Defines: list("selectImpl")},
+	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_PREDICATE_BITSET"), Holds: "PredicateBitset", UsedBy: list(selectorGuard)},
+	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_PREDICATES_DECL"), Holds: "the selector's members for predicates", UsedBy: list(selectorGuard)},
+	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_TEMPORARIES_DECL"), Holds: "the selector's members for its state", UsedBy: list(selectorGuard)},
+	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_TEMPORARIES_INIT"), Holds: "the initializers of the selector's state",
+		LinkedBy: list(selectorGuard)},
+}
+
 const (
-	asmMatcher       = "gen-asm-matcher"
-	asmWriter        = "gen-asm-writer"
-	callingConv      = "gen-callingconv"
-	codeEmitter      = "gen-emitter"
-	dagISel          = "gen-dag-isel"
-	disassembler     = "gen-disassembler"
-	globalISel       = "gen-global-isel"
-	instrInfo        = "gen-instr-info"
-	nodeInfo         = "gen-sd-node-info"
-	registerBank     = "gen-register-bank"
-	registerInfo     = "gen-register-info"
-	searchableTables = "gen-searchable-tables"
-	subtargetInfo    = "gen-subtarget"
+	aliasGuard       = "PRINT_ALIAS_INSTR"
+	conventionsGuard = "GET_CALLING_CONV_IMPL"
+	matcherGuard     = "GET_MATCHER_IMPLEMENTATION"
+	selectorGuard    = "GET_GLOBALISEL_IMPL"
 )
 
-// section says what one part of a generated file is for. Whether an LLVM has it, its emitters tell.
-type section struct {
-	generator string
-	guard     string // empty for what no guard encloses
-	holds     string // for messages; <T> is the target's name
-	// uses finds code that needs it in its own unit; links, code that needs it in any.
-	uses, links []probe
-	// usedBy and linkedBy say the same of other sections of the file, by their guards.
-	usedBy, linkedBy []string
-	// defines says that it holds definitions with external linkage, which one unit alone may have.
-	defines bool
-	// needs names a class of records without which it holds nothing.
-	needs string
-}
-
-// probe returns a place in a file that needs a section, or the zero Span.
-type probe func(*Target, *cppscan.File) source.Span
-
-const featureClass = "SubtargetFeature"
-
-var sections = []*section{
-	{generator: registerInfo, guard: "GET_REGINFO_ENUM", holds: "the enums of registers and register classes",
-		uses: []probe{namesOf(registers, classIDs, subRegisters)}, usedBy: []string{"GET_REGINFO_MC_DESC", "GET_REGINFO_TARGET_DESC"}},
-	{generator: registerInfo, guard: "GET_REGINFO_HEADER", holds: "the class <T>GenRegisterInfo and the register classes",
-		uses: []probe{derives("<T>GenRegisterInfo"), namesOf(classes)}, usedBy: []string{"GET_REGINFO_TARGET_DESC"}},
-	{generator: registerInfo, guard: "GET_REGINFO_MC_DESC", holds: "Init<T>MCRegisterInfo and the tables of registers", defines: true,
-		uses: []probe{calls("Init<T>MCRegisterInfo")}, linkedBy: []string{"GET_REGINFO_TARGET_DESC"}},
-	{generator: registerInfo, guard: "GET_REGINFO_TARGET_DESC", holds: "the members of <T>GenRegisterInfo", defines: true,
-		links: []probe{constructs("<T>GenRegisterInfo")}},
-
-	{generator: instrInfo, guard: "GET_INSTRINFO_ENUM", holds: "the enum of instructions", uses: []probe{namesOf(instructions)}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_HEADER", holds: "the class <T>GenInstrInfo",
-		uses: []probe{derives("<T>GenInstrInfo")}, usedBy: []string{"GET_INSTRINFO_CTOR_DTOR"}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_MC_DESC", holds: "Init<T>MCInstrInfo and the tables of instructions", defines: true,
-		uses: []probe{calls("Init<T>MCInstrInfo")}, linkedBy: []string{"GET_INSTRINFO_CTOR_DTOR"}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_CTOR_DTOR", holds: "the constructor of <T>GenInstrInfo", defines: true,
-		links: []probe{constructs("<T>GenInstrInfo")}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_SCHED_ENUM", holds: "the enum of scheduling classes", uses: []probe{nested("Sched")}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_OPERAND_ENUM", holds: "the enum of operand names", uses: []probe{nested("OpName")}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_NAMED_OPS", holds: "getNamedOperandIdx", links: []probe{calls("getNamedOperandIdx")}},
-	{generator: instrInfo, guard: "GET_INSTRMAP_INFO", holds: "the functions of the InstrMapping records", needs: "InstrMapping", defines: true,
-		links: []probe{callsRecord("InstrMapping", nil)}},
-	{generator: instrInfo, guard: "ENABLE_INSTR_PREDICATE_VERIFIER", holds: "<T>_MC::verifyInstructionPredicates", links: []probe{verifiesPredicates}},
-	{generator: instrInfo, guard: "GET_INSTRINFO_MC_HELPER_DECLS", holds: "the declarations of <T>_MC", uses: []probe{verifiesPredicates}},
-
-	{generator: subtargetInfo, guard: "GET_SUBTARGETINFO_ENUM", holds: "the enum of features", needs: featureClass,
-		uses: []probe{namesOf(features)}, usedBy: []string{"GET_SUBTARGETINFO_MC_DESC", "GET_SUBTARGETINFO_TARGET_DESC"}},
-	{generator: subtargetInfo, guard: "GET_SUBTARGETINFO_HEADER", holds: "the class <T>GenSubtargetInfo",
-		uses: []probe{derives("<T>GenSubtargetInfo")}, usedBy: []string{"GET_SUBTARGETINFO_CTOR"}},
-	{generator: subtargetInfo, guard: "GET_SUBTARGETINFO_MC_DESC", holds: "create<T>MCSubtargetInfoImpl and the tables of processors", defines: true,
-		uses: []probe{calls("create<T>MCSubtargetInfoImpl")}, linkedBy: []string{"GET_SUBTARGETINFO_CTOR"}},
-	{generator: subtargetInfo, guard: "GET_SUBTARGETINFO_CTOR", holds: "the constructor of <T>GenSubtargetInfo", defines: true,
-		links: []probe{constructs("<T>GenSubtargetInfo")}},
-	{generator: subtargetInfo, guard: "GET_SUBTARGETINFO_TARGET_DESC", holds: "<T>Subtarget::" + ParseFeatures, defines: true,
-		links: []probe{calls(ParseFeatures)}},
-
-	{generator: nodeInfo, guard: "GET_SDNODE_ENUM", holds: "the enum of nodes", uses: []probe{namesOf(nodes)}},
-	{generator: nodeInfo, guard: "GET_SDNODE_DESC", holds: "<T>GenSDNodeInfo", uses: []probe{mentions("<T>GenSDNodeInfo")}},
-
-	{generator: callingConv, guard: "GET_CALLING_CONV_IMPL", holds: "the functions of the calling conventions", uses: conventionUses, links: conventionLinks},
-	{generator: callingConv, holds: "the functions of the calling conventions", uses: conventionUses, links: conventionLinks},
-
-	{generator: asmMatcher, guard: "GET_ASSEMBLER_HEADER", holds: "the matcher's members of the parser", usedBy: []string{"GET_MATCHER_IMPLEMENTATION"}},
-	{generator: asmMatcher, guard: "GET_MATCHER_IMPLEMENTATION", holds: "MatchInstructionImpl", links: []probe{calls("MatchInstructionImpl"), makesParser}},
-	{generator: asmMatcher, guard: "GET_REGISTER_MATCHER", holds: "MatchRegisterName", uses: []probe{calls("MatchRegisterName"), calls("MatchRegisterAltName")}},
-	{generator: asmMatcher, guard: "GET_SUBTARGET_FEATURE_NAME", holds: "getSubtargetFeatureName", uses: []probe{calls("getSubtargetFeatureName")}},
-	{generator: asmMatcher, guard: "GET_MNEMONIC_SPELL_CHECKER", holds: "<T>MnemonicSpellCheck", uses: []probe{calls("<T>MnemonicSpellCheck")}},
-
-	{generator: asmWriter, holds: "printInstruction and getRegisterName", defines: true, links: []probe{calls("printInstruction")}},
-	{generator: asmWriter, guard: "PRINT_ALIAS_INSTR", holds: "printAliasInstr", links: []probe{calls("printAliasInstr")}},
-	{generator: codeEmitter, holds: "getBinaryCodeForInstr", defines: true, links: []probe{calls("getBinaryCodeForInstr")}},
-	{generator: codeEmitter, guard: "ENABLE_INSTR_PREDICATE_VERIFIER"},
-	{generator: dagISel, holds: "SelectCode", uses: []probe{calls("SelectCode")}},
-	{generator: disassembler, holds: "decodeInstruction", uses: []probe{calls("decodeInstruction")}},
-
-	{generator: registerBank, guard: "GET_REGBANK_DECLARATIONS", holds: "the enum of register banks", needs: "RegisterBank", usedBy: []string{"GET_TARGET_REGBANK_IMPL"}},
-	{generator: registerBank, guard: "GET_TARGET_REGBANK_CLASS", holds: "the members of <T>GenRegisterBankInfo", usedBy: []string{"GET_TARGET_REGBANK_IMPL"}},
-	{generator: registerBank, guard: "GET_TARGET_REGBANK_IMPL", holds: "the constructor of <T>GenRegisterBankInfo", defines: true,
-		links: []probe{constructs("<T>GenRegisterBankInfo")}},
-
-	{generator: globalISel, guard: "GET_GLOBALISEL_IMPL", holds: "selectImpl", links: []probe{calls("selectImpl")}},
-	{generator: globalISel, guard: "GET_GLOBALISEL_PREDICATE_BITSET", holds: "PredicateBitset", usedBy: []string{"GET_GLOBALISEL_IMPL"}},
-	{generator: globalISel, guard: "GET_GLOBALISEL_PREDICATES_DECL", holds: "the selector's members for predicates", usedBy: []string{"GET_GLOBALISEL_IMPL"}},
-	{generator: globalISel, guard: "GET_GLOBALISEL_TEMPORARIES_DECL", holds: "the selector's members for its state", usedBy: []string{"GET_GLOBALISEL_IMPL"}},
-	{generator: globalISel, guard: "GET_GLOBALISEL_TEMPORARIES_INIT", holds: "the initializers of the selector's state", linkedBy: []string{"GET_GLOBALISEL_IMPL"}},
-}
-
-// A convention with Entry has external linkage; the others are static.
-var (
-	conventionUses  = []probe{callsRecord("CallingConv", func(cc *tdscan.Record) bool { return !is(cc, "Entry") && !is(cc, "Custom") })}
-	conventionLinks = []probe{callsRecord("CallingConv", func(cc *tdscan.Record) bool { return is(cc, "Entry") })}
-)
-
-// known returns the sections that have a guard.
-func known(guard string) []*section {
-	var found []*section
+// generatorsWith returns those that have had a guard.
+func generatorsWith(guard string) []string {
+	var generators []string
 	for _, s := range sections {
-		if s.guard == guard {
-			found = append(found, s)
+		if s.Guard == guard {
+			generators = append(generators, s.Generator)
 		}
 	}
-	return found
+	return generators
 }
 
-// listSections returns the sections of the files that the target's steps generate.
-func (t *Target) listSections() []*section {
-	all := slices.DeleteFunc(slices.Clone(sections), func(s *section) bool {
-		return !t.Feeds(s.generator) || s.needs != "" && len(t.Derived(s.needs)) == 0
-	})
-	if t.Feeds(searchableTables) {
+// Sections returns those of the target's files. The first target also has those that no step generates.
+func (t *Target) Sections() []*Section { return t.sections() }
+
+func (t *Target) listSections() []*Section {
+	var all []*Section
+	spell := strings.NewReplacer("<T>", t.Name).Replace
+	for _, pattern := range sections {
+		isFed := func(other *Target) bool { return other.Feeds(pattern.Generator) }
+		if !isFed(t) && (t != t.model.Targets[0] || slices.ContainsFunc(t.model.Targets, isFed)) ||
+			pattern.ofClass != "" && len(t.Derived(pattern.ofClass)) == 0 {
+			continue
+		}
+		s := *pattern
+		s.Holds, s.Constructs, s.Defines = spell(s.Holds), spell(s.Constructs), nil
+		for _, name := range pattern.Defines {
+			// Of several targets, it cannot be told whose a function with no <T> in its name is.
+			if spell(name) != name || t == t.model.Targets[0] {
+				s.Defines = append(s.Defines, spell(name))
+			}
+		}
+		if s.ofClass == "CallingConv" || s.ofClass == "InstrMapping" {
+			for _, record := range t.Derived(s.ofClass) {
+				if !is(record, "Custom") {
+					s.Defines = append(s.Defines, record.Name())
+				}
+			}
+		}
+		all = append(all, &s)
+	}
+	if t.Feeds(cxx.SearchableTables) {
 		all = append(all, t.tableSections()...)
 	}
 	return all
 }
 
-func (t *Target) tableSections() []*section {
-	var all []*section
-	add := func(name, suffix string, links ...probe) {
-		all = append(all, &section{generator: searchableTables, guard: "GET_" + name + suffix, holds: "the table " + name + " and its lookups", links: links})
+func (t *Target) tableSections() []*Section {
+	var all []*Section
+	add := func(name, suffix string, lookups ...string) {
+		all = append(all, &Section{
+			Section: in(cxx.SearchableTables, "GET_"+name+suffix), Holds: "the table " + name + " and its lookups", IsLinked: true, Defines: lookups,
+		})
 	}
 	for _, enum := range t.Derived("GenericEnum") {
 		add(enum.Name(), "_DECL")
 	}
 	for _, table := range t.Derived("GenericTable") {
-		var lookups []probe
+		var lookups []string
 		if name := text(table, "PrimaryKeyName"); name != "" && table.Field("PrimaryKey").State() == tdscan.Present {
-			lookups = append(lookups, calls(name))
+			lookups = append(lookups, name)
 		}
 		for _, index := range t.Derived("SearchIndex") {
 			if of, _ := index.Def("Table"); of == table {
-				lookups = append(lookups, calls(index.Name()))
+				lookups = append(lookups, index.Name())
 			}
 		}
 		add(table.Name(), "_DECL")
@@ -178,24 +192,10 @@ func (t *Target) tableSections() []*section {
 	return all
 }
 
-// spell puts the target's name in the place of <T>.
-func (t *Target) spell(pattern string) string { return strings.ReplaceAll(pattern, "<T>", t.Name) }
-
-func is(record *tdscan.Record, flag string) bool {
-	set, _ := record.Bool(flag)
-	return set
-}
-
-// namelessGenerators have no sections here, and write no constant that mayDerive does not allow for.
-var namelessGenerators = []string{
-	"gen-compress-inst-emitter", "gen-dfa-packetizer", "gen-exegesis", "gen-fast-isel", "gen-global-isel-combiner",
-	"gen-macro-fusion-pred", "gen-pseudo-lowering", searchableTables,
-}
-
-// hasOwnGenerator reports whether the backend runs a generator that may write anything, as one that a fork has added.
-func (m *Model) hasOwnGenerator() bool {
-	return slices.ContainsFunc(build.Of(m.backend).Steps, func(step *build.Step) bool {
-		generator := cmp.Or(build.GeneratorByName(step.Output.Name), step.Generator())
-		return !slices.Contains(namelessGenerators, generator) && !slices.ContainsFunc(sections, func(s *section) bool { return s.generator == generator })
-	})
+// FileOf returns the name of a generator's output, as it is or as it would customarily be.
+func (t *Target) FileOf(generator string) string {
+	if step := t.Step(generator); step != nil {
+		return filepath.Base(step.Output.Name)
+	}
+	return build.CustomaryName(t.Name, generator)
 }

@@ -7,19 +7,31 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
+	"backendlint/model"
 	"backendlint/model/build"
-	"backendlint/model/headers"
-	"backendlint/model/units"
+	"backendlint/model/cxx"
 )
+
+// Inclusion is an #include that finds no header.
+type Inclusion struct {
+	cppscan.Include
+	From *cppscan.File
+	Step *build.Step // that writes the file, or nil
+	// Generator is the one whose output the line appears to want, or "".
+	Generator string
+}
+
+// IsMismatched reports whether the file is not the output of the step that it should be. That is a
+// mistake in CMake, and the file then counts as holding whatever it is asked for.
+func (i *Inclusion) IsMismatched() bool { return i.Step == nil || i.Step.Generator() != i.Generator }
 
 // Request is the #include of a generated file, with one of the guards that stand at it.
 type Request struct {
-	*units.Inclusion
+	*Inclusion
+	Unit  *Unit
 	Macro *cppscan.Macro // nil for the part of the file that no guard encloses
 	// Certain says that neither line is under an undecided #if, and that CMake always compiles them.
 	Certain bool
-
-	opaque bool // see isOpaque
 }
 
 // Guard returns the name of the macro, or "".
@@ -38,152 +50,133 @@ func (r Request) Where() source.Span {
 	return r.Macro.NameSpan
 }
 
-// isOpaque reports whether the file is not the output of the step that it should be. That is a
-// mistake in CMake, and the file then counts as holding whatever it is asked for.
-func isOpaque(inclusion *units.Inclusion) bool {
-	if inclusion.Step == nil {
-		return true
-	}
-	wanted := build.GeneratorByName(inclusion.Path)
-	return wanted != "" && wanted != inclusion.Step.Generator()
-}
-
-// unit is one source file, with all of the backend that the preprocessor brings into it.
-type unit struct {
-	source *cppscan.File
-	// files says, for each file that it may include, whether it is sure to.
-	files    map[*cppscan.File]bool
-	requests []Request
-	// strays holds the macros that select nothing, each with the #include that follows it.
-	strays []Request
-	// open says that it includes a header that cannot be seen, which may hold anything.
-	open bool
-}
-
-// link is an #include with the backend's file that it leads to, if any.
-type link struct {
-	*units.Inclusion
-	header *cppscan.File
+// Unit is one source file, with all of the backend that the preprocessor brings into it.
+type Unit struct {
+	Source *cppscan.File
+	// Files says, for each own file that it may include, whether the compiler is sure to read it there.
+	Files    map[*cppscan.File]bool
+	Requests []Request
+	// Unused holds the guards that select nothing, each with the #include that follows it.
+	Unused []Request
+	// IsOpen says that it includes a header that cannot be seen, which may hold anything.
+	IsOpen bool
 }
 
 func (m *Model) readUnits() {
-	for _, library := range units.Of(m.backend) {
-		links := map[*cppscan.File][]link{}
-		for i := range library.Inclusions {
-			if inclusion := &library.Inclusions[i]; len(inclusion.Defined) > 0 || !headers.IsLLVMs(inclusion.Path) {
-				next := link{Inclusion: inclusion}
-				if inclusion.Found != "" {
-					next.header = m.code.File(inclusion.Found)
-				}
-				links[inclusion.From] = append(links[inclusion.From], next)
-			}
-		}
-		for _, file := range library.Files {
-			if slices.ContainsFunc(m.units, func(u *unit) bool { return u.source == file }) {
-				continue
-			}
-			compiled, _ := build.Of(m.backend).Compiled(file.Source.Path)
-			u := &unit{source: file, files: map[*cppscan.File]bool{}}
-			m.include(u, links, file, compiled == build.Yes)
-			m.units = append(m.units, u)
+	inclusions := map[*cppscan.Include]*Inclusion{}
+	for _, file := range m.Files {
+		if model.IsCppSource(file.Source.Path) {
+			u := &Unit{Source: file, Files: map[*cppscan.File]bool{}}
+			compiled, _ := build.Of(m.Backend).Compiled(file.Source.Path)
+			m.include(u, file, compiled == build.Yes, inclusions)
+			m.Units = append(m.Units, u)
 		}
 	}
-	for _, file := range slices.Concat(m.code.Files, m.code.Fragments) {
-		if slices.ContainsFunc(m.units, func(u *unit) bool { return u.files[file] && !u.open }) {
-			m.certain = append(m.certain, file)
-		}
-	}
-}
-
-// include does what the preprocessor does. A guard stands until a generated file that has it undefines it.
-func (m *Model) include(u *unit, links map[*cppscan.File][]link, file *cppscan.File, certain bool) {
-	if _, seen := u.files[file]; seen {
-		return
-	}
-	u.files[file] = certain
-	for _, next := range links[file] {
-		for _, macro := range next.Defined {
-			if mayBeGuard(macro) {
-				u.strays = append(u.strays, Request{Inclusion: next.Inclusion, Macro: macro, Certain: certain && !file.IsConditional(macro.Span)})
-			}
-		}
-		certain := certain && !file.IsConditional(next.Span)
-		switch {
-		case next.header != nil:
-			m.include(u, links, next.header, certain)
-		case headers.IsLLVMs(next.Path) || next.Angled && next.Found == "" && next.Step == nil:
-		case next.Step != nil || path.Ext(next.Path) == ".inc":
-			m.request(u, next.Inclusion, certain)
-		case next.Found != "" || strings.ContainsAny(next.Path, "./"):
-			u.open = true
-		}
-	}
-}
-
-func (m *Model) request(u *unit, inclusion *units.Inclusion, certain bool) {
-	opaque := isOpaque(inclusion)
-	u.requests = append(u.requests, Request{inclusion, nil, certain, opaque})
-	u.strays = slices.DeleteFunc(u.strays, func(stray Request) bool {
-		if !opaque && !m.offers(inclusion.Step, stray.Guard()) {
-			return false
-		}
-		u.requests = append(u.requests, Request{inclusion, stray.Macro, certain && stray.Certain, opaque})
-		return !opaque || stray.Inclusion == inclusion
+	m.certain = slices.DeleteFunc(slices.Clone(m.Files), func(file *cppscan.File) bool {
+		return !slices.ContainsFunc(m.Units, func(u *Unit) bool { return u.Files[file] && !u.IsOpen })
 	})
 }
 
-// mayBeGuard leaves out the macros that have a value, unless they are named as guards are.
-func mayBeGuard(macro *cppscan.Macro) bool {
-	return macro.Span.End == macro.NameSpan.End || strings.HasPrefix(macro.Name, "GET_") || len(known(macro.Name)) > 0
+// include goes through a file in the preprocessor's order. A guard stands until a generated file that has it undefines it.
+func (m *Model) include(u *Unit, file *cppscan.File, certain bool, inclusions map[*cppscan.Include]*Inclusion) {
+	if _, seen := u.Files[file]; seen {
+		return
+	}
+	u.Files[file] = certain
+	for i := range file.Includes {
+		line := &file.Includes[i]
+		if cxx.IsLLVMHeader(line.Path) && len(line.Defined) == 0 {
+			continue
+		}
+		header := m.Included(file, i)
+		if inclusions[line] == nil {
+			inclusions[line] = &Inclusion{Include: *line, From: file}
+			if header == nil && !cxx.IsLLVMHeader(line.Path) {
+				inclusions[line].Step, inclusions[line].Generator = build.Of(m.Backend).StepFor(line.Path), cxx.GeneratorOf(m.Backend, *line)
+			}
+		}
+		next := inclusions[line]
+		for _, macro := range line.Defined {
+			// One that has a value is no guard, unless it is named as guards are.
+			if macro.Span.End == macro.NameSpan.End || strings.HasPrefix(macro.Name, "GET_") || generatorsWith(macro.Name) != nil {
+				u.Unused = append(u.Unused, Request{next, u, macro, certain && !file.IsConditional(macro.Span)})
+			}
+		}
+		switch certain := certain && !file.IsConditional(line.Span); {
+		case header != nil && m.Owns(header):
+			m.include(u, header, certain, inclusions)
+		case cxx.IsLLVMHeader(line.Path) || line.Angled && header == nil && next.Step == nil:
+		case next.Step != nil || path.Ext(line.Path) == ".inc":
+			m.request(u, next, certain)
+		case header != nil || strings.ContainsAny(line.Path, "./"):
+			u.IsOpen = true
+		}
+	}
 }
 
-// offers reports whether a step's output may have a guard.
-func (m *Model) offers(step *build.Step, guard string) bool {
+func (m *Model) request(u *Unit, inclusion *Inclusion, certain bool) {
+	u.Requests = append(u.Requests, Request{inclusion, u, nil, certain})
+	u.Unused = slices.DeleteFunc(u.Unused, func(guard Request) bool {
+		if !inclusion.IsMismatched() && !m.Offers(inclusion.Step, guard.Guard()) {
+			return false
+		}
+		u.Requests = append(u.Requests, Request{inclusion, u, guard.Macro, certain && guard.Certain})
+		return !inclusion.IsMismatched() || guard.Inclusion == inclusion
+	})
+}
+
+// Offers reports whether a step's output may have a guard.
+func (m *Model) Offers(step *build.Step, guard string) bool {
 	generator := step.Generator()
-	if generator == searchableTables {
-		t := m.targetOf(step)
-		return t == nil || !t.Complete() || slices.ContainsFunc(t.sections(), func(s *section) bool { return s.generator == generator && s.guard == guard })
+	if generator == cxx.SearchableTables {
+		t := m.TargetOf(step)
+		return t == nil || !t.Complete() || slices.ContainsFunc(t.Sections(), func(s *Section) bool { return s.Guard == guard && s.Generator == generator })
 	}
-	isFromGenerator := func(s *section) bool { return s.generator == generator }
-	if owners := known(guard); len(owners) > 0 && !slices.ContainsFunc(owners, isFromGenerator) {
+	if owners := generatorsWith(guard); owners != nil && !slices.Contains(owners, generator) {
 		return false
 	}
-	if !slices.ContainsFunc(sections, isFromGenerator) {
+	if !slices.ContainsFunc(sections, func(s *Section) bool { return s.Generator == generator }) {
 		return true // it may put its guards together from the records
 	}
-	may, err := m.emitter.MayWrite(guard)
+	may, err := m.TableGen.MayWrite(generator, guard)
 	return may || err != nil
 }
 
-// compiled returns each certain request of a target for a section, with its unit.
-func (t *Target) compiled(generator, guard string) (found []*unit, requests []Request) {
-	for _, u := range t.model.units {
-		for _, r := range u.requests {
-			if r.Certain && !r.opaque && t.isFor(r, generator, guard) {
-				found, requests = append(found, u), append(requests, r)
+// IsFor reports whether a request may be for a section of the target's.
+func (t *Target) IsFor(r Request, section cxx.Section) bool {
+	switch {
+	case r.Guard() != section.Guard:
+		return false
+	case r.IsMismatched():
+		return section.Guard != "" || r.Generator == "" || r.Generator == section.Generator
+	}
+	return r.Generator == section.Generator && slices.Contains(t.Steps, r.Step)
+}
+
+// IsAskedBy reports whether a unit may have a section of the target's.
+func (t *Target) IsAskedBy(u *Unit, section cxx.Section) bool {
+	return slices.ContainsFunc(u.Requests, func(r Request) bool { return t.IsFor(r, section) })
+}
+
+// Compiled returns each certain request for a section of the target's.
+func (t *Target) Compiled(generator, guard string) []Request {
+	var requests []Request
+	for _, u := range t.model.Units {
+		for _, r := range u.Requests {
+			if r.Certain && t.IsFor(r, cxx.Section{Generator: generator, Guard: guard}) && !r.IsMismatched() {
+				requests = append(requests, r)
 			}
 		}
 	}
-	return found, requests
+	return requests
 }
 
-// isFor reports whether a request may be for a section of the target's.
-func (t *Target) isFor(r Request, generator, guard string) bool {
-	switch {
-	case r.Guard() != guard:
-		return false
-	case r.opaque:
-		return guard != "" || r.Generator() == "" || r.Generator() == generator
+// Place returns a declaration that stands where the file is included, in a class if that is not
+// nil, from which to look names up.
+func (r Request) Place(class *cxx.Object) *cppscan.Decl {
+	place := &cppscan.Decl{File: r.From, Span: r.Span, NameSpan: r.Span, Namespace: r.Namespace}
+	if class != nil {
+		place.Parent = class.Decl
 	}
-	return r.Step.Generator() == generator && slices.Contains(t.Steps, r.Step)
-}
-
-// asks reports whether a unit may have a section of the target's.
-func (t *Target) asks(u *unit, generator, guard string) bool {
-	return slices.ContainsFunc(u.requests, func(r Request) bool { return t.isFor(r, generator, guard) })
-}
-
-// isCode reports whether a place in a file that is compiled is compiled too.
-func isCode(file *cppscan.File, span source.Span) bool {
-	return !file.IsConditional(span) && file.MacroAt(span) == nil
+	return place
 }

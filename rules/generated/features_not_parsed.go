@@ -1,6 +1,8 @@
 package generated
 
 import (
+	"slices"
+
 	"backendlint/internal/diag"
 	"backendlint/model/generated"
 	"backendlint/rules"
@@ -19,27 +21,36 @@ var featuresNotParsed = &rules.Rule{
 		Cure:        "Call `ParseSubtargetFeatures` on the way to the first member that reads a feature.",
 		Example:     rules.Example{File: "MyISASubtarget.cpp", Bad: "", Good: "ParseSubtargetFeatures(CPU, /*TuneCPU=*/CPU, FS);"},
 	},
-	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
-		for _, subtarget := range m.Subtargets() {
-			field, helper, err := subtarget.Unparsed()
-			if err != nil {
-				p.Skip(err)
+	Run: withSubtargets(func(p *rules.Pass, s *subtarget) {
+		var helpers []string
+		for decl := range s.parsing {
+			if !s.has(decl) || decl.Name == s.Name || s.model.Declares(decl).IsVirtual() {
+				return
 			}
-			if field == "" {
-				continue
+			if len(s.graph.Referrers(decl)) == 0 {
+				helpers = append(helpers, decl.Name)
 			}
-			finding := diag.Finding{
-				Subject:     subtarget.Name,
-				Message:     subtarget.Name + " never calls " + generated.ParseFeatures + ", so no feature sets " + field,
-				At:          diag.Label{Span: subtarget.Constructors[0].NameSpan},
-				Consequence: "llc would ignore -mcpu and -mattr, with no message",
-				Help:        "call `" + generated.ParseFeatures + "` before any member that reads a feature is built",
-			}
-			if helper != "" {
-				finding.Help = "call `" + helper + "` in the initializer of the first member that needs the subtarget"
-			}
-			p.Report(finding)
 		}
-		return nil
+		i := slices.IndexFunc(s.fields, func(field *featureField) bool { return s.isRead(field) && !field.isSetByHand(s.model.Program) })
+		if i < 0 {
+			return
+		}
+		for _, name := range append(helpers, generated.ParseFeatures) {
+			if err := s.model.MayHide(name); err != nil {
+				p.Skip(err)
+				return
+			}
+		}
+		finding := diag.Finding{
+			Subject:     s.Name,
+			Message:     s.Name + " never calls " + generated.ParseFeatures + ", so no feature sets " + s.fields[i].Name,
+			At:          diag.Label{Span: s.constructors[0].NameSpan},
+			Consequence: "llc would ignore -mcpu and -mattr, with no message",
+			Help:        "call `" + generated.ParseFeatures + "` before any member that reads a feature is built",
+		}
+		if len(helpers) > 0 {
+			finding.Help = "call `" + slices.Min(helpers) + "` in the initializer of the first member that needs the subtarget"
+		}
+		p.Report(finding)
 	}),
 }

@@ -1,8 +1,10 @@
 package generated
 
 import (
+	"slices"
+	"strings"
+
 	"backendlint/internal/diag"
-	"backendlint/model/code"
 	"backendlint/model/generated"
 	"backendlint/rules"
 )
@@ -22,38 +24,58 @@ var misnamedTargetDef = &rules.Rule{
 		Example:     rules.Example{File: "MyISA.td", Bad: "def MyISATarget : Target", Good: "def MyISA : Target"},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
+		uses := slices.DeleteFunc(slices.Clone(m.References().Generated), func(ref generated.Reference) bool { return ref.TargetName() == "" })
 		for _, t := range m.Targets {
-			if len(t.Expecting()) == 0 {
+			if i := slices.IndexFunc(uses, func(ref generated.Reference) bool { return ref.TargetName() == t.Name }); i >= 0 && t.Name != t.Def.Name() {
+				p.Report(describeMisnamedDef(t, uses[i]))
+			}
+		}
+		reported := map[string]bool{}
+		for _, ref := range uses {
+			if ref.Origin().Root != nil || reported[ref.Name] || len(m.Targets) == 0 {
 				continue
 			}
-			use := t.Expecting()[0]
-			finding := diag.Finding{
-				Subject:     t.Def.Name(),
-				Message:     "the Target def is called " + t.Def.Name() + ", so TableGen does not write " + use.Text(),
-				At:          diag.Label{Span: t.Def.Span()},
-				Related:     []diag.Label{{Span: use, Text: "used here"}},
-				Consequence: "the compiler would fail: every generated class and function is named after the def",
-				Help:        "rename the def to `" + t.Name + "`",
+			reported[ref.Name] = true
+			if err := m.MayHide(ref.Name); err != nil {
+				p.Skip(err)
+			} else {
+				p.Report(describeMisspeltTarget(m, ref))
 			}
-			if t.CanBeRenamed() {
-				finding.Fix = []diag.Edit{{Span: t.Def.Span(), Text: t.Name}}
-			}
-			p.Report(finding)
-		}
-		for _, name := range m.Misspelt() {
-			finding := diag.Finding{
-				Subject:     name.Use.Text(),
-				Message:     "TableGen does not write " + name.Use.Text() + ", since the Target def is called " + name.Target.Def.Name(),
-				At:          diag.Label{Span: name.Use},
-				Related:     []diag.Label{{Span: name.Target.Def.Span(), Text: "generated names start with this"}},
-				Consequence: "the compiler would fail: the name is not declared",
-				Help:        "write `" + name.Right + "`",
-			}
-			for _, use := range code.Of(p.Backend).Uses(name.Use.Text()) {
-				finding.Fix = append(finding.Fix, diag.Edit{Span: use, Text: name.Right})
-			}
-			p.Report(finding)
 		}
 		return nil
 	}),
+}
+
+func describeMisnamedDef(t *generated.Target, use generated.Reference) diag.Finding {
+	finding := diag.Finding{
+		Subject:     t.Def.Name(),
+		Message:     "the Target def is called " + t.Def.Name() + ", so TableGen does not write " + use.Name,
+		At:          diag.Label{Span: t.Def.Span()},
+		Related:     []diag.Label{{Span: use.At, Text: "used here"}},
+		Consequence: "the compiler would fail: every generated class and function is named after the def",
+		Help:        "rename the def to `" + t.Name + "`",
+	}
+	if t.Def.Span().Text() == t.Def.Name() && t.Record(t.Name) == nil {
+		finding.Fix = []diag.Edit{{Span: t.Def.Span(), Text: t.Name}}
+	}
+	return finding
+}
+
+func describeMisspeltTarget(m *generated.Model, ref generated.Reference) diag.Finding {
+	t := m.Targets[0]
+	right := strings.Replace(ref.Name, ref.TargetName(), t.Name, 1)
+	finding := diag.Finding{
+		Subject:     ref.Name,
+		Message:     "TableGen does not write " + ref.Name + ", since the Target def is called " + t.Def.Name(),
+		At:          diag.Label{Span: ref.At},
+		Related:     []diag.Label{{Span: t.Def.Span(), Text: "generated names start with this"}},
+		Consequence: "the compiler would fail: the name is not declared",
+		Help:        "write `" + right + "`",
+	}
+	for i := 0; i < len(m.Files) && len(m.Targets) == 1; i++ {
+		for use := range m.Files[i].Uses(ref.Name) {
+			finding.Fix = append(finding.Fix, diag.Edit{Span: use, Text: right})
+		}
+	}
+	return finding
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/generated"
 	"backendlint/rules"
 )
@@ -22,53 +23,45 @@ var missingGuard = &rules.Rule{
 		Cure:        "Define the guard on the line before the `#include`, or include the header that does.",
 		Example:     rules.Example{File: "MCTargetDesc/MyISAMCTargetDesc.cpp", Bad: "", Good: "#define GET_REGINFO_MC_DESC"},
 	},
-	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
-		guards := m.Guards()
-		for _, missing := range guards.Missing {
-			if missing.Stray == nil {
-				p.Report(describeMissing(p, missing))
+	Run: withModel(func(p *rules.Pass, _ *generated.Model) error {
+		all, unknown := missingSections(p.Backend)
+		for _, missing := range all {
+			if missing.misspelt == nil {
+				p.Report(describeMissing(p.Backend, missing))
 			}
 		}
-		return guards.Unknown
+		return unknown
 	}),
 }
 
-var lackOfSection = []string{
-	"was not declared in this scope", "has not been declared", "is not a member of", "expected class-name", "does not name a type", "undefined reference to …",
-}
-
-func consequenceOf(missing *generated.MissingSection) string {
-	if missing.AtLink {
-		return "the linker would fail: undefined reference"
-	}
-	return "the compiler would fail: what it holds is not declared"
-}
-
-func describeMissing(p *rules.Pass, missing *generated.MissingSection) diag.Finding {
-	who := p.Backend.Rel(missing.Source.Source.Path) + " never"
-	if missing.AtLink {
+func describeMissing(b *model.Backend, missing *missingSection) diag.Finding {
+	who, file := b.Rel(missing.unit.Source.Source.Path)+" never", missing.fileName()
+	if missing.atLink {
 		who = "no source"
 	}
 	finding := diag.Finding{
-		Subject:     missing.File + " " + cmp.Or(missing.Guard, "include"),
-		Message:     who + " asks " + missing.File + " for " + missing.Guard + ", which holds " + missing.Holds,
-		At:          diag.Label{Span: missing.Need, Text: "needed here"},
-		Consequence: consequenceOf(missing),
-		Help:        "add `#define " + missing.Guard + "` and `#include \"" + missing.File + "\"`",
+		Subject:     file + " " + cmp.Or(missing.Guard, "include"),
+		Message:     who + " asks " + file + " for " + missing.Guard + ", which holds " + missing.Holds,
+		At:          diag.Label{Span: missing.at, Text: "needed here"},
+		Consequence: missing.consequence(),
+		Help:        "add `#define " + missing.Guard + "` and `#include \"" + file + "\"`",
 	}
-	switch home := missing.Home; {
+	switch home := missing.home; {
 	case missing.Guard == "":
-		finding.Message = who + " includes " + missing.File + ", which holds " + missing.Holds
-		finding.Help = "add `#include \"" + missing.File + "\"`"
+		finding.Message = who + " includes " + file + ", which holds " + missing.Holds
+		finding.Help = "add `#include \"" + file + "\"`"
 	case home != nil:
 		finding.Help = "add `#define " + missing.Guard + "` before the #include"
 		finding.Fix = []diag.Edit{{Span: home.Span.Lines().Before(), Text: "#define " + missing.Guard + "\n"}}
 		finding.At, finding.Related = diag.Label{Span: home.Span}, []diag.Label{finding.At}
-		if missing.IsBare {
+		if missing.isBare() {
 			finding.At.Text = "with no guard, this includes nothing"
 		}
-	case missing.Header != nil:
-		finding.Help = "include \"" + p.Backend.Rel(missing.Header.Source.Path) + "\", which asks for it"
+	case missing.header() != nil:
+		finding.Help = "include \"" + b.Rel(missing.header().Source.Path) + "\", which asks for it"
+	}
+	if !missing.target.Feeds(missing.Generator) {
+		finding.Help += ", and generate the file: `tablegen(LLVM " + file + " -" + missing.Generator + ")`"
 	}
 	return finding
 }

@@ -1,12 +1,17 @@
 package generated
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/model/cxx"
 	"backendlint/model/generated"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var recordWithoutCxx = &rules.Rule{
@@ -16,7 +21,7 @@ var recordWithoutCxx = &rules.Rule{
 		Summary: "A record names C++ that does not exist",
 		Finds: "A method that prints, encodes, decodes or parses an operand; the function of a `ComplexPattern` or a `CCCustom`; " +
 			"the opcode of an `SDNode`; a feature's field; a getter in a `Predicate`; or a class that generated code is written for, " +
-			"with the methods that it defines there. " +
+			"with the methods that it defines or calls there; the helpers of the decoder. " +
 			"Only if the generated file is compiled, and the record is used in it.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler fails inside a generated file, with no word of the record.",
@@ -28,72 +33,278 @@ var recordWithoutCxx = &rules.Rule{
 		Example: rules.Example{File: "MyISAInstrInfo.td", Bad: `"printMemoryOperand"`, Good: `"printMemOperand"`},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
-		needs, unknown := m.Needs()
-		for _, need := range needs {
-			p.Report(describeNeed(p, need))
+		reported := map[string]bool{}
+		for _, t := range m.Targets {
+			needs, unknown := t.Needs()
+			if unknown != nil {
+				p.Skip(unknown)
+			}
+			for _, n := range needs {
+				// One line brings in all the helpers of the decoder.
+				cause := cmp.Or(helpersCause(n), n.Name)
+				if reported[cause] {
+					continue
+				}
+				finding, err := checkNeed(m, n, needs)
+				if finding.Message != "" && err == nil {
+					err = cmp.Or(m.Damaged(), m.Unseen(n.Request.From))
+				}
+				if err != nil {
+					p.Skip(err)
+				} else if finding.Message != "" {
+					reported[cause] = true
+					p.Report(finding)
+				}
+			}
 		}
-		return unknown
+		return nil
 	}),
 }
 
-func describeNeed(p *rules.Pass, need *generated.Need) diag.Finding {
-	what := string(need.Kind) + " " + need.Name
-	finding := diag.Finding{
-		Subject:     need.Name,
-		Message:     "there is no " + what + ", which " + needer(need),
-		At:          diag.Label{Span: need.Where()},
-		Consequence: "the compiler would fail inside " + need.Request.Path + ": '" + need.Name + "' is not declared",
-		Help:        "add the " + what,
+func helpersCause(n *generated.Need) string {
+	if n.Header == "" {
+		return ""
 	}
+	return n.Request.Path
+}
+
+// checkNeed gives no Message if the need is met.
+func checkNeed(m *generated.Model, n *generated.Need, needs []*generated.Need) (diag.Finding, error) {
+	objects := m.Resolve(n)
+	finding := describeNeed(n)
 	switch {
-	case need.Header != nil:
-		finding.Message = need.Request.Path + " needs the whole " + what + ", and its header is not included"
-		finding.Consequence = "the compiler would fail inside " + need.Request.Path + ": invalid 'static_cast'"
-		finding.Help = "include \"" + p.Backend.Rel(need.Header.Source.Path) + "\" before it"
-	case need.Params > 0:
-		finding.Subject = need.Host.Name + "::" + need.Name
-		finding.Message = fmt.Sprintf("%s is not declared with the %d parameters that %s defines it with", finding.Subject, need.Params, need.Request.Path)
-		finding.Consequence = "the compiler would fail inside " + need.Request.Path + ": no declaration matches"
-		finding.Help = "declare it with `(StringRef CPU, " + strings.Repeat("StringRef TuneCPU, ", need.Params-2) + "StringRef FS)`, and call it so"
-	case need.Declaration != nil:
-		finding.Subject = need.Host.Name + "::" + need.Name
-		finding.Message = finding.Subject + ", which " + needer(need) + ", is never defined"
-		finding.Related = []diag.Label{{Span: need.Declaration.NameSpan, Text: "only declared"}}
-		finding.Consequence, finding.Help = "the linker would fail: undefined reference", "define the "+what
-	case need.Host != nil:
-		finding.Subject = need.Host.Name + "::" + need.Name
-		finding.Message = need.Host.Name + " has no " + what + ", which " + needer(need)
-		if finding.At.Span != need.Host.NameSpan {
-			finding.Related = append(finding.Related, diag.Label{Span: need.Host.NameSpan, Text: "not in this class"})
+	case n.Header != "":
+		return checkHelper(m, n, needs, finding), nil
+	case len(objects) == 0 || n.Kind == generated.Class && objects[0].IsForward():
+		describeAbsent(m, n, needs, &finding)
+		return finding, mayBeMet(m, n)
+	case !objects[0].IsOwn():
+	case n.Kind == generated.Class && !m.Includes(n.Request.Unit.Source, objects[0].Decl.File):
+		finding.Message = n.Request.Path + " needs the whole class " + n.Name + ", and its header is not included"
+		finding.Consequence = "the compiler would fail inside " + n.Request.Path + ": the class is incomplete"
+		finding.Help = "include \"" + m.Backend.Rel(objects[0].Decl.File.Source.Path) + "\" before it"
+		return finding, nil
+	case n.Kind == generated.Function && !slices.ContainsFunc(objects, func(o *cxx.Object) bool { return !isTooLate(o, n) }):
+		finding.Message = n.Name + ", which " + needer(n) + ", is declared only after that file is included"
+		finding.At, finding.Related = diag.Label{Span: objects[0].Span()}, []diag.Label{{Span: n.Request.Span, Text: "needed here"}}
+		finding.Help = "move the #include below it, or declare it above the #include"
+		return finding, nil
+	case n.Kind != generated.Declaration && isNeverDefined(m, objects):
+		finding.Message = subjectOf(n) + ", which " + needer(n) + ", is never defined"
+		finding.Related = append(finding.Related, diag.Label{Span: objects[0].Span(), Text: "only declared"})
+		finding.Consequence, finding.Help = "the linker would fail: undefined reference", "define the "+string(n.Kind)+" "+n.Name
+		finding.Supersedes = []diag.Consequences{{Rules: undefinedRules, Within: objects[0].Decl.Span}}
+		return finding, m.MayHide(n.Name)
+	}
+	return diag.Finding{}, nil
+}
+
+// mayBeMet returns an unknown if something that lookup cannot see may declare the name.
+func mayBeMet(m *generated.Model, n *generated.Need) error {
+	name := cppscan.Spell(n.Name)
+	if len(m.Macros(name.Base())) > 0 {
+		return m.Unclear(n.Request.Span, n.Name+" may be a macro")
+	}
+	if err := m.MayHide(name.Base()); err != nil {
+		return err
+	}
+	if n.IsMember() {
+		return m.MayDeclare(n.Host, n.Name)
+	}
+	if scopes := m.Lookup(cppscan.Spelling(name.Scope()), n.Request.Place(n.Host)); len(scopes) > 0 {
+		return m.MayDeclare(scopes[0], name.Base())
+	}
+	return m.MayDeclareIn(n.Request.Place(n.Host), cmp.Or(name.Scope(), n.Name))
+}
+
+// isTooLate reports whether a function is declared below the #include. A template finds those in namespace llvm even there.
+func isTooLate(o *cxx.Object, n *generated.Need) bool {
+	return o.IsOwn() && o.Decl.File == n.Request.From && o.Decl.Span.Start > n.Request.Span.Start && o.Decl.Namespace == ""
+}
+
+// isNeverDefined leaves out a method whose class has a definition that matches no declaration: that is the mistake then.
+func isNeverDefined(m *generated.Model, objects []*cxx.Object) bool {
+	o := objects[0]
+	if len(objects) > 1 || o.Function() == nil || o.IsVirtual() || len(m.Definitions(o.Name)) > 0 || m.MayLackSources() {
+		return false
+	}
+	if generates, err := m.MayGenerateDefinition(o); generates || err != nil || m.IsDefinedByMacro(o.Name) {
+		return false
+	}
+	return o.Scope.Kind != cxx.Class || !slices.ContainsFunc(m.Files, func(file *cppscan.File) bool {
+		return slices.ContainsFunc(file.Decls, func(decl *cppscan.Decl) bool {
+			return decl.Qualifier == o.Scope.Name && decl.BodySpan.Valid() && len(o.Scope.OwnMembers(decl.Name)) == 0
+		})
+	})
+}
+
+// checkHelper checks what the decoder takes from namespace MCD, which it does not open itself.
+func checkHelper(m *generated.Model, n *generated.Need, needs []*generated.Need, finding diag.Finding) diag.Finding {
+	var lines []string
+	isOpened := false
+	for _, helper := range needs {
+		if helper.Header == "" || helper.Request != n.Request {
+			continue
 		}
+		objects := m.Resolve(helper)
+		if len(objects) > 0 && objects[0].IsOwn() {
+			continue
+		}
+		isIncluded := false
+		for file := range m.Closure(n.Request.Unit.Source) {
+			isIncluded = isIncluded || file.Source.Path == m.Backend.LLVM.Path("include/"+helper.Header)
+		}
+		if !isIncluded {
+			lines = append(lines, "#include \""+helper.Header+"\"")
+		}
+		isOpened = isOpened || len(objects) > 0
 	}
-	if need.User != nil {
-		finding.Related = append(finding.Related, diag.Label{Span: need.User.Span(), Text: "used by this"})
+	for file := range n.Request.Unit.Files {
+		isOpened = isOpened || slices.ContainsFunc(file.Decls, func(decl *cppscan.Decl) bool {
+			return decl.Kind == cppscan.UsingNamespaceDecl && decl.Name == "MCD"
+		})
 	}
-	if need.Nearest != "" {
-		finding.Help += "; or did you mean `" + need.Nearest + "`?"
-		if strings.EqualFold(need.Nearest, need.Name) && need.IsSpelt() {
-			at := finding.At.Span
-			finding.Fix = []diag.Edit{{Span: at, Text: strings.Replace(at.Text(), need.Name, need.Nearest, 1)}}
+	if !isOpened {
+		lines = append(lines, "using namespace llvm::MCD;")
+	}
+	if len(lines) == 0 {
+		return diag.Finding{}
+	}
+	finding.Subject, finding.At.Span = n.Request.Path, n.Request.Span
+	finding.Message = n.Request.Path + " uses the decoder's helpers in namespace llvm::MCD, and this file does not bring them in"
+	finding.Help = "add `" + strings.Join(lines, "` and `") + "` near the top"
+	if line := n.Request.From.Includes[0]; !line.Nested && !n.Request.From.IsConditional(line.Span) {
+		finding.Fix = addLines(n.Request.From, lines)
+	}
+	for _, node := range m.References().Unresolved {
+		if node.Tree.Decl.File == n.Request.From && (node.Text == "fieldFromInstruction" || node.Text == "Check" || node.Text == "insertBits") {
+			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{"missing-name", "missing-include"}, Within: node.Span})
 		}
 	}
 	return finding
 }
 
-// needer says what asks for the name.
-func needer(need *generated.Need) string {
-	record := need.Record.Name()
-	if need.Record.Anonymous() {
-		classes := need.Record.Superclasses()
-		record = "a " + classes[len(classes)-1]
+// addLines puts lines after the #includes that a file starts with.
+func addLines(file *cppscan.File, lines []string) []diag.Edit {
+	last := file.Includes[0]
+	for _, line := range file.Includes {
+		if len(file.Decls) > 0 && line.Span.Start < file.Decls[0].Span.Start && !line.Nested && !file.IsConditional(line.Span) {
+			last = line
+		}
 	}
+	return []diag.Edit{{Span: last.Span.Lines().After(), Text: strings.Join(lines, "\n") + "\n"}}
+}
+
+func describeNeed(n *generated.Need) diag.Finding {
+	finding := diag.Finding{
+		Subject:     subjectOf(n),
+		At:          diag.Label{Span: whereOf(n)},
+		Consequence: "the compiler would fail inside " + n.Request.Path + ": '" + n.Name + "' is not declared",
+	}
+	if n.User != nil {
+		finding.Related = []diag.Label{{Span: n.User.Span(), Text: "used by this"}}
+	}
+	return finding
+}
+
+func describeAbsent(m *generated.Model, n *generated.Need, needs []*generated.Need, finding *diag.Finding) {
+	what := string(n.Kind) + " " + n.Name
+	finding.Message, finding.Help = "there is no "+what+", which "+needer(n), "add the "+what
+	if n.Signature != nil {
+		finding.Help = "add `" + n.Signature.Declare(n.Name) + "`"
+	}
+	if n.Host != nil && n.Kind != generated.Opcode {
+		finding.Message = n.Host.Name + " has no " + what + ", which " + needer(n)
+		if finding.At.Span != n.Host.Span() {
+			finding.Related = append(finding.Related, diag.Label{Span: n.Host.Span(), Text: "not in this class"})
+		}
+	}
+	for use := range m.Uses(cppscan.Spell(n.Name).Base()) {
+		if m.ObjectOf(use) == nil && (n.Kind != generated.Opcode || string(use.Text) == n.Name) {
+			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{"missing-name", "undefined-record"}, Within: use.Span})
+		}
+	}
+	if former := n.Host.Member(n.Formerly); former.IsOwn() {
+		finding.Message = n.Request.Path + " defines " + n.Name + ", not " + n.Formerly
+		finding.At, finding.Related = diag.Label{Span: former.Span()}, nil
+		finding.Help = "rename it and change its parameters: `" + n.Signature.Declare(n.Name) + "`. Only " +
+			"`emitPseudoExpansionLowering` emits the instruction; `lowerPseudoInstExpansion` leaves that to its caller"
+		finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: undefinedRules, Within: former.Decl.Span})
+	} else if nearest := nearestDeclared(m, n, needs); nearest != "" {
+		finding.Help += "; or did you mean `" + nearest + "`?"
+		if at := finding.At.Span; strings.EqualFold(nearest, n.Name) && isSpelt(n) {
+			finding.Fix = []diag.Edit{{Span: at, Text: strings.Replace(at.Text(), n.Name, nearest, 1)}}
+		}
+	}
+}
+
+// nearestDeclared returns a like name of the right kind, which generated code does not need for something else.
+func nearestDeclared(m *generated.Model, n *generated.Need, needs []*generated.Need) string {
+	var names []string
+	switch name := cppscan.Spell(n.Name); {
+	case n.Kind == generated.Opcode:
+		for _, scope := range []string{name.Scope(), m.TargetOf(n.Request.Step).Name + "ISD"} {
+			for _, member := range m.NamesIn(m.Global(cppscan.Spelling(scope))) {
+				if member == name.Base() || diag.IsNear(name.Base(), member) {
+					names = append(names, scope+"::"+member)
+				}
+			}
+		}
+	case n.Host != nil:
+		names = slices.DeleteFunc(n.Host.MemberNames(), func(name string) bool {
+			member := n.Host.Member(name)
+			return member == nil || (member.Kind == cxx.Variable) != (n.Kind == generated.Field)
+		})
+	default:
+		for _, decl := range n.Request.From.Decls {
+			if decl.Parent == nil && decl.Kind == cppscan.FunctionDecl {
+				names = append(names, decl.Name)
+			}
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !strings.EqualFold(name, n.Name) && slices.ContainsFunc(needs, func(other *generated.Need) bool { return other.Name == name })
+	})
+	if nearest, ok := diag.Nearest(n.Name, slices.Values(names)); ok || n.Kind != generated.Opcode || len(names) == 0 {
+		return nearest
+	}
+	return names[0]
+}
+
+// whereOf returns the place in the user's files that is most to blame.
+func whereOf(n *generated.Need) source.Span {
 	switch {
-	case need.Kind == generated.Class:
-		return need.Request.Path + " is written for"
-	case need.Kind == generated.Member:
-		return need.Request.Path + " defines"
-	case need.IsSpelt() && need.Field != "":
-		return "the " + need.Field + " of " + record + " names"
+	case n.Kind == generated.Class:
+		return n.Request.Span
+	case n.Host != nil && (n.Kind == generated.Declaration || n.Record.IsA("Target") || !n.Record.InUser()):
+		return n.Host.Span()
+	case !n.Record.InUser():
+		return n.Request.Span
+	case n.Field != "":
+		return n.Record.Where(n.Field)
 	}
-	return need.Request.Path + " calls for " + record
+	return n.Record.Span()
+}
+
+// isSpelt reports whether the user's record has the name in so many words.
+func isSpelt(n *generated.Need) bool { return n.Field != "" && strings.Contains(whereOf(n).Text(), n.Name) }
+
+// needer says what asks for the name.
+func needer(n *generated.Need) string {
+	switch {
+	case n.Kind == generated.Class:
+		return n.Request.Path + " is written for"
+	case n.Kind == generated.Declaration:
+		return n.Request.Path + " defines"
+	case isSpelt(n):
+		return "the " + n.Field + " of " + labelOf(n.Record) + " names"
+	}
+	return n.Request.Path + " uses for " + labelOf(n.Record)
+}
+
+func labelOf(record *tdscan.Record) string {
+	if classes := record.Superclasses(); record.Anonymous() && len(classes) > 0 {
+		return "a " + classes[len(classes)-1]
+	}
+	return record.Name()
 }

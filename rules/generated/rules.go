@@ -15,8 +15,10 @@ var Rules = []*rules.Rule{
 	wrongNamespace,
 	misnamedTargetDef,
 	recordWithoutCxx,
+	generatedSignature,
 	featuresNotParsed,
 	featuresParsedLate,
+	uninitializedFeature,
 	unknownDefaultCPU,
 }
 
@@ -30,3 +32,17 @@ func withModel(run func(*rules.Pass, *generated.Model) error) func(*rules.Pass) 
 		return run(p, m)
 	}
 }
+
+// withSubtargets makes the Run of a rule about the fields of features.
+func withSubtargets(check func(*rules.Pass, *subtarget)) func(*rules.Pass) error {
+	return func(p *rules.Pass) error {
+		all, err := subtargets(p.Backend)
+		for i := 0; i < len(all) && err == nil; i++ {
+			check(p, all[i])
+		}
+		return err
+	}
+}
+
+// undefinedRules report a function that is declared and never defined.
+var undefinedRules = []string{"undefined-member", "undefined-function"}

@@ -1,7 +1,13 @@
 package generated
 
 import (
+	"slices"
+	"strings"
+
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/model/cxx"
 	"backendlint/model/generated"
 	"backendlint/rules"
 )
@@ -20,37 +26,77 @@ var unknownGuard = &rules.Rule{
 		Example:     rules.Example{File: "MyISAInstrInfo.h", Bad: "GET_INSTR_INFO_HEADER", Good: "GET_INSTRINFO_HEADER"},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
-		guards := m.Guards()
-		for _, missing := range guards.Missing {
-			stray := missing.Stray
-			if stray == nil {
-				continue
+		all, unknown := missingSections(p.Backend)
+		settled := map[*cppscan.Macro]bool{}
+		for _, missing := range all {
+			if missing.misspelt != nil {
+				settled[missing.misspelt.Macro] = true
+				p.Report(describeMisspelt(missing))
 			}
-			finding := describeStray(*stray)
-			finding.Message += ", so it leaves out " + missing.Holds
-			finding.Related = []diag.Label{{Span: missing.Need, Text: "needed here"}}
-			finding.Consequence = consequenceOf(missing)
-			if stray.Guard() == missing.Guard {
-				finding.Help = "include \"" + missing.File + "\" after it"
-			} else {
-				finding.Help = "write `" + missing.Guard + "`"
-				finding.Fix = []diag.Edit{{Span: stray.Macro.NameSpan, Text: missing.Guard}}
+		}
+		for _, u := range m.Units {
+			for _, r := range u.Requests {
+				settled[r.Macro] = true
 			}
-			p.Report(finding)
 		}
-		for _, idle := range guards.Idle {
-			finding := describeStray(idle)
-			finding.Level, finding.Consequence, finding.Help = diag.Note, "it selects nothing", "remove it"
-			p.Report(finding)
+		for _, u := range m.Units {
+			for _, unused := range u.Unused {
+				if !settled[unused.Macro] && unused.Step != nil && strings.HasPrefix(unused.Guard(), "GET_") {
+					settled[unused.Macro] = true
+					reportUnused(p, m, unused)
+				}
+			}
 		}
-		return guards.Unknown
+		return unknown
 	}),
 }
 
-func describeStray(stray generated.Request) diag.Finding {
+func describeUnused(unused generated.Request) diag.Finding {
 	return diag.Finding{
-		Subject: stray.Path + " " + stray.Guard(),
-		Message: stray.Path + " has no guard " + stray.Guard(),
-		At:      diag.Label{Span: stray.Macro.NameSpan},
+		Subject: unused.Path + " " + unused.Guard(),
+		Message: unused.Path + " has no guard " + unused.Guard(),
+		At:      diag.Label{Span: unused.Macro.NameSpan},
 	}
+}
+
+func describeMisspelt(missing *missingSection) diag.Finding {
+	finding := describeUnused(*missing.misspelt)
+	finding.Message += ", so it leaves out " + missing.Holds
+	finding.Related, finding.Consequence = []diag.Label{{Span: missing.at, Text: "needed here"}}, missing.consequence()
+	if missing.misspelt.Guard() == missing.Guard {
+		finding.Help = "include \"" + missing.fileName() + "\" after it"
+	} else {
+		finding.Help, finding.Fix = "write `"+missing.Guard+"`", []diag.Edit{{Span: finding.At.Span, Text: missing.Guard}}
+	}
+	return finding
+}
+
+func reportUnused(p *rules.Pass, m *generated.Model, unused generated.Request) {
+	t := m.TargetOf(unused.Step)
+	switch {
+	case t == nil || mayBeRead(m, t, unused.Guard()):
+	case !unused.Macro.TakesArgs:
+		finding := describeUnused(unused)
+		finding.Level, finding.Consequence, finding.Help = diag.Note, "it selects nothing", "remove it"
+		if unused.Generator == cxx.SearchableTables {
+			finding.Help = "remove it, or add the table that it is named after"
+		}
+		p.Report(finding)
+	case unused.Certain && diag.IsNear(unused.Guard(), cxx.FeatureFields.Guard):
+		// This macro has a body to be called with, so one that is like it is no leftover.
+		section := &generated.Section{Section: cxx.FeatureFields, Holds: "the fields or getters of the features"}
+		p.Report(describeMisspelt(&missingSection{Section: section, target: t, need: need{at: unused.Span}, misspelt: &unused}))
+	}
+}
+
+// mayBeRead reports whether the backend's own code, in C++ or in a record, may test or expand a macro.
+func mayBeRead(m *generated.Model, t *generated.Target, macro string) bool {
+	return slices.ContainsFunc(m.Files, func(file *cppscan.File) bool {
+		for use := range file.Uses(macro) {
+			if directive := cppscan.TokenBefore(use).Text(); directive != "define" && directive != "undef" {
+				return true
+			}
+		}
+		return false
+	}) || slices.ContainsFunc(t.Files(), func(file *source.File) bool { return strings.Contains(file.Text, macro) })
 }

@@ -9,6 +9,7 @@ void AsmWriterEmitter::emitMethods(raw_ostream &OS, StringRef ClassName) {
   OS << "void " << ClassName << "::printInstruction(const MCInst *MI, uint64_t Address, raw_ostream &O) {\n";
   OS << "const char *" << ClassName << "::getRegisterName(MCRegister Reg) {\n";
   OS << "bool " << ClassName << "::printAliasInstr(const MCInst *MI, uint64_t Address, raw_ostream &OS) {\n";
+  OS << "printCustomAliasOperand(MI, Address, OpIdx, PrintMethodIdx, OS);\n";
 }
 
 static TableGen::Emitter::OptClass<AsmWriterEmitter>
