@@ -38,7 +38,9 @@ var generatedSignature = &rules.Rule{
 			needs, _ := t.Needs() // record-without-cxx counts the unknown
 			for _, n := range needs {
 				declared := m.Resolve(n)
-				isUnsure := func(o *cxx.Object) bool { return !o.IsOwn() || o.Function() == nil || o.Decl.File.IsConditional(o.Decl.Span) }
+				isUnsure := func(o *cxx.Object) bool {
+					return !o.IsOwn() || o.Function() == nil || o.Decl.File.IsConditional(o.Decl.Span)
+				}
 				if n.Signature == nil || len(declared) == 0 || slices.ContainsFunc(declared, isUnsure) {
 					continue
 				}

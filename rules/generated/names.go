@@ -60,7 +60,9 @@ type undeclared struct {
 	uses            []*cppscan.Node
 }
 
-func (u *undeclared) spelt(name string) string { return strings.TrimPrefix(u.qualifier+"::"+name, "::") }
+func (u *undeclared) spelt(name string) string {
+	return strings.TrimPrefix(u.qualifier+"::"+name, "::")
+}
 
 // mayBeDeclared returns an unknown if something that lookup cannot see may declare the name, or its qualifier.
 func (u *undeclared) mayBeDeclared(m *generated.Model) error {

@@ -287,7 +287,9 @@ func whereOf(n *generated.Need) source.Span {
 }
 
 // isSpelt reports whether the user's record has the name in so many words.
-func isSpelt(n *generated.Need) bool { return n.Field != "" && strings.Contains(whereOf(n).Text(), n.Name) }
+func isSpelt(n *generated.Need) bool {
+	return n.Field != "" && strings.Contains(whereOf(n).Text(), n.Name)
+}
 
 // needer says what asks for the name.
 func needer(n *generated.Need) string {

@@ -63,7 +63,9 @@ func isUninitialized(field *featureField) bool {
 		return false
 	}
 	// One whose address is taken may be set through that.
-	isAddress := func(use *cppscan.Node) bool { return use.Parent != nil && use.Parent.Kind == cppscan.Unary && use.Parent.Text == "&" }
+	isAddress := func(use *cppscan.Node) bool {
+		return use.Parent != nil && use.Parent.Kind == cppscan.Unary && use.Parent.Text == "&"
+	}
 	return field.Type().IsScalar() && field.Type().Pointers == 0 && !slices.ContainsFunc(field.reads, isAddress)
 }
 

@@ -121,7 +121,9 @@ func defaultCPUs(m *generated.Model, t *generated.Target) []*cppscan.Node {
 		if caller.Function() == nil || !caller.BodySpan.Valid() {
 			continue
 		}
-		enter := func(f *cppscan.Function) bool { return slices.Contains(callers, f.Decl) || flow.Small(f) && f.File == caller.File }
+		enter := func(f *cppscan.Function) bool {
+			return slices.Contains(callers, f.Decl) || flow.Small(f) && f.File == caller.File
+		}
 		for _, step := range flow.Walk(m.Program, caller.Function(), flow.Options{Enter: enter}).Steps {
 			if i, ok := index[step.Node]; ok {
 				for _, cpu := range step.Arg(i) {
