@@ -1,6 +1,9 @@
 package oracle
 
-import "backendlint/rules"
+import (
+	"backendlint/evidence/fixture"
+	"backendlint/rules"
+)
 
 const (
 	mcTargetDesc    = "MCTargetDesc/MyISAMCTargetDesc.cpp"
@@ -11,6 +14,23 @@ const (
 
 // multiplying is a program whose code shows whether the feature is on.
 var multiplying = Variant{FileType: "asm", IR: "define i32 @f(i32 %a, i32 %b) {\n  %c = mul i32 %a, %b\n  ret i32 %c\n}\n"}
+
+const (
+	generatedPrinterH = "MCTargetDesc/MyISAInstPrinter.h"
+	generatedDecoder  = "Disassembler/MyISADisassembler.cpp"
+	generatedParser   = "AsmParser/MyISAAsmParser.cpp"
+	includeTables     = "#include \"MyISAGenDisassemblerTables.inc\"\n"
+)
+
+var relativeBranch = replace("MyISAInstrInfo.td", "def brtarget : Operand<OtherVT> {", "def brtarget : Operand<OtherVT> {\n  let OperandType = \"OPERAND_PCREL\";")
+
+// lowersPseudos generates the pseudo lowering, and declares a method for it.
+func lowersPseudos(declaration string) []fixture.Edit {
+	return edits(
+		replace("CMakeLists.txt", "tablegen(LLVM MyISAGenAsmWriter.inc", "tablegen(LLVM MyISAGenMCPseudoLowering.inc -gen-pseudo-lowering)\ntablegen(LLVM MyISAGenAsmWriter.inc"),
+		replace("MyISAAsmPrinter.cpp", "private:", "  "+declaration+";\n\nprivate:"),
+		replace("MyISAAsmPrinter.cpp", "char MyISAAsmPrinter::ID = 0;", "#include \"MyISAGenMCPseudoLowering.inc\"\n\nchar MyISAAsmPrinter::ID = 0;"))
+}
 
 var _ = register("generated", []Fault{
 	{
@@ -166,7 +186,7 @@ var _ = register("generated", []Fault{
 		Name: "features-parsed-without-a-tune-cpu",
 		Edits: edits(replace("MyISASubtarget.h", "StringRef CPU, StringRef TuneCPU, StringRef FS", "StringRef CPU, StringRef FS"),
 			replace("MyISASubtarget.cpp", "ParseSubtargetFeatures(CPU, /*TuneCPU=*/CPU, FS)", "ParseSubtargetFeatures(CPU, FS)")),
-		Want: want("record-without-cxx", "MyISASubtarget.h", "ParseSubtargetFeatures"),
+		Want: want("generated-signature", "MyISASubtarget.h", "ParseSubtargetFeatures"),
 	},
 	{
 		Name:  "generated-method-not-declared",
@@ -193,6 +213,77 @@ var _ = register("generated", []Fault{
 		Base:  handWrittenNodes,
 		Edits: edits(replace("MyISAInstrInfo.td", "//===--- Operands", "def MyISANeg : SDNode<\"MyISAISD::NEG\", SDTIntUnaryOp>;\n//===--- Operands"), replace("MyISAInstrInfo.td", "let Predicates", "def : Pat<(MyISANeg i32:$x), (SUB R0, GPR:$x)>;\nlet Predicates")),
 		Want:  want("record-without-cxx", "MyISAInstrInfo.td", "MyISAISD::NEG"),
+	},
+	{
+		Name:  "register-name-of-an-older-llvm",
+		Edits: edits(replace(generatedPrinterH, "getRegisterName(MCRegister Reg)", "getRegisterName(unsigned Reg)")),
+		Want:  want("generated-signature", generatedPrinterH, "getRegisterName"),
+	},
+	{
+		Name:  "printer-declared-with-a-subtarget",
+		Edits: edits(replace(generatedPrinterH, "uint64_t Address, raw_ostream &OS);", "uint64_t Address, raw_ostream &OS, const MCSubtargetInfo *STI = nullptr);")),
+		Want:  want("generated-signature", generatedPrinterH, "void printInstruction"),
+	},
+	{
+		Name:  "relative-operand-printed-without-an-address",
+		Edits: edits(relativeBranch),
+		Want:  want("generated-signature", generatedPrinterH, "printOperand"),
+	},
+	{
+		Name:  "complex-pattern-wants-its-parent",
+		Edits: edits(replace("MyISAInstrInfo.td", `"selectAddr", [frameindex]>;`, `"selectAddr", [frameindex]> { let WantsParent = true; }`)),
+		Want:  want("generated-signature", "MyISAISelDAGToDAG.cpp", "bool selectAddr"),
+	},
+	{
+		Name:  "pseudo-lowering-of-an-older-llvm",
+		Edits: lowersPseudos("bool emitPseudoExpansionLowering(MCStreamer &Out, const MachineInstr *MI)"),
+		Want:  want("record-without-cxx", "MyISAAsmPrinter.cpp", "emitPseudoExpansionLowering"),
+	},
+	{
+		Name:  "decoder-helpers-not-brought-in",
+		Edits: edits(replace(generatedDecoder, "#include \"llvm/MC/MCDecoder.h\"\n", ""), replace(generatedDecoder, "using namespace llvm::MCD;\n", "")),
+		Want:  want("record-without-cxx", generatedDecoder, "MyISAGenDisassemblerTables.inc"),
+	},
+	{
+		Name: "decoder-declared-below-the-tables",
+		Edits: edits(replace(generatedDecoder, includeTables, ""),
+			replace(generatedDecoder, "static DecodeStatus decodeJumpTarget(", includeTables+"static DecodeStatus decodeJumpTarget(")),
+		Want: want("record-without-cxx", generatedDecoder, "decodeJumpTarget"),
+	},
+	{
+		Name:  "decoder-table-of-another-size",
+		Edits: edits(replace(generatedDecoder, "DecoderTable32", "DecoderTable16")),
+		Want:  want("undefined-record", generatedDecoder, "DecoderTable16"),
+	},
+	{
+		Name:  "alternative-names-not-asked-for",
+		Edits: edits(replace(generatedParser, "  if (!Reg)\n", "  if (!Reg)\n    Reg = MatchRegisterAltName(getTok().getString());\n  if (!Reg)\n")),
+		Want:  want("undefined-record", generatedParser, "MatchRegisterAltName"),
+	},
+	{
+		Name:  "match-codes-left-out",
+		Edits: edits(replace(generatedParser, "#define GET_OPERAND_DIAGNOSTIC_TYPES\n", "")),
+		Want:  want("missing-guard", generatedParser, "MyISAGenAsmMatcher.inc"),
+	},
+	{
+		Name:  "entry-convention-not-declared",
+		Edits: edits(replace("MyISACallingConv.td", "def RetCC_MyISA", "let Entry = true in\ndef RetCC_MyISA")),
+		Want:  want("record-without-cxx", "MyISACallingConv.td", "RetCC_MyISA"),
+		Says:  "should have been declared inside",
+	},
+	{
+		Name: "feature-field-without-a-value",
+		// The scene makes what is left in memory the same on every run.
+		Base: edits(replace("MyISASubtarget.h", "class MyISASubtarget : public MyISAGenSubtargetInfo {", `struct MyISADirt {
+  MyISADirt() { reinterpret_cast<volatile char *>(this)[1] = 1; }
+  char Used = 0;
+};
+
+class MyISASubtarget : public MyISAGenSubtargetInfo {
+  MyISADirt Dirt;`), replace("MyISA.td", `"generic", NoSchedModel, [FeatureMul]`, `"generic", NoSchedModel, []`)),
+		Edits:   edits(replace("MyISASubtarget.h", "bool HasMul = false;", "bool HasMul;")),
+		Want:    want("uninitialized-feature", "MyISASubtarget.h", "bool HasMul"),
+		Variant: multiplying,
 	},
 	{
 		Name:    "features-never-parsed",
@@ -276,6 +367,20 @@ class SpareLoad<Instruction inst> : Pat<(i32 (load spareaddr:$a)), (inst spare:$
 		Name: "fields-written-by-tablegen",
 		Edits: edits(replace("MyISASubtarget.h", "  bool HasMul = false;\n",
 			"#define GET_SUBTARGETINFO_MACRO(ATTRIBUTE, DEFAULT, GETTER) bool ATTRIBUTE = DEFAULT;\n#include \"MyISAGenSubtargetInfo.inc\"\n")),
+	},
+	{
+		Name: "feature-field-set-before-the-parse",
+		Edits: edits(replace("MyISASubtarget.h", "bool HasMul = false;", "bool HasMul;"),
+			replace("MyISASubtarget.cpp", "  if (CPU.empty())", "  HasMul = false;\n  if (CPU.empty())")),
+	},
+	{
+		Name: "relative-operand-printed-by-an-overload",
+		Edits: edits(relativeBranch, replace(generatedPrinterH, "  void printMemOperand",
+			"  void printOperand(const MCInst *MI, uint64_t, unsigned OpNo, raw_ostream &OS) { printOperand(MI, OpNo, OS); }\n  void printMemOperand")),
+	},
+	{
+		Name:  "pseudo-lowering-declared",
+		Edits: lowersPseudos("bool lowerPseudoInstExpansion(const MachineInstr *MI, MCInst &Inst)"),
 	},
 	{
 		Name:  "default-cpu-that-is-replaced",

@@ -28,6 +28,7 @@ var recordWithoutCxx = &rules.Rule{
 		Says: []string{
 			"was not declared in this scope", "is not a member of", "has no member named", "has not been declared", "does not name a type",
 			"invalid use of incomplete type", "invalid 'static_cast'", "undefined reference to …", "no declaration matches",
+			"should have been declared inside", "use of undeclared identifier", "no member named … in",
 		},
 		Cure:    "Write the C++, or correct the name in the record.",
 		Example: rules.Example{File: "MyISAInstrInfo.td", Bad: `"printMemoryOperand"`, Good: `"printMemOperand"`},

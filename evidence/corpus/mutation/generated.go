@@ -35,6 +35,12 @@ var generatedMutations = []Mutation{
 	{"record-without-cxx", "rename a ComplexPattern's function", renameNamed(`ComplexPattern<\w+,\s*\d,\s*"(\w+)"`)},
 	{"record-without-cxx", "rename a feature's field", renameNamed(`SubtargetFeature<"[^"]*",\s*"(\w+)"`)},
 	{"record-without-cxx", "rename a CCCustom", renameNamed(`CCCustom<"(\w+)"`)},
+	{"record-without-cxx", "drop using namespace MCD", inBuilt("Disassembler/*.cpp", `\nusing namespace llvm::MCD;`, "")},
+	{"undefined-record", "misname a decoder table", inBuilt("Disassembler/*.cpp", `(\n[^/\n]*decodeInstruction\(DecoderTable\w+)`, "${1}0")},
+	{"generated-signature", "widen getRegisterName", inBuilt("*/*InstPrinter.h", `(\n\s*static const char \*getRegisterName\()\w+`, "${1}uint64_t")},
+	{"generated-signature", "add a parameter to printInstruction",
+		inBuilt("*/*InstPrinter.h", `(\n\s*void printInstruction\([^)]*)\)`, "${1}, bool Verbose = false)")},
+	{"uninitialized-feature", "drop an initializer", withFeatures(dropInitializer)},
 	{"features-not-parsed", "drop the call", withFeatures(func(b *model.Backend) *Mutant {
 		return ReplaceAll(b, subtargetFile(b, ".cpp"), `\n\s*ParseSubtargetFeatures\([^;]*;`, "")
 	})},
@@ -123,4 +129,16 @@ func parseInBody(b *model.Backend) *Mutant {
 		return nil
 	}
 	return Replace(b, subtargetFile(b, ".cpp"), `(\w\(\s*)(initializeSubtargetDependencies\([^()]*\))(\)[^{;]*\{)`, "$1*this$3 $2;")
+}
+
+// dropInitializer takes the field of a feature that the lowering asks about.
+func dropInitializer(b *model.Backend) *Mutant {
+	header, lowering := joinedText(b, b.Name+"Subtarget.h"), joinedText(b, b.Name+"ISelLowering.cpp")
+	for _, getter := range regexp.MustCompile(`bool (\w+)\(\) const \{ return (\w+); \}`).FindAllStringSubmatch(header, -1) {
+		if strings.Contains(lowering, getter[1]+"()") && strings.Contains(joinedText(b, "*.td"), `"`+getter[2]+`"`) &&
+			!strings.Contains(joinedText(b, b.Name+"Subtarget.cpp"), getter[2]) {
+			return Replace(b, subtargetFile(b, ".h"), `(\n\s*bool `+getter[2]+`) = false;`, "$1;")
+		}
+	}
+	return nil
 }
