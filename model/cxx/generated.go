@@ -146,16 +146,10 @@ func (p *Program) IsRecordScope(scope *Object) bool {
 	})
 }
 
-// NamesIn returns the names that own code and the records give to a namespace, for suggestions.
-func (p *Program) NamesIn(namespace *Object) []string {
-	if namespace == nil || namespace.Kind != Namespace {
+// generatedNamesIn returns the names that the records give to a namespace.
+func (p *Program) generatedNamesIn(namespace *Object) (names []string) {
+	if namespace.Kind != Namespace || p.generated().namespaces[namespace.path] == nil {
 		return nil
-	}
-	var names []string
-	for name, decls := range p.own {
-		if slices.ContainsFunc(decls, func(decl *cppscan.Decl) bool { return decl.Parent == nil && decl.Namespace == namespace.path }) {
-			names = append(names, name)
-		}
 	}
 	for name, entries := range p.generated().entries {
 		if slices.ContainsFunc(entries, func(e *entry) bool { return e.namespace == namespace.path }) {
@@ -171,7 +165,6 @@ func (p *Program) NamesIn(namespace *Object) []string {
 			}
 		}
 	}
-	slices.Sort(names)
 	return names
 }
 

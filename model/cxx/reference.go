@@ -95,9 +95,12 @@ func (p *Program) InClasses(name string) []*cppscan.Decl {
 	})[name]
 }
 
-// NamesIn returns the hand-written names of a class with its bases, an enum or a namespace, for suggestions.
+// NamesIn returns the names of a class with its bases, an enum or a namespace, for suggestions.
 func (p *Program) NamesIn(scope *Object) []string {
-	var names []string
+	if scope == nil {
+		return nil
+	}
+	names := p.generatedNamesIn(scope)
 	for _, ancestor := range scope.Lineage() {
 		if ancestor.Class() != nil {
 			names = append(names, ancestor.Object.MemberNames()...)

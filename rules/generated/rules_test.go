@@ -26,7 +26,7 @@ func check(t *testing.T, edits ...fixture.Edit) []diag.Finding {
 		_ = rule.Run(pass) // an unknown is no finding
 		findings = append(findings, pass.Findings...)
 	}
-	return findings
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return slices.ContainsFunc(findings, f.IsSupersededBy) })
 }
 
 func TestAFileOfRecordsThatIsLeftOutIsOneFinding(t *testing.T) {
@@ -154,8 +154,8 @@ def brtarget`),
 func TestPatternsThatAreNotEmitted(t *testing.T) {
 	pattern := func(operator string) fixture.Edit {
 		return fixture.Replace("MyISAInstrInfo.td", "let Predicates", `def far : ComplexPattern<i32, 2, "selectFar", []>;
-def farload : PatFrag<(ops node:$a), (`+operator+` far:$a)>;
-def : Pat<(i32 (farload addr:$a)), (LUI 0)>;
+def farload : PatFrag<(ops node:$a), (load far:$a)>;
+def : Pat<(i32 (`+operator+` (farload addr:$a))), (LUI 0)>;
 let Predicates`)
 	}
 	expect(t, check(t, pattern("load")), "MyISADAGToDAGISel::selectFar")
