@@ -22,6 +22,8 @@ type macroUse struct {
 type expander struct {
 	file     *File
 	included Macros
+	// inAnyCase asks included about every word.
+	inAnyCase bool
 
 	active     []*Macro
 	used       []macroUse
@@ -48,6 +50,9 @@ func (e *expander) macroFor(word token) *Macro {
 		return macro
 	}
 	// A header's macro in lower case is left alone, or each word of each body would be a dependency.
+	if e.inAnyCase {
+		return e.fromIncludes(word.text)
+	}
 	if !IsMacroName(word.text) {
 		return nil
 	}

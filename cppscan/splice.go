@@ -11,7 +11,7 @@ import (
 // takes every branch of an #if. isWhole is false if the text includes another file, or grows too long.
 func (f *File) Splice(text *source.File, offset int, included Macros) (code string, isWhole bool) {
 	s := splicer{file: &File{Source: text}, defined: map[string]*Macro{}, isWhole: true}
-	s.expander = expander{file: s.file, included: func(name string) *Macro {
+	s.expander = expander{file: s.file, inAnyCase: true, included: func(name string) *Macro {
 		if macro, ok := s.defined[name]; ok {
 			return macro
 		} else if macro = f.Macro(name, offset); macro != nil {

@@ -24,8 +24,8 @@ const (
 
 var relativeBranch = replace("MyISAInstrInfo.td", "def brtarget : Operand<OtherVT> {", "def brtarget : Operand<OtherVT> {\n  let OperandType = \"OPERAND_PCREL\";")
 
-// lowersPseudos generates the pseudo lowering, and declares a method for it.
-func lowersPseudos(declaration string) []fixture.Edit {
+// withPseudoLowering generates the pseudo lowering, and declares a method for it.
+func withPseudoLowering(declaration string) []fixture.Edit {
 	return edits(
 		replace("CMakeLists.txt", "tablegen(LLVM MyISAGenAsmWriter.inc", "tablegen(LLVM MyISAGenMCPseudoLowering.inc -gen-pseudo-lowering)\ntablegen(LLVM MyISAGenAsmWriter.inc"),
 		replace("MyISAAsmPrinter.cpp", "private:", "  "+declaration+";\n\nprivate:"),
@@ -236,7 +236,7 @@ var _ = register("generated", []Fault{
 	},
 	{
 		Name:  "pseudo-lowering-of-an-older-llvm",
-		Edits: lowersPseudos("bool emitPseudoExpansionLowering(MCStreamer &Out, const MachineInstr *MI)"),
+		Edits: withPseudoLowering("bool emitPseudoExpansionLowering(MCStreamer &Out, const MachineInstr *MI)"),
 		Want:  want("record-without-cxx", "MyISAAsmPrinter.cpp", "emitPseudoExpansionLowering"),
 	},
 	{
@@ -380,7 +380,7 @@ class SpareLoad<Instruction inst> : Pat<(i32 (load spareaddr:$a)), (inst spare:$
 	},
 	{
 		Name:  "pseudo-lowering-declared",
-		Edits: lowersPseudos("bool lowerPseudoInstExpansion(const MachineInstr *MI, MCInst &Inst)"),
+		Edits: withPseudoLowering("bool lowerPseudoInstExpansion(const MachineInstr *MI, MCInst &Inst)"),
 	},
 	{
 		Name:  "default-cpu-that-is-replaced",

@@ -8,7 +8,9 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
+	"backendlint/model"
 	"backendlint/model/features"
+	"backendlint/model/patterns"
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
@@ -50,6 +52,7 @@ type target struct {
 	nodeNamespace string
 	tuples        func() map[string]bool
 	operandNames  func() map[string]bool
+	inlineNodes   func() map[string]*tdscan.Record
 }
 
 func (p *Program) readGenerated() *generated {
@@ -65,11 +68,15 @@ func (p *Program) readGenerated() *generated {
 			t.name = p.meantName(def.Name(), roots)
 		}
 		t.tuples, t.operandNames = sync.OnceValue(t.findTuples), sync.OnceValue(t.findOperandNames)
+		t.inlineNodes = sync.OnceValue(func() map[string]*tdscan.Record { return t.findInlineNodes(p.Backend) })
 		g.targets = append(g.targets, t)
 		g.namespace(p, inLLVMs(t.name))
 		for _, class := range []string{"Register", "RegisterClass", "SubRegIndex", "Instruction"} {
 			for _, record := range root.Own(class) {
 				name, state := record.Text("Namespace")
+				if name == "" && class == "Instruction" {
+					name = t.name // TableGen refuses it, and that is one mistake
+				}
 				if state == tdscan.Present && name != "TargetOpcode" && !slices.Contains(t.homes[class], name) {
 					t.homes[class] = append(t.homes[class], name)
 					g.namespace(p, inLLVMs(name))
@@ -183,6 +190,39 @@ func (t *target) findTuples() map[string]bool {
 	return names
 }
 
+// isComposed reports whether a name joins those of classes and indices as TableGen does for the ones
+// that it infers: GPR_with_lo_in_Low, hi_then_lo. Whether it does infer that one is not worked out.
+func (t *target) isComposed(name string) bool {
+	isPart := func(part string) bool {
+		return t.Record(part).IsA("RegisterClass") || t.Record(part).IsA("SubRegIndex") || t.isComposed(part)
+	}
+	for i, c := range name {
+		if first := t.Record(name[:i]); c == '_' && (first.IsA("RegisterClass") || first.IsA("SubRegIndex")) {
+			for _, joint := range []string{"_with_", "_and_", "_in_", "_then_", "_"} {
+				if rest, ok := strings.CutPrefix(name[i:], joint); ok && (joint != "_" || first.IsA("SubRegIndex")) && isPart(rest) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// findInlineNodes returns the SDNodes that are written inside patterns, with no def.
+func (t *target) findInlineNodes(b *model.Backend) map[string]*tdscan.Record {
+	nodes := map[string]*tdscan.Record{}
+	for _, pattern := range patterns.Of(b, t.Root).All {
+		for _, tree := range pattern.Sources {
+			for node := range tree.All() {
+				if name, ok := strings.CutPrefix(node.Opcode, t.nodeNamespace+"::"); ok {
+					nodes[name] = node.Record
+				}
+			}
+		}
+	}
+	return nodes
+}
+
 func (t *target) findOperandNames() map[string]bool {
 	names := map[string]bool{}
 	for _, inst := range t.Instructions() {
@@ -265,7 +305,14 @@ func (t *target) constant(namespace *Object, name string) *entry {
 		return made(Section{InstrInfo, "GET_INSTRINFO_OPERAND_ENUM"}, nil)
 	case namespace.Name == "Sched" && t.isHome(namespace.Scope, "Instruction") && record.IsA("InstrItinClass"):
 		return made(Section{InstrInfo, "GET_INSTRINFO_SCHED_ENUM"}, record)
-	case namespace.path != "llvm" && t.isHome(namespace, "Register") && t.tuples()[name]:
+	case namespace.Name == t.nodeNamespace && t.inlineNodes()[name] != nil:
+		return made(NodeEnum, t.inlineNodes()[name])
+	case namespace.path == "llvm" || !t.isHome(namespace, "Register"):
+	case isClass && t.isComposed(class):
+		e := made(RegisterHeader, nil)
+		e.declaration = "const TargetRegisterClass $;"
+		return e
+	case t.tuples()[name] || t.isComposed(classOfID):
 		return made(RegisterEnum, nil)
 	}
 	return nil

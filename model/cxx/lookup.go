@@ -145,6 +145,9 @@ func (r resolver) unqualified(name string, at place, want wanted) meaning {
 	for _, namespace := range opened {
 		objects = slices.Concat(objects, r.inNamespaces(lookupKey{namespace, name, want, false}, u))
 	}
+	if len(opened) > 0 {
+		objects = prefer(objects, func(o *Object) bool { return !o.IsGenerated() })
+	}
 	return meaning{objects: objects}
 }
 

@@ -283,7 +283,7 @@ func (t *target) mayDeclare(p *Program, scope *Object, name string) error {
 		return unknown
 	case !t.isHome(scope, "Register") && !t.isHome(scope, "SubRegIndex") && !t.isHome(scope, "RegisterClass"):
 		return nil
-	case t.Record(name).IsA("RegisterClass") || t.maySynthesize(name): // a set of register pressure is named after a class
+	case t.Record(name).IsA("RegisterClass") || t.mayBeLostTuple(name): // a set of register pressure is named after a class
 		return unknown
 	}
 	return nil
@@ -320,23 +320,12 @@ func (t *target) mayHaveInlineNode(name string) bool {
 	return false
 }
 
-// maySynthesize allows for composed indices, inferred classes and the tuples that could not be
-// worked out, whose names join those of their parts.
-func (t *target) maySynthesize(name string) bool {
-	isLost := func(tuples *tdscan.Record) bool { _, err := t.Members(tuples); return err != nil }
-	for i, c := range name {
-		if c != '_' {
-			continue
-		}
-		first, rest := t.Record(name[:i]), name[i+1:]
-		switch {
-		case first.IsA("Register") && slices.ContainsFunc(t.Derived("RegisterTuples"), isLost),
-			first.IsA("SubRegIndex") && (strings.HasPrefix(rest, "then_") || t.Record(rest).IsA("SubRegIndex") || t.maySynthesize(rest)),
-			first.IsA("RegisterClass") && (strings.HasPrefix(rest, "with_") || strings.HasPrefix(rest, "and_")):
-			return true
-		}
-	}
-	return false
+// mayBeLostTuple allows for the tuples of registers that could not be worked out.
+func (t *target) mayBeLostTuple(name string) bool {
+	return strings.Contains(name, "_") && slices.ContainsFunc(t.Derived("RegisterTuples"), func(tuples *tdscan.Record) bool {
+		_, err := t.Members(tuples)
+		return err != nil
+	})
 }
 
 // MayGenerateDefinition reports whether a generated file may define a function that own code declares.

@@ -114,9 +114,6 @@ func (c collector) subtarget() {
 	for _, feature := range c.Derived("SubtargetFeature") {
 		name, field := cxx.FieldOf(feature)
 		c.add(Need{Name: name, Kind: Field, Host: host, Record: feature, Field: field})
-		if value := text(feature, "Value"); name != "" && value != "true" && value != "false" && value != "" && value[0] > '9' {
-			c.add(Need{Name: value, Kind: Constant, Host: host, Record: feature, Field: "Value"})
-		}
 	}
 }
 

@@ -134,11 +134,17 @@ func decoderMethod(operandType *tdscan.Record) (name string, record *tdscan.Reco
 func (t *Target) DecoderTables() ([]string, bool) {
 	set, err := t.Encodings()
 	var names []string
+	longest := 0 // names the table of encodings of variable length
 	for _, e := range set.All {
-		if e.Mode != nil || e.IsVariableLength {
-			return nil, false // how modes and lengths show in a name depends on the LLVM and its options
+		if e.IsVariableLength && e.IsDecoded() {
+			longest = max(longest, e.Width)
 		}
-		if name := cxx.DecoderTables + e.DecoderNamespace() + strconv.Itoa(8*e.Size()); e.IsDecoded() && !slices.Contains(names, name) {
+	}
+	for _, e := range set.All {
+		if e.Mode != nil {
+			return nil, false // how a mode shows in a name depends on the LLVM and its options
+		}
+		if name := cxx.DecoderTables + e.DecoderNamespace() + strconv.Itoa(cmp.Or(longest, 8*e.Size())); e.IsDecoded() && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -66,7 +66,7 @@ func (m *Model) referencesIn(file *cppscan.File, defined map[string]bool) (found
 		}
 		for node := range m.Nodes(decl) {
 			if (node.Kind != cppscan.Name || node.Local != nil) && (node.Kind != cppscan.Member || !defined[node.Ident()]) ||
-				file.IsConditional(node.Span) {
+				file.IsConditional(node.Span) || node.Parent != nil && node.Parent.Kind == cppscan.LocalType {
 				continue
 			}
 			switch o := m.ObjectOf(node); {

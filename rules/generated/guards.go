@@ -237,6 +237,21 @@ var lackOfSection = []string{
 	"undefined reference to …", "use of undeclared identifier", "no member named … in namespace", "expected class name",
 }
 
+// undefined selects the findings about the functions that the section would define.
+func (s *missingSection) undefined(m *generated.Model) []diag.Consequences {
+	names := s.Defines
+	if s.Generator == cxx.AsmWriter {
+		names = append(slices.Clone(names), "getRegisterName", "getMnemonic", "printAliasInstr", "printCustomAliasOperand")
+	}
+	var all []diag.Consequences
+	for _, name := range names {
+		for _, decl := range m.Named(name) {
+			all = append(all, diag.Consequences{Rules: undefinedRules, Within: decl.Span})
+		}
+	}
+	return all
+}
+
 func (s *missingSection) consequence() string {
 	if s.atLink {
 		return "the linker would fail: undefined reference"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"backendlint/internal/diag"
-	"backendlint/model"
 	"backendlint/model/generated"
 	"backendlint/rules"
 )
@@ -23,19 +22,19 @@ var missingGuard = &rules.Rule{
 		Cure:        "Define the guard on the line before the `#include`, or include the header that does.",
 		Example:     rules.Example{File: "MCTargetDesc/MyISAMCTargetDesc.cpp", Bad: "", Good: "#define GET_REGINFO_MC_DESC"},
 	},
-	Run: withModel(func(p *rules.Pass, _ *generated.Model) error {
+	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
 		all, unknown := missingSections(p.Backend)
 		for _, missing := range all {
 			if missing.misspelt == nil {
-				p.Report(describeMissing(p.Backend, missing))
+				p.Report(describeMissing(m, missing))
 			}
 		}
 		return unknown
 	}),
 }
 
-func describeMissing(b *model.Backend, missing *missingSection) diag.Finding {
-	who, file := b.Rel(missing.unit.Source.Source.Path)+" never", missing.fileName()
+func describeMissing(m *generated.Model, missing *missingSection) diag.Finding {
+	who, file := m.Backend.Rel(missing.unit.Source.Source.Path)+" never", missing.fileName()
 	if missing.atLink {
 		who = "no source"
 	}
@@ -44,6 +43,7 @@ func describeMissing(b *model.Backend, missing *missingSection) diag.Finding {
 		Message:     who + " asks " + file + " for " + missing.Guard + ", which holds " + missing.Holds,
 		At:          diag.Label{Span: missing.at, Text: "needed here"},
 		Consequence: missing.consequence(),
+		Supersedes:  missing.undefined(m),
 		Help:        "add `#define " + missing.Guard + "` and `#include \"" + file + "\"`",
 	}
 	switch home := missing.home; {
@@ -58,7 +58,7 @@ func describeMissing(b *model.Backend, missing *missingSection) diag.Finding {
 			finding.At.Text = "with no guard, this includes nothing"
 		}
 	case missing.header() != nil:
-		finding.Help = "include \"" + b.Rel(missing.header().Source.Path) + "\", which asks for it"
+		finding.Help = "include \"" + m.Backend.Rel(missing.header().Source.Path) + "\", which asks for it"
 	}
 	if !missing.target.Feeds(missing.Generator) {
 		finding.Help += ", and generate the file: `tablegen(LLVM " + file + " -" + missing.Generator + ")`"

@@ -26,7 +26,8 @@ var undefinedRecord = &rules.Rule{
 		Finds: "A name such as `MyISA::SP`, `MyISA::GPRRegClass` or `MyISAISD::CALL` that no record becomes, and that neither the " +
 			"backend's C++ nor LLVM's headers declare; or one that a record has in another namespace. Likewise a calling " +
 			"convention that is passed to `CCState`, a `…_SaveList` or `…_RegMask`, a `DecoderTable…` that no instruction is in, and " +
-			"a `MatchRegisterAltName` that the `AsmParser` does not ask for.",
+			"a `MatchRegisterAltName` that the `AsmParser` does not ask for. " +
+			"Of a class or an index that TableGen infers, such as `GPR_with_lo`, only the parts are checked.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler does not know the name.",
 		Says:        []string{"is not a member of", "has not been declared", "was not declared in this scope", "no member named … in namespace"},

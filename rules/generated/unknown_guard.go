@@ -31,7 +31,7 @@ var unknownGuard = &rules.Rule{
 		for _, missing := range all {
 			if missing.misspelt != nil {
 				settled[missing.misspelt.Macro] = true
-				p.Report(describeMisspelt(missing))
+				p.Report(describeMisspelt(m, missing))
 			}
 		}
 		for _, u := range m.Units {
@@ -59,9 +59,10 @@ func describeUnused(unused generated.Request) diag.Finding {
 	}
 }
 
-func describeMisspelt(missing *missingSection) diag.Finding {
+func describeMisspelt(m *generated.Model, missing *missingSection) diag.Finding {
 	finding := describeUnused(*missing.misspelt)
 	finding.Message += ", so it leaves out " + missing.Holds
+	finding.Supersedes = missing.undefined(m)
 	finding.Related, finding.Consequence = []diag.Label{{Span: missing.at, Text: "needed here"}}, missing.consequence()
 	if missing.misspelt.Guard() == missing.Guard {
 		finding.Help = "include \"" + missing.fileName() + "\" after it"
@@ -85,7 +86,7 @@ func reportUnused(p *rules.Pass, m *generated.Model, unused generated.Request) {
 	case unused.Certain && diag.IsNear(unused.Guard(), cxx.FeatureFields.Guard):
 		// This macro has a body to be called with, so one that is like it is no leftover.
 		section := &generated.Section{Section: cxx.FeatureFields, Holds: "the fields or getters of the features"}
-		p.Report(describeMisspelt(&missingSection{Section: section, target: t, need: need{at: unused.Span}, misspelt: &unused}))
+		p.Report(describeMisspelt(m, &missingSection{Section: section, target: t, need: need{at: unused.Span}, misspelt: &unused}))
 	}
 }
 
