@@ -153,6 +153,12 @@ func (w *entryWriter) registers() {
 func (w *entryWriter) instructions() {
 	for _, home := range w.homes["Instruction"] {
 		w.in(InstrInfo, InstructionEnum.Guard, home).add("", "INSTRUCTION_LIST_END").each("RegClassByHwMode", "", "$")
+		w.in(InstrInfo, "GET_INSTRINFO_HEADER", home)
+		for _, operand := range w.Own("Operand") {
+			for _, part := range (td.Operand{Type: operand}).Parts() {
+				w.addFor(operand, "", "SUBOP_"+operand.Name()+"_"+part.Name)
+			}
+		}
 		w.in(InstrInfo, "GET_INSTRINFO_SCHED_ENUM", home+"::Sched").add("", "SCHED_LIST_END", "NoInstrModel")
 		w.in(InstrInfo, "GET_INSTRINFO_OPERAND_ENUM", home+"::OpName")
 		w.in(InstrInfo, "GET_INSTRINFO_OPERAND_TYPES_ENUM", home+"::OpTypes").each("DAGOperand", "", "$")

@@ -193,7 +193,7 @@ var madeUp = map[string][]string{
 	CodeEmitter: {"Feature_", "CEFBS_"},
 	FastISel:    {"fastEmit_", "Predicate_"},
 	GlobalISel:  {"Feature_", "GI"},
-	InstrInfo:   {"Feature_", "CEFBS_", "SUBOP_"},
+	InstrInfo:   {"Feature_", "CEFBS_"},
 }
 
 func (p *Program) mayDeclareAtSite(s *site, name string) error {

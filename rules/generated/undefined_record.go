@@ -78,8 +78,8 @@ func describeUndeclared(m *generated.Model, u *undeclared) (finding diag.Finding
 	for _, t := range m.Targets {
 		if record, f := familyOf(t, u.name); f != nil && u.mayMeanRecords(m) {
 			right := strings.TrimPrefix(homeOf(t, record, f)+"::"+u.name, "::")
-			if right == u.name && f == instructions {
-				return diag.Finding{}, false // TableGen refuses an instruction with no Namespace
+			if right == spelt || right == u.name && f == instructions {
+				return diag.Finding{}, false // the mistake is not in the record's name or namespace
 			}
 			finding.Message = "the " + f.noun + " " + right + " is not in namespace " + u.qualifier
 			finding.Help, finding.Fix = "write `"+right+"`", rename(u.uses, right)
