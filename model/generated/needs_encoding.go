@@ -141,8 +141,9 @@ func (t *Target) DecoderTables() ([]string, bool) {
 		}
 	}
 	for _, e := range set.All {
-		if e.Mode != nil {
-			return nil, false // how a mode shows in a name depends on the LLVM and its options
+		// How a mode shows in a name depends on the LLVM and its options, and so does whether a Size past Inst is accepted.
+		if e.Mode != nil || e.IsDecoded() && !e.IsVariableLength && 8*e.Size() > e.Width {
+			return nil, false
 		}
 		if name := cxx.DecoderTables + e.DecoderNamespace() + strconv.Itoa(cmp.Or(longest, 8*e.Size())); e.IsDecoded() && !slices.Contains(names, name) {
 			names = append(names, name)
