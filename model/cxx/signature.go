@@ -34,7 +34,8 @@ var wideIntegers = map[string]string{
 // IsStandardClass reports whether t is one of the usual classes, and no alias, of namespace std.
 func (t *Type) IsStandardClass() bool {
 	return t != nil && t.Object == nil && (isStandardSequence(t) ||
-		t.Is("std::optional", "std::unique_ptr", "std::shared_ptr", "std::pair", "std::tuple", "std::function", "std::string", "std::map"))
+		t.Is("std::optional", "std::unique_ptr", "std::shared_ptr", "std::pair", "std::tuple", "std::function", "std::string", "std::map") ||
+		t.Is("std::string_view"))
 }
 
 // IsKnown reports whether the named type is surely no alias of another.

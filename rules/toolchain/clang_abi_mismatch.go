@@ -102,7 +102,7 @@ func checkABI(p *rules.Pass, a *arch.Arch, program *cxx.Program, class *cxx.Obje
 		return model.Unknownf("%s does not have exactly one constructor of its own", class.Name)
 	}
 	trace := flow.Walk(program, constructors[0], flow.Options{This: class, Given: a.Given()})
-	if trace.Incomplete != nil {
+	if trace.Incomplete != nil || !trace.Returns { // the class may assert that the triple is not bare
 		return trace.Incomplete
 	}
 	if _, hasDefaults := trace.Field("IntWidth"); !hasDefaults {

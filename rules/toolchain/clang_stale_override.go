@@ -8,7 +8,6 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
-	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/toolchain"
 	"backendlint/rules"
@@ -39,8 +38,8 @@ var clangStaleOverride = &rules.Rule{
 			return err
 		}
 		for _, class := range clang.Classes() {
-			if slices.ContainsFunc(class.Lineage()[1:], func(t *cxx.Type) bool { return t.Object == nil }) {
-				p.Skip(model.Unknownf("a base class of %s was not found", class.Name))
+			if err := class.UnknownAncestor(); err != nil {
+				p.Skip(err)
 				continue
 			}
 			meant := checkOverrides(p, clang.Program(), class)
@@ -105,32 +104,14 @@ func checkOverrides(p *rules.Pass, program *cxx.Program, class *cxx.Object) (mea
 
 // difference says how a method surely differs from a virtual one, or returns "".
 func difference(program *cxx.Program, method, virtual *cppscan.Function) string {
-	if virtual == nil {
-		return ""
-	}
-	differ := func(ours, theirs cppscan.Spelling) bool {
-		a, b := program.TypeNamed(ours, method.Decl), program.TypeNamed(theirs, virtual.Decl)
-		// Numbers have many spellings, and a name that was not found may be an alias.
-		isSure := func(t *cxx.Type) bool {
-			return t != nil && (t.Object != nil || t.IsScalar() || t.Is("std::string_view", "std::string"))
-		}
-		if !isSure(a) || !isSure(b) || a.IsScalar() && b.IsScalar() && a.Object == nil && b.Object == nil {
-			return false
-		}
-		return a.Name != b.Name || a.Pointers != b.Pointers || a.Ref != b.Ref
-	}
 	switch {
-	case len(method.Params) != len(virtual.Params):
-		return fmt.Sprintf("it has %d parameters in place of %d", len(method.Params), len(virtual.Params))
+	case virtual == nil:
 	case method.Const != virtual.Const:
 		return "only one of the two is const"
-	case differ(method.Result, virtual.Result):
+	case program.CompareSignatures(method, virtual) == cxx.Different:
+		return "its parameters differ"
+	case program.CompareTypes(method.Result, method.Decl, virtual.Result, virtual.Decl) == cxx.Different:
 		return fmt.Sprintf("it returns %s in place of %s", method.Result, virtual.Result)
-	}
-	for i, param := range method.Params {
-		if differ(param.Type, virtual.Params[i].Type) {
-			return fmt.Sprintf("it takes %s in place of %s", param.Type, virtual.Params[i].Type)
-		}
 	}
 	return ""
 }
