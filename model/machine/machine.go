@@ -8,6 +8,7 @@ package machine
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"backendlint/cppscan"
 	"backendlint/internal/memo"
@@ -35,6 +36,7 @@ type Code struct {
 	ISAs    []*isa.ISA
 
 	descs memo.Map[*tdscan.Record, *Desc]
+	passes func() []Pass
 	*callGraph
 }
 
@@ -77,7 +79,9 @@ var codeOf = model.PerBackend(func(b *model.Backend) (*Code, error) {
 		return nil, err
 	}
 	p := cxx.Of(b)
-	return &Code{Program: p, ISAs: isas, callGraph: newCallGraph(p)}, nil
+	c := &Code{Program: p, ISAs: isas, callGraph: newCallGraph(p)}
+	c.passes = sync.OnceValue(c.findPasses)
+	return c, nil
 })
 
 // Instructions is what the whole backend builds and reads.

@@ -189,3 +189,10 @@ func (b *Build) compare(given Operand, info OperandInfo) MismatchKind {
 	}
 	return 0
 }
+
+// IsCopy reports whether a site just takes over the opcode of another instruction, whichever that is.
+func (s *Site) IsCopy() bool {
+	return len(s.Visits) > 0 && !slices.ContainsFunc(s.Visits, func(v *Visit) bool {
+		return slices.ContainsFunc(v.Builds, func(b *Build) bool { return !b.Opcode.IsResultOf("getOpcode", "getDesc") })
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"backendlint/rules/files"
 	"backendlint/rules/generated"
 	"backendlint/rules/lowering"
+	"backendlint/rules/machine"
 	"backendlint/rules/mc"
 	"backendlint/rules/selection"
 	"backendlint/rules/startup"
@@ -34,6 +35,7 @@ var Areas = []Area{
 	{"tablegen", "TableGen", tablegen.Rules},
 	{"selection", "Selection patterns", selection.Rules},
 	{"lowering", "Lowering", lowering.Rules},
+	{"machine", "Machine instructions", machine.Rules},
 	{"mc", "Encodings, fixups, the assembler and the disassembler", mc.Rules},
 	{"toolchain", "Intrinsics, ELF, clang and lld", toolchain.Rules},
 }

@@ -1,0 +1,196 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/flow"
+	"backendlint/model/isa"
+	"backendlint/model/machine"
+	"backendlint/rules"
+	"backendlint/tdscan"
+)
+
+var clobberedRegister = &rules.Rule{
+	ID:    "clobbered-register",
+	Level: diag.Error,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "Code that runs after register allocation overwrites a register that may hold a value",
+		Finds: "A named register that is allocatable and never reserved, when it is written by the expansion of a pseudo that does not " +
+			"list it in `Defs`, or by `eliminateFrameIndex`, a copy, a spill or a reload. In the prologue, one that carries an argument, " +
+			"or that is callee-saved and is never saved; in the epilogue, one that carries a result. Code that first reads the " +
+			"register, as to save it, or that asks anything about it, is left alone.",
+		Stage:       rules.Silent,
+		Consequence: "The value that lives in the register is lost, with no message.",
+		Cure:        "Reserve the register, list it in the pseudo's `Defs`, or use one that is known to be free there.",
+		Example:     rules.Example{File: registerInfoFile, Bad: "  Reserved.set(MyISA::R0);\n", Good: "  Reserved.set(MyISA::R0);\n  Reserved.set(MyISA::AT);\n"},
+	},
+	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
+		if !r.AllocatesRegisters() || r.Doubt != nil {
+			return nil // stack-pointer-not-reserved counts the doubt
+		}
+		check := func(hooks []*cppscan.Function, harm func(write) string) {
+			for _, hook := range hooks {
+				walk := r.Follow(hook, flow.Options{Enter: r.Builds})
+				for _, w := range writesIn(r, walk) {
+					if why := harm(w); why != "" && w.IsSure && r.AllocatableClassOf(w.register) != nil && !isLookedAfter(r, walk, w) {
+						reportClobber(p, hook, w, why)
+					}
+				}
+			}
+		}
+		isFree := func(w write) bool { return r.IsReserved(w.register) == machine.No }
+		check(slices.Concat(
+			r.Hooks("TargetRegisterInfo", "eliminateFrameIndex"), r.Hooks("TargetInstrInfo", "copyPhysReg"),
+			r.Hooks("TargetInstrInfo", "storeRegToStackSlot"), r.Hooks("TargetInstrInfo", "loadRegFromStackSlot"),
+		), func(w write) string { return when(isFree(w), "which is not reserved") })
+		check(r.Expanders(), func(w write) string {
+			pseudos := r.Expanding(w.When)
+			if len(pseudos) == 0 || !isFree(w) || slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return mayWrite(d, w.register) }) {
+				return ""
+			}
+			return "which is neither reserved nor in the Defs of " + pseudos[0].Name()
+		})
+		check(r.Hooks("TargetFrameLowering", "emitPrologue"), func(w write) string {
+			if isFree(w) && carries(r, w.register, (*isa.ISA).PlacesArguments) {
+				return "which carries an argument"
+			}
+			return when(r.IsReserved(w.register) != machine.Yes && isNeverSaved(r, w.register), "which is callee-saved, and which nothing saves")
+		})
+		check(r.Hooks("TargetFrameLowering", "emitEpilogue"), func(w write) string {
+			return when(isFree(w) && carries(r, w.register, (*isa.ISA).PlacesResults), "which carries a result")
+		})
+		return nil
+	}),
+}
+
+func when(holds bool, text string) string {
+	if !holds {
+		return ""
+	}
+	return text
+}
+
+// write is an instruction that defines a named register.
+type write struct {
+	*machine.Build
+	register *tdscan.Record
+	value    *flow.Value
+	// IsSure says that the register is written there, and no caller's choice that a condition may rule out.
+	IsSure bool
+}
+
+func writesIn(r *machine.Registers, walk *machine.Walk) []write {
+	var writes []write
+	for _, visit := range walk.Visits {
+		for _, b := range visit.Builds {
+			if b.Desc == nil || b.Form != machine.BuildMI || b.Desc.NumDefs == 0 || b.Desc.Operands[0].MayBeDef {
+				continue
+			}
+			def := b.Given(b.Lists[0], 0)
+			if def == nil || def.Kind != machine.Register {
+				continue
+			}
+			values := def.Values
+			if values == nil && def.Step == b.Step {
+				values = b.Arg(len(b.Args) - 1)
+			}
+			if v := values.One(); r.RecordOf(v).IsA("Register") && v.Origin() == v {
+				writes = append(writes, write{b, r.RecordOf(v), v, def.Values != nil || isUnconditional(b, v)})
+			}
+		}
+	}
+	return writes
+}
+
+// isUnconditional reports whether the helper that is given a register writes it whatever path it takes, unless it builds nothing.
+func isUnconditional(b *machine.Build, register *flow.Value) bool {
+	call := b.Frame.Call
+	return call != nil && call.Node.Span.Contains(register.Span())
+}
+
+// isLookedAfter reports whether the walk reads the register before it writes it, or passes it to anything but a builder.
+func isLookedAfter(r *machine.Registers, walk *machine.Walk, w write) bool {
+	m := r.ISAOf(w.register)
+	overlaps := func(v *flow.Value) bool { return r.RecordOf(v).IsA("Register") && m.Overlap(r.RecordOf(v), w.register) }
+	for inner := range w.When.All() {
+		if slices.ContainsFunc(inner.Values, overlaps) {
+			return true
+		}
+	}
+	for _, step := range walk.Steps {
+		if step == w.Step {
+			break
+		}
+		isCall := step.Node.Kind == cppscan.Call && !step.Entered && !step.Calls("BuildMI", "addDef")
+		if isCall && slices.ContainsFunc(step.Args, func(arg flow.Values) bool { return slices.ContainsFunc(arg.Flat(), overlaps) }) &&
+			(!step.Calls("addReg") || !slices.ContainsFunc(writesIn(r, walk), func(other write) bool {
+				return other.register == w.register && slices.Index(walk.Steps, other.Step) < slices.Index(walk.Steps, step) && !other.When.Excludes(step.When)
+			})) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayWrite reports whether the allocator knows that a pseudo may change a register.
+func mayWrite(pseudo *machine.Desc, register *tdscan.Record) bool {
+	m := pseudo.ISA
+	overlaps := func(other *tdscan.Record) bool { return m.Overlap(other, register) }
+	return !pseudo.Is("isPseudo") || pseudo.Is("isCall") || pseudo.Is("isReturn") || pseudo.IsVariadic() ||
+		slices.ContainsFunc(pseudo.Implicit("Defs"), overlaps) ||
+		slices.ContainsFunc(pseudo.Operands[:pseudo.NumDefs], func(info machine.OperandInfo) bool {
+			members := m.MemberRecords(info.Class)
+			return len(members) == 1 && overlaps(members[0])
+		})
+}
+
+// carries reports whether a convention that the backend uses puts values in a register.
+func carries(r *machine.Registers, register *tdscan.Record, isUsed func(*isa.ISA, *tdscan.Record) bool) bool {
+	m := r.ISAOf(register)
+	conventions := slices.DeleteFunc(m.Own("CallingConv"), func(convention *tdscan.Record) bool { return !isUsed(m, convention) })
+	// With several, the code may be for one of them.
+	return len(conventions) > 0 && !slices.ContainsFunc(conventions, func(convention *tdscan.Record) bool {
+		return !slices.ContainsFunc(isa.PlainRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })
+	})
+}
+
+// isNeverSaved reports whether a register is callee-saved, and no hook that could have it saved names it.
+func isNeverSaved(r *machine.Registers, register *tdscan.Record) bool {
+	m := r.ISAOf(register)
+	usual := m.UsualCalleeSaved()
+	if usual == nil || !slices.Contains(m.MemberRecords(usual), register) {
+		return false
+	}
+	for _, name := range []string{"determineCalleeSaves", "assignCalleeSavedSpillSlots", "spillCalleeSavedRegisters", "processFunctionBeforeCalleeSavedScan"} {
+		for _, hook := range r.Hooks("TargetFrameLowering", name) {
+			trace := flow.Walk(r.Program, hook, flow.Options{})
+			if trace.Incomplete != nil || name != "determineCalleeSaves" || slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {
+				return step.Calls("set", "setPhysRegUsed", "setBitsInMask") && slices.ContainsFunc(step.Arg(0), func(v *flow.Value) bool {
+					return !r.RecordOf(v).IsA("Register") || m.Overlap(r.RecordOf(v), register)
+				})
+			}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func reportClobber(p *rules.Pass, hook *cppscan.Function, w write, why string) {
+	name, where := w.register.Name(), hook.Name
+	if where == "runOnMachineFunction" {
+		where = hook.Owner()
+	}
+	report(p, diag.Finding{
+		Subject:     name,
+		Members:     []string{where},
+		Message:     fmt.Sprintf("%s writes %s, %s", where, name, why),
+		At:          diag.Label{Span: w.value.Span()},
+		Consequence: "the value that lives in " + name + " would be lost, with no message",
+		Help:        "reserve or save " + name + ", or use a register that is free here",
+	})
+}

@@ -1,0 +1,82 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/machine"
+	"backendlint/rules"
+)
+
+var misreadOperand = &rules.Rule{
+	ID:    "misread-operand",
+	Level: diag.Warning,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "C++ reads an operand that the instruction does not have, or as another kind",
+		Finds: "A `getOperand(N)` past the end, or followed by `getReg`, `getImm` or `getMBB` where the record has another kind, in code " +
+			"that has tested the opcode. An operand that is first asked for its kind is left alone.",
+		Stage:       rules.CodeGen,
+		Consequence: "An assertion fails. Without assertions, llc takes a register's number for a constant, or reads past the operands.",
+		Says:        []string{"Wrong MachineOperand accessor", "getOperand() out of range!", "This is not a register operand!", "This is not an immediate"},
+		Cure:        "Count the operands of `(outs)` first, then those of `(ins)`, with one for each part of a complex operand.",
+		Example:     rules.Example{File: "MyISAExpandPseudo.cpp", Bad: "MI.getOperand(0).getImm()", Good: "MI.getOperand(1).getImm()"},
+	},
+	Run: onInstructions(func(p *rules.Pass, all *machine.Instructions) error {
+		for _, read := range all.Reads {
+			isRight := func(desc *machine.Desc) bool { return !isMisread(all, read, desc) }
+			wrong := slices.DeleteFunc(slices.Clone(read.Descs), isRight)
+			if len(wrong) == 0 || !read.IsSure && (len(wrong) < len(read.Descs) || read.Frame.Call != nil) {
+				continue
+			}
+			desc, at := wrong[0], read.Operand.Node.Child(1).Span
+			problem := fmt.Sprintf("which has %d", len(desc.Operands))
+			if read.Index < len(desc.Operands) {
+				info := desc.Operands[read.Index]
+				problem = fmt.Sprintf("which is the %s $%s, as %s", info.Kind, info.Name, withArticle(read.Kind))
+			}
+			function := functionAt(all.Program, at)
+			report(p, diag.Finding{
+				Subject:     fmt.Sprintf("%s %d in %s", read.Node.Ident(), read.Index, function),
+				Message:     fmt.Sprintf("%s reads operand %d of %s, %s", function, read.Index, desc.Name(), problem),
+				At:          diag.Label{Span: at},
+				Related:     recordLabel(desc),
+				Consequence: "an assertion would fail; without assertions, llc would go on with a meaningless value",
+				Help:        "count from 0, the results first",
+			})
+		}
+		return nil
+	}),
+}
+
+func recordLabel(desc *machine.Desc) []diag.Label {
+	if !desc.InUser() {
+		return nil
+	}
+	return []diag.Label{{Span: desc.Span(), Text: "has " + desc.String()}}
+}
+
+func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc) bool {
+	// Where C++ builds it as it is read, the two agree, and wrong-instruction-operands speaks of the record.
+	for _, b := range all.BuildsOf(desc.Record) {
+		if slices.ContainsFunc(b.Lists, func(list machine.OperandList) bool {
+			given := b.Given(list, read.Index)
+			return given != nil && given.Kind == read.Kind || read.Index >= len(desc.Operands) && (given != nil || list.IsOpen || len(list.Implicit) > 0)
+		}) {
+			return false
+		}
+	}
+	if read.Index >= len(desc.Operands) {
+		implicit := len(desc.Implicit("Defs")) + len(desc.Implicit("Uses"))
+		mayHaveMore := desc.IsVariadic() || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("hasPostISelHook")
+		return !mayHaveMore && (read.Kind != machine.Register || read.Index >= len(desc.Operands)+implicit)
+	}
+	switch info := desc.Operands[read.Index]; {
+	case info.Kind == machine.Register:
+		return read.Kind == machine.Immediate || read.Kind == machine.Block
+	case info.Kind == machine.Immediate || info.Kind == machine.Block:
+		return read.Kind == machine.Register && !info.IsDef
+	}
+	return false
+}

@@ -1,0 +1,122 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/model/machine"
+	"backendlint/model/patterns"
+	"backendlint/rules"
+	"backendlint/tdscan"
+)
+
+var nodeLacksOperands = &rules.Rule{
+	ID:    "node-lacks-operands",
+	Level: diag.Warning,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "getNode gives one of the backend's nodes fewer operands than its SDNode has",
+		Finds: "A `getNode` that names a node which patterns select, and lists fewer operands than its `SDTypeProfile` and its chain " +
+			"come to, or gives a node with `SDNPHasChain` no result of type `MVT::Other`. A node that C++ tests for is left alone, " +
+			"since it may be replaced before selection.",
+		Stage:       rules.CodeGen,
+		Consequence: "llc cannot select the node, or crashes as it matches it.",
+		Says:        []string{"Cannot select: …", "invalid number of operands; expected …", "invalid number of results; expected …"},
+		Cure:        "Give the chain first, then the operands of the profile, and any glue last.",
+		Example: rules.Example{
+			File: loweringFile,
+			Bad:  "MyISAISD::LO, DL, MVT::i32,",
+			Good: "MyISAISD::LO, DL, MVT::i32, Hi,",
+		},
+	},
+	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
+		program := r.Program
+		for _, call := range program.CallsOf("SelectionDAG::getNode") {
+			opcode := call.Child(1)
+			if opcode.Kind != cppscan.Name || opcode.Text.Scope() == "" || opcode.Text.Scope() == "ISD" {
+				continue
+			}
+			for _, m := range r.ISAs {
+				set := patterns.Of(p.Backend, m.Root)
+				written := opcode.Text.Scope() + "::" + opcode.Ident()
+				if matches := set.Rooted(written); len(matches) > 0 && !isTested(program, opcode.Ident()) {
+					checkNode(p, program, call, matches)
+				}
+			}
+		}
+		return nil
+	}),
+}
+
+// isTested reports whether a constant is a case label or is compared, other than to give its name.
+func isTested(p *cxx.Program, name string) bool {
+	for use := range p.Uses(name) {
+		if parent := use.Parent; parent != nil && use.Tree.Decl.Name != "getTargetNodeName" &&
+			(parent.Kind == cppscan.Case || parent.Kind == cppscan.Binary) {
+			return true
+		}
+	}
+	return false
+}
+
+func checkNode(p *rules.Pass, program *cxx.Program, call *cppscan.Node, matches []patterns.Match) {
+	// Several records may share an opcode, each with a profile of its own.
+	least := slices.MinFunc(matches, func(a, b patterns.Match) int { return neededOperands(a.Source.Record) - neededOperands(b.Source.Record) })
+	node, opcode := least.Source.Record, call.Child(1)
+	finding := diag.Finding{
+		Subject:     opcode.Ident(),
+		Members:     []string{call.Tree.Decl.Name},
+		At:          diag.Label{Span: opcode.Span},
+		Related:     []diag.Label{{Span: node.Span(), Text: "the node"}},
+		Consequence: "llc would crash, or abort: Cannot select",
+	}
+	hasChain := !slices.ContainsFunc(matches, func(m patterns.Match) bool { return !patterns.HasProperty(m.Source.Record, "SDNPHasChain") })
+	if given, ok := countNodeOperands(program, call); ok && given < neededOperands(node) {
+		finding.Message = fmt.Sprintf("%s is given %d of its %d operands", opcode.Text, given, neededOperands(node))
+		if finding.Help = "give all that its profile has"; hasChain {
+			finding.Help += ", after the chain"
+		}
+		report(p, finding)
+	} else if hasChain && lacksChainResult(program, call.Child(3)) {
+		finding.Message, finding.Help = fmt.Sprintf("%s has a chain, and is given no result for it", opcode.Text), "add MVT::Other to its types"
+		report(p, finding)
+	}
+}
+
+func neededOperands(node *tdscan.Record) int {
+	profile, _ := node.Def("TypeProfile")
+	count, _ := profile.Int("NumOperands")
+	if count = max(count, 0); patterns.HasProperty(node, "SDNPHasChain") {
+		count++
+	}
+	return int(count)
+}
+
+// countNodeOperands counts those that are written in the call, after the opcode, the place and the types.
+func countNodeOperands(p *cxx.Program, call *cppscan.Node) (int, bool) {
+	const first = 3
+	count := 0
+	for _, arg := range call.Args()[min(first, len(call.Args())):] {
+		switch t := p.TypeOf(arg); {
+		case arg.Kind == cppscan.List:
+			count += len(arg.Children)
+		case t.Is("SDValue") && t.Pointers == 0:
+			count++
+		case !t.Is("SDNodeFlags"):
+			return 0, false
+		}
+	}
+	return count, len(call.Args()) >= first
+}
+
+func lacksChainResult(p *cxx.Program, types *cppscan.Node) bool {
+	values := flow.Eval(p, types, flow.Options{Enter: flow.Small})
+	if values.One().IsResultOf("getVTList") {
+		values = slices.Concat(values.One().From.Args...)
+	}
+	return allOf(values.Flat(), func(v *flow.Value) bool { return v.Kind == flow.Symbol && v.Scope == "MVT" && v.Text != "Other" })
+}

@@ -1,0 +1,165 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/flow"
+	"backendlint/model/isa"
+	"backendlint/model/machine"
+	"backendlint/rules"
+	"backendlint/tdscan"
+)
+
+var pseudoNotExpanded = &rules.Rule{
+	ID:    "pseudo-not-expanded",
+	Level: diag.Warning,
+	Rung:  rules.Prints,
+	Doc: rules.Doc{
+		Summary: "A pseudo is selected or built, and nothing replaces it",
+		Finds: "A pseudo with no asm string that has a result, or is a branch, a call or a return, when no `PseudoInstExpansion`, table " +
+			"or running C++ picks it out; one whose expansion never erases it; and a selected instruction with `usesCustomInserter`, " +
+			"when `EmitInstrWithCustomInserter` is missing or aborts for it. A pseudo with `TSFlags` is left alone, since C++ may go by those.",
+		Stage:       rules.CodeGen,
+		Consequence: "llc prints an empty line for it, or crashes in the printer. For an object file it aborts.",
+		Says:        []string{"Unsupported instruction", "Not supported instr", "Unexpected instr type to insert", "it must implement TargetLowering::EmitInstrWithCustomInserter"},
+		Cure:        "Expand it in `expandPostRAPseudo`, in a pass or in `EmitInstrWithCustomInserter`, and erase it.",
+		Example: rules.Example{
+			File: "MyISATargetMachine.cpp",
+			Bad:  "void addPreEmitPass() override {}",
+			Good: "void addPreEmitPass() override { addPass(createMyISAExpandPseudoPass()); }",
+		},
+	},
+	Run: onInstructions(func(p *rules.Pass, all *machine.Instructions) error {
+		origins, err := originsOf(p.Backend)
+		for _, o := range origins {
+			switch {
+			case o.Is("usesCustomInserter"):
+				if o.IsSelected {
+					checkInserter(p, all, o)
+				}
+			case !needsExpansion(o.Desc):
+			case !isPickedOut(all, o.Desc):
+				if err := all.Program.MayHide(o.Name()); err != nil {
+					p.Skip(err)
+					continue
+				}
+				report(p, unexpanded(o, "unexpanded", "the pseudo %s is made, and nothing expands it",
+					"add a case for it to expandPostRAPseudo or to a pass that is added, or make it a PseudoInstExpansion"))
+			}
+		}
+		for _, function := range slices.Concat(all.Expanders(), all.Hooks("TargetLowering", "EmitInstrWithCustomInserter")) {
+			checkErased(p, all, function)
+		}
+		return err
+	}),
+}
+
+func unexpanded(o origin, subject, message, help string) diag.Finding {
+	finding := diag.Finding{
+		Subject:     subject,
+		Members:     []string{o.Name()},
+		Message:     fmt.Sprintf(message, o.Name()),
+		At:          diag.Label{Span: o.Span()},
+		Consequence: "llc would print an empty line for it, or crash",
+		Help:        help,
+	}
+	if o.At != o.Span() {
+		finding.Related = []diag.Label{{Span: o.At, Text: "made here"}}
+	}
+	return finding
+}
+
+// needsExpansion reports whether an instruction has no text, and does something that cannot be left out.
+func needsExpansion(desc *machine.Desc) bool {
+	return desc.Is("isPseudo") && isa.IsEmpty(desc.Record, "AsmString") && !desc.Is("isMeta") &&
+		(desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
+}
+
+// isPickedOut reports whether generated code, or C++ that runs, may tell an instruction from others.
+func isPickedOut(all *machine.Instructions, desc *machine.Desc) bool {
+	flags, _ := desc.Bits("TSFlags")
+	if desc.IsA("PseudoInstExpansion") || slices.ContainsFunc(flags, func(bit tdscan.Bit) bool { return bit.Kind != tdscan.BitZero }) {
+		return true
+	}
+	for _, table := range slices.Concat(desc.ISA.Derived("InstrMapping"), desc.ISA.Derived("GenericTable")) {
+		if class, _ := table.Text("FilterClass"); desc.IsA(class) {
+			return true
+		}
+	}
+	builds := all.BuildsOf(desc.Record)
+	for use := range all.Program.Uses(desc.Name()) {
+		isOpcode := slices.ContainsFunc(builds, func(b *machine.Build) bool { return b.Opcode.Node == use && b.Opcode.Origin() == b.Opcode })
+		if !isOpcode && mayRun(all, use.Tree.Decl) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayRun is false for a member of a pass that nothing creates.
+func mayRun(all *machine.Instructions, decl *cppscan.Decl) bool {
+	class := all.Program.ClassOf(decl)
+	return !slices.ContainsFunc(all.Passes(), func(pass machine.Pass) bool {
+		return pass.Class == class && !pass.IsAdded && !isNamedByID(all, pass) && len(all.Program.Subclasses("TargetPassConfig")) > 0
+	})
+}
+
+// isNamedByID reports whether a variable stands for a pass, which LLVM then creates from its registry.
+func isNamedByID(all *machine.Instructions, pass machine.Pass) bool {
+	for use := range all.Program.Uses("ID") {
+		if o := all.Program.ObjectOf(use); use.Text.Scope() == pass.Class.Name || o != nil && o.Scope == pass.Class && all.Program.ClassOf(use.Tree.Decl) != pass.Class {
+			return true
+		}
+	}
+	return false
+}
+
+func checkInserter(p *rules.Pass, all *machine.Instructions, o origin) {
+	const hook = "EmitInstrWithCustomInserter"
+	hooks := all.Hooks("TargetLowering", hook)
+	finding := unexpanded(o, "inserter", "%s has usesCustomInserter, and "+hook+" has no case for it", "add the case")
+	finding.Consequence = "llc would abort as soon as it selects the instruction"
+	if len(hooks) == 0 {
+		if len(all.Program.Subclasses("TargetLowering")) > 0 && len(all.Program.Definitions(hook)) == 0 && all.Program.MayHide(hook) == nil {
+			finding.Message, finding.Help = o.Name()+" has usesCustomInserter, and there is no "+hook, "override it in the TargetLowering"
+			report(p, finding)
+		}
+		return
+	}
+	for _, function := range hooks {
+		isIt := func(step *flow.Step) (flow.Values, bool) {
+			return flow.Values{{Kind: flow.Symbol, Text: o.Name()}},
+				step.Calls("MachineInstr::getOpcode") && len(function.Params) > 0 && isParameter(step.Receiver.One(), function.Params[0].Var)
+		}
+		abort := flow.Walk(all.Program, function, flow.Options{Given: isIt, Enter: func(f *cppscan.Function) bool {
+			return f.Name == hook || flow.Small(f) && !all.Builds(f)
+		}}).Abort()
+		if abort == nil {
+			return
+		}
+		finding.Related = append(finding.Related, diag.Label{Span: abort.Node.Child(0).Span, Text: "it comes to this"})
+	}
+	report(p, finding)
+}
+
+// checkErased reports an expansion that builds instructions for a pseudo, in code that never removes or changes any.
+func checkErased(p *rules.Pass, all *machine.Instructions, function *cppscan.Function) {
+	reached := flow.GraphOf(p.Backend).From(function.Decl)
+	for _, call := range all.Program.CallsOf("eraseFromParent", "eraseFromBundle", "removeFromParent", "erase", "erase_instr", "remove", "setDesc") {
+		if reached[call.Tree.Decl] {
+			return
+		}
+	}
+	for _, visit := range all.Follow(function, flow.Options{Enter: all.Builds}).Visits {
+		for _, pseudo := range all.Expanding(visit.When) {
+			if needsExpansion(pseudo) {
+				finding := unexpanded(origin{Desc: pseudo, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it", "call eraseFromParent on the pseudo")
+				finding.At.Span = function.NameSpan
+				report(p, finding)
+			}
+		}
+	}
+}

@@ -1,0 +1,186 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/model/isa"
+	"backendlint/model/machine"
+	"backendlint/model/startup"
+	"backendlint/rules"
+	"backendlint/tdscan"
+)
+
+var undeclaredRegisterEffect = &rules.Rule{
+	ID:    "undeclared-register-effect",
+	Level: diag.Error,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "A call, a return or a compare does not tell LLVM which registers it uses or changes",
+		Finds: "A `LowerCall` that adds no register mask, when no call instruction lists a caller-saved register in `Defs`, or whose mask " +
+			"comes from a `getCallPreservedMask` that is not overridden. A `LowerCall` or `LowerReturn` that copies values to registers " +
+			"and never lists them, when no call or return has them in `Uses`. And, as a warning, a register that a selected instruction " +
+			"has in `Uses`, that is not reserved, and that no instruction defines and no C++ names.",
+		Stage:       rules.Silent,
+		Consequence: "Values are kept in registers that the callee overwrites, or the code that computes arguments, results or flags is moved or deleted.",
+		Says:        []string{"Using an undefined physical register", "Missing call preserved mask for calling convention"},
+		Cure:        "Add `getRegisterMask` and a `getRegister` for each value to the node's operands. List flags in the `Defs` of what sets them.",
+		Example: rules.Example{
+			File: loweringFile,
+			Bad:  "    Glue = Chain.getValue(1);\n  }\n  Ops[0] = Chain;\n  if (Glue)",
+			Good: "    Glue = Chain.getValue(1);\n    Ops.push_back(DAG.getRegister(VA.getLocReg(), MVT::i32));\n  }\n  Ops[0] = Chain;\n  if (Glue)",
+		},
+	},
+	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
+		if !r.AllocatesRegisters() {
+			return nil
+		}
+		for _, hook := range r.Hooks("TargetLowering", "LowerCall") {
+			checkMask(p, r, hook)
+			checkListed(p, r, hook, "isCall", "arguments", (*isa.ISA).PlacesArguments)
+		}
+		for _, hook := range r.Hooks("TargetLowering", "LowerReturn") {
+			checkListed(p, r, hook, "isReturn", "results", (*isa.ISA).PlacesResults)
+		}
+		return checkFlags(p, r)
+	}),
+}
+
+// reachedCall returns a call of one of LLVM's functions that a hook or its helpers make, or nil.
+func reachedCall(r *machine.Registers, hook *cppscan.Function, callees ...string) *cppscan.Node {
+	reached := flow.GraphOf(r.Program.Backend).From(hook.Decl)
+	for _, call := range r.Program.CallsOf(callees...) {
+		if reached[call.Tree.Decl] {
+			return call
+		}
+	}
+	return nil
+}
+
+// isListed reports whether some instruction with a flag has a register in a field, "Defs" or "Uses".
+func isListed(m *isa.ISA, flag, field string, register *tdscan.Record) bool {
+	for _, inst := range m.Instructions() {
+		if !inst.Is(flag) {
+			continue
+		}
+		listed, state := inst.Defs(field)
+		if state != tdscan.Present || slices.ContainsFunc(listed, func(other *tdscan.Record) bool { return m.Overlap(other, register) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
+	if call := reachedCall(r, hook, "getCallPreservedMask"); call != nil {
+		for _, class := range cxx.Leaves(r.Program.Subclasses("TargetRegisterInfo")) {
+			if leaves, _ := startup.LeavesToDefault(p.Backend, class, "getCallPreservedMask"); leaves && len(r.Program.Definitions("getCallPreservedMask")) == 0 {
+				report(p, diag.Finding{
+					Level:       diag.Warning,
+					Subject:     "getCallPreservedMask",
+					Message:     class.Name + " does not override getCallPreservedMask, from which calls get their mask",
+					At:          diag.Label{Span: call.Child(0).Span},
+					Consequence: "the default is null, and llc would crash on any call",
+					Help:        "return the _RegMask of the CalleeSavedRegs",
+				})
+			}
+		}
+	}
+	if len(r.Program.CallsOf("getRegisterMask", "addRegMask", "CreateRegMask")) > 0 || reachedCall(r, hook, "getCALLSEQ_START") == nil || r.Doubt != nil {
+		return
+	}
+	for _, class := range r.Classes {
+		m := r.ISAOf(class)
+		isSaved := func(register *tdscan.Record) bool {
+			return slices.ContainsFunc(m.Own("CalleeSavedRegs"), func(list *tdscan.Record) bool {
+				return slices.ContainsFunc(m.MemberRecords(list), func(saved *tdscan.Record) bool { return m.Overlap(saved, register) })
+			})
+		}
+		members := m.MemberRecords(class)
+		exposed := slices.DeleteFunc(slices.Clone(members), func(register *tdscan.Record) bool {
+			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != machine.No || isSaved(register) || isNamed(r, register, "getCalleeSavedRegs") ||
+				isListed(m, "isCall", "Defs", register)
+		})
+		if len(exposed) > 0 {
+			report(p, diag.Finding{
+				Subject:     "mask",
+				Message:     fmt.Sprintf("%s adds no register mask, and no call has %s in its Defs", hook.Name, exposed[0].Name()),
+				At:          diag.Label{Span: hook.NameSpan},
+				Consequence: "a value would be kept in " + exposed[0].Name() + " across a call that overwrites it, with no message",
+				Help:        "add DAG.getRegisterMask(TRI->getCallPreservedMask(MF, CallConv)) to the operands of the call",
+			})
+			return
+		}
+	}
+}
+
+// isNamed reports whether C++ names a register: anywhere, or in a function of some name.
+func isNamed(r *machine.Registers, register *tdscan.Record, function string) bool {
+	for use := range r.Program.Uses(register.Name()) {
+		if function == "" || use.Tree.Decl.Name == function || use.Tree.Decl.Function() == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, flag, values string, isUsed func(*isa.ISA, *tdscan.Record) bool) {
+	copied := reachedCall(r, hook, "getCopyToReg")
+	if copied == nil || reachedCall(r, hook, "getRegister", "addLiveOut") != nil {
+		return
+	}
+	for _, m := range r.ISAs {
+		for _, convention := range m.Own("CallingConv") {
+			registers := isa.PlainRegisters(convention)
+			if len(registers) == 0 || !isUsed(m, convention) || isListed(m, flag, "Uses", registers[0]) {
+				continue
+			}
+			report(p, diag.Finding{
+				Subject:     hook.Name,
+				Message:     fmt.Sprintf("%s copies the %s to registers, and does not list them among the node's operands", hook.Name, values),
+				At:          diag.Label{Span: copied.Child(0).Span},
+				Consequence: "the code that computes the " + values + " would be deleted as dead, with no message",
+				Help:        "add DAG.getRegister(VA.getLocReg(), VA.getLocVT()) for each",
+			})
+		}
+	}
+}
+
+// checkFlags reports the registers that selected instructions read, and that nothing can have written.
+func checkFlags(p *rules.Pass, r *machine.Registers) error {
+	origins, err := originsOf(p.Backend)
+	checked := map[*tdscan.Record]bool{}
+	for _, o := range origins {
+		for _, register := range o.Implicit("Uses") {
+			if checked[register] || !o.IsSelected {
+				continue
+			}
+			if checked[register] = true; r.IsReserved(register) == machine.No && !mayBeDefined(r, o.ISA, register) {
+				report(p, diag.Finding{
+					Level:       diag.Warning,
+					Subject:     register.Name(),
+					Message:     fmt.Sprintf("%s has %s in its Uses, and no instruction defines it", o.Name(), register.Name()),
+					At:          diag.Label{Span: o.Where("Uses")},
+					Consequence: verifierSays("Using an undefined physical register") + "; without it, what sets the register may be moved or deleted",
+					Help:        "add " + register.Name() + " to the Defs of the instructions that set it, or reserve it",
+				})
+			}
+		}
+	}
+	return err
+}
+
+func mayBeDefined(r *machine.Registers, m *isa.ISA, register *tdscan.Record) bool {
+	overlaps := func(other *tdscan.Record) bool { return m.Overlap(other, register) }
+	for _, inst := range m.Instructions() {
+		if defs, state := inst.Defs("Defs"); state != tdscan.Present || slices.ContainsFunc(defs, overlaps) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return overlaps(other) && isNamed(r, other, "") }) ||
+		slices.ContainsFunc(r.Classes, func(class *tdscan.Record) bool { return slices.ContainsFunc(m.MemberRecords(class), overlaps) })
+}

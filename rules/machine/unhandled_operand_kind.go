@@ -1,0 +1,119 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/model/flow"
+	"backendlint/model/machine"
+	"backendlint/rules"
+)
+
+var unhandledOperandKind = &rules.Rule{
+	ID:    "unhandled-operand-kind",
+	Level: diag.Warning,
+	Rung:  rules.Prints,
+	Doc: rules.Doc{
+		Summary: "The lowering to MCInst aborts on a kind of operand that the backend creates",
+		Finds: "A kind of `MachineOperand`, such as `MO_JumpTableIndex`, that the backend's lowering or its builders create, when each " +
+			"function that `emitInstruction` reaches, and that turns operands into `MCOperand`s by a `switch`, aborts for it.",
+		Stage:       rules.CodeGen,
+		Consequence: "llc aborts in the printer, on the first program that has such an operand.",
+		Says:        []string{"unknown operand type", "unexpected kind of operand"},
+		Cure:        "Add the case.",
+		Example: rules.Example{
+			File: "MyISAAsmPrinter.cpp",
+			Bad:  "  case MachineOperand::MO_FrameIndex:",
+			Good: "  case MachineOperand::MO_JumpTableIndex:",
+		},
+	},
+	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
+		lowerers := operandLowerers(r.Code)
+		for _, kind := range operandKinds {
+			creators := slices.DeleteFunc(r.Program.CallsOf(kind.creators...), func(call *cppscan.Node) bool {
+				return !flow.GraphOf(p.Backend).IsLive(call.Tree.Decl)
+			})
+			var abort *flow.Step
+			for _, lowerer := range lowerers {
+				if abort = abortFor(r.Code, lowerer, kind.name); abort == nil {
+					break
+				}
+			}
+			if abort != nil && len(creators) > 0 {
+				report(p, diag.Finding{
+					Subject:     kind.name,
+					Message:     fmt.Sprintf("%s aborts on %s, which %s creates", abort.Frame.Function.Name, kind.name, creators[0].Tree.Decl.Name),
+					At:          diag.Label{Span: abort.Node.Child(0).Span},
+					Related:     []diag.Label{{Span: creators[0].Child(0).Span, Text: "created here"}},
+					Consequence: "llc would abort in the printer",
+					Help:        "add `case MachineOperand::" + kind.name + ":`",
+				})
+			}
+		}
+		return nil
+	}),
+}
+
+var operandKinds = []struct {
+	name     string
+	creators []string
+}{
+	{"MO_Register", []string{"addReg"}},
+	{"MO_Immediate", []string{"addImm"}},
+	{"MO_MachineBasicBlock", []string{"addMBB"}},
+	{"MO_GlobalAddress", []string{"getTargetGlobalAddress", "addGlobalAddress"}},
+	{"MO_ExternalSymbol", []string{"getTargetExternalSymbol", "addExternalSymbol"}},
+	{"MO_BlockAddress", []string{"getTargetBlockAddress"}},
+	{"MO_ConstantPoolIndex", []string{"getTargetConstantPool"}},
+	{"MO_JumpTableIndex", []string{"getTargetJumpTable"}},
+}
+
+// operandLowerers returns the functions that the printer reaches, that ask an operand for its type, and that lead to an MCOperand.
+func operandLowerers(c *machine.Code) []*cppscan.Function {
+	graph := flow.GraphOf(c.Program.Backend)
+	var printers []*cppscan.Decl
+	for _, hook := range slices.Concat(c.Hooks("AsmPrinter", "emitInstruction"), c.Hooks("AsmPrinter", "EmitInstruction")) {
+		printers = append(printers, hook.Decl)
+	}
+	reached, creates := graph.From(printers...), graph.To(c.Program.CallsOf("createReg")...)
+	var lowerers []*cppscan.Function
+	for _, call := range c.Program.CallsOf("MachineOperand::getType") {
+		if decl := call.Tree.Decl; reached[decl] && creates[decl] && decl.Function() != nil && !slices.Contains(lowerers, decl.Function()) {
+			lowerers = append(lowerers, decl.Function())
+		}
+	}
+	return lowerers
+}
+
+// abortFor returns the call at which a function is sure to abort once it has found an operand to be of a kind, or nil.
+func abortFor(c *machine.Code, lowerer *cppscan.Function, kind string) *flow.Step {
+	var asked *flow.Step
+	trace := flow.Walk(c.Program, lowerer, flow.Options{
+		Enter: flow.GraphOf(c.Program.Backend).Toward("MachineOperand::getType"),
+		Given: func(step *flow.Step) (flow.Values, bool) {
+			if !step.Calls("MachineOperand::getType") {
+				return nil, false
+			}
+			if asked == nil {
+				asked = step
+			}
+			return flow.Named("MachineOperand", kind), true
+		},
+	})
+	if asked == nil || trace.Incomplete != nil {
+		return nil
+	}
+	for inner := range asked.When.All() { // an earlier test, such as isReg(), may have taken the kind
+		if !inner.Assumed && !inner.IsLoop() && (inner.Subject == nil || inner.Subject.From == nil || inner.Subject.From.Node.Kind != cppscan.Binary) {
+			return nil
+		}
+	}
+	for _, step := range trace.Steps[slices.Index(trace.Steps, asked):] {
+		if step.Aborts && step.When.IsSureAfter(asked.When) {
+			return step
+		}
+	}
+	return nil
+}
