@@ -48,6 +48,12 @@ func (w *walker) library(step *Step) (Values, bool) {
 		return decimal(step.Args[0]), true
 	case len(step.Args) == 1 && step.Calls("size", "array_lengthof") && step.Args[0].One().Kind == List:
 		return Number(int64(len(step.Args[0][0].Elements))), true
+	case len(step.Args) == 1 && step.Args[0].One().Kind == Int && step.TestedWidth() > 0 && step.TestedWidth() < 32:
+		n, width := step.Args[0][0].Int, step.TestedWidth()
+		if step.Calls("isInt") {
+			n += 1 << (width - 1)
+		}
+		return Bool(n >= 0 && n < 1<<width), n>>31 <= 0 // a larger one may be an unsigned that stands for a negative int
 	case step.Calls("make_pair", "make_tuple", "pair"):
 		return Values{{Kind: List, Elements: step.Args, Node: e}}, true
 	case len(step.Args) == 2 && step.Calls("swap"):
@@ -60,6 +66,15 @@ func (w *walker) library(step *Step) (Values, bool) {
 		}
 	}
 	return bitFunction(step)
+}
+
+// TestedWidth returns the N of a call of isInt<N> or isUInt<N>, or 0.
+func (s *Step) TestedWidth() int {
+	if !s.Calls("isInt", "isUInt") || len(s.Node.Child(0).Text.Args()) != 1 {
+		return 0
+	}
+	width, _ := strconv.Atoi(string(s.Node.Child(0).Text.Args()[0]))
+	return width
 }
 
 func (w *walker) libraryMethod(step *Step) (Values, bool) {

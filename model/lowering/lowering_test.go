@@ -163,29 +163,3 @@ func TestReturnThatUsesItsRegistersNeedNotBeVariadic(t *testing.T) {
 		}
 	}
 }
-
-func TestStackPointer(t *testing.T) {
-	const reserve = "Reserved.set(MyISA::SP);"
-	for instead, want := range map[string]string{
-		"":                                    "free",
-		"markSuperRegs(Reserved, MyISA::SP);": "reserved",
-		"Reserved.set(getFrameRegister(MF));": "reserved",
-		"if (Big) Reserved.set(getFrameRegister(MF));":                   "free",
-		"for (unsigned N = 0; N < 2; ++N) Reserved.set(MyISA::R10 + N);": "free",
-		"MF.getSubtarget().reserveMore(Reserved);":                       "unknown",
-		"return AlwaysReserved;":                                         "unknown",
-		"Reserved.set(12, 16);":                                          "unknown",
-		"for (unsigned R = 12; R < 16; ++R) Reserved.set(R);":            "unknown",
-	} {
-		free, err := FreeStackPointerOf(backend(t, fixture.Replace("MyISARegisterInfo.cpp", reserve, instead)))
-		got := "reserved"
-		if err != nil {
-			got = "unknown"
-		} else if free != nil {
-			got = "free"
-		}
-		if got != want {
-			t.Errorf("%q: got %s, want %s", instead, got, want)
-		}
-	}
-}

@@ -165,13 +165,11 @@ func (c *Code) ISAOf(record *tdscan.Record) *isa.ISA {
 
 // RecordOf returns the instruction, the register or the register class that a value names, or nil.
 func (c *Code) RecordOf(v *flow.Value) *tdscan.Record {
-	switch {
-	case v.Kind != flow.Symbol:
+	if v.Kind != flow.Symbol || v.Object == nil {
 		return nil
-	case v.Object != nil && v.Object.Record != nil:
-		return v.Object.Record
-	case v.Scope == "TargetOpcode": // its enum is made by a macro
-		return c.ISAs[0].Record(v.Text)
+	}
+	if record := v.Object.Record; record.IsA("Instruction") || record.IsA("Register") || record.IsA("RegisterClass") {
+		return record
 	}
 	return nil
 }
@@ -179,7 +177,7 @@ func (c *Code) RecordOf(v *flow.Value) *tdscan.Record {
 // NamesOpcode reports whether the call itself spells an instruction of the backend's, or of LLVM's.
 func (all *Instructions) NamesOpcode(site *Site) bool {
 	for name := range site.Node.OfKind(cppscan.Name) {
-		if o := all.Program.ObjectOf(name); o != nil && o.Record.IsA("Instruction") || name.Text.Scope() == "TargetOpcode" {
+		if o := all.Program.ObjectOf(name); o != nil && o.Record.IsA("Instruction") {
 			return true
 		}
 	}

@@ -24,7 +24,6 @@ var Rules = []*rules.Rule{
 	nodeEnumStart,
 	wrongNodeName,
 	callFramePseudos,
-	stackPointerNotReserved,
 }
 
 // report adds a finding once, since a backend's lowerings may share a base. Code that may never be

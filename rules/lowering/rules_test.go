@@ -11,22 +11,12 @@ import (
 
 // The oracle holds each rule to the toolchain. These tests cover the levels, which it does not see.
 func TestLevels(t *testing.T) {
-	const registers, instructions, lowering = "MyISARegisterInfo.cpp", "MyISAInstrInfo.td", "MyISAISelLowering.cpp"
-	freeStack := fixture.Replace(registers, "Reserved.set(MyISA::SP);", "")
+	const instructions, lowering = "MyISAInstrInfo.td", "MyISAISelLowering.cpp"
 	for name, c := range map[string]struct {
 		rule  *rules.Rule
 		edits []fixture.Edit
 		want  diag.Level
 	}{
-		"wrong code": {stackPointerNotReserved, []fixture.Edit{freeStack}, diag.Error},
-		"in a file that is not compiled": {
-			stackPointerNotReserved, []fixture.Edit{freeStack, fixture.Replace("CMakeLists.txt", "  "+registers+"\n", "")}, diag.Warning,
-		},
-		"under an undecided #if": {stackPointerNotReserved, []fixture.Edit{
-			freeStack,
-			fixture.Replace(registers, "BitVector MyISARegisterInfo::", "#if CHAPTER > 2\nBitVector MyISARegisterInfo::"),
-			fixture.Replace(registers, "return Reserved;\n}", "return Reserved;\n}\n#endif"),
-		}, diag.Warning},
 		"every function returns": {unselectedNode, []fixture.Edit{fixture.Replace(instructions, "[(MyISARet)]", "[]")}, diag.Error},
 		"some take addresses":    {unselectedNode, []fixture.Edit{fixture.Replace(instructions, "(MyISAHi symbol:$sym)", "symbol:$sym")}, diag.Warning},
 		"a case that is needed": {

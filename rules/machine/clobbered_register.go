@@ -36,7 +36,7 @@ var clobberedRegister = &rules.Rule{
 			for _, hook := range hooks {
 				walk := r.Follow(hook, flow.Options{Enter: r.Builds})
 				for _, w := range writesIn(r, walk) {
-					if why := harm(w); why != "" && w.IsSure && r.AllocatableClassOf(w.register) != nil && !isLookedAfter(r, walk, w) {
+					if why := harm(w); why != "" && r.AllocatableClassOf(w.register) != nil && !isLookedAfter(r, walk, w) {
 						reportClobber(p, hook, w, why)
 					}
 				}
@@ -79,8 +79,6 @@ type write struct {
 	*machine.Build
 	register *tdscan.Record
 	value    *flow.Value
-	// IsSure says that the register is written there, and no caller's choice that a condition may rule out.
-	IsSure bool
 }
 
 func writesIn(r *machine.Registers, walk *machine.Walk) []write {
@@ -99,17 +97,11 @@ func writesIn(r *machine.Registers, walk *machine.Walk) []write {
 				values = b.Arg(len(b.Args) - 1)
 			}
 			if v := values.One(); r.RecordOf(v).IsA("Register") && v.Origin() == v {
-				writes = append(writes, write{b, r.RecordOf(v), v, def.Values != nil || isUnconditional(b, v)})
+				writes = append(writes, write{b, r.RecordOf(v), v})
 			}
 		}
 	}
 	return writes
-}
-
-// isUnconditional reports whether the helper that is given a register writes it whatever path it takes, unless it builds nothing.
-func isUnconditional(b *machine.Build, register *flow.Value) bool {
-	call := b.Frame.Call
-	return call != nil && call.Node.Span.Contains(register.Span())
 }
 
 // isLookedAfter reports whether the walk reads the register before it writes it, or passes it to anything but a builder.

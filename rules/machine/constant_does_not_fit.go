@@ -2,7 +2,6 @@ package machine
 
 import (
 	"fmt"
-	"math/bits"
 
 	"backendlint/internal/diag"
 	"backendlint/model/encoding"
@@ -86,7 +85,7 @@ func widthGuard(given *machine.Operand) (guard *flow.Step, width int) {
 		truth, _ := c.Truth()
 		switch isOfValue := test != nil && (test.Arg(0).Has(value) || test.Arg(1).Has(value)); {
 		case isInnermost && !c.Assumed && truth && isOfValue && test.Calls("isInt", "isUInt"):
-			guard, width = test, test.Frame.Program.TemplateInt(test.Node.Child(0))
+			guard, width = test, test.TestedWidth()
 		case isOfValue && (truth || !test.Calls("isInt", "isUInt")):
 			return nil, 0
 		}
@@ -101,10 +100,10 @@ func widthGuard(given *machine.Operand) (guard *flow.Step, width int) {
 // fieldWidth returns how many low bits of an operand reach the encoding as they are, or 0.
 func fieldWidth(desc *machine.Desc, info machine.OperandInfo) int {
 	encodings := encoding.Of(desc.ISA)
-	if !desc.InUser() || !encodings.IsUsed() || desc.ISA.TypeOf(info.Whole).HasEncoder {
+	if !desc.InUser() || !encodings.IsUsed() {
 		return 0
 	}
-	if width := encodings.PlainWidth(desc.Instruction, info.Name); width < bits.UintSize-1 {
+	if width := encodings.PlainWidth(desc.Instruction, info.Whole, info.Name); width < 63 {
 		return width
 	}
 	return 0

@@ -65,7 +65,9 @@ func isTested(p *cxx.Program, name string) bool {
 
 func checkNode(p *rules.Pass, program *cxx.Program, call *cppscan.Node, matches []patterns.Match) {
 	// Several records may share an opcode, each with a profile of its own.
-	least := slices.MinFunc(matches, func(a, b patterns.Match) int { return neededOperands(a.Source.Record) - neededOperands(b.Source.Record) })
+	least := slices.MinFunc(matches, func(a, b patterns.Match) int {
+		return neededOperands(a.Source.Record) - neededOperands(b.Source.Record)
+	})
 	node, opcode := least.Source.Record, call.Child(1)
 	finding := diag.Finding{
 		Subject:     opcode.Ident(),

@@ -125,7 +125,9 @@ func untied(all *machine.Instructions, b *machine.Build, i int) *machine.Operand
 	}
 	isPhysical := func(o *machine.Operand) bool { return all.RecordOf(o.Values.One()).IsA("Register") }
 	def := onEveryPath(b, b.Desc.Operands[i].TiedTo, isPhysical)
-	return onEveryPath(b, i, func(use *machine.Operand) bool { return def != nil && isPhysical(use) && !use.Values.One().Same(def.Values.One()) })
+	return onEveryPath(b, i, func(use *machine.Operand) bool {
+		return def != nil && isPhysical(use) && !use.Values.One().Same(def.Values.One())
+	})
 }
 
 func describeUntied(all *machine.Instructions, b *machine.Build, i int) diag.Finding {

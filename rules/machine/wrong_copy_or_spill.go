@@ -95,7 +95,9 @@ func (m *move) answer(step *flow.Step) (flow.Values, bool) {
 	ours, _ := m.ISAOf(m.class).Members(m.class)
 	theirs, err := m.ISAOf(m.class).Members(asked)
 	shared := len(slices.DeleteFunc(slices.Clone(ours), func(name string) bool { return !slices.Contains(theirs, name) }))
-	isOurs := func(arg flow.Values) bool { return isParameter(arg.One(), m.source) || isParameter(arg.One(), m.target) }
+	isOurs := func(arg flow.Values) bool {
+		return isParameter(arg.One(), m.source) || isParameter(arg.One(), m.target)
+	}
 	switch {
 	case err != nil:
 	case step.Calls("contains") && !slices.ContainsFunc(step.Args, func(arg flow.Values) bool { return !isOurs(arg) }),
@@ -105,7 +107,9 @@ func (m *move) answer(step *flow.Step) (flow.Values, bool) {
 	return nil, false
 }
 
-func isParameter(v *flow.Value, param *cppscan.Node) bool { return param != nil && v.Origin().Node == param }
+func isParameter(v *flow.Value, param *cppscan.Node) bool {
+	return param != nil && v.Origin().Node == param
+}
 
 func (m *move) check(p *rules.Pass) {
 	if m.walk.Incomplete != nil {

@@ -52,7 +52,7 @@ var classWiderThanField = &rules.Rule{
 				if k.class == nil {
 					continue
 				}
-				if k.width = plainFieldWidth(encodings, inst, operand); k.width == 0 {
+				if k.width = encodings.PlainWidth(inst, operand, operand.Name); k.width == 0 {
 					continue
 				}
 				if _, ok := clashes[k]; !ok {

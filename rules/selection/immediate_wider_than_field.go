@@ -2,7 +2,6 @@ package selection
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"backendlint/internal/diag"
@@ -65,7 +64,7 @@ type immediate struct {
 
 func checkImmediate(encodings *encoding.Set, match patterns.Match, imm immediate, found *records.Findings) {
 	m := encodings.ISA
-	width := plainFieldWidth(encodings, m.Instruction(imm.inst), imm.operand)
+	width := encodings.PlainWidth(m.Instruction(imm.inst), imm.operand, imm.operand.Name)
 	if width == 0 || imm.values.bits <= width {
 		return
 	}
@@ -111,21 +110,6 @@ func isNamedByEncoder(m *isa.ISA, inst *tdscan.Record) bool {
 		}
 	}
 	return false
-}
-
-// plainFieldWidth returns how many of an operand's low bits the generated encoder copies as they
-// are. It is 0 if C++ has a hand in it, or the instruction is replaced before it is encoded.
-func plainFieldWidth(encodings *encoding.Set, inst *td.Instruction, operand td.Operand) int {
-	if inst == nil || len(encodings.For(inst)) != 1 {
-		return 0
-	}
-	e, kind := encodings.For(inst)[0], encodings.ISA.TypeOf(operand)
-	field := e.FieldNamed(operand.Name)
-	if post, _ := inst.Text("PostEncoderMethod"); field == nil || kind.HasEncoder || kind.Width > 1 || post != "" ||
-		!isa.IsClear(inst.Record, "usesCustomInserter") || field.Used&(field.Used+1) != 0 {
-		return 0
-	}
-	return bits.OnesCount64(field.Used)
 }
 
 // takesAnyConstant lists the nodes whose constant operands are whatever the program has.

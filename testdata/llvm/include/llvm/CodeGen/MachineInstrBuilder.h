@@ -5,8 +5,15 @@
 
 namespace llvm {
 
+namespace RegState {
+enum { Define = 2, Implicit = 4, Kill = 8, Dead = 16, ImplicitDefine = Implicit | Define };
+} // namespace RegState
+
 class MachineInstrBuilder {
 public:
+  MachineInstr *operator->() const { return {}; }
+  const MachineInstrBuilder &addDef(Register RegNo, unsigned Flags = 0) const { return *this; }
+  const MachineInstrBuilder &add(const MachineOperand &MO) const { return *this; }
   const MachineInstrBuilder &addReg(Register RegNo, unsigned Flags = 0) const { return *this; }
   const MachineInstrBuilder &addImm(int64_t Val) const { return *this; }
   const MachineInstrBuilder &addFrameIndex(int Idx) const { return *this; }

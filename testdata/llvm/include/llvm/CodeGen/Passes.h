@@ -8,6 +8,7 @@ namespace llvm {
 
 class FunctionPass;
 
+LLVM_ABI extern char &BranchRelaxationPassID;
 LLVM_ABI FunctionPass *createAtomicExpandLegacyPass();
 
 } // namespace llvm

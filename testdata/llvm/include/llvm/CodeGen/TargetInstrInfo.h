@@ -22,6 +22,8 @@ public:
                              SmallVectorImpl<MachineOperand> &Cond, bool AllowModify = false) const {
     return true;
   }
+  virtual bool isBranchOffsetInRange(unsigned BranchOpc, int64_t BrOffset) const { llvm_unreachable("target did not implement"); }
+  virtual MachineBasicBlock *getBranchDestBlock(const MachineInstr &MI) const { llvm_unreachable("target did not implement"); }
   virtual unsigned removeBranch(MachineBasicBlock &MBB, int *BytesRemoved = nullptr) const {
     llvm_unreachable("Target didn't implement TargetInstrInfo::removeBranch!");
   }

@@ -20,6 +20,7 @@ public:
   virtual const uint32_t *getCallPreservedMask(const MachineFunction &MF, CallingConv::ID) const { return nullptr; }
   virtual BitVector getReservedRegs(const MachineFunction &MF) const = 0;
   virtual bool requiresRegisterScavenging(const MachineFunction &MF) const { return false; }
+  virtual bool requiresFrameIndexScavenging(const MachineFunction &MF) const { return false; }
   virtual const TargetRegisterClass *getPointerRegClass(unsigned Kind = 0) const {
     llvm_unreachable("Target didn't implement getPointerRegClass!");
   }
