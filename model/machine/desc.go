@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"backendlint/model/isa"
@@ -19,7 +20,7 @@ type Desc struct {
 
 // OperandInfo describes one machine operand: an entry of (outs) or (ins), or a part of one.
 type OperandInfo struct {
-	// Name is "rd", or "addr.base" for a part.
+	// Name is "rd", or "addr.base" or "addr.0" for a part.
 	Name string
 	// Type is that of the part, and Whole the entry that it belongs to.
 	Type  *tdscan.Record
@@ -84,6 +85,8 @@ func partsOf(whole td.Operand, index int) []OperandInfo {
 			one.Name = whole.PartNames[i]
 		} else if part.Name != "" {
 			one.Name += "." + part.Name
+		} else if len(parts) > 1 {
+			one.Name += "." + strconv.Itoa(i)
 		}
 		infos[i] = one
 	}
@@ -104,6 +107,14 @@ func kindOf(t *tdscan.Record) Kind {
 		return Block
 	}
 	return Any
+}
+
+// NumResults returns how many defs are results of a machine node. An optional def is given to it as an operand.
+func (d *Desc) NumResults() int {
+	if i := slices.IndexFunc(d.Operands[:d.NumDefs], func(info OperandInfo) bool { return info.Whole.Type.IsA("OptionalDefOperand") }); i >= 0 {
+		return i
+	}
+	return d.NumDefs
 }
 
 // Implicit returns the registers of the field "Defs" or "Uses".

@@ -137,6 +137,8 @@ func instructionsIn(values flow.Values) []held {
 		origin := v.Origin()
 		var inner flow.Values
 		switch from := origin.From; {
+		case len(origin.Elements) == 2 && origin.Node != nil && origin.Node.Parent != nil && origin.Node.Parent.Type.Base() == "MachineInstrBuilder":
+			inner = origin.Elements[1] // MachineInstrBuilder MIB{MF, MI}
 		case origin.Kind != flow.Opaque:
 			continue
 		case from == nil:

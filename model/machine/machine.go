@@ -35,7 +35,7 @@ type Code struct {
 	Program *cxx.Program
 	ISAs    []*isa.ISA
 
-	descs memo.Map[*tdscan.Record, *Desc]
+	descs  memo.Map[*tdscan.Record, *Desc]
 	passes func() []Pass
 	*callGraph
 }

@@ -38,7 +38,9 @@ func (c *Code) findPasses() []Pass {
 	isEarly, isLate := graph.From(early...), graph.From(late...)
 	var passes []Pass
 	for _, class := range cxx.Leaves(c.Program.Subclasses("MachineFunctionPass")) {
-		passes = append(passes, Pass{class, isEarly[class.Decl] || isLate[class.Decl], isLate[class.Decl] && !isEarly[class.Decl]})
+		if !class.DerivesFrom("AsmPrinter") { // which the registry creates
+			passes = append(passes, Pass{class, isEarly[class.Decl] || isLate[class.Decl], isLate[class.Decl] && !isEarly[class.Decl]})
+		}
 	}
 	return passes
 }

@@ -26,7 +26,7 @@ const (
 // Mismatch is the first operand at which a list departs from the record.
 type Mismatch struct {
 	Kind MismatchKind
-	// Index counts the record's operands. For a MachineNode, those of List start at Desc.NumDefs.
+	// Index counts the record's operands. For a MachineNode, those of List start at Desc.NumResults.
 	Index int
 	List  OperandList
 }
@@ -34,7 +34,7 @@ type Mismatch struct {
 // Given returns the operand that a list has for the i-th of the record, or nil.
 func (b *Build) Given(list OperandList, i int) *Operand {
 	if b.Form == MachineNode {
-		i -= b.Desc.NumDefs
+		i -= b.Desc.NumResults()
 	}
 	if i < 0 || i >= len(list.Explicit) {
 		return nil
@@ -165,7 +165,8 @@ func (b *Build) isExcess(given Operand) bool {
 func isNeededFrom(desc *Desc, i int) bool {
 	printed := isa.Printed(desc.Instruction)
 	return printed != nil && slices.ContainsFunc(desc.Operands[i:], func(info OperandInfo) bool {
-		return printed[info.Index] && (info.Kind != Any || !desc.ISA.TypeOf(info.Whole).HasPrinter)
+		// Of a predicate, printers read just the condition.
+		return printed[info.Index] && !info.Whole.Type.IsA("PredicateOp") && (info.Kind != Any || !desc.ISA.TypeOf(info.Whole).HasPrinter)
 	})
 }
 

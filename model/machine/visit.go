@@ -100,7 +100,11 @@ func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
 		}
 		count = len(desc.Operands)
 	}
-	if count < 0 || w.isNew(instruction) {
+	// Another handle may be of the same instruction.
+	isEditedElsewhere := slices.ContainsFunc(w.foreign, func(d *draft) bool {
+		return !d.value.Same(instruction) && slices.ContainsFunc(d.edits, func(e edit) bool { return e.kind != changes && !e.when.Excludes(step.When) })
+	})
+	if count < 0 || w.isNew(instruction) || isEditedElsewhere {
 		return OperandList{IsOpen: true}, nil
 	}
 	edits := slices.DeleteFunc(slices.Clone(w.draftOf(instruction).edits), func(e edit) bool { return e.step == step })

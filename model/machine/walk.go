@@ -115,26 +115,35 @@ func (w *walker) isSure(v *flow.Value, step *flow.Step) bool {
 	return step.When.IsSureAfter(source.When.And(v.When))
 }
 
-// isSureAfterTest reports whether nothing else has been tested since conditions last confined a subject.
+// isSureAfterTest reports whether nothing else has been tested since conditions first confined a subject.
 func isSureAfterTest(when *flow.Condition, subject *flow.Value) bool {
+	isSure, isAlone := false, true
 	for inner := range when.All() {
-		if inner.Subject != nil && inner.In && inner.Subject.Same(subject) {
-			return true
-		}
-		isMerge := inner.Subject == nil && inner.Outer != nil && inner.Outer.Node == inner.Node // of `A || B`, or of cases that fall through
-		if !inner.Assumed && !isMerge && (inner.Subject == nil || !inner.Subject.Same(subject)) {
-			return false
+		isMerge := inner.Subject == nil && inner.Outer != nil && inner.Outer.Node == inner.Node &&
+			(inner.Node.Kind == cppscan.Switch || inner.Node.Text == "||")
+		switch {
+		case inner.Subject != nil && inner.Subject.Same(subject):
+			if inner.In {
+				isSure = isAlone
+			}
+		case !inner.Assumed && !isMerge:
+			isAlone = false
 		}
 	}
-	return false
+	return isSure
 }
 
 // trusted returns values, unless they come from a caller and the step may be on a path that is not for them.
 func (w *walker) trusted(values flow.Values, step *flow.Step) flow.Values {
-	if step.Frame.Call == nil || !slices.ContainsFunc(values, func(v *flow.Value) bool { return v.Kind != flow.Opaque && !w.isSure(v, step) }) {
-		return values
+	if step.Frame.Call != nil && slices.ContainsFunc(values, func(v *flow.Value) bool {
+		if v.IsResultOf("createVirtualRegister") {
+			return v.Origin().From.Frame != step.Frame
+		}
+		return v.Kind != flow.Opaque && !w.isSure(v, step)
+	}) {
+		return nil
 	}
-	return nil
+	return values
 }
 
 // draftOf returns the draft of an instruction, which it starts if need be.

@@ -42,6 +42,7 @@ var clobberedRegister = &rules.Rule{
 				}
 			}
 		}
+		origins, err := originsOf(p.Backend)
 		isFree := func(w write) bool { return r.IsReserved(w.register) == machine.No }
 		check(slices.Concat(
 			r.Hooks("TargetRegisterInfo", "eliminateFrameIndex"), r.Hooks("TargetInstrInfo", "copyPhysReg"),
@@ -49,7 +50,9 @@ var clobberedRegister = &rules.Rule{
 		), func(w write) string { return when(isFree(w), "which is not reserved") })
 		check(r.Expanders(), func(w write) string {
 			pseudos := r.Expanding(w.When)
-			if len(pseudos) == 0 || !isFree(w) || slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return mayWrite(d, w.register) }) {
+			// One that only frame lowering builds has the prologue's free registers.
+			isSelected := func(o origin) bool { return o.IsSelected && slices.Contains(pseudos, o.Desc) }
+			if !slices.ContainsFunc(origins, isSelected) || !isFree(w) || slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return mayWrite(d, w.register) }) {
 				return ""
 			}
 			return "which is neither reserved nor in the Defs of " + pseudos[0].Name()
@@ -63,7 +66,7 @@ var clobberedRegister = &rules.Rule{
 		check(r.Hooks("TargetFrameLowering", "emitEpilogue"), func(w write) string {
 			return when(isFree(w) && carries(r, w.register, (*isa.ISA).PlacesResults), "which carries a result")
 		})
-		return nil
+		return err
 	}),
 }
 

@@ -2,8 +2,11 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model/cxx"
 	"backendlint/model/encoding"
 	"backendlint/model/flow"
 	"backendlint/model/machine"
@@ -100,11 +103,23 @@ func widthGuard(given *machine.Operand) (guard *flow.Step, width int) {
 // fieldWidth returns how many low bits of an operand reach the encoding as they are, or 0.
 func fieldWidth(desc *machine.Desc, info machine.OperandInfo) int {
 	encodings := encoding.Of(desc.ISA)
-	if !desc.InUser() || !encodings.IsUsed() {
+	if !desc.InUser() || !encodings.IsUsed() || !copiesImmediates(cxx.Of(desc.ISA.Backend)) {
 		return 0
 	}
-	if width := encodings.PlainWidth(desc.Instruction, info.Whole, info.Name); width < 63 {
+	if desc.ISA.TypeOf(info.Whole).HasPrinter && info.Type == info.Whole.Type && !info.Type.IsA("ImmLeaf") { // it may have bits just for the printer
+		return 0
+	}
+	declared, _ := desc.Bits(info.Name) // the bits that are not encoded may be implied by the opcode
+	if width := encodings.PlainWidth(desc.Instruction, info.Whole, info.Name); width < 63 && width == len(declared) {
 		return width
 	}
 	return 0
+}
+
+// copiesImmediates is false for an encoder that has a way of its own with constants, such as a prefix for the wide ones.
+func copiesImmediates(p *cxx.Program) bool {
+	return slices.ContainsFunc(p.Definitions("getMachineOpValue"), func(f *cppscan.Function) bool {
+		result := flow.Walk(p, f, flow.Options{Enter: flow.Small}).Result
+		return slices.ContainsFunc(result, func(v *flow.Value) bool { return v.IsResultOf("getImm") })
+	})
 }

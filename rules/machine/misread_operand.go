@@ -6,6 +6,8 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model/machine"
+	"backendlint/model/patterns"
+	"backendlint/model/td"
 	"backendlint/rules"
 )
 
@@ -31,7 +33,7 @@ var misreadOperand = &rules.Rule{
 				continue
 			}
 			desc, at := wrong[0], read.Operand.Node.Child(1).Span
-			problem := fmt.Sprintf("which has %d", len(desc.Operands))
+			problem := fmt.Sprintf("which has only %d", len(desc.Operands))
 			if read.Index < len(desc.Operands) {
 				info := desc.Operands[read.Index]
 				problem = fmt.Sprintf("which is the %s $%s, as %s", info.Kind, info.Name, withArticle(read.Kind))
@@ -67,6 +69,12 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 			return false
 		}
 	}
+	// The parser may give an MCInst any operands for one that the backend prints by hand.
+	if read.Operand.Calls("MCInst::getOperand") && slices.ContainsFunc(desc.Operands[:min(read.Index+1, len(desc.Operands))], func(info machine.OperandInfo) bool {
+		return info.Kind != machine.Register && desc.ISA.TypeOf(info.Whole).HasPrinter
+	}) {
+		return false
+	}
 	if read.Index >= len(desc.Operands) {
 		implicit := len(desc.Implicit("Defs")) + len(desc.Implicit("Uses"))
 		mayHaveMore := desc.IsVariadic() || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("hasPostISelHook")
@@ -74,9 +82,26 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 	}
 	switch info := desc.Operands[read.Index]; {
 	case info.Kind == machine.Register:
-		return read.Kind == machine.Immediate || read.Kind == machine.Block
+		return (read.Kind == machine.Immediate || read.Kind == machine.Block) && (info.IsDef || !isReplaced(desc) || getsOnlyRegisters(desc, info))
 	case info.Kind == machine.Immediate || info.Kind == machine.Block:
 		return read.Kind == machine.Register && !info.IsDef
 	}
 	return false
+}
+
+// getsOnlyRegisters reports whether no pattern puts a constant where a pseudo's record has a register.
+func getsOnlyRegisters(desc *machine.Desc, info machine.OperandInfo) bool {
+	only := true
+	for _, pattern := range patterns.Of(desc.ISA.Backend, desc.ISA.Root).All {
+		if !pattern.IsSound || pattern.Instruction() != desc.Record {
+			continue
+		}
+		pattern.Result.Arguments(func(child *patterns.Node, operand td.Operand, _ int) {
+			if operand.Name == info.Whole.Name {
+				leaf := pattern.Sources[0].Named(child.Name)
+				only = only && child.Name != "" && leaf != nil && leaf.IsLeaf() && leaf.Kind != patterns.Untyped && child.Transform() == nil && leaf.Transform() == nil
+			}
+		})
+	}
+	return only && !desc.IsVariadic()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
@@ -39,8 +40,13 @@ var missingCodegenHook = &rules.Rule{
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
 		for _, n := range needs {
-			for _, class := range cxx.Leaves(r.Program.Subclasses(n.class)) {
-				if cause, at := n.cause(r, class); cause != "" && flow.GraphOf(p.Backend).IsCreated(class) {
+			classes := cxx.Leaves(r.Program.Subclasses(n.class))
+			hasIt := func(class *cxx.Object) bool { return class.Member(n.hooks[0]).IsOwn() }
+			for _, class := range classes {
+				// What the backend as a whole needs, a class for one of its subtargets may not.
+				cause, at := n.cause(r, class)
+				isOwnCause := at.Valid() && class.Member(functionAt(r.Program, at)).IsOwn()
+				if cause != "" && flow.GraphOf(p.Backend).IsCreated(class) && (isOwnCause || len(classes) == 1 || !slices.ContainsFunc(classes, hasIt)) {
 					checkHooks(p, r.Program, class, n.hooks, cause, at)
 				}
 			}
@@ -129,7 +135,7 @@ func checkHooks(p *rules.Pass, program *cxx.Program, class *cxx.Object, hooks []
 			continue
 		} else if leaves, err := startup.LeavesToDefault(p.Backend, class, hook); err != nil {
 			p.Skip(err)
-		} else if leaves && !slices.ContainsFunc(program.Definitions(hook), func(f *cppscan.Function) bool { return class.Inherits(program.ClassOf(f.Decl)) }) {
+		} else if leaves && !isAttempted(program, class, hook) {
 			missing, abort = append(missing, hook), cmp.Or(abort, step)
 		}
 	}
@@ -151,6 +157,12 @@ func checkHooks(p *rules.Pass, program *cxx.Program, class *cxx.Object, hooks []
 		finding.Related = []diag.Label{{Span: at, Text: "because of this"}}
 	}
 	report(p, finding)
+}
+
+// isAttempted reports whether a class defines a hook that it does not declare, or has it in another letter case.
+func isAttempted(p *cxx.Program, class *cxx.Object, hook string) bool {
+	return slices.ContainsFunc(class.MemberNames(), func(name string) bool { return strings.EqualFold(name, hook) }) ||
+		slices.ContainsFunc(p.Definitions(hook), func(f *cppscan.Function) bool { return class.Inherits(p.ClassOf(f.Decl)) })
 }
 
 // defaultAbort returns the call at which the inherited definition of a hook aborts, or nil if it has an own one, or returns.

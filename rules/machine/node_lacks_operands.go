@@ -43,7 +43,8 @@ var nodeLacksOperands = &rules.Rule{
 			for _, m := range r.ISAs {
 				set := patterns.Of(p.Backend, m.Root)
 				written := opcode.Text.Scope() + "::" + opcode.Ident()
-				if matches := set.Rooted(written); len(matches) > 0 && !isTested(program, opcode.Ident()) {
+				matches := slices.DeleteFunc(slices.Clone(set.Rooted(written)), func(match patterns.Match) bool { return !match.IsSound })
+				if len(matches) > 0 && !isTested(program, opcode.Ident()) {
 					checkNode(p, program, call, matches)
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"backendlint/model/flow"
 	"backendlint/model/isa"
 	"backendlint/model/machine"
+	"backendlint/model/patterns"
 	"backendlint/rules"
 	"backendlint/tdscan"
 )
@@ -37,7 +38,7 @@ var pseudoNotExpanded = &rules.Rule{
 		for _, o := range origins {
 			switch {
 			case o.Is("usesCustomInserter"):
-				if o.IsSelected {
+				if o.IsSelected && !mayNeverMatch(o) {
 					checkInserter(p, all, o)
 				}
 			case !needsExpansion(o.Desc):
@@ -74,7 +75,7 @@ func unexpanded(o origin, subject, message, help string) diag.Finding {
 
 // needsExpansion reports whether an instruction has no text, and does something that cannot be left out.
 func needsExpansion(desc *machine.Desc) bool {
-	return desc.Is("isPseudo") && isa.IsEmpty(desc.Record, "AsmString") && !desc.Is("isMeta") &&
+	return desc.Is("isPseudo") && isa.IsEmpty(desc.Record, "AsmString") && !desc.Is("isMeta") && !desc.IsA("GenericInstruction") &&
 		(desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
 }
 
@@ -90,6 +91,9 @@ func isPickedOut(all *machine.Instructions, desc *machine.Desc) bool {
 		}
 	}
 	builds := all.BuildsOf(desc.Record)
+	if slices.ContainsFunc(builds, func(b *machine.Build) bool { return b.Form == machine.BuildMI && isKept(b.Node) }) {
+		return true
+	}
 	for use := range all.Program.Uses(desc.Name()) {
 		isOpcode := slices.ContainsFunc(builds, func(b *machine.Build) bool { return b.Opcode.Node == use && b.Opcode.Origin() == b.Opcode })
 		if !isOpcode && mayRun(all, use.Tree.Decl) {
@@ -97,6 +101,29 @@ func isPickedOut(all *machine.Instructions, desc *machine.Desc) bool {
 		}
 	}
 	return false
+}
+
+// isKept reports whether a new instruction is put in a variable that is no builder, through which it may be erased.
+func isKept(call *cppscan.Node) bool {
+	variable := call.Enclosing(cppscan.Var)
+	return variable != nil && variable.Type.Base() == "MachineInstr"
+}
+
+// mayNeverMatch reports whether a pseudo takes a register where another pattern for the same node of the backend's
+// takes a constant. Lowering may give that node nothing else.
+func mayNeverMatch(o origin) bool {
+	if o.Pattern == nil || len(o.Pattern.Sources) == 0 || o.Pattern.Sources[0].Kind != patterns.SDNode || !o.Pattern.Sources[0].Record.InUser() {
+		return false
+	}
+	ours := o.Pattern.Sources[0]
+	return slices.ContainsFunc(patterns.Of(o.ISA.Backend, o.ISA.Root).Rooted(ours.Opcode), func(other patterns.Match) bool {
+		for i, child := range other.Source.Children[:min(len(other.Source.Children), len(ours.Children))] {
+			if child.Opcode == "ISD::Constant" && ours.Children[i].Kind == patterns.RegisterClass {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // mayRun is false for a member of a pass that nothing creates.

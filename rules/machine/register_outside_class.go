@@ -63,8 +63,13 @@ func outsideClass(all *machine.Instructions, b *machine.Build, i int) *machine.O
 	members, err := b.Desc.ISA.Members(b.Desc.Operands[i].Class)
 	return onEveryPath(b, i, func(given *machine.Operand) bool {
 		return err == nil && given.Kind == machine.Register && !given.HasSubRegister && allOf(given.Values, func(v *flow.Value) bool {
+			if len(b.Builds) > 1 && !given.Node.Span.Contains(v.Span()) { // the opcode may be chosen to suit the register
+				return false
+			}
 			if record := all.RecordOf(v); record.IsA("Register") {
-				return v.Origin() == v && !slices.Contains(members, record.Name())
+				// No verifier sees an MCInst, in which a register often stands for its number.
+				return v.Origin() == v && !slices.Contains(members, record.Name()) &&
+					(b.Form != machine.MCInst || !hasTwin(b.Desc, record, b.Desc.Operands[i].Class, true))
 			}
 			class := virtualClass(all, v)
 			if class == nil {
@@ -91,18 +96,26 @@ func describeOutsider(all *machine.Instructions, b *machine.Build, i int) diag.F
 	info, given := b.Desc.Operands[i], outsideClass(all, b, i)
 	register := all.RecordOf(given.Values[0])
 	finding := diag.Finding{
-		At:          diag.Label{Span: given.Node.Span},
-		Related:     []diag.Label{{Span: info.Class.Span(), Text: "the class"}},
-		Members:     []string{b.Desc.Name() + " in " + functionAt(all.Program, given.Node.Span)},
-		Consequence: verifierSays("Illegal physical register for instruction") + "; without it, another register would be encoded",
-		Help:        "use a register of " + info.Class.Name() + ", or an opcode that takes this one",
+		At:      diag.Label{Span: given.Node.Span},
+		Related: []diag.Label{{Span: info.Class.Span(), Text: "the class"}},
+		Members: []string{b.Desc.Name() + " in " + functionAt(all.Program, given.Node.Span)},
+		Help:    "use a register of " + info.Class.Name() + ", or an opcode that takes this one",
 	}
-	var what string
+	what, says := "", "Illegal physical register for instruction"
 	if register == nil {
-		what = "a virtual register of " + virtualClass(all, given.Values[0]).Name()
-		finding.Consequence = verifierSays("Illegal virtual register for instruction") + "; without it, another register would be encoded"
-	} else if what = register.Name(); hasTwin(b.Desc, register, info.Class) {
-		finding.Level, finding.Consequence = diag.Note, verifierSays("Illegal physical register for instruction")+"; the output is right"
+		class := virtualClass(all, given.Values[0])
+		what, says = "a virtual register of "+class.Name(), "Illegal virtual register for instruction"
+		if members := b.Desc.ISA.MemberRecords(class); len(members) > 0 {
+			register = members[0]
+		}
+	} else {
+		what = register.Name()
+	}
+	finding.Consequence = verifierSays(says) + "; without it, another register would be encoded"
+	if b.Form == machine.MCInst {
+		finding.Consequence = "another register would be encoded, with no message"
+	} else if register != nil && hasTwin(b.Desc, register, info.Class, false) {
+		finding.Level, finding.Consequence = diag.Note, verifierSays(says)+"; the output is right"
 	}
 	finding.Subject = what + " outside " + info.Class.Name()
 	finding.Message = fmt.Sprintf("%s is given %s for $%s, which must be in %s", b.Desc.Name(), what, info.Name, info.Class.Name())
@@ -110,11 +123,12 @@ func describeOutsider(all *machine.Instructions, b *machine.Build, i int) diag.F
 }
 
 // hasTwin reports whether a class has a register that is written the same, as the two widths of one register often are.
-func hasTwin(desc *machine.Desc, register, class *tdscan.Record) bool {
+// With byNumber, it is enough that it is encoded the same.
+func hasTwin(desc *machine.Desc, register, class *tdscan.Record, byNumber bool) bool {
 	return slices.ContainsFunc(desc.ISA.MemberRecords(class), func(member *tdscan.Record) bool {
 		name, _ := member.Text("AsmName")
 		other, _ := register.Text("AsmName")
-		return name == other || desc.ISA.Overlap(member, register) && member.Field("HWEncoding").String() == register.Field("HWEncoding").String()
+		return name == other || (byNumber || desc.ISA.Overlap(member, register)) && member.Field("HWEncoding").String() == register.Field("HWEncoding").String()
 	})
 }
 

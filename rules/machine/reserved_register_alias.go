@@ -38,6 +38,10 @@ var reservedRegisterAlias = &rules.Rule{
 				continue
 			}
 			m := r.ISAOf(reserved)
+			// A pair is reserved for the sake of one half, and the other may then be free.
+			if slices.ContainsFunc(m.Parts(reserved)[1:], func(part *tdscan.Record) bool { return r.IsReserved(part) != machine.No }) {
+				continue
+			}
 			for _, class := range r.Classes {
 				i := slices.IndexFunc(m.MemberRecords(class), func(other *tdscan.Record) bool {
 					return (slices.Contains(m.Parts(reserved), other) || slices.Contains(m.Parts(other), reserved)) &&

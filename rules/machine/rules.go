@@ -128,13 +128,15 @@ func placeOf(b *machine.Build) source.Span {
 	return cppscan.TokenBefore(source.Span{File: b.Node.Span.File, Start: b.Node.Child(0).Span.End, End: b.Node.Child(0).Span.End})
 }
 
-// functionAt names the function that holds a place.
-func functionAt(p *cxx.Program, at source.Span) string {
+// declAt returns the declaration that holds a place in the backend's C++, or an empty one.
+func declAt(p *cxx.Program, at source.Span) *cppscan.Decl {
 	if file := p.File(at.File.Path); file != nil && file.DeclAt(at) != nil {
-		return file.DeclAt(at).Name
+		return file.DeclAt(at)
 	}
-	return ""
+	return &cppscan.Decl{}
 }
+
+func functionAt(p *cxx.Program, at source.Span) string { return declAt(p, at).Name }
 
 // onEveryPath returns the operand that is the i-th of the record on some path, if isWrong holds of it on all.
 func onEveryPath(b *machine.Build, i int, isWrong func(*machine.Operand) bool) *machine.Operand {

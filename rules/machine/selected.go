@@ -15,6 +15,8 @@ type origin struct {
 	// At is the pattern that selects it, or the call that builds it.
 	At         source.Span
 	IsSelected bool
+	// Pattern is the first that selects it, or nil.
+	Pattern *patterns.Pattern
 }
 
 // originsOf returns the backend's instructions that a pattern or live C++ makes, in order of definition.
@@ -25,20 +27,22 @@ var originsOf = model.PerBackend(func(b *model.Backend) ([]origin, error) {
 	}
 	var origins []origin
 	for _, m := range all.ISAs {
-		selectedAt := map[*tdscan.Record]source.Span{}
+		selectedBy := map[*tdscan.Record]*patterns.Pattern{}
 		for _, pattern := range patterns.Of(b, m.Root).All {
 			if !pattern.IsSound || pattern.Dropped != 0 || !m.Feeds("gen-dag-isel", "gen-global-isel") {
 				continue
 			}
 			for n := range pattern.Result.All() {
-				if _, ok := selectedAt[n.Record]; n.Kind == patterns.Instruction && !ok {
-					selectedAt[n.Record] = pattern.Record.Span()
+				if n.Kind == patterns.Instruction && selectedBy[n.Record] == nil {
+					selectedBy[n.Record] = pattern
 				}
 			}
 		}
 		for _, inst := range m.Instructions() {
-			o := origin{}
-			o.At, o.IsSelected = selectedAt[inst.Record]
+			o := origin{Pattern: selectedBy[inst.Record]}
+			if o.Pattern != nil {
+				o.At, o.IsSelected = o.Pattern.Record.Span(), true
+			}
 			for _, build := range all.BuildsOf(inst.Record) {
 				if build.IsSure && build.Opcode.Origin() == build.Opcode && flow.GraphOf(b).IsLive(build.Root().Decl) && !o.IsSelected {
 					o.At, o.IsSelected = placeOf(build), build.Form == machine.MachineNode

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"backendlint/cppscan"
@@ -21,7 +22,7 @@ var undeclaredRegisterEffect = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A call, a return or a compare does not tell LLVM which registers it uses or changes",
-		Finds: "A `LowerCall` that adds no register mask, when no call instruction lists a caller-saved register in `Defs`, or whose mask " +
+		Finds: "A `LowerCall` that adds no register mask, when no call instruction lists an argument's register in `Defs`, or whose mask " +
 			"comes from a `getCallPreservedMask` that is not overridden. A `LowerCall` or `LowerReturn` that copies values to registers " +
 			"and never lists them, when no call or return has them in `Uses`. And, as a warning, a register that a selected instruction " +
 			"has in `Uses`, that is not reserved, and that no instruction defines and no C++ names.",
@@ -93,6 +94,10 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 	if len(r.Program.CallsOf("getRegisterMask", "addRegMask", "CreateRegMask")) > 0 || reachedCall(r, hook, "getCALLSEQ_START") == nil || r.Doubt != nil {
 		return
 	}
+	savers := map[*cppscan.Decl]bool{}
+	for _, saver := range r.Hooks("TargetRegisterInfo", "getCalleeSavedRegs") {
+		maps.Copy(savers, flow.GraphOf(p.Backend).From(saver.Decl))
+	}
 	for _, class := range r.Classes {
 		m := r.ISAOf(class)
 		isSaved := func(register *tdscan.Record) bool {
@@ -102,7 +107,9 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 		}
 		members := m.MemberRecords(class)
 		exposed := slices.DeleteFunc(slices.Clone(members), func(register *tdscan.Record) bool {
-			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != machine.No || isSaved(register) || isNamed(r, register, "getCalleeSavedRegs") ||
+			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != machine.No || isSaved(register) ||
+				!carries(r, register, (*isa.ISA).PlacesArguments) && !carries(r, register, (*isa.ISA).PlacesResults) ||
+				slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return m.Overlap(other, register) && isNamed(r, other, savers) }) ||
 				isListed(m, "isCall", "Defs", register)
 		})
 		if len(exposed) > 0 {
@@ -118,10 +125,10 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 	}
 }
 
-// isNamed reports whether C++ names a register: anywhere, or in a function of some name.
-func isNamed(r *machine.Registers, register *tdscan.Record, function string) bool {
+// isNamed reports whether one of some declarations names a register. Nil stands for all.
+func isNamed(r *machine.Registers, register *tdscan.Record, within map[*cppscan.Decl]bool) bool {
 	for use := range r.Program.Uses(register.Name()) {
-		if function == "" || use.Tree.Decl.Name == function || use.Tree.Decl.Function() == nil {
+		if within == nil || within[use.Tree.Decl] {
 			return true
 		}
 	}
@@ -181,6 +188,6 @@ func mayBeDefined(r *machine.Registers, m *isa.ISA, register *tdscan.Record) boo
 			return true
 		}
 	}
-	return slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return overlaps(other) && isNamed(r, other, "") }) ||
+	return slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return overlaps(other) && isNamed(r, other, nil) }) ||
 		slices.ContainsFunc(r.Classes, func(class *tdscan.Record) bool { return slices.ContainsFunc(m.MemberRecords(class), overlaps) })
 }

@@ -8,6 +8,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/flow"
 	"backendlint/model/machine"
+	"backendlint/model/patterns"
 	"backendlint/rules"
 )
 
@@ -18,7 +19,7 @@ var unhandledOperandKind = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "The lowering to MCInst aborts on a kind of operand that the backend creates",
 		Finds: "A kind of `MachineOperand`, such as `MO_JumpTableIndex`, that the backend's lowering or its builders create, when each " +
-			"function that `emitInstruction` reaches, and that turns operands into `MCOperand`s by a `switch`, aborts for it.",
+			"function that `emitInstruction` reaches, and that turns operands into `MCOperand`s by a `switch`, aborts for it by default.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts in the printer, on the first program that has such an operand.",
 		Says:        []string{"unknown operand type", "unexpected kind of operand"},
@@ -41,7 +42,7 @@ var unhandledOperandKind = &rules.Rule{
 					break
 				}
 			}
-			if abort != nil && len(creators) > 0 {
+			if abort != nil && len(creators) > 0 && !hasCase(abort, kind.name) && (kind.leaf == "" || isSelectedAsItIs(r.Code, kind.leaf)) {
 				report(p, diag.Finding{
 					Subject:     kind.name,
 					Message:     fmt.Sprintf("%s aborts on %s, which %s creates", abort.Frame.Function.Name, kind.name, creators[0].Tree.Decl.Name),
@@ -56,18 +57,41 @@ var unhandledOperandKind = &rules.Rule{
 	}),
 }
 
+// operandKinds gives the calls that create each kind of operand, and for a symbol the leaf that patterns have for it.
 var operandKinds = []struct {
-	name     string
-	creators []string
+	name, leaf string
+	creators   []string
 }{
-	{"MO_Register", []string{"addReg"}},
-	{"MO_Immediate", []string{"addImm"}},
-	{"MO_MachineBasicBlock", []string{"addMBB"}},
-	{"MO_GlobalAddress", []string{"getTargetGlobalAddress", "addGlobalAddress"}},
-	{"MO_ExternalSymbol", []string{"getTargetExternalSymbol", "addExternalSymbol"}},
-	{"MO_BlockAddress", []string{"getTargetBlockAddress"}},
-	{"MO_ConstantPoolIndex", []string{"getTargetConstantPool"}},
-	{"MO_JumpTableIndex", []string{"getTargetJumpTable"}},
+	{"MO_Register", "", []string{"addReg"}},
+	{"MO_Immediate", "", []string{"addImm"}},
+	{"MO_MachineBasicBlock", "", []string{"addMBB"}},
+	{"MO_GlobalAddress", "ISD::TargetGlobalAddress", []string{"getTargetGlobalAddress"}},
+	{"MO_ExternalSymbol", "ISD::TargetExternalSymbol", []string{"getTargetExternalSymbol"}},
+	{"MO_BlockAddress", "ISD::TargetBlockAddress", []string{"getTargetBlockAddress"}},
+	{"MO_ConstantPoolIndex", "ISD::TargetConstantPool", []string{"getTargetConstantPool"}},
+	{"MO_JumpTableIndex", "ISD::TargetJumpTable", []string{"getTargetJumpTable"}},
+}
+
+// hasCase reports whether a call stands in a switch with a label for the kind: then the author knows that it cannot come.
+func hasCase(abort *flow.Step, kind string) bool {
+	statement := abort.Node.Enclosing(cppscan.Switch)
+	return statement != nil && slices.ContainsFunc(slices.Collect(statement.OfKind(cppscan.Case)), func(label *cppscan.Node) bool {
+		return label.Child(0).Ident() == kind
+	})
+}
+
+// isSelectedAsItIs reports whether a pattern gives a leaf to an instruction that no custom inserter replaces.
+func isSelectedAsItIs(c *machine.Code, leaf string) bool {
+	for _, m := range c.ISAs {
+		for _, pattern := range patterns.Of(m.Backend, m.Root).All {
+			if desc := c.DescOf(pattern.Instruction()); desc != nil && !desc.Is("usesCustomInserter") && slices.ContainsFunc(pattern.Sources, func(source *patterns.Node) bool {
+				return source.Find(func(n *patterns.Node) bool { return n.Opcode == leaf }) != nil
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // operandLowerers returns the functions that the printer reaches, that ask an operand for its type, and that lead to an MCOperand.

@@ -41,8 +41,16 @@ var wrongCopyOrSpill = &rules.Rule{
 				continue
 			}
 			for _, name := range []string{"copyPhysReg", "storeRegToStackSlot", "loadRegFromStackSlot"} {
+				var moves []*move
 				for _, hook := range r.Hooks("TargetInstrInfo", name) {
-					newMove(r, hook, class).check(p)
+					moves = append(moves, newMove(r, hook, class))
+				}
+				// With one InstrInfo for each subtarget, a class may be for just some of them.
+				isHandled := slices.ContainsFunc(moves, func(m *move) bool { return m.walk.Returns && len(m.walk.Visits) > 0 })
+				for _, m := range moves {
+					if !isHandled || m.walk.Returns && len(m.walk.Visits) > 0 {
+						m.check(p)
+					}
 				}
 			}
 		}

@@ -20,7 +20,7 @@ var wrongInstructionOperands = &rules.Rule{
 			"many, counting tied operands and the parts of complex ones; a register for a constant, or the reverse; or a result that " +
 			"is not marked as a def. Builders are followed through locals, branches, helpers and operand packs, and the mistake must " +
 			"hold on every path. The places that could not be followed are counted as one skipped check. It is a note in a function " +
-			"that nothing calls, and for a constant in the place of a pseudo's register.",
+			"that nothing calls, and for a pseudo that is replaced before the mistake can matter.",
 		Stage: rules.CodeGen,
 		Consequence: "`-verify-machineinstrs` refuses the function. Without it, llc crashes in the printer or the encoder, or " +
 			"silently emits wrong code, and only for the programs that take this path.",
@@ -106,7 +106,8 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 		finding.Consequence = "the printer or the encoder would crash, or emit wrong code"
 	}
 	finding.Related = recordLabel(desc)
-	if m.Kind == machine.ExpectedRegister && isReplaced(desc) && !isReadAsRegister(all, desc, m.Index) {
+	isInLatePass := slices.ContainsFunc(all.Passes(), func(pass machine.Pass) bool { return pass.IsLate && pass.Class == all.Program.ClassOf(b.Root().Decl) })
+	if isReplaced(desc) && (m.Kind == machine.ExpectedRegister && !isReadAsRegister(all, desc, m.Index) || m.Kind == machine.DefMarkedAsUse && isInLatePass) {
 		finding.Level, finding.Consequence = diag.Note, verifierSays(says)+", if it ran before the pseudo is replaced"
 	}
 	return finding

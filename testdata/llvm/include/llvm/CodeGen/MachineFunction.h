@@ -9,6 +9,7 @@
 namespace llvm {
 
 class MachineFrameInfo;
+class MachineRegisterInfo;
 class TargetSubtargetInfo;
 
 struct LLVM_ABI MachineFunctionInfo {
@@ -25,6 +26,7 @@ public:
   const TargetMachine &getTarget() const { return {}; }
   const TargetSubtargetInfo &getSubtarget() const { return {}; }
   const MachineFrameInfo &getFrameInfo() const { return {}; }
+  MachineRegisterInfo &getRegInfo() { return {}; }
   const Function &getFunction() const { return {}; }
   Register addLiveIn(MCRegister PReg, const TargetRegisterClass *RC);
   template <typename Ty> Ty *getInfo();
