@@ -3,6 +3,8 @@
 //
 //	go run ./evidence/blind -llvm path/to/llvm-22/llvm -seed 7 -count 300
 //
+// With -language run, it needs no tree. It slips in the reference backend, builds it, and runs what it compiles.
+//
 // The tree must be of the installed toolchain's version. Nothing in it is changed. Labels are kept in the user's cache folder.
 package main
 
@@ -34,7 +36,8 @@ type language struct {
 }
 
 var languages = map[string]language{
-	"td": {tableGenFiles, tableGenSlip, labelWithTblgen, blamesTblgen},
+	"td":  {tableGenFiles, tableGenSlip, labelWithTblgen, blamesTblgen},
+	"run": {codeGenFiles, buildableSlip, labelByRunning, blamesNothing},
 }
 
 func main() {
@@ -47,6 +50,14 @@ func main() {
 	verbose := flag.Bool("v", false, "also list the slips that give more than one finding")
 	flag.Parse()
 	in, ok := languages[*name]
+	if *name == "run" {
+		dir, err := saveReference()
+		if err != nil {
+			log.Fatal(err)
+		}
+		defer os.RemoveAll(dir)
+		*llvm, *names = dir, "MyISA"
+	}
 	if *llvm == "" || !ok {
 		flag.Usage()
 		os.Exit(2)

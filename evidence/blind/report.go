@@ -47,7 +47,9 @@ func (t *tally) add(r result) {
 	}
 	c, isAccepted := t.stages[r.label.Stage], r.label.Stage == accepted
 	// What the toolchain refuses is found only by an error, since a warning lets a commit pass.
-	isFound := slices.ContainsFunc(r.findings, func(f diag.Finding) bool { return isAccepted || f.Level == diag.Error })
+	// What fails for some programs is a warning by definition.
+	mayWarn := isAccepted || slices.Contains(runStages, r.label.Stage)
+	isFound := slices.ContainsFunc(r.findings, func(f diag.Finding) bool { return mayWarn || f.Level == diag.Error })
 	if c.total++; isFound {
 		c.found++
 	}
@@ -76,6 +78,13 @@ func (t *tally) list(verdict string, r result) {
 }
 
 func (t *tally) summarize() {
+	var run counts
+	for _, stage := range runStages {
+		if c := t.stages[stage]; c != nil {
+			run = counts{run.total + c.total, run.found + c.found, run.single + c.single}
+			t.stages["it builds, and then fails in any of these ways"] = &run
+		}
+	}
 	for _, stage := range slices.Sorted(maps.Keys(t.stages)) {
 		c := t.stages[stage]
 		fmt.Fprintf(t.out, "%s: found %d of %d (%.1f%%), %d with one finding\n", stage, c.found, c.total, 100*float64(c.found)/float64(c.total), c.single)

@@ -58,13 +58,13 @@ var clobberedRegister = &rules.Rule{
 			return "which is neither reserved nor in the Defs of " + pseudos[0].Name()
 		})
 		check(r.Hooks("TargetFrameLowering", "emitPrologue"), func(w write) string {
-			if isFree(w) && carries(r, w.register, (*isa.ISA).PlacesArguments) {
+			if isFree(w) && carries(r, w.register, placesArguments) {
 				return "which carries an argument"
 			}
 			return when(r.IsReserved(w.register) != machine.Yes && isNeverSaved(r, w.register), "which is callee-saved, and which nothing saves")
 		})
 		check(r.Hooks("TargetFrameLowering", "emitEpilogue"), func(w write) string {
-			return when(isFree(w) && carries(r, w.register, (*isa.ISA).PlacesResults), "which carries a result")
+			return when(isFree(w) && carries(r, w.register, placesResults), "which carries a result")
 		})
 		return err
 	}),
@@ -143,10 +143,16 @@ func mayWrite(pseudo *machine.Desc, register *tdscan.Record) bool {
 		})
 }
 
+// The methods of CCState that are given a convention.
+const (
+	placesArguments = "AnalyzeFormalArguments"
+	placesResults   = "AnalyzeReturn"
+)
+
 // carries reports whether a convention that the backend uses puts values in a register.
-func carries(r *machine.Registers, register *tdscan.Record, isUsed func(*isa.ISA, *tdscan.Record) bool) bool {
+func carries(r *machine.Registers, register *tdscan.Record, analyzer string) bool {
 	m := r.ISAOf(register)
-	conventions := slices.DeleteFunc(m.Own("CallingConv"), func(convention *tdscan.Record) bool { return !isUsed(m, convention) })
+	conventions := slices.DeleteFunc(m.Own("CallingConv"), func(convention *tdscan.Record) bool { return !m.IsPassedTo(convention, analyzer) })
 	// With several, the code may be for one of them.
 	return len(conventions) > 0 && !slices.ContainsFunc(conventions, func(convention *tdscan.Record) bool {
 		return !slices.ContainsFunc(isa.PlainRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })

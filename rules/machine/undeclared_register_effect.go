@@ -42,10 +42,10 @@ var undeclaredRegisterEffect = &rules.Rule{
 		}
 		for _, hook := range r.Hooks("TargetLowering", "LowerCall") {
 			checkMask(p, r, hook)
-			checkListed(p, r, hook, "isCall", "arguments", (*isa.ISA).PlacesArguments)
+			checkListed(p, r, hook, "isCall", "arguments", placesArguments)
 		}
 		for _, hook := range r.Hooks("TargetLowering", "LowerReturn") {
-			checkListed(p, r, hook, "isReturn", "results", (*isa.ISA).PlacesResults)
+			checkListed(p, r, hook, "isReturn", "results", placesResults)
 		}
 		return checkFlags(p, r)
 	}),
@@ -108,7 +108,7 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 		members := m.MemberRecords(class)
 		exposed := slices.DeleteFunc(slices.Clone(members), func(register *tdscan.Record) bool {
 			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != machine.No || isSaved(register) ||
-				!carries(r, register, (*isa.ISA).PlacesArguments) && !carries(r, register, (*isa.ISA).PlacesResults) ||
+				!carries(r, register, placesArguments) && !carries(r, register, placesResults) ||
 				slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return m.Overlap(other, register) && isNamed(r, other, savers) }) ||
 				isListed(m, "isCall", "Defs", register)
 		})
@@ -135,7 +135,7 @@ func isNamed(r *machine.Registers, register *tdscan.Record, within map[*cppscan.
 	return false
 }
 
-func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, flag, values string, isUsed func(*isa.ISA, *tdscan.Record) bool) {
+func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, flag, values string, analyzer string) {
 	copied := reachedCall(r, hook, "getCopyToReg")
 	if copied == nil || reachedCall(r, hook, "getRegister", "addLiveOut") != nil {
 		return
@@ -143,7 +143,7 @@ func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, fl
 	for _, m := range r.ISAs {
 		for _, convention := range m.Own("CallingConv") {
 			registers := isa.PlainRegisters(convention)
-			if len(registers) == 0 || !isUsed(m, convention) || isListed(m, flag, "Uses", registers[0]) {
+			if len(registers) == 0 || !m.IsPassedTo(convention, analyzer) || isListed(m, flag, "Uses", registers[0]) {
 				continue
 			}
 			report(p, diag.Finding{

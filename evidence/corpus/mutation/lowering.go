@@ -77,13 +77,6 @@ var loweringMutations = []Mutation{
 	{Rule: "call-frame-pseudos", Name: "swap them", Make: func(b *model.Backend) *Mutant {
 		return needsCalls(b, ReplaceIn(b, "*InstrInfo.cpp", `(\w+::ADJCALLSTACKDOWN),\s*(\w+::ADJCALLSTACKUP)`, "$2, $1"))
 	}},
-	{Rule: "stack-pointer-not-reserved", Name: "drop its reservation", Make: func(b *model.Backend) *Mutant {
-		name := firstGroup(b, loweringSources, `setStackPointerRegisterToSaveRestore\((?:[^;]*: )?(\w+::\w+)\)`)
-		if name == "" {
-			return nil
-		}
-		return ReplaceIn(b, "*RegisterInfo.cpp", `Reserved\.set\(`+name+`\);|markSuperRegs\(Reserved, `+name+`\);`, ";")
-	}},
 }
 
 // matchesIn reports whether any of the files that match glob has a match of pattern.

@@ -6,7 +6,7 @@
 
 define void @f(ptr %p) {
   %room = alloca [100000 x i8]
-  %more = alloca [100000 x i8]
+  %word = alloca i32
   %v0 = load volatile i32, ptr %p
   %v1 = load volatile i32, ptr %p
   %v2 = load volatile i32, ptr %p
@@ -30,11 +30,8 @@ define void @f(ptr %p) {
   %v20 = load volatile i32, ptr %p
   %v21 = load volatile i32, ptr %p
   %v22 = load volatile i32, ptr %p
-  %v23 = load volatile i32, ptr %p
-  %v24 = load volatile i32, ptr %p
-  %v25 = load volatile i32, ptr %p
   store volatile i32 %v0, ptr %room
-  store volatile i32 %v0, ptr %more
+  store volatile i32 %v0, ptr %word
   store volatile i32 %v0, ptr %p
   store volatile i32 %v1, ptr %p
   store volatile i32 %v2, ptr %p
@@ -58,8 +55,5 @@ define void @f(ptr %p) {
   store volatile i32 %v20, ptr %p
   store volatile i32 %v21, ptr %p
   store volatile i32 %v22, ptr %p
-  store volatile i32 %v23, ptr %p
-  store volatile i32 %v24, ptr %p
-  store volatile i32 %v25, ptr %p
   ret void
 }

@@ -2,7 +2,7 @@
 ; RUN: llc -mtriple=m68k
 ; RULE: pseudo-not-expanded
 ; SUBJECT: M68k inserter
-; SAYS: EmitInstrWithCustomInserter
+; SAYS: Running pass 'Finalize ISel and expand pseudo-instructions'
 
 declare void @g(ptr)
 

@@ -1,8 +1,9 @@
 ; A pair of dense math registers is needed twice by an instruction that overwrites it.
+; With no assertions, llc goes on past the abort and copies just one register.
 ; RUN: llc -mtriple=powerpc64le-linux -mcpu=future
 ; RULE: wrong-copy-or-spill
 ; SUBJECT: PowerPC copyPhysReg aborts
-; SAYS: x
+; SAYS: dmsha3hash 0, 1 dmmr 1, 0 dmsha3hash 1, 2
 
 declare <2048 x i1> @llvm.ppc.mma.dmsha3hash(<2048 x i1>, i32)
 

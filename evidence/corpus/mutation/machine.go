@@ -1,0 +1,101 @@
+package mutation
+
+import "backendlint/model"
+
+const (
+	instrInfoSources = "*InstrInfo.cpp"
+	// namedBuild is the start of a BuildMI that names its opcode and a destination.
+	namedBuild = `BuildMI\([^;{}]*?get\(\w+::[A-Z]\w*\),\s*[\w:]+\)`
+)
+
+// machineMutations make the mistakes that rules/machine finds.
+var machineMutations = []Mutation{
+	{Rule: "wrong-instruction-operands", Name: "drop the last immediate", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*.cpp", `(\n\s*`+namedBuild+`\s*\.addReg\([\w:]+\))\s*\.addImm\([\w-]+\);`, "$1;")
+	}},
+	{Rule: "wrong-instruction-operands", Name: "add the result as a use", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*.cpp", `(\n\s*BuildMI\([^;{}]*?get\(\w+::[A-Z]\w*\)),\s*([\w:]+)\)(\s*\.addReg)`, "$1).addReg($2)$3")
+	}},
+	{Rule: "wrong-instruction-operands", Name: "give a branch a second block", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, instrInfoSources, `(\n\s*BuildMI\([^;{}]*?get\(\w+::[A-Z]\w*\)\)\s*)(\.addMBB\(TBB\));`, "$1$2$2;")
+	}},
+	{Rule: "register-outside-class", Name: "give the status register", Make: func(b *model.Backend) *Mutant {
+		flags := firstGroup(b, "*InstrInfo.td", `Defs\s*=\s*\[(SR|ICC|CPSR|SREG|CC|PSW)\]`)
+		if flags == "" || matchesIn(b, "*RegisterInfo.td", `RegisterClass<[^;]*\b(SP|R\d+)\b[^;]*\b`+flags+`\b|RegisterClass<[^;]*\b`+flags+`\b[^;]*\b(SP|R\d+)\b`) {
+			return nil
+		}
+		return ReplaceIn(b, "*.cpp", `(\n\s*BuildMI\([^;{}]*?get\((\w+)::[A-Z]\w*\),\s*[\w:]+\)\s*\.addReg\()[\w:]+\)`, "${1}${2}::"+flags+")")
+	}},
+	{Rule: "constant-does-not-fit", Name: "give a huge constant", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, "**/*MCCodeEmitter.cpp", `getBinaryCodeForInstr`) {
+			return nil
+		}
+		return ReplaceIn(b, "*.cpp", `(\n\s*BuildMI\([^;{}]*?get\(\w+::(?:ADD|OR|AND)(?:ri|i|I|iu|16ri)\),\s*[\w:]+\)\s*\.addReg\([\w:]+\)\s*\.addImm\()[\w-]+\)`, "${1}0x12345678)")
+	}},
+	{Rule: "misread-operand", Name: "read past the end of a branch", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, instrInfoSources, `(if \(\w+->getOpcode\(\) == \w+::\w+\) \{[^{}]*?getOperand\()0(\)\.getMBB\(\))`, "${1}7$2")
+	}},
+	{Rule: "node-lacks-operands", Name: "give a wrapper nothing to wrap", Make: func(b *model.Backend) *Mutant {
+		node := firstGroup(b, loweringSources, `getNode\(\w+ISD::(Wrapper|Hi|HI), \w+, [\w:]+, \w+\)`)
+		if node == "" || matchesIn(b, "*DAGToDAG.cpp", `ISD::`+node+`\b`) {
+			return nil
+		}
+		return ReplaceIn(b, loweringSources, `(getNode\(\w+ISD::`+node+`, \w+, [\w:]+), \w+\)`, "$1)")
+	}},
+	{Rule: "missing-codegen-hook", Name: "drop copyPhysReg", Make: func(b *model.Backend) *Mutant {
+		return needsSelector(b, dropMethod(b, "*InstrInfo.*", "copyPhysReg"))
+	}},
+	{Rule: "missing-codegen-hook", Name: "drop removeBranch", Make: func(b *model.Backend) *Mutant {
+		return dropMethod(b, "*InstrInfo.*", "removeBranch")
+	}},
+	{Rule: "wrong-copy-or-spill", Name: "abort in copyPhysReg", Make: func(b *model.Backend) *Mutant {
+		return needsSelector(b, inEach(b, instrInfoSources, `(::copyPhysReg\([^{]*\{)`, `$1 llvm_unreachable("not yet");`).ExpectIn(""))
+	}},
+	{Rule: "pseudo-not-expanded", Name: "select a new pseudo", Make: func(b *model.Backend) *Mutant {
+		namespace := firstGroup(b, "*RegisterInfo.td", `RegisterClass<"(\w+)"`)
+		return needsSelector(b, ReplaceIn(b, "*InstrInfo.td", `\z`, `
+def NEW_PSEUDO : Instruction {
+  let Namespace = "`+namespace+`";
+  let OutOperandList = (outs);
+  let InOperandList = (ins);
+  let Pattern = [(debugtrap)];
+  let isPseudo = 1;
+  let isCodeGenOnly = 1;
+  let isCall = 1;
+}
+`))
+	}},
+	{Rule: "unhandled-operand-kind", Name: "drop the case for globals", Make: func(b *model.Backend) *Mutant {
+		return inEach(b, "*MCInstLower.cpp", `case MachineOperand::MO_GlobalAddress:`, "case MachineOperand::MO_CFIIndex:").ExpectIn("")
+	}},
+	{Rule: "scavenging-not-set-up", Name: "create a virtual register in copyPhysReg", Make: func(b *model.Backend) *Mutant {
+		return needsSelector(b, ReplaceIn(b, instrInfoSources, `(::copyPhysReg\([^{]*\{)`, "$1 MBB.getParent()->getRegInfo().createVirtualRegister(nullptr);"))
+	}},
+	{Rule: "trap-is-terminator", Name: "mark it", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*InstrInfo.td", `isTerminator = 1[^\n]*\n[^\n]*def TA5`) {
+			return nil
+		}
+		return ReplaceIn(b, "*InstrInfo.td", `(\n\s*)(def \w+\s*:[^;{]*\[\(trap\)\])`, "${1}let isTerminator = 1 in $2")
+	}},
+	{Rule: "stack-pointer-not-reserved", Name: "drop its reservation", Make: func(b *model.Backend) *Mutant {
+		name := firstGroup(b, loweringSources, `setStackPointerRegisterToSaveRestore\((?:[^;]*: )?(\w+::\w+)\)`)
+		if name == "" {
+			return nil
+		}
+		return ReplaceIn(b, "*RegisterInfo.cpp", `Reserved\.set\(`+name+`\);|markSuperRegs\(Reserved, `+name+`\);`, ";")
+	}},
+	{Rule: "reserved-register-alias", Name: "leave the low byte of the stack pointer free", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*RegisterInfo.cpp", `Reserved\.set\(\w+::SPB\);`, ";")
+	}},
+	{Rule: "clobbered-register", Name: "write an argument's register in the prologue", Make: func(b *model.Backend) *Mutant {
+		register := firstGroup(b, "*CallingConv.td", `def CC_\w+ : CallingConv<\[[^;]*?CCIfType<\[[^\]]*\],\s*CCAssignToReg<\[(\w+)`)
+		if register == "" || !matchesIn(b, loweringSources, `AnalyzeFormalArguments\(Ins, CC_`) {
+			return nil
+		}
+		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitPrologue\([^{]*\{)`,
+			"$1 BuildMI(MBB, MBB.begin(), DebugLoc(), MF.getSubtarget().getInstrInfo()->get(TargetOpcode::IMPLICIT_DEF), "+b.Name+"::"+register+");")
+	}},
+	{Rule: "undeclared-register-effect", Name: "list no result", Make: func(b *model.Backend) *Mutant {
+		return inEach(b, loweringSources, `RetOps\.push_back\(\s*DAG\.getRegister\([^;]*;`, ";")
+	}},
+}
