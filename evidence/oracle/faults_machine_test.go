@@ -18,9 +18,10 @@ const (
 	lastInstruction = "// These bracket each call"
 	growsStack      = "  TII.addImmediate(MBB, I, MyISA::SP, MyISA::SP, -Size,\n                   MachineInstr::FrameSetup);\n"
 
-	swapsArguments = "declare void @g(i32, i32)\ndefine void @f(i32 %a, i32 %b) {\n  call void @g(i32 %b, i32 %a)\n  ret void\n}\n"
-	negates        = "define i32 @f(i32 %a) {\n  %n = sub i32 0, %a\n  ret i32 %n\n}\n"
-	traps          = "declare void @llvm.trap()\ndefine i32 @f(i32 %a) {\n  call void @llvm.trap()\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
+	swapsArguments  = "declare void @g(i32, i32)\ndefine void @f(i32 %a, i32 %b) {\n  call void @g(i32 %b, i32 %a)\n  ret void\n}\n"
+	keepsManyValues = "define void @f(ptr %p) {\n  %v = load volatile <20 x i32>, ptr %p\n  store volatile <20 x i32> %v, ptr %p\n  ret void\n}\n"
+	negates         = "define i32 @f(i32 %a) {\n  %n = sub i32 0, %a\n  ret i32 %n\n}\n"
+	traps           = "declare void @llvm.trap()\ndefine i32 @f(i32 %a) {\n  call void @llvm.trap()\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
 )
 
 func copyAs(statements string) fixture.Edit {
@@ -227,7 +228,7 @@ var _ = register("machine", []Fault{
 		Name:    "scratch-not-reserved",
 		Edits:   edits(replace(registerInfoCpp, "  Reserved.set(MyISA::AT);\n", "")),
 		Want:    want("clobbered-register", instrInfoCpp, "MyISA::LI"),
-		Variant: Variant{IR: Computations},
+		Variant: Variant{IR: keepsManyValues},
 	},
 	{
 		Name:        "call-without-a-mask",

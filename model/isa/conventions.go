@@ -97,14 +97,3 @@ func (m *ISA) LinkRegister() *tdscan.Record {
 	}
 	return nil
 }
-
-// PlainRegisters returns the registers that a convention assigns under no condition but the type.
-func PlainRegisters(convention *tdscan.Record) []*tdscan.Record {
-	var all []*tdscan.Record
-	EachAction(convention, func(action *tdscan.Record) bool {
-		registers, _ := action.Defs("RegList")
-		all = append(all, registers...)
-		return action.IsA("CCIfType") || action.IsA("CCIfNotVarArg") || !action.IsA("CCPredicateAction")
-	})
-	return all
-}

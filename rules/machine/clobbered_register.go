@@ -155,8 +155,24 @@ func carries(r *machine.Registers, register *tdscan.Record, analyzer string) boo
 	conventions := slices.DeleteFunc(m.Own("CallingConv"), func(convention *tdscan.Record) bool { return !m.IsPassedTo(convention, analyzer) })
 	// With several, the code may be for one of them.
 	return len(conventions) > 0 && !slices.ContainsFunc(conventions, func(convention *tdscan.Record) bool {
-		return !slices.ContainsFunc(isa.PlainRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })
+		return !slices.ContainsFunc(ordinaryRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })
 	})
+}
+
+// specialCases are the conditions of a convention that hold only for functions or values with an attribute.
+var specialCases = []string{
+	"CCIfCC", "CCIfNest", "CCIfInReg", "CCIfSRet", "CCIfByVal", "CCIfSwiftSelf", "CCIfSwiftError", "CCIfSwiftAsync", "CCIfCFGuardTarget",
+}
+
+// ordinaryRegisters returns those that a convention may give to the values of a plain function.
+func ordinaryRegisters(convention *tdscan.Record) []*tdscan.Record {
+	var all []*tdscan.Record
+	isa.EachAction(convention, func(action *tdscan.Record) bool {
+		registers, _ := action.Defs("RegList")
+		all = append(all, registers...)
+		return !slices.ContainsFunc(specialCases, action.IsA)
+	})
+	return all
 }
 
 // isNeverSaved reports whether a register is callee-saved, and no hook that could have it saved names it.

@@ -16,7 +16,7 @@ var reservedRegisterAlias = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A register is reserved, and one that overlaps it can still be allocated",
-		Finds: "A register that `getReservedRegs` always reserves, with a sub-register or a super-register that it never does, and that " +
+		Finds: "A register that C++ uses and `getReservedRegs` always reserves, with a sub-register or a super-register that it never does, and that " +
 			"is in an allocatable class which lowering gives to a type.",
 		Stage:       rules.Silent,
 		Consequence: "Under register pressure the allocator puts a value in the other register, and so overwrites the reserved one.",
@@ -34,7 +34,7 @@ var reservedRegisterAlias = &rules.Rule{
 		}
 		for _, reservation := range r.Reservations {
 			reserved := reservation.Register
-			if !reservation.Step.When.IsSure() || reservation.WithAliases {
+			if !reservation.Step.When.IsSure() || reservation.WithAliases || !isUsedApartFrom(r, reservation) {
 				continue
 			}
 			m := r.ISAOf(reserved)
@@ -64,4 +64,14 @@ var reservedRegisterAlias = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+// isUsedApartFrom reports whether C++ has a use for a reserved register. If not, it is only kept from the allocator.
+func isUsedApartFrom(r *machine.Registers, reservation machine.Reservation) bool {
+	for use := range r.Program.Uses(reservation.Register.Name()) {
+		if function := use.Tree.Decl.Function(); function != nil && function != r.Hook && function != reservation.Step.Frame.Function {
+			return true
+		}
+	}
+	return false
 }

@@ -142,7 +142,7 @@ func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, fl
 	}
 	for _, m := range r.ISAs {
 		for _, convention := range m.Own("CallingConv") {
-			registers := isa.PlainRegisters(convention)
+			registers := ordinaryRegisters(convention)
 			if len(registers) == 0 || !m.IsPassedTo(convention, analyzer) || isListed(m, flag, "Uses", registers[0]) {
 				continue
 			}

@@ -32,7 +32,7 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		}
 		members := m.MemberRecords(saved)
 		for _, convention := range m.Own("CallingConv") {
-			results := isa.PlainRegisters(convention)
+			results := plainRegisters(convention)
 			both := isa.Labels(slices.DeleteFunc(slices.Clone(members), func(r *tdscan.Record) bool {
 				return !slices.ContainsFunc(results, func(result *tdscan.Record) bool { return m.Overlap(result, r) })
 			}))
@@ -48,6 +48,17 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+// plainRegisters returns the registers that a convention assigns under no condition but the type.
+func plainRegisters(convention *tdscan.Record) []*tdscan.Record {
+	var all []*tdscan.Record
+	isa.EachAction(convention, func(action *tdscan.Record) bool {
+		registers, _ := action.Defs("RegList")
+		all = append(all, registers...)
+		return action.IsA("CCIfType") || !action.IsA("CCPredicateAction")
+	})
+	return all
 }
 
 // placesResults also knows GlobalISel, whose lowerReturn names the convention and calls no AnalyzeReturn.
