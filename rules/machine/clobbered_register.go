@@ -170,7 +170,9 @@ func ordinaryRegisters(convention *tdscan.Record) []*tdscan.Record {
 	isa.EachAction(convention, func(action *tdscan.Record) bool {
 		registers, _ := action.Defs("RegList")
 		all = append(all, registers...)
-		return !slices.ContainsFunc(specialCases, action.IsA)
+		inner, _ := action.Def("SubAction")
+		leadsToAnother := action.IsA("CCIf") && !action.IsA("CCIfNotVarArg") && inner.IsA("CCDelegateTo")
+		return !slices.ContainsFunc(specialCases, action.IsA) && !leadsToAnother
 	})
 	return all
 }

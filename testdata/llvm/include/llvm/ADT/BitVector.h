@@ -9,6 +9,7 @@ class BitVector {
 public:
   explicit BitVector(unsigned Size, bool Value = false) {}
   BitVector &set(unsigned Idx) { return *this; }
+  BitVector &reset(unsigned Idx) { return *this; }
 };
 
 } // namespace llvm

@@ -12,7 +12,10 @@ class BitVector;
 class MachineFunction;
 class RegScavenger;
 
-class TargetRegisterClass {};
+class TargetRegisterClass {
+public:
+  bool contains(Register Reg1, Register Reg2) const { return {}; }
+};
 
 class LLVM_ABI TargetRegisterInfo : public MCRegisterInfo {
 public:
