@@ -20,7 +20,13 @@ func newWordIndex(textSize int) wordIndex {
 	return w
 }
 
-func hashOf(word string) uint64 { return uint64(KeyOf(word)+1) * 0x9e3779b97f4a7c15 }
+func hashOf(word string) uint64 {
+	var hash uint64
+	for i := range len(word) {
+		hash = hash*131 + uint64(word[i])
+	}
+	return (hash + 1) * 0x9e3779b97f4a7c15
+}
 
 func (w *wordIndex) slots(hash uint64) (first, second, mask uint64) {
 	last := uint64(len(w.filter) - 1)

@@ -169,3 +169,20 @@ func (f *File) Unread(word string, inBroken bool) source.Span {
 	}
 	return source.Span{}
 }
+
+// WholeWords yields the offset of each occurrence of word in text that is no part of a longer one.
+func WholeWords(text, word string) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		for from := 0; word != ""; {
+			i := strings.Index(text[from:], word)
+			if i < 0 {
+				return
+			}
+			start := from + i
+			from = start + len(word)
+			if (start == 0 || !wordBytes[text[start-1]]) && (from == len(text) || !wordBytes[text[from]]) && !yield(start) {
+				return
+			}
+		}
+	}
+}

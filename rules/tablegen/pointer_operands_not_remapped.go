@@ -8,6 +8,7 @@ import (
 	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
+	"backendlint/tdscan"
 )
 
 var pointerOperandsNotRemapped = &rules.Rule{
@@ -34,15 +35,11 @@ var pointerOperandsNotRemapped = &rules.Rule{
 			return nil
 		}
 		if m.Complete() && len(m.Own("TargetSpecializedStandardPseudoInstruction")) == 0 {
-			class := "GPR"
-			if classes := m.RegisterClasses(); len(classes) == 1 {
-				class = classes[0].Name()
-			}
 			found.Add(m.Target(), "", diag.Finding{
 				Message:     m.Target().Name() + " does not use " + remap + ", which this LLVM requires",
 				At:          diag.Label{Span: m.Target().Span()},
 				Consequence: records.Refused("missing target override for pseudoinstruction using PointerLikeRegClass"),
-				Help:        "add `defm : " + remap + "<" + class + ">;`, with the register class that holds pointers",
+				Help:        "add `defm : " + remap + "<" + likelyPointerClass(m) + ">;`, with the register class that holds pointers",
 			})
 		}
 		for _, inst := range m.Instructions() {
@@ -59,4 +56,18 @@ var pointerOperandsNotRemapped = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+// likelyPointerClass returns the largest class of integers, or a placeholder.
+func likelyPointerClass(m *isa.ISA) string {
+	name, most := "CLASS", 0
+	for _, class := range m.RegisterClasses() {
+		members, _ := m.Members(class)
+		types, _ := class.Defs("RegTypes")
+		holdsIntegers := func(t *tdscan.Record) bool { return t.IsA("VTInt") || t.IsA("ValueTypeByHwMode") }
+		if len(members) > most && (slices.ContainsFunc(types, holdsIntegers) || len(m.RegisterClasses()) == 1) {
+			name, most = class.Name(), len(members)
+		}
+	}
+	return name
 }
