@@ -2,7 +2,6 @@ package build_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"backendlint/evidence/fixture"
@@ -91,8 +90,7 @@ func TestAnInstallation(t *testing.T) {
 	if err := (fixture.Tree{
 		"include/llvm/Target/TargetMachine.h": "",
 		"lib/cmake/llvm/AddLLVM.cmake":        "",
-		"lib/cmake/llvm/LLVMExports.cmake": "add_library(LLVMSupport STATIC IMPORTED)\nadd_library(LLVMScalarOpts STATIC IMPORTED)\n" +
-			"set_target_properties(LLVMScalarOpts PROPERTIES INTERFACE_LINK_LIBRARIES \"m;LLVMSupport\")\n",
+		"lib/cmake/llvm/LLVMExports.cmake":    "add_library(LLVMSupport STATIC IMPORTED)\nadd_library(LLVMScalarOpts STATIC IMPORTED)\n",
 	}).Save(root); err != nil {
 		t.Fatal(err)
 	}
@@ -100,8 +98,7 @@ func TestAnInstallation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if components, err := build.ComponentsOf(llvm); err != nil || components.Find("Scalar") == nil ||
-		strings.Join(components.Find("Scalar").Requires, " ") != "Support" {
+	if components, err := build.ComponentsOf(llvm); err != nil || components.Find("Scalar") == nil {
 		t.Errorf("got %v, %v", components, err)
 	}
 }

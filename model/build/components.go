@@ -16,8 +16,6 @@ type Component struct {
 	Name  string // of the library, without "LLVM": ScalarOpts
 	Alias string // its other name, if any: Scalar
 	Dir   string // of its sources; empty in an installation
-	// Requires names the components that it links, by either name.
-	Requires []string
 }
 
 // Components is the libraries of an LLVM. Those of a source tree's backends are not among them.
@@ -95,7 +93,7 @@ func declaredComponents(l *model.LLVM, cmake features.CMake) ([]*Component, []*c
 	for _, library := range project.Libraries {
 		if strings.HasPrefix(library.Name, "LLVM") {
 			components = append(components, &Component{Name: library.Component(), Dir: library.Dir.Path,
-				Alias: strings.Join(cmakescan.Texts(library.Alias), ""), Requires: knownTexts(library.LinkComponents)})
+				Alias: strings.Join(cmakescan.Texts(library.Alias), "")})
 		}
 	}
 	return components, project.Scripts
@@ -108,10 +106,6 @@ func (c *Components) mayDeclare(name string) bool {
 	})
 }
 
-func knownTexts(words []cmakescan.Word) []string {
-	return cmakescan.Texts(slices.DeleteFunc(slices.Clone(words), func(w cmakescan.Word) bool { return !w.Known() }))
-}
-
 func describedComponents(l *model.LLVM, dir string, depth int) []*Component {
 	file, err := l.FS.Read(filepath.Join(dir, cmakescan.LLVMBuildName))
 	if err != nil || depth == maxDescriptionDepth {
@@ -120,7 +114,7 @@ func describedComponents(l *model.LLVM, dir string, depth int) []*Component {
 	description := cmakescan.ParseLLVMBuild(file)
 	var components []*Component
 	for _, section := range description.Components() {
-		component := &Component{Name: LibraryName(section), Dir: dir, Requires: cmakescan.Texts(section.List("required_libraries"))}
+		component := &Component{Name: LibraryName(section), Dir: dir}
 		if name := section.Value("name").Text; name != component.Name {
 			component.Alias = name
 		}
@@ -148,18 +142,9 @@ func exportedComponents(l *model.LLVM) []*Component {
 		return nil
 	}
 	var components []*Component
-	for _, command := range exports.Commands {
-		name, ok := strings.CutPrefix(command.Text(0), "LLVM")
-		switch last := len(components) - 1; {
-		case !ok || name == "":
-		case command.Name == "add_library":
+	for command := range exports.Calls("add_library") {
+		if name, ok := strings.CutPrefix(command.Text(0), "LLVM"); ok && name != "" {
 			components = append(components, &Component{Name: name})
-		case command.Name == "set_target_properties" && last >= 0 && components[last].Name == name:
-			for _, word := range command.Literals()[1:] {
-				if required, ok := strings.CutPrefix(strings.TrimPrefix(word.Text, `\$<LINK_ONLY:`), "LLVM"); ok {
-					components[last].Requires = append(components[last].Requires, strings.TrimSuffix(required, ">"))
-				}
-			}
 		}
 	}
 	return components

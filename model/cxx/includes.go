@@ -140,6 +140,9 @@ func (p *Program) Resolve(from *cppscan.File, include cppscan.Include) string {
 		dirs = b.LLVM.IncludeDirs()
 	case IsLLVMHeader(include.Path):
 		dirs = p.includePath
+	case b.LLVM != nil && b.LLVM.Overlay != "" && source.Within(b.LLVM.IncludeDirs()[0], here):
+		// A patched header has its neighbours in the LLVM that it patches.
+		dirs = []string{here, filepath.Join(b.LLVM.Root, b.LLVM.Rel(here))}
 	default:
 		// CMake puts the folder of a library's list on the path of its sources, wherever below it they lie.
 		for dirs = []string{here}; here != b.Dir && b.Owns(here); dirs = append(dirs, here) {
