@@ -36,6 +36,7 @@ type Program struct {
 
 	inClasses  cell[map[string][]*cppscan.Decl]
 	macroCalls cell[[]*cppscan.Decl]
+	quoted     memo.Map[string, *cppscan.File]
 	strangers  memo.Map[*cppscan.File, *unit]
 	objects    table[objectKey, *Object]
 	trees      table[*cppscan.Tree, []nodeFacts]
@@ -138,6 +139,11 @@ func (p *Program) namespace(path string) *Object {
 	}
 	p.namespaces[path] = &Object{Kind: Namespace, Name: name, Scope: p.namespace(outer), path: path, program: p}
 	return p.namespaces[path]
+}
+
+// Scan reads C++ that is in no file. It reads each text once, since p keeps what it learns of the result.
+func (p *Program) Scan(code string) *cppscan.File {
+	return p.quoted.Value(code, func() *cppscan.File { return cppscan.Scan(newText(code)) })
 }
 
 // File returns the own file at path, or nil.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"backendlint/internal/memo"
 	"backendlint/model"
 	"backendlint/model/isa"
 	"backendlint/model/td"
@@ -63,17 +62,18 @@ type Set struct {
 	conflicts     func() [][]*Encoding
 }
 
-var setsOf = model.PerBackend(func(*model.Backend) (*memo.Map[*isa.ISA, *Set], error) { return new(memo.Map[*isa.ISA, *Set]), nil })
+var setOf = td.PerRoot(func(b *model.Backend, root *td.Root) *Set {
+	s := &Set{ISA: isa.For(b, root), byInstruction: map[*td.Instruction][]*Encoding{}}
+	s.conflicts = sync.OnceValue(s.findConflicts)
+	newReader(s).readAll()
+	return s
+})
 
 // Of returns the encodings of a target.
 func Of(m *isa.ISA) *Set {
-	sets, _ := setsOf(m.Backend)
-	return sets.Value(m, func() *Set {
-		s := &Set{ISA: m, byInstruction: map[*td.Instruction][]*Encoding{}}
-		s.conflicts = sync.OnceValue(s.findConflicts)
-		newReader(s).readAll()
-		return s
-	})
+	s := *setOf(m.Backend, m.Root)
+	s.ISA = m // as in isa.Of
+	return &s
 }
 
 // For returns the encodings of an instruction: none for a pseudo, and otherwise one, or one for each HwMode.

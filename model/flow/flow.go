@@ -16,7 +16,6 @@ import (
 	"slices"
 
 	"backendlint/cppscan"
-	"backendlint/internal/source"
 	"backendlint/model/cxx"
 )
 
@@ -200,7 +199,7 @@ func Eval(p *cxx.Program, node *cppscan.Node, options Options) Values {
 // EvalText is Eval for C++ that a record quotes, such as a Predicate's CondString. It stands in a
 // function with the given parameters, as in "const MyISASubtarget *Subtarget".
 func EvalText(p *cxx.Program, params, expression string, options Options) Values {
-	file := cppscan.Scan(source.NewFile("", "namespace llvm { auto quoted("+params+") { return "+expression+"; } }"))
+	file := p.Scan("namespace llvm { auto quoted(" + params + ") { return " + expression + "; } }")
 	if functions := file.Functions("quoted"); len(functions) == 1 {
 		if trace := Walk(p, functions[0], options); trace.Incomplete == nil && trace.Returns {
 			return trace.Result

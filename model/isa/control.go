@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
 	"backendlint/model/patterns"
@@ -38,6 +39,10 @@ func (m *ISA) IsSelected(inst *td.Instruction) bool {
 	_, ok := m.selected()[inst]
 	return ok
 }
+
+func (m *ISA) selected() map[*td.Instruction]Control { return selectedOf(m.Backend, m.Root) }
+
+var selectedOf = td.PerRoot(func(b *model.Backend, root *td.Root) map[*td.Instruction]Control { return For(b, root).readSelected() })
 
 func (m *ISA) readSelected() map[*td.Instruction]Control {
 	selected, ofNode := map[*td.Instruction]Control{}, map[*tdscan.Record]Control{}

@@ -5,6 +5,7 @@
 package isa
 
 import (
+	"slices"
 	"sync"
 
 	"backendlint/model"
@@ -17,15 +18,29 @@ type ISA struct {
 	*td.Root
 	Backend *model.Backend
 
-	selected   func() map[*td.Instruction]Control
 	schedule   func() *Schedule
 	registers  func() *registerFile
-	types      sync.Map // from a record to its *OperandType; read far too often for a lock
+	types      *sync.Map // from a record to its *OperandType; read far too often for a lock
 	listFaults func() map[*td.Instruction]ListFault
 }
 
 // Of returns the ISA of each root that includes Target.td. A backend with no .td file has none, and no error.
-func Of(b *model.Backend) ([]*ISA, error) { return isasOf(b) }
+func Of(b *model.Backend) ([]*ISA, error) {
+	shared, err := isasOf(b)
+	// What the caller reads through Backend is then its own dependency, so an edit of C++ keeps the rest.
+	var all []*ISA
+	for _, m := range shared {
+		view := *m
+		view.Backend, all = b, append(all, &view)
+	}
+	return all, err
+}
+
+// For returns the ISA of one of the backend's roots that has one.
+func For(b *model.Backend, root *td.Root) *ISA {
+	all, _ := Of(b)
+	return all[slices.IndexFunc(all, func(m *ISA) bool { return m.Root == root })]
+}
 
 var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 	roots, err := td.Roots(b)
@@ -34,8 +49,8 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 		if root.Class("Target") == nil && root.Complete() {
 			continue
 		}
-		m := &ISA{Root: root, Backend: b}
-		m.selected, m.registers = sync.OnceValue(m.readSelected), sync.OnceValue(m.readRegisters)
+		m := &ISA{Root: root, Backend: b, types: new(sync.Map)}
+		m.registers = sync.OnceValue(m.readRegisters)
 		m.listFaults, m.schedule = sync.OnceValue(m.findListFaults), sync.OnceValue(m.readSchedule)
 		all = append(all, m)
 	}

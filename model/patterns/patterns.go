@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"backendlint/internal/memo"
 	"backendlint/model"
 	"backendlint/model/features"
 	"backendlint/model/td"
@@ -105,12 +104,9 @@ func (s *Set) SDNode(opcode string) *tdscan.Record {
 }
 
 // Of reads the patterns of one of the backend's roots, once.
-func Of(b *model.Backend, root *td.Root) *Set {
-	sets, _ := setsOf(b)
-	return sets.Value(root, func() *Set { return read(b, root) })
-}
+func Of(b *model.Backend, root *td.Root) *Set { return setOf(b, root) }
 
-var setsOf = model.PerBackend(func(*model.Backend) (*memo.Map[*td.Root, *Set], error) { return &memo.Map[*td.Root, *Set]{}, nil })
+var setOf = td.PerRoot(read)
 
 // reader reads the patterns of one root.
 type reader struct {

@@ -49,6 +49,22 @@ var rootsOf = model.PerBackend(func(b *model.Backend) ([]*Root, error) {
 	return roots, nil
 })
 
+// PerRoot is model.PerBackend for each of the Roots.
+func PerRoot[T any](derive func(*model.Backend, *Root) T) func(*model.Backend, *Root) T {
+	type key struct {
+		fact *byte
+		root *Root
+	}
+	fact := new(byte)
+	return func(b *model.Backend, root *Root) T {
+		value, _ := model.Remember(b, key{fact, root}, func(b *model.Backend) (T, error) {
+			_, _ = Roots(b) // so that the fact goes when they do
+			return derive(b, root), nil
+		})
+		return value
+	}
+}
+
 // Load evaluates an input by itself, and keeps nothing but the parsed files.
 func Load(b *model.Backend, input Input) (*Root, error) {
 	set, err := tdscan.NewCache(b.FS).Load(input.Options)
