@@ -134,30 +134,3 @@ func TestAfterManyEditsTheFindingsAreAColdLintsAndMemoryHasNotGrown(t *testing.T
 		t.Error(message)
 	}
 }
-
-// BenchmarkEdit times an edit in each language from the keystroke to its findings, beside a cold lint.
-// BACKENDLINT_BACKEND names another backend than the reference.
-func BenchmarkEdit(b *testing.B) {
-	dir := os.Getenv("BACKENDLINT_BACKEND")
-	if dir == "" {
-		dir = fixture.Write(b).Backend
-	}
-	b.Run("cold", func(b *testing.B) {
-		for b.Loop() {
-			if _, err := lint.Run(source.NewFS(), lint.Request{Paths: []string{dir}}); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	for _, suffix := range []string{"FrameLowering.cpp", "ISelLowering.cpp", "InstrInfo.h", "InstrInfo.td"} {
-		b.Run(suffix, func(b *testing.B) {
-			e, path := startEditor(b, lint.Request{}), filepath.Join(dir, filepath.Base(dir)+suffix)
-			e.send(path, e.text(path))
-			e.settle()
-			for b.Loop() {
-				e.send(path, "\n"+e.text(path))
-				e.settle()
-			}
-		})
-	}
-}
