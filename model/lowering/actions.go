@@ -2,233 +2,350 @@ package lowering
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
 // Action is what the legalizer does with an operation.
 type Action string
 
-// The actions that rules tell apart. Promote and LibCall also occur.
+// The actions.
 const (
-	Legal     Action = "Legal"
-	Expand    Action = "Expand"
-	Custom    Action = "Custom"
-	AnyAction Action = "" // one that is computed
+	Legal   Action = "Legal"
+	Promote Action = "Promote"
+	Expand  Action = "Expand"
+	LibCall Action = "LibCall"
+	Custom  Action = "Custom"
+)
+
+var allActions = []Action{Legal, Promote, Expand, LibCall, Custom}
+
+// Table is one of TargetLowering's tables of actions.
+type Table uint8
+
+// The tables.
+const (
+	Operations Table = iota
+	Loads            // extending ones: Op is EXTLOAD, SEXTLOAD or ZEXTLOAD
+	Stores           // truncating ones: Op is empty
+	CondCodes        // Op is the condition code
+	Registers        // a type with a register class is Legal here: Op is empty
+)
+
+// Key is one cell of a table.
+type Key struct {
+	Table      Table
+	Op         string // without "ISD::"
+	Type, From Type
+}
+
+// Call returns the statement that gives the cell an action.
+func (k Key) Call(action Action) string {
+	switch k.Table {
+	case Loads:
+		return fmt.Sprintf("setLoadExtAction(ISD::%s, MVT::%s, MVT::%s, %s);", k.Op, k.Type, k.From, action)
+	case Stores:
+		return fmt.Sprintf("setTruncStoreAction(MVT::%s, MVT::%s, %s);", k.Type, k.From, action)
+	case CondCodes:
+		return fmt.Sprintf("setCondCodeAction(ISD::%s, MVT::%s, %s);", k.Op, k.Type, action)
+	default:
+		return fmt.Sprintf("setOperationAction(ISD::%s, MVT::%s, %s);", k.Op, k.Type, action)
+	}
+}
+
+// The Op of a setting that names no one operation.
+const (
+	AnyOp   = "?" // one that is computed
+	EveryOp = "*" // each, in a loop that counts them
 )
 
 // Setting is one operation and one type of a call such as setOperationAction.
 type Setting struct {
-	Op     string // without "ISD::"; "" when it is computed
-	Type   Type
+	Key
 	Action Action
-	// Sure says that the call always runs, with this very operation, type and action.
-	Sure bool
-	// Direct tells setOperationAction from the calls for extending loads, condition codes and the like.
-	Direct bool
-	At     source.Span // the operation's name
+	// IsSure says that the call always runs, with this very operation, type and action.
+	IsSure bool
+	// IsComputed says that the action is not known, and this is only one that it may be.
+	IsComputed bool
+	At         source.Span // the operation's name; invalid for a default of LLVM's
 
 	order int
 }
 
 // Actions is what a constructor says of operations and types.
 type Actions struct {
+	// All is in the order of the calls.
+	All []*Setting
 	// Incomplete is an unknown when settings may be missing. Those that are here still hold.
 	Incomplete error
 
-	byOp      map[string][]Setting
-	ops       []string
-	registers []Setting // only Type and Sure
-	count     int
-	stack     []code.Expr // the arguments of setStackPointerRegisterToSaveRestore
+	byKey      map[Key][]*Setting
+	hasVague   bool // some setting has an operation or a type that is not one name
+	promotions map[Key]Type
+	calls      map[string][]*flow.Step // of recordedCalls
 }
 
-func newActions() *Actions { return &Actions{byOp: map[string][]Setting{}} }
-
-// Ops returns the operations that are named, in the order of their first setting.
-func (a *Actions) Ops() []string { return a.ops }
-
-// Settings returns every setting that names op, overridden ones too.
-func (a *Actions) Settings(op string) []Setting { return a.byOp[op] }
-
-// Standing returns the settings of op that no later one surely overrides.
-func (a *Actions) Standing(op string) []Setting {
-	var standing []Setting
-	settings := a.byOp[op]
-	for i, setting := range settings {
-		if !setting.Direct || !slices.ContainsFunc(settings[i+1:], func(later Setting) bool {
-			return later.Direct && later.Sure && later.Type.covers(setting.Type)
-		}) {
-			standing = append(standing, setting)
-		}
-	}
-	return standing
+// setters gives the table of each call that sets actions.
+var setters = map[string]Table{
+	"setOperationAction": Operations, "setOperationPromotedToType": Operations, "setLoadExtAction": Loads, "setTruncStoreAction": Stores,
+	"setCondCodeAction": CondCodes, "addRegisterClass": Registers,
 }
 
-// Final returns the setting that decides op for a type, which is the zero Setting if there is
-// none. It returns false if the action depends on the subtarget, or on something computed.
-func (a *Actions) Final(op string, t Type) (Setting, bool) {
-	settings := slices.Concat(a.byOp[op], a.byOp[""])
-	slices.SortStableFunc(settings, func(x, y Setting) int { return x.order - y.order })
-	var final Setting
-	known := true
-	for _, setting := range settings {
-		switch applies := setting.Type.covers(t); {
-		case !setting.Direct || !setting.Type.mayCover(t):
-		case applies && setting.Sure:
-			final, known = setting, true
-		case setting.Action != cmp.Or(final.Action, Legal):
-			known = false
-		}
-	}
-	return final, known
+var recordedCalls = []string{
+	"AddPromotedToType", "setMaxAtomicSizeInBitsSupported", "setMinimumJumpTableEntries", "setTargetDAGCombine", "setLibcallName",
+	"setLibcallImpl", "setPartialReduceMLAAction",
 }
 
-// MayBeCustom reports whether op is Custom for any type, on any subtarget.
-func (a *Actions) MayBeCustom(op string) bool {
-	return slices.ContainsFunc(slices.Concat(a.Standing(op), a.byOp[""]), func(s Setting) bool {
-		return s.Action == Custom || s.Action == AnyAction
-	})
+func isSetter(name string) bool {
+	_, ok := setters[name]
+	return ok || slices.Contains(recordedCalls, name)
 }
 
-// HasRegisters reports whether a type has a register class on every subtarget.
-func (a *Actions) HasRegisters(t Type) bool {
-	return slices.ContainsFunc(a.registers, func(s Setting) bool { return s.Sure && s.Type == t })
-}
+// Calls returns the constructor's calls of one of TargetLowering's other setters, such as setTargetDAGCombine.
+func (a *Actions) Calls(name string) []*flow.Step { return a.calls[name] }
 
-// LacksRegisters reports whether a type has a register class on no subtarget, while another has.
-func (a *Actions) LacksRegisters(t Type) bool {
-	return len(a.registers) > 0 && !slices.ContainsFunc(a.registers, func(s Setting) bool { return s.Type.isComputed() || s.Type.covers(t) })
-}
-
-// Word returns the widest integer type that has a register class on every subtarget, or "".
-// A type that the subtarget chooses counts if it is the first to get one.
-func (a *Actions) Word() Type {
-	if len(a.registers) > 0 && a.registers[0].Sure && a.registers[0].Type.isChosen() {
-		return a.registers[0].Type
-	}
-	var word Type
-	for _, s := range a.registers {
-		if s.Sure && s.Type.Bits() > max(word.Bits(), 1) {
-			word = s.Type
-		}
-	}
-	return word
-}
-
-// Integers returns the integer types, i1 aside, that have a register class on some subtarget.
-func (a *Actions) Integers() []Type {
-	var types []Type
-	for _, s := range a.registers {
-		if s.Type.Bits() > 1 && !slices.Contains(types, s.Type) {
-			types = append(types, s.Type)
-		}
-	}
-	return types
-}
-
-func (l *Lowering) readActions() *Actions {
-	actions := newActions()
-	entered := map[*cppscan.Decl]bool{}
-	read := func(function *cppscan.Function, sure bool) {
-		entered[function.Decl] = true
-		trace := l.code.Trace(function, func(callee *cppscan.Function) bool {
-			entered[callee.Decl] = true
-			return !callee.Const // a const method sets no action
-		})
-		actions.read(trace, sure)
-		actions.Incomplete = cmp.Or(actions.Incomplete, trace.Incomplete)
-	}
-	constructors := l.code.Constructors(l.Class.Name)
-	for _, constructor := range constructors {
-		read(constructor, len(constructors) == 1)
-	}
-	if len(constructors) == 0 && l.code.Member(l.Class.Name, l.Class.Name) != nil {
-		actions.Incomplete = l.code.Unclear(l.Class.NameSpan, "the constructor of "+l.Class.Name+" is not defined")
-	}
-	// The subtarget, or an object that the trace cannot follow, may call a method that sets more.
-	lineage := l.code.Lineage(l.Class.Name)
-	for file, use := range l.code.Uses("setOperationAction") {
-		switch decl := file.DeclAt(use); {
-		case file.Damage != nil:
-			actions.Incomplete = l.code.Unclear(file.Damage.Span, file.Damage.What)
-		case file.MacroAt(use) != nil || entered[decl] || decl != nil && decl.Kind == cppscan.UsingDecl:
-		case decl == nil || decl.Function() == nil:
-			actions.Incomplete = l.code.Unclear(use, "it is not clear when this action is set")
-		case slices.Contains(lineage, decl.Owner()) || !slices.Contains(l.code.Lineage(decl.Owner()), "TargetLowering"):
-			read(decl.Function(), false)
-		}
-	}
-	return actions
-}
-
-// indirectSetters lists the operations that each of the other setters may hand to LowerOperation.
-var indirectSetters = map[string][]string{
-	"setLoadExtAction":    {"LOAD"},
-	"setTruncStoreAction": {"STORE"},
-	"setCondCodeAction":   {"SETCC", "SELECT_CC", "BR_CC", "STRICT_FSETCC", "STRICT_FSETCCS", "SETCCCARRY", "VP_SETCC"},
-	"setPartialReduceMLAAction": {
-		"PARTIAL_REDUCE_SMLA", "PARTIAL_REDUCE_UMLA", "PARTIAL_REDUCE_SUMLA", "PARTIAL_REDUCE_FMLA",
-	},
-}
-
-func (a *Actions) read(trace *code.Trace, sure bool) {
-	paths := pathReader{}
-	for _, call := range trace.Steps {
-		if call.Kind != cppscan.Call {
-			continue
-		}
-		switch name := call.Ident(); name {
-		case "setOperationAction":
-			a.set(call, actionsOf(call.Arg(2)), sure && paths.alwaysRuns(call))
-		case "setOperationPromotedToType":
-			a.set(call, []Action{"Promote"}, sure && paths.alwaysRuns(call))
-		case "addRegisterClass":
-			types, each := typesOf(call.Arg(0))
-			for _, t := range types {
-				a.registers = append(a.registers, Setting{Type: t, Sure: sure && each && paths.alwaysRuns(call)})
-			}
-		case "setStackPointerRegisterToSaveRestore":
-			a.stack = append(a.stack, call.Arg(0))
-		default:
-			for _, op := range indirectSetters[name] {
-				for _, action := range actionsOf(call.Arg(len(call.Args()) - 1)) {
-					if action == Custom || action == AnyAction {
-						a.add(Setting{Op: op, Type: AnyType, Action: action, At: call.Child(0).Span})
-					}
+// Deciding returns the settings that may decide a cell, the last first. It reports whether one of them is sure to.
+func (a *Actions) Deciding(key Key) (settings []*Setting, isDecided bool) {
+	candidates := a.byKey[key]
+	if a.hasVague {
+		candidates = slices.Clone(candidates)
+		for _, op := range []string{key.Op, AnyOp, EveryOp} {
+			for _, types := range [][2]Type{{key.Type, key.From}, {AnyType, key.From}, {key.Type, AnyType}, {AnyType, AnyType}} {
+				if vague := (Key{key.Table, op, types[0], types[1]}); vague != key && (types[0] != AnyType || key.Type != Other) {
+					candidates = append(candidates, a.byKey[vague]...)
 				}
 			}
 		}
+		slices.SortStableFunc(candidates, func(x, y *Setting) int { return x.order - y.order })
+	}
+	for _, setting := range slices.Backward(candidates) {
+		if settings = append(settings, setting); setting.IsSure {
+			return settings, true
+		}
+	}
+	return settings, false
+}
+
+// Stands reports whether no later setting surely overrides this one.
+func (a *Actions) Stands(setting *Setting) bool {
+	deciding, _ := a.Deciding(setting.Key)
+	return slices.Contains(deciding, setting)
+}
+
+// HasRegisters reports whether a type has a register class.
+func (a *Actions) HasRegisters(t Type) Answer {
+	settings, isDecided := a.Deciding(Key{Table: Registers, Type: t})
+	switch {
+	case isDecided:
+		return Yes
+	case len(settings) > 0 || a.Incomplete != nil:
+		return Maybe
+	}
+	return No
+}
+
+// Word returns the widest integer type, up to i64, that is sure to have a register class, or "".
+func (a *Actions) Word() Type {
+	for _, integer := range slices.Backward(Integers[1:5]) {
+		if a.HasRegisters(integer) == Yes {
+			return integer
+		}
+	}
+	return ""
+}
+
+func newActions() *Actions {
+	return &Actions{byKey: map[Key][]*Setting{}, promotions: map[Key]Type{}, calls: map[string][]*flow.Step{}}
+}
+
+// readActions runs the constructor. With no subtarget given, it takes every branch.
+func (l *Lowering) readActions(subtarget flow.Given, pointer Type, skip func(*flow.Step) bool) *Actions {
+	p, graph, actions := l.program, flow.GraphOf(l.Backend), newActions()
+	calls := settersOf(l.Backend)
+	options := flow.Options{This: l.Class, Enter: func(f *cppscan.Function) bool { return calls.leading[f.Decl] || flow.Small(f) }}
+	constructors := l.Class.Methods(l.Class.Name)
+	if len(constructors) == 0 && len(l.Class.Constructors()) > 0 {
+		actions.Incomplete = p.Unclear(l.Class.Span(), "the constructor of "+l.Class.Name+" is not defined")
+	}
+	var traces []*flow.Trace
+	run := func(function *cppscan.Function, isSure bool) {
+		options.Given = firstOf(func(s *flow.Step) (flow.Values, bool) { return flow.Bool(false), skip != nil && skip(s) },
+			actions.recorder(isSure), givenTypes(pointer), subtarget)
+		trace := flow.Walk(p, function, options)
+		traces, actions.Incomplete = append(traces, trace), cmp.Or(actions.Incomplete, trace.Incomplete)
+	}
+	for _, constructor := range constructors {
+		run(constructor, len(constructors) == 1)
+	}
+	// The subtarget, or an object that the walk cannot follow, may call a method that sets more.
+	var declared []*cppscan.Decl
+	for _, constructor := range constructors {
+		declared = append(declared, constructor.Decl)
+	}
+	reached := graph.From(declared...)
+	for _, decl := range calls.callers {
+		class := p.ClassOf(decl)
+		isSiblings := class.DerivesFrom("TargetLowering") && !l.Class.Inherits(class)
+		if function := decl.Function(); function != nil && !isSiblings && !reached[decl] && (graph.IsLive(decl) || len(constructors) == 0) &&
+			!slices.ContainsFunc(traces, func(trace *flow.Trace) bool { return trace.Entered(function) }) {
+			run(function, len(constructors) == 0 && function.Result == "")
+		}
+	}
+	actions.Incomplete = cmp.Or(actions.Incomplete, calls.hidden)
+	return actions
+}
+
+// recorder takes the calls of setters as the walk meets them, so that it can answer isTypeLegal.
+func (a *Actions) recorder(isSure bool) flow.Given {
+	return func(s *flow.Step) (flow.Values, bool) {
+		if s.Node.Kind != cppscan.Call {
+			return nil, false
+		}
+		name := s.Node.Ident()
+		if t := typeOf(s.Arg(0).One()); name == "isTypeLegal" && s.Calls(name) && (t.IsScalar() || t == Other) {
+			answer := a.HasRegisters(t)
+			return flow.Bool(answer == Yes), answer != Maybe
+		}
+		if !isSetter(name) || !s.Calls(name) {
+			return nil, false
+		}
+		a.record(s, name, isSure && s.When.IsSure() && !isUndecided(s))
+		return flow.Values{{}}, true
 	}
 }
 
-func (a *Actions) set(call code.Expr, actions []Action, sure bool) {
-	ops, eachOp := valuesOf(call.Arg(0))
-	types, eachType := typesOf(call.Arg(1))
-	if isForVectors(call) {
-		types = []Type{vectors}
+// isUndecided reports whether a call stands under an #if that its function does not.
+func isUndecided(s *flow.Step) bool {
+	for ; s != nil; s = s.Frame.Call {
+		if f := s.Frame.Function; f != nil && f.File.IsConditional(s.Node.Span) && !f.File.IsConditional(f.Span) {
+			return true
+		}
+	}
+	return false
+}
+
+// element is one value of an argument that may be a list, and whether it is sure to be passed.
+type element struct {
+	*flow.Value
+	isSure bool
+}
+
+func elementsOf(values flow.Values) []element {
+	var elements []element
+	for _, v := range values {
+		if v.Kind != flow.List {
+			elements = append(elements, element{v, len(values) == 1})
+		}
+		for _, inner := range v.Elements {
+			for _, e := range elementsOf(inner) {
+				elements = append(elements, element{e.Value, e.isSure && len(values) == 1})
+			}
+		}
+	}
+	return elements
+}
+
+func (a *Actions) record(s *flow.Step, name string, isSure bool) {
+	table, setsAction := setters[name]
+	if name == "AddPromotedToType" || name == "setOperationPromotedToType" {
+		for _, op := range s.Arg(0).Flat() {
+			a.promotions[Key{Op: op.Text, Type: typeOf(s.Arg(1).One())}] = typeOf(s.Arg(2).One())
+		}
+	}
+	if !setsAction {
+		a.calls[name] = append(a.calls[name], s)
+		return
+	}
+	none := []element{{&flow.Value{Kind: flow.Symbol, Node: s.Node.Child(0)}, true}}
+	ops, types, from, actions := none, elementsOf(s.Arg(0)), none, s.Arg(len(s.Args)-1)
+	switch table {
+	case Registers:
+		actions = flow.Named("", string(Legal))
+	case Stores:
+		from = elementsOf(s.Arg(1))
+	case Loads:
+		ops, types, from = types, elementsOf(s.Arg(1)), elementsOf(s.Arg(2))
+	default:
+		ops, types = types, elementsOf(s.Arg(1))
+	}
+	if name == "setOperationPromotedToType" {
+		actions = flow.Named("", string(Promote))
 	}
 	for _, op := range ops {
-		name := opName(op)
 		for _, t := range types {
-			for _, action := range actions {
-				a.add(Setting{
-					Op: name, Type: t, Action: action, Direct: true, At: op.Span,
-					Sure: sure && eachOp && eachType && name != "" && len(actions) == 1 && action != AnyAction,
-				})
+			for _, memory := range from {
+				key := Key{table, opOf(op.Value), typeOf(t.Value), typeOf(memory.Value)}
+				if key.Op == AnyOp && slices.ContainsFunc(a.byKey[Key{table, EveryOp, key.Type, key.From}], func(first *Setting) bool {
+					return first.At == s.Node.Span
+				}) {
+					continue // a later round of the loop
+				}
+				setting := Setting{Key: key, At: cmp.Or(op.Span(), s.Node.Span), IsSure: isSure && op.isSure && t.isSure && memory.isSure}
+				if key.Op == EveryOp {
+					setting.At = s.Node.Span
+				}
+				a.add(setting, actions)
 			}
 		}
 	}
 }
 
-func (a *Actions) add(setting Setting) {
-	if a.byOp[setting.Op] == nil && setting.Op != "" {
-		a.ops = append(a.ops, setting.Op)
+func opOf(v *flow.Value) string {
+	switch {
+	case v.Kind == flow.Symbol && v.Text != "DELETED_NODE":
+		return v.Text
+	case v.Kind == flow.Symbol || v.Kind == flow.Int && v.Int == 0:
+		return EveryOp
 	}
-	a.count++
-	setting.order = a.count
-	a.byOp[setting.Op] = append(a.byOp[setting.Op], setting)
+	return AnyOp
+}
+
+func (a *Actions) add(setting Setting, values flow.Values) {
+	var actions []Action
+	for _, v := range values {
+		if !slices.Contains(allActions, Action(v.Text)) || v.Kind == flow.Opaque && v.Object != nil {
+			actions, setting.IsComputed = allActions, true
+			break
+		}
+		actions = append(actions, Action(v.Text))
+	}
+	isVague := setting.Op == AnyOp || setting.Type == AnyType || setting.From == AnyType
+	setting.IsSure = setting.IsSure && len(actions) == 1 && !isVague && setting.Type != Vectors
+	a.hasVague = a.hasVague || isVague || setting.Op == EveryOp
+	for _, action := range actions {
+		added := setting
+		added.Action, added.order = action, len(a.All)
+		a.All, a.byKey[setting.Key] = append(a.All, &added), append(a.byKey[setting.Key], &added)
+	}
+}
+
+// setterCalls is where a backend sets actions.
+type setterCalls struct {
+	callers []*cppscan.Decl
+	leading map[*cppscan.Decl]bool
+	hidden  error
+}
+
+func findSetters(p *cxx.Program, graph *flow.Graph) *setterCalls {
+	names := slices.Clone(recordedCalls)
+	for name := range setters {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	calls := p.CallsOf(names...)
+	found := &setterCalls{leading: graph.To(calls...)}
+	for _, call := range calls {
+		if _, setsAction := setters[call.Ident()]; setsAction && !slices.Contains(found.callers, call.Tree.Decl) {
+			found.callers = append(found.callers, call.Tree.Decl)
+			if damage := call.Tree.Decl.File.Damage; damage != nil {
+				found.hidden = p.Unclear(damage.Span, damage.What)
+			}
+		}
+	}
+	return found
 }

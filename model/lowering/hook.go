@@ -2,249 +2,233 @@ package lowering
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"backendlint/cppscan"
+	"backendlint/internal/memo"
 	"backendlint/internal/source"
-	"backendlint/model/code"
+	"backendlint/model"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
 
-// Ending is what a hook does with an operation.
-type Ending int
+// Ending is what a hook does with a node.
+type Ending uint8
 
 // The endings.
 const (
-	Lowers   Ending = iota // or may: it has a case, or code that takes any operation
-	Aborts                 // llvm_unreachable and its kin, or LLVM's own version of the hook
-	Declines               // returns nothing, so LLVM expands the operation
-	Keeps                  // returns the operation, so it counts as Legal
-	goesOn
-	breaks
+	Lowers   Ending = iota // or may
+	Aborts                 // llvm_unreachable and its kin, a diagnostic, or LLVM's own version of the hook
+	Declines               // returns nothing, so LLVM expands the node; for Select, leaves it to the patterns
+	Keeps                  // returns the node, so it counts as Legal
 )
 
-// Hook is LowerOperation or ReplaceNodeResults.
+// Outcome is what a hook does with one node.
+type Outcome struct {
+	Hook string
+	Ends Ending
+	// HasCase says that it treats this opcode otherwise than one that it has never heard of.
+	HasCase bool
+	At      source.Span // where it aborts or returns; invalid if the backend has no such hook
+	Message string      // with which it aborts, as far as that is known
+	Creates []Creation
+	// Unknown is set when some of the code could not be followed. Then it Lowers.
+	Unknown error
+
+	isPartial bool            // some paths leave the node to the patterns, and some do not
+	path      []*cppscan.Node // the calls and returns that it runs
+}
+
+// Hook is a method that is given a node and tells opcodes apart, such as LowerOperation or Select.
 type Hook struct {
 	Name     string
 	Function *cppscan.Function // nil if the backend does not define it
-	// Dispatch parses the hook, and the functions that it passes the remaining operations on to.
-	Dispatch func() (*Dispatch, error)
 
-	tested func() []string
+	backend  *model.Backend
+	class    *cxx.Object
+	rest     func() (*Outcome, *flow.Trace) // for an opcode that it has never heard of
+	names func() map[string]bool
+	outcomes memo.Map[string, *Outcome]
 }
 
-// Dispatch is how a hook tells operations apart.
-type Dispatch struct {
-	Cases []Case
-	// Rest is what becomes of the other operations, and RestAt is where; invalid with no hook.
-	Rest   Ending
-	RestAt source.Span
-
-	incomplete error
-}
-
-// Case is a label for one of LLVM's operations, or a comparison with one.
-type Case struct {
-	Op string
-	At source.Span
-	// Own says that it is a label in LowerOperation itself, or in that of a base, with code that lowers.
-	Own bool
-}
-
-func (l *Lowering) hook(name string) *Hook {
-	h := &Hook{Name: name, Function: l.Method(name)}
-	h.tested = sync.OnceValue(func() []string { return testedIn(h.Function) })
-	h.Dispatch = sync.OnceValues(func() (*Dispatch, error) {
-		d := &Dispatch{}
-		if h.Function != nil {
-			d.Rest = d.function(l.code.Enter(h.Function))
-			return d, d.incomplete
+func newHook(b *model.Backend, class *cxx.Object, name string) *Hook {
+	h := &Hook{Name: name, backend: b, class: class}
+	for _, function := range class.Methods(name) {
+		if h.Function == nil && len(function.Params) > 0 && len(function.Params) <= 3 {
+			h.Function = function
 		}
-		lacks, err := Lacks(l.code.Backend, l.Class, name)
-		if lacks {
-			d.Rest = Aborts
-		}
-		return d, err
+	}
+	h.names = sync.OnceValue(h.namesInDispatchers)
+	h.rest = sync.OnceValues(func() (*Outcome, *flow.Trace) {
+		return h.walk(Node{Op: "NO_SUCH_OPCODE", Operand: AnyOperand}, nil, func(call *flow.Step, _ *cppscan.Function) bool { return isGivenNode(call) })
 	})
 	return h
 }
 
-// Ending returns what the hook does with op. It parses nothing when op has a case.
-func (h *Hook) Ending(op string) (Ending, error) {
-	if h.Function != nil && slices.Contains(h.tested(), op) {
-		return Lowers, nil
-	}
-	d, err := h.Dispatch()
-	if err != nil || slices.ContainsFunc(d.Cases, func(c Case) bool { return c.Op == op }) {
-		return Lowers, err
-	}
-	return d.Rest, nil
+// Rest returns what the hook does with the opcodes that it has no case for.
+func (h *Hook) Rest() *Outcome {
+	rest, _ := h.rest()
+	return rest
 }
 
-// testedIn returns the operations that a function has a label for, or compares with, at any depth.
-func testedIn(function *cppscan.Function) []string {
-	var ops []string
-	for word := range function.File.Words(function.BodySpan) {
-		if word.Text() != "ISD" {
-			continue
+// Dispatch returns what the hook does with an opcode, of whatever type and on whatever CPU. It
+// follows only the functions that pass opcodes on, so Creates is not whole.
+func (h *Hook) Dispatch(op string) *Outcome {
+	rest, dispatchers := h.rest()
+	if dispatchers == nil {
+		return rest
+	}
+	return h.outcomes.Value(op, func() *Outcome {
+		if name := op[strings.LastIndexByte(op, ':')+1:]; !h.names()[name] {
+			return rest
 		}
-		if op := cppscan.TokenAfter(cppscan.TokenAfter(word)); code.IsTested(op) {
-			ops = append(ops, op.Text())
-		}
-	}
-	return ops
+		outcome, _ := h.walk(Node{Op: op, Operand: AnyOperand}, nil, func(_ *flow.Step, f *cppscan.Function) bool { return dispatchers.Entered(f) })
+		outcome.HasCase = !slices.Equal(outcome.path, rest.path)
+		return outcome
+	})
 }
 
-func (d *Dispatch) function(frame *code.Frame) Ending {
-	body := frame.Function.Body()
-	if body.Partial {
-		d.incomplete = frame.Code().Unclear(frame.Function.NameSpan, "part of "+frame.Function.Name+" could not be read")
-		return Lowers
-	}
-	ending := d.run(frame.At(body.Node))
-	if ending != goesOn {
-		return ending
-	}
-	if d.RestAt = frame.Function.NameSpan; frame.Function.Result == "void" {
-		return Declines
-	}
-	return Aborts // it runs off its end
-}
-
-// run follows a statement for an operation that no case names.
-func (d *Dispatch) run(s code.Expr) Ending {
-	switch s.Kind {
-	case cppscan.Block:
-		return d.sequence(s.Frame, s.Children)
-	case cppscan.Switch:
-		return d.dispatch(s)
-	case cppscan.If:
-		return d.branch(s)
-	case cppscan.Jump:
-		return breaks
-	case cppscan.Return:
-		return d.result(s)
-	case cppscan.Call:
-		if code.IsAbort(s.Node) {
-			d.RestAt = s.Child(0).Span
-			return Aborts
+// namesInDispatchers spares a walk for each of the opcodes that the hook never names.
+func (h *Hook) namesInDispatchers() map[string]bool {
+	names := map[string]bool{}
+	for _, function := range h.Dispatchers() {
+		for name := range cxx.Of(h.backend).Body(function).OfKind(cppscan.Name) {
+			names[name.Ident()] = true
 		}
 	}
-	return d.effects(s)
+	return names
 }
 
-func (d *Dispatch) sequence(frame *code.Frame, statements []*cppscan.Node) Ending {
-	for _, statement := range statements {
-		if ending := d.run(frame.At(statement)); ending != goesOn {
-			return ending
+// Dispatchers returns the hook, and the functions that it passes on an opcode which it has no case for.
+func (h *Hook) Dispatchers() []*cppscan.Function {
+	_, trace := h.rest()
+	if trace == nil {
+		return nil
+	}
+	functions := []*cppscan.Function{h.Function}
+	for _, step := range trace.Steps {
+		if f := step.Frame.Function; f != nil && !slices.Contains(functions, f) {
+			functions = append(functions, f)
 		}
 	}
-	return goesOn
+	return functions
 }
 
-func (d *Dispatch) dispatch(s code.Expr) Ending {
-	if !isOpcode(s.Child(0)) {
-		return Lowers
+// Run is Dispatch for one node on one subtarget. It follows each call that is sure to be made,
+// and those of the functions for which also holds, which may be nil.
+func (h *Hook) Run(n Node, subtarget flow.Given, also func(*cppscan.Function) bool) *Outcome {
+	rest, dispatchers := h.rest()
+	if dispatchers == nil || !h.Dispatch(n.Op).HasCase && (rest.Ends == Aborts || rest.Ends == Declines) {
+		return rest
 	}
-	for _, arm := range s.Arms() {
-		idle := len(arm.Statements) == 0 || arm.Default != nil || code.IsAbort(arm.Statements[0]) || arm.Statements[0].Kind == cppscan.Jump
-		for _, label := range arm.Cases {
-			if op := opName(s.Frame.At(label.Child(0))); op != "" {
-				d.Cases = append(d.Cases, Case{Op: op, At: label.Child(0).Span, Own: !idle && s.Frame.Function.Name == "LowerOperation"})
+	outcome, _ := h.walk(n, subtarget, func(call *flow.Step, f *cppscan.Function) bool {
+		return call.When.IsSure() || flow.Small(f) || also != nil && also(f)
+	})
+	outcome.HasCase = h.Dispatch(n.Op).HasCase
+	return outcome
+}
+
+func (h *Hook) walk(n Node, subtarget flow.Given, enter func(*flow.Step, *cppscan.Function) bool) (*Outcome, *flow.Trace) {
+	outcome := &Outcome{Hook: h.Name}
+	if h.Function == nil {
+		lacks, err := Lacks(h.backend, h.class, h.Name)
+		if outcome.Unknown = err; lacks {
+			outcome.Ends = map[bool]Ending{true: Declines, false: Aborts}[h.Name == "PerformDAGCombine"]
+		}
+		return outcome, nil
+	}
+	var stopped *flow.Step
+	node := &nodeAnswers{Node: n}
+	options := flow.Options{
+		This: h.class, Args: []flow.Values{theNode}, Given: firstOf(node.given, subtarget, givenTypes("")),
+		EnterAt: enter,
+		Stop: func(s *flow.Step) bool {
+			if s.Node.Ident() == "SelectCode" && isNode(s.Arg(0)) || s.Calls(h.Name) && len(s.Frame.Program.Targets(s.Node, nil)) == 0 && h.Name != "PerformDAGCombine" {
+				stopped = s
+				return true
+			}
+			return false
+		},
+	}
+	if h.Name == "ReplaceNodeResults" {
+		options.Args = append(options.Args, theResults)
+	}
+	trace := flow.Walk(cxx.Of(h.backend), h.Function, options)
+	outcome.read(trace)
+	for i, creation := range outcome.Creates {
+		if n.Op == "GlobalTLSAddress" && creation.Operand == "TargetGlobalAddress" {
+			outcome.Creates[i].Operand = "TargetGlobalTLSAddress"
+		}
+	}
+	switch {
+	case outcome.Unknown != nil || outcome.Ends == Aborts && stopped == nil:
+	case stopped != nil && !trace.Returns:
+		outcome.Ends, outcome.At = map[bool]Ending{true: Declines, false: Aborts}[h.Name == "Select"], stopped.Node.Span
+	case h.Name == "Select":
+		outcome.Ends, outcome.isPartial = Lowers, stopped != nil
+	case h.Function.Result == "void":
+		outcome.Ends = map[bool]Ending{true: Lowers, false: Declines}[node.hasResults || slices.ContainsFunc(trace.Steps, keepsResults)]
+	default:
+		outcome.readResult(trace, h.Function)
+	}
+	return outcome, trace
+}
+
+func keepsResults(s *flow.Step) bool {
+	return !s.Entered && s.Node.Kind == cppscan.Call && slices.ContainsFunc(s.Args, func(arg flow.Values) bool { return arg.One().Same(theResults[0]) })
+}
+
+// read takes from a trace what holds for any hook.
+func (o *Outcome) read(trace *flow.Trace) {
+	o.Unknown, o.Creates = trace.Incomplete, CreationsIn(trace)
+	refusal := trace.Abort()
+	for _, step := range trace.Steps {
+		if step.Node.Kind == cppscan.Return && step.Frame.Call == nil {
+			o.At = step.Node.Span
+		}
+		if step.Node.Kind == cppscan.Call || step.Node.Kind == cppscan.Return {
+			o.path = append(o.path, step.Node)
+		}
+		if refusal == nil && o.Unknown == nil && step.Calls("diagnose", "emitError") && step.When.IsSure() {
+			refusal = step
+		}
+	}
+	if refusal != nil {
+		o.Ends, o.At, o.Message = Aborts, refusal.Node.Child(0).Span, messageIn(refusal.Args, 3)
+	}
+}
+
+// messageIn returns the first text among some values, or among what they are made of.
+func messageIn(args []flow.Values, depth int) string {
+	for _, arg := range args {
+		for _, v := range arg {
+			if v.Kind == flow.String && !strings.HasPrefix(v.Text, marker) && v.Text != "" {
+				return v.Text
+			}
+			if v.From != nil && depth > 0 {
+				if message := messageIn(v.From.Args, depth-1); message != "" {
+					return message
+				}
 			}
 		}
 	}
-	statements := s.Child(1).Children
-	for _, statement := range statements {
-		if (statement.Kind == cppscan.Call || statement.Kind == cppscan.Name) && s.Frame.Code().Macro(statement.Ident(), s.Frame.Function.File, statement.Span.Start) != nil {
-			d.incomplete = s.Frame.Code().Unclear(statement.Span, "the macro "+statement.Ident()+" may hold cases")
-		}
-	}
-	start := slices.IndexFunc(statements, func(label *cppscan.Node) bool { return label.Kind == cppscan.Default })
-	if start < 0 {
-		return goesOn
-	}
-	if ending := d.sequence(s.Frame, statements[start:]); ending != breaks {
-		return ending
-	}
-	return goesOn
+	return ""
 }
 
-func (d *Dispatch) branch(s code.Expr) Ending {
-	if d.picksOut(s.Child(0)) {
-		return d.run(s.Child(2))
+func (o *Outcome) readResult(trace *flow.Trace, function *cppscan.Function) {
+	isEmpty := func(v *flow.Value) bool {
+		return v.Kind == flow.List && len(v.Elements) == 0 ||
+			v.From != nil && len(v.From.Args) == 0 && (v.From.Node.Kind == cppscan.Call && v.From.Node.Ident() == "SDValue" ||
+				v.From.Node.Kind == cppscan.Var && v.From.Node.Type.Base() == "SDValue")
 	}
-	then, otherwise := d.run(s.Child(1)), d.run(s.Child(2))
-	if d.effects(s.Child(0)) == Lowers || then != otherwise && then != Aborts {
-		return Lowers
-	}
-	return otherwise
-}
-
-// picksOut reports whether a condition holds only for operations that it names, and records those.
-func (d *Dispatch) picksOut(condition code.Expr) bool {
-	left, right := condition.Child(0), condition.Child(1)
 	switch {
-	case condition.Kind != cppscan.Binary:
-		return false
-	case condition.Text == "||":
-		return d.picksOut(left) && d.picksOut(right)
-	case condition.Text == "&&":
-		return d.picksOut(left) || d.picksOut(right)
-	case condition.Text != "==" || !isOpcode(left) || right.Text.Scope() == "":
-		return false
+	case !o.At.Valid(): // it runs off its end
+		o.Ends, o.At = Aborts, function.NameSpan
+	case len(trace.Result) > 0 && !slices.ContainsFunc(trace.Result, func(v *flow.Value) bool { return !isEmpty(v) }):
+		o.Ends = Declines
+	case isNode(trace.Result):
+		o.Ends = Keeps
 	}
-	d.Cases = append(d.Cases, Case{Op: opName(right), At: right.Span})
-	return true
 }
 
-func (d *Dispatch) result(s code.Expr) Ending {
-	value := s.Child(0)
-	d.RestAt = s.Span
-	switch {
-	case len(s.Children) == 0 || value.Kind == cppscan.List && len(value.Children) == 0 || value.Ident() == "SDValue" && len(value.Args()) == 0:
-		return Declines
-	case value.Kind == cppscan.Name && value.ParamType().Base() == "SDValue":
-		return Keeps
-	case value.Kind == cppscan.Call:
-		return d.passOn(value)
-	}
-	return Lowers
-}
-
-// passOn follows a call that is given the operation.
-func (d *Dispatch) passOn(call code.Expr) Ending {
-	frames := call.Callees(nil)
-	switch {
-	case len(frames) == 1 && frames[0].Function != call.Frame.Function && code.Says(frames[0].Function.Decl, "getOpcode"):
-		return d.function(frames[0])
-	case len(frames) == 0 && call.Child(0).Text.Scope() == "TargetLowering" && call.Ident() == call.Frame.Function.Name:
-		d.RestAt = call.Span
-		return Aborts
-	}
-	return Lowers
-}
-
-// effects tells the statements that only look at the operation from those that may lower it.
-func (d *Dispatch) effects(s code.Expr) Ending {
-	for node := range s.All() {
-		switch {
-		case node.Kind == cppscan.Lambda && s.Kind == cppscan.Var:
-			return goesOn
-		case node.Kind == cppscan.Return:
-			return Lowers
-		case node.Kind == cppscan.Name && s.Frame.At(node).ParamType().Base() == "SmallVectorImpl": // the results
-			if s.Kind != cppscan.Call || node.Parent != s.Node {
-				return Lowers
-			}
-			if ending := d.passOn(s); ending != Declines {
-				return ending
-			}
-		}
-	}
-	return goesOn
-}
-
-func isOpcode(e code.Expr) bool {
-	values, _ := valuesOf(e)
-	return len(values) == 1 && values[0].Kind == cppscan.Call && values[0].Ident() == "getOpcode"
-}

@@ -1,5 +1,5 @@
-// Package lowering answers questions about a backend's SelectionDAG: what becomes of each
-// operation, which nodes it creates, and what selects them.
+// Package lowering answers questions about a backend's SelectionDAG: what its TargetLowering says
+// of each operation on each CPU, which nodes its hooks create, and what its selector takes by hand.
 package lowering
 
 import (
@@ -9,20 +9,42 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
 	"backendlint/model/startup"
 )
 
+// Answer is yes, no or unknown. max is "or", and min is "and".
+type Answer uint8
+
+// The answers.
+const (
+	No Answer = iota
+	Maybe
+	Yes
+)
+
+// If turns a truth into an Answer.
+func If(truth bool) Answer {
+	if truth {
+		return Yes
+	}
+	return No
+}
+
 // Lowering is a subclass of TargetLowering that no other derives from, with what it inherits.
 type Lowering struct {
-	Class *cppscan.Class
-	// Actions gives what its constructor says of each operation.
+	Class   *cxx.Object
+	Backend *model.Backend
+	// Actions gives what its constructor says, on whatever CPU.
 	Actions func() *Actions
-	// Operation is LowerOperation, and Results is ReplaceNodeResults.
-	Operation, Results *Hook
+	Operation *Hook // LowerOperation
+	Wrapper *Hook // LowerOperationWrapper
+	Results *Hook // ReplaceNodeResults
+	Combiner *Hook // PerformDAGCombine
 
-	code *code.Code
+	program *cxx.Program
 }
 
 // Of returns the backend's lowerings. There are none unless it selects through SelectionDAG:
@@ -33,55 +55,64 @@ func Of(b *model.Backend) []*Lowering {
 }
 
 var findLowerings = model.PerBackend(func(b *model.Backend) ([]*Lowering, error) {
-	c := code.Of(b)
+	p := cxx.Of(b)
 	if !startup.HasSelectionDAG(b) && HasGlobalISel(b) {
 		return nil, nil
 	}
 	var lowerings []*Lowering
-	for _, class := range c.Leaves(c.Subclasses("TargetLowering")) {
-		l := &Lowering{Class: class, code: c}
-		l.Actions = sync.OnceValue(l.readActions)
-		l.Operation, l.Results = l.hook("LowerOperation"), l.hook("ReplaceNodeResults")
+	for _, class := range cxx.Leaves(p.Subclasses("TargetLowering")) {
+		l := &Lowering{Class: class, Backend: b, program: p}
+		l.Actions = sync.OnceValue(func() *Actions { return l.readActions(nil, "", nil) })
+		l.Operation, l.Wrapper = newHook(b, class, "LowerOperation"), newHook(b, class, "LowerOperationWrapper")
+		l.Results, l.Combiner = newHook(b, class, "ReplaceNodeResults"), newHook(b, class, "PerformDAGCombine")
 		lowerings = append(lowerings, l)
 	}
 	return lowerings, nil
 })
 
 // HasGlobalISel reports whether the backend can select without SelectionDAG.
-func HasGlobalISel(b *model.Backend) bool { return code.Of(b).Mentions("IRTranslator") }
+func HasGlobalISel(b *model.Backend) bool {
+	p := cxx.Of(b)
+	return len(p.Definitions("addIRTranslator")) > 0 || len(p.Subclasses("InstructionSelector")) > 0
+}
 
-// Method returns the definition that the class uses for a method, or nil.
-func (l *Lowering) Method(name string) *cppscan.Function { return method(l.code, l.Class.Name, name) }
+// Overrides reports whether the class has any of the methods of its own.
+func (l *Lowering) Overrides(methods ...string) bool {
+	return slices.ContainsFunc(methods, func(name string) bool { return l.Class.Member(name).IsOwn() })
+}
 
-func method(c *code.Code, class, name string) *cppscan.Function {
-	for _, owner := range c.Lineage(class) {
-		if definitions := c.Methods(owner, name); len(definitions) > 0 {
-			return definitions[0]
+// LLVMHas reports whether this LLVM's TargetLowering has a method.
+func (l *Lowering) LLVMHas(method string) bool { return l.Class.Member(method) != nil }
+
+// Home returns the name of the first constructor of the backend's that runs, or else of the class.
+func (l *Lowering) Home() source.Span {
+	for _, ancestor := range slices.Backward(l.Class.Lineage()) {
+		if ancestor.Object.IsOwn() && ancestor.Object.Method(ancestor.Object.Name) != nil {
+			return ancestor.Object.Method(ancestor.Object.Name).NameSpan
 		}
 	}
-	return nil
+	return l.Class.Span()
 }
 
 // Lacks reports whether a class of the backend has not begun to override a method. One that is
 // declared and not defined, or defined and not declared, or misspelt, is a mistake in the C++.
-func Lacks(b *model.Backend, class *cppscan.Class, name string) (bool, error) {
-	c := code.Of(b)
-	if c.Member(class.Name, name) != nil || method(c, class.Name, name) != nil {
+func Lacks(b *model.Backend, class *cxx.Object, name string) (bool, error) {
+	p := cxx.Of(b)
+	if class.Member(name).IsOwn() || slices.ContainsFunc(p.Definitions(name), func(f *cppscan.Function) bool { return class.Inherits(p.ClassOf(f.Decl)) }) {
 		return false, nil
 	}
-	for _, owner := range c.Lineage(class.Name) {
-		base := c.Class(owner)
-		if base == nil {
+	for _, ancestor := range class.Lineage() {
+		if !ancestor.Object.IsOwn() {
 			continue
 		}
-		if base.Broken() {
-			return false, c.Unclear(base.NameSpan, "the bases of "+owner+" could not be read")
+		if ancestor.Object.Decl.Broken() {
+			return false, p.Unclear(ancestor.Object.Span(), "the bases of "+ancestor.Name+" could not be read")
 		}
-		if slices.ContainsFunc(base.Members, func(member *cppscan.Decl) bool { return isMisspeltHook(member, name) }) {
+		if slices.ContainsFunc(ancestor.Object.Decl.Members, func(member *cppscan.Decl) bool { return isMisspeltHook(member, name) }) {
 			return false, nil
 		}
 	}
-	err := c.MayHideIn(name, class.Span.File)
+	err := p.MayHide(name, class.Decl.File.Source)
 	return err == nil, err
 }
 

@@ -1,199 +1,197 @@
 package lowering
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
 	"backendlint/model"
-	"backendlint/model/code"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 )
-
-// Node is one of the backend's own opcodes, such as MyISAISD::CALL.
-type Node struct {
-	Scope, Name string
-	// Declared is its enumerator. It is invalid for a node that TableGen declares, or that nothing does.
-	Declared source.Span
-
-	code *code.Code
-	uses []use
-}
-
-type use struct {
-	file *cppscan.File
-	at   source.Span
-}
-
-func (n *Node) String() string { return n.Scope + "::" + n.Name }
-
-// Nodes is the target nodes that a backend's C++ declares or uses.
-type Nodes struct {
-	Enums []*cppscan.Enum
-	All   []*Node
-}
-
-// NodesOf finds the nodes by their namespace, whose name ends in ISD. It parses only the enums.
-func NodesOf(b *model.Backend) *Nodes {
-	nodes, _ := findNodes(b)
-	return nodes
-}
-
-var findNodes = model.PerBackend(func(b *model.Backend) (*Nodes, error) {
-	c, nodes := code.Of(b), &Nodes{}
-	byName := map[[2]string]*Node{}
-	node := func(scope, name string) *Node {
-		key := [2]string{scope, name}
-		if byName[key] == nil {
-			byName[key] = &Node{Scope: scope, Name: name, code: c}
-			nodes.All = append(nodes.All, byName[key])
-		}
-		return byName[key]
-	}
-	for _, file := range c.Files {
-		for _, decl := range file.Decls {
-			if decl.Kind == cppscan.EnumDecl && decl.Parent == nil && isNodeScope(scopeOf(decl)) {
-				nodes.Enums = append(nodes.Enums, decl.Enum())
-				for _, enumerator := range decl.Enum().Enumerators {
-					node(scopeOf(decl), enumerator.Name).Declared = enumerator.Span
-				}
-			}
-		}
-	}
-	for _, file := range slices.Concat(c.Files, c.Fragments) {
-		for scope, name := range nodesIn(file) {
-			used := node(scope, name.Text())
-			used.uses = append(used.uses, use{file, name})
-		}
-	}
-	return nodes, nil
-})
-
-func scopeOf(enum *cppscan.Decl) string { return cppscan.Spelling(enum.Namespace).Base() }
-
-func isNodeScope(name string) bool { return name != "ISD" && strings.HasSuffix(name, "ISD") }
-
-// nodesIn yields the scope and the name of each use of a target node in a file, in one pass.
-func nodesIn(file *cppscan.File) iter.Seq2[string, source.Span] {
-	return func(yield func(string, source.Span) bool) {
-		if !file.Mentions("SDValue") && !file.Mentions("SDNode") {
-			return
-		}
-		for end := 0; ; {
-			i := strings.Index(file.Source.Text[end:], "ISD::")
-			if i < 0 {
-				return
-			}
-			end += i + len("ISD")
-			scope := cppscan.TokenBefore(file.Source.Span(end, end))
-			if isNodeScope(scope.Text()) && file.IsCode(scope) && !yield(scope.Text(), cppscan.TokenAfter(cppscan.TokenAfter(scope))) {
-				return
-			}
-		}
-	}
-}
 
 // Creation is a place that makes a node.
 type Creation struct {
-	At source.Span // the node's name
-	In *cppscan.Decl
+	Node
+	At   source.Span // the opcode's name
+	Call *flow.Step
+	// When holds where it is made with this opcode, besides Call.When.
+	When *flow.Condition
+	// IsSure says that every run of the hook makes it.
+	IsSure bool
 }
 
-var creators = []string{"getNode", "getMemIntrinsicNode"}
+// Creators are the methods of SelectionDAG that make a node of any opcode.
+var Creators = []string{"getNode", "getMemIntrinsicNode"}
 
-// Created returns the places that surely make the node. It parses a function only when none of
-// them names the node in the very call.
-func (n *Node) Created() []Creation {
-	var direct, others []Creation
-	for _, u := range n.uses {
-		decl := u.file.DeclAt(u.at)
-		if decl == nil || !decl.BodySpan.Contains(u.at) || decl.Kind != cppscan.FunctionDecl || code.IsTested(u.at) {
+// TargetSymbols gives the opcode that each of SelectionDAG's makers of symbols gives.
+var TargetSymbols = map[string]string{
+	"getTargetGlobalAddress": "TargetGlobalAddress", "getTargetExternalSymbol": "TargetExternalSymbol",
+	"getTargetJumpTable": "TargetJumpTable", "getTargetConstantPool": "TargetConstantPool", "getTargetBlockAddress": "TargetBlockAddress",
+}
+
+// followedOps are those of LLVM's operations that need nothing but their type to be legalized.
+var followedOps = []string{
+	"ADD", "SUB", "MUL", "AND", "OR", "XOR", "SHL", "SRL", "SRA", "MULHS", "MULHU", "SDIV", "UDIV", "CTLZ", "CTPOP", "BSWAP", "BRIND",
+}
+
+// CreationsIn returns the backend's own nodes that a trace makes, and LLVM's arithmetic of a known type.
+func CreationsIn(trace *flow.Trace) []Creation {
+	var creations []Creation
+	for _, step := range trace.Steps {
+		if step.Calls("getCALLSEQ_START", "getCALLSEQ_END") {
+			node := Node{Op: strings.TrimPrefix(step.Node.Ident(), "get"), Type: Other, Operand: AnyOperand}
+			creations = append(creations, Creation{Node: node, At: nameOfCallee(step.Node), Call: step, IsSure: step.When.IsSure()})
+		}
+		if len(step.Args) < 3 || !step.Calls(Creators...) {
 			continue
 		}
-		if slices.Contains(creators, code.CalledWith(u.at)) {
-			direct = append(direct, Creation{u.at, decl})
-		} else {
-			others = append(others, Creation{u.at, decl})
-		}
-	}
-	if len(direct) > 0 {
-		return direct
-	}
-	return slices.DeleteFunc(others, func(place Creation) bool {
-		return !code.Says(place.In, creators...) || len(n.creatingCalls(place)) == 0
-	})
-}
-
-// creatingCalls returns the calls whose opcode may be the name at place.
-func (n *Node) creatingCalls(place Creation) []code.Expr {
-	function := place.In.Function()
-	if function == nil {
-		return nil
-	}
-	var calls []code.Expr
-	frame := n.code.Enter(function)
-	for node := range function.Body().OfKind(cppscan.Call) {
-		if call := frame.At(node); slices.Contains(creators, call.Ident()) && len(call.Args()) > 0 {
-			opcodes, _ := valuesOf(call.Arg(0))
-			if slices.ContainsFunc(opcodes, func(e code.Expr) bool { return e.Kind == cppscan.Name && e.Span.Contains(place.At) }) {
-				calls = append(calls, call)
+		for _, opcode := range step.Args[0] {
+			creation := Creation{
+				Node: Node{Op: opcode.Text, Type: typeOf(step.Args[2].One()), Operand: AnyOperand}, At: opcode.Span(), Call: step, When: opcode.When,
+				IsSure: step.When.IsSure() && len(step.Args[0]) == 1,
+			}
+			switch {
+			case opcode.Kind != flow.Symbol || opcode.Node == nil:
+			case isNodeScope(opcode.Scope):
+				creation.Op = opcode.Scope + "::" + opcode.Text
+				creations = append(creations, withSymbols(creation)...)
+			case slices.Contains(followedOps, opcode.Text) && (creation.Type.IsScalar() || creation.Type == Other):
+				creations = append(creations, creation)
 			}
 		}
 	}
-	return calls
+	return creations
 }
 
-// EnumStart is the first enumerator of a node enum, when it gives the nodes the wrong numbers.
-type EnumStart struct {
+func nameOfCallee(call *cppscan.Node) source.Span {
+	callee := call.Child(0).Span
+	return callee.File.Span(max(callee.Start, callee.End-len(call.Ident())), callee.End)
+}
+
+// withSymbols returns a creation, and one more for each kind of target symbol among its operands.
+func withSymbols(creation Creation) []Creation {
+	creations := []Creation{creation}
+	for _, arg := range creation.Call.Args[3:] {
+		for _, operand := range elementsOf(arg) {
+			if operand.From == nil || TargetSymbols[operand.From.Node.Ident()] == "" {
+				continue
+			}
+			with := creation
+			with.Operand, with.At = TargetSymbols[operand.From.Node.Ident()], nameOfCallee(operand.From.Node)
+			with.IsSure = creation.IsSure && operand.isSure
+			if !slices.ContainsFunc(creations, func(other Creation) bool { return other.Node == with.Node }) {
+				creations = append(creations, with)
+			}
+		}
+	}
+	return creations
+}
+
+func isNodeScope(name string) bool { return name != "ISD" && strings.HasSuffix(name, "ISD") }
+
+// TargetNode is one of the backend's own opcodes, such as MyISAISD::CALL.
+type TargetNode struct {
+	Scope, Name string
+	// Declared is its enumerator. It is invalid for a node that TableGen declares.
+	Declared source.Span
+
+	backend *model.Backend
+}
+
+func (n *TargetNode) String() string { return n.Scope + "::" + n.Name }
+
+// NewTargetNode returns the node that an SDNode record names, or nil if that is one of LLVM's.
+func NewTargetNode(b *model.Backend, opcode string) *TargetNode {
+	spelling := cppscan.Spelling(opcode)
+	if scope := cppscan.Spelling(spelling.Scope()).Base(); isNodeScope(scope) {
+		return &TargetNode{Scope: scope, Name: spelling.Base(), backend: b}
+	}
+	return nil
+}
+
+// NodeEnum is an enum of the backend's own opcodes. It is known by its namespace, whose name ends in ISD.
+type NodeEnum struct {
+	*cppscan.Enum
 	Scope string
-	First cppscan.Enumerator
-	Want  string // the value that it should have
+	Nodes []*TargetNode
 }
 
-// BadStarts returns the node enums that overlap LLVM's opcodes, or those that TableGen numbers.
-func (nodes *Nodes) BadStarts(b *model.Backend) []EnumStart {
-	var starts []EnumStart
-	for _, enum := range nodes.Enums {
-		if len(enum.Enumerators) == 0 || enum.Partial {
+// NodeEnums returns those that the backend's C++ declares.
+func NodeEnums(b *model.Backend) []NodeEnum {
+	var enums []NodeEnum
+	for _, file := range cxx.Of(b).Files {
+		for _, decl := range file.Decls {
+			scope := cppscan.Spelling(decl.Namespace).Base()
+			if decl.Kind != cppscan.EnumDecl || decl.Parent != nil || !isNodeScope(scope) {
+				continue
+			}
+			enum := NodeEnum{Enum: decl.Enum(), Scope: scope}
+			for _, enumerator := range enum.Enumerators {
+				enum.Nodes = append(enum.Nodes, &TargetNode{scope, enumerator.Name, enumerator.Span, b})
+			}
+			enums = append(enums, enum)
+		}
+	}
+	return enums
+}
+
+// Uses returns the places in live code that name the node.
+func (n *TargetNode) Uses() []*cppscan.Node { return usesOf(n.backend, n.Scope, n.Name) }
+
+func usesOf(b *model.Backend, scope, name string) []*cppscan.Node {
+	p := cxx.Of(b)
+	var uses []*cppscan.Node
+	for use := range p.Uses(name) {
+		written := cppscan.Spelling(use.Text.Scope()).Base()
+		if o := p.ObjectOf(use); o != nil {
+			written = cppscan.Spelling(o.Home().String()).Base()
+		}
+		if use.Kind == cppscan.Name && (written == scope || written == "") && flow.GraphOf(b).IsLive(use.Tree.Decl) {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+// IsTested reports whether a name is a case label, or an operand of == or !=.
+func IsTested(use *cppscan.Node) bool {
+	parent := use.Parent
+	return parent != nil && (parent.Kind == cppscan.Case || parent.Kind == cppscan.Binary && (parent.Text == "==" || parent.Text == "!="))
+}
+
+// Creations returns the places in live code that make the node.
+func (n *TargetNode) Creations() []Creation {
+	var creations []Creation
+	walked := map[*cppscan.Function]bool{}
+	for _, use := range n.Uses() {
+		function := use.Tree.Decl.Function()
+		if IsTested(use) || function == nil || walked[function] {
 			continue
 		}
-		start := EnumStart{Scope: scopeOf(enum.Decl), First: enum.Enumerators[0], Want: "ISD::BUILTIN_OP_END"}
-		value := start.First.Value
-		isBad := value == nil || value.Kind == cppscan.Number && len(value.Text) < 4
-		if GeneratesNodes(b) {
-			start.Want = "GENERATED_OPCODE_END"
-			isBad = isBad || value.Ident() == "BUILTIN_OP_END"
-		}
-		if isBad && nodes.createsBefore(enum, nextValue(enum)) {
-			starts = append(starts, start)
-		}
-	}
-	return starts
-}
-
-// nextValue returns the offset of the second run of numbers in an enum, or its end.
-func nextValue(enum *cppscan.Enum) int {
-	for _, enumerator := range enum.Enumerators[1:] {
-		if enumerator.Value != nil {
-			return enumerator.Span.Start
+		walked[function] = true
+		trace := flow.Walk(cxx.Of(n.backend), function, flow.Options{EnterAt: func(call *flow.Step, _ *cppscan.Function) bool {
+			return slices.ContainsFunc(call.Args, func(arg flow.Values) bool { return arg.Has(flow.Named(n.Scope, n.Name)[0]) })
+		}})
+		for _, creation := range CreationsIn(trace) {
+			if creation.Op == n.String() && creation.Operand == AnyOperand && !IsTested(opcodeOf(creation)) {
+				creations = append(creations, creation)
+			}
 		}
 	}
-	return enum.Span.End
+	return creations
 }
 
-func (nodes *Nodes) createsBefore(enum *cppscan.Enum, offset int) bool {
-	return slices.ContainsFunc(nodes.All, func(n *Node) bool {
-		return enum.Span.Contains(n.Declared) && n.Declared.Start < offset && len(n.Created()) > 0
-	})
+// opcodeOf returns where the opcode of a creation is written. That is a case label if the node is made like another.
+func opcodeOf(creation Creation) *cppscan.Node {
+	values := creation.Call.Args[0]
+	return values[slices.IndexFunc(values, func(v *flow.Value) bool { return v.Span() == creation.At })].Node
 }
 
 // GeneratesNodes reports whether the backend takes its node enum from -gen-sd-node-info.
-func GeneratesNodes(b *model.Backend) bool { return code.Of(b).Mentions("GET_SDNODE_ENUM") }
-
-// namedIn returns the nodes that a function names.
-func (nodes *Nodes) namedIn(function *cppscan.Decl) []*Node {
-	return slices.DeleteFunc(slices.Clone(nodes.All), func(node *Node) bool {
-		return !slices.ContainsFunc(node.uses, func(u use) bool { return function.Span.Contains(u.at) })
+func GeneratesNodes(b *model.Backend) bool {
+	return slices.ContainsFunc(cxx.Of(b).Files, func(file *cppscan.File) bool {
+		return slices.ContainsFunc(file.Macros, func(macro *cppscan.Macro) bool { return macro.Name == "GET_SDNODE_ENUM" })
 	})
 }

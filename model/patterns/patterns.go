@@ -84,6 +84,7 @@ type Set struct {
 	Unread error
 
 	rooted map[string][]Match
+	holding map[string][]Match
 	held   map[string]bool
 }
 
@@ -92,6 +93,9 @@ func (s *Set) Rooted(opcode string) []Match { return s.rooted[opcode] }
 
 // Holds reports whether some source has an opcode, at its root or further down.
 func (s *Set) Holds(opcode string) bool { return s.held[opcode] || len(s.rooted[opcode]) > 0 }
+
+// Holding returns the sources that have one of the backend's own opcodes, at their root or further down.
+func (s *Set) Holding(opcode string) []Match { return s.holding[opcode] }
 
 // SDNode returns the first record for an opcode, or nil.
 func (s *Set) SDNode(opcode string) *tdscan.Record {
@@ -145,7 +149,7 @@ func read(b *model.Backend, root *td.Root) *Set {
 		literal: &Operator{Kind: Literal, Parts: 1}, lone: &Operator{Kind: Untyped, name: "?", Parts: 1},
 	}
 	r.other, r.int32 = r.named("OtherVT"), r.named("i32")
-	s := &Set{Root: root, Modes: r.modes, rooted: map[string][]Match{}, held: map[string]bool{}}
+	s := &Set{Root: root, Modes: r.modes, rooted: map[string][]Match{}, holding: map[string][]Match{}, held: map[string]bool{}}
 	for _, inst := range root.Instructions() {
 		r.state = state{record: inst.Record, field: "Pattern"}
 		if values, known := inst.List("Pattern"); known == tdscan.NotKnown {
@@ -341,6 +345,9 @@ func (s *Set) index(m Match) {
 	m.Source.each(func(n *Node) bool {
 		if n.Kind == SDNode && !n.isHeld {
 			s.held[n.Opcode], n.isHeld = true, true
+		}
+		if n.Kind == SDNode && !strings.HasPrefix(n.Opcode, "ISD::") {
+			s.holding[n.Opcode] = append(s.holding[n.Opcode], m)
 		}
 		return true
 	})

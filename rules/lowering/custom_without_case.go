@@ -1,7 +1,10 @@
 package lowering
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/model/lowering"
@@ -33,17 +36,17 @@ var customWithoutCase = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		for _, l := range lowering.Of(p.Backend) {
-			unlowered, err := l.Unlowered()
+			found, err := unloweredIn(l)
 			if err != nil {
 				p.Skip(err)
 				continue
 			}
-			hookless := map[*lowering.Hook][]lowering.Unlowered{}
-			for _, u := range unlowered {
+			hookless := map[*lowering.Hook][]unlowered{}
+			for _, u := range found {
 				switch {
-				case u.Hook.Function == nil:
-					hookless[u.Hook] = append(hookless[u.Hook], u)
-				case u.Ending == lowering.Aborts || isLeftUnselected(p, u):
+				case u.hook.Function == nil:
+					hookless[u.hook] = append(hookless[u.hook], u)
+				case u.outcome.Ends == lowering.Aborts || isLeftUnselected(p, l, u):
 					report(p, describeUnlowered(u))
 				}
 			}
@@ -57,63 +60,141 @@ var customWithoutCase = &rules.Rule{
 	},
 }
 
-// isLeftUnselected reports whether an operation that its hook lets through comes to nothing.
-func isLeftUnselected(p *rules.Pass, u lowering.Unlowered) bool {
-	op, known := lowering.OperationNamed(u.Op)
-	if !known || u.Hook.Name != "LowerOperation" || op.Expands && u.Ending == lowering.Declines {
-		return false
-	}
-	selected, err := lowering.Selects(p.Backend, op)
-	if err != nil {
-		p.Skip(err)
-	}
-	return err == nil && !selected
+// unlowered is an operation that is Custom, and that reaches a hook with no case for it.
+type unlowered struct {
+	*lowering.Setting
+	op      string
+	hook    *lowering.Hook
+	outcome *lowering.Outcome
+	// elsewhere is the other hook, when that one has the case.
+	elsewhere *lowering.Hook
 }
 
-func describeUnlowered(u lowering.Unlowered) diag.Finding {
-	finding := diag.Finding{
-		Subject:     "ISD::" + u.Op,
-		Message:     fmt.Sprintf("ISD::%s is Custom%s, and %s has no case for it", u.Op, forType(u.Type), u.Hook.Name),
-		At:          diag.Label{Span: u.At},
-		Consequence: "llc would abort in " + u.Hook.Name + " on the first program that needs it",
-		Help:        fmt.Sprintf("add `case ISD::%s:` to %s", u.Op, u.Hook.Name),
+// unloweredIn returns one setting of each such operation, for a type with registers if there is one.
+func unloweredIn(l *lowering.Lowering) ([]unlowered, error) {
+	actions := l.Actions()
+	var found []unlowered
+	for _, setting := range actions.All {
+		op := setting.Op
+		if setting.Table == lowering.Loads || setting.Table == lowering.Stores {
+			op = handedOn[setting.Table][0]
+		}
+		// IS_FPCLASS on a vector is only a hint to the combiner: it is split before any hook is asked.
+		if setting.Action != lowering.Custom || setting.IsComputed || setting.Table == lowering.CondCodes || op == lowering.AnyOp ||
+			op == lowering.EveryOp || op == "IS_FPCLASS" && setting.Type.IsVector() || l.Operation.Dispatch(op).HasCase && l.Results.Dispatch(op).HasCase {
+			continue
+		}
+		u, err := follow(l, setting, op)
+		if err != nil {
+			return nil, err
+		} else if u.hook == nil || !actions.Stands(setting) {
+			continue
+		}
+		if i := slices.IndexFunc(found, func(other unlowered) bool { return other.op == op }); i < 0 {
+			found = append(found, u)
+		} else if actions.HasRegisters(found[i].Type) != lowering.Yes && actions.HasRegisters(u.Type) == lowering.Yes {
+			found[i] = u
+		}
 	}
-	if u.Ending != lowering.Aborts {
+	return found, nil
+}
+
+// follow hands a Custom operation to the hook that LLVM would call: ReplaceNodeResults when its
+// result has no register class, and else LowerOperation. The result has no hook if it is lowered.
+func follow(l *lowering.Lowering, setting *lowering.Setting, name string) (unlowered, error) {
+	registers := l.Actions().HasRegisters(setting.Type)
+	hook, other, isCertain := l.Operation, l.Results, setting.Table == lowering.Operations && (setting.Type == lowering.Other || registers == lowering.Yes)
+	op, isKnown := operationNamed(name)
+	if isKnown && op.key == byWord && setting.Table == lowering.Operations && !slices.Contains([]string{"BR_CC", "SETCC", "STORE"}, name) &&
+		setting.Type.Bits() > 1 && !setting.Type.IsFloat() && registers == lowering.No && hasAnyRegisters(l.Actions()) {
+		hook, other, isCertain = l.Results, l.Operation, !needsRegisters(name)
+	}
+	outcome := hook.Dispatch(name)
+	if outcome.Unknown != nil || outcome.HasCase || outcome.Ends == lowering.Lowers {
+		return unlowered{}, outcome.Unknown
+	}
+	u := unlowered{Setting: setting, op: name, hook: hook, outcome: outcome}
+	switch elsewhere := other.Dispatch(name); {
+	case elsewhere.Unknown != nil:
+		return unlowered{}, elsewhere.Unknown
+	case isCertain && (elsewhere.HasCase || elsewhere.Ends == lowering.Lowers):
+		u.elsewhere = other
+	case !isCertain && (elsewhere.HasCase || elsewhere.Ends != lowering.Aborts || l.Wrapper.Dispatch(name).HasCase):
+		return unlowered{}, nil // the type may have no register class, and then LLVM falls back
+	}
+	return u, nil
+}
+
+func hasAnyRegisters(actions *lowering.Actions) bool {
+	return slices.ContainsFunc(actions.All, func(s *lowering.Setting) bool { return s.Table == lowering.Registers })
+}
+
+// needsRegisters reports whether LLVM creates an operation only for types that have a register class.
+func needsRegisters(op string) bool {
+	return strings.HasSuffix(op, "_PARTS") || strings.HasSuffix(op, "_LOHI") || strings.HasPrefix(op, "MULH")
+}
+
+// isLeftUnselected reports whether an operation that its hook lets through comes to nothing.
+func isLeftUnselected(p *rules.Pass, l *lowering.Lowering, u unlowered) bool {
+	op, isKnown := operationNamed(u.op)
+	if !isKnown || u.hook != l.Operation || op.expands && u.outcome.Ends == lowering.Declines {
+		return false
+	}
+	selector, err := lowering.SelectorOf(p.Backend)
+	if selector == nil || selector.HasCase(u.op) {
+		return false
+	}
+	sets, setsErr := patternSets(p.Backend)
+	if len(sets.rooted("ISD::"+u.op)) > 0 {
+		return false
+	}
+	if err = cmp.Or(err, setsErr, sets.doubt()); err != nil {
+		p.Skip(err)
+	}
+	return err == nil
+}
+
+func describeUnlowered(u unlowered) diag.Finding {
+	forType := ""
+	if u.Table == lowering.Operations && u.Type != lowering.Other && u.Type != lowering.AnyType && u.Type != lowering.Vectors {
+		forType = " for " + string(u.Type)
+	}
+	finding := diag.Finding{
+		Subject:     "ISD::" + u.op,
+		Message:     fmt.Sprintf("ISD::%s is Custom%s, and %s has no case for it", u.op, forType, u.hook.Name),
+		At:          diag.Label{Span: u.At},
+		Consequence: "llc would abort in " + u.hook.Name + " on the first program that needs it",
+		Help:        fmt.Sprintf("add `case ISD::%s:` to %s", u.op, u.hook.Name),
+	}
+	if u.outcome.Ends != lowering.Aborts {
 		finding.Consequence = "it would reach instruction selection as it is, and llc would abort: Cannot select"
 	}
-	if op, ok := lowering.OperationNamed(u.Op); u.Elsewhere != nil {
-		finding.Help += fmt.Sprintf("; LLVM does not call %s, which has one, for %s", u.Elsewhere.Name, u.Type)
-	} else if ok && op.Expands {
+	if op, ok := operationNamed(u.op); u.elsewhere != nil {
+		finding.Help += fmt.Sprintf("; LLVM does not call %s, which has one, for %s", u.elsewhere.Name, u.Type)
+	} else if ok && op.expands {
 		finding.Help += ", or make the action Expand"
 	}
-	if dispatch, err := u.Hook.Dispatch(); err == nil && dispatch.RestAt.Valid() {
-		finding.Related = []diag.Label{{Span: dispatch.RestAt, Text: "it ends up here"}}
+	if u.outcome.At.Valid() {
+		finding.Related = []diag.Label{{Span: u.outcome.At, Text: "it ends up here"}}
 	}
 	return finding
 }
 
-func describeMissingHook(l *lowering.Lowering, unlowered []lowering.Unlowered) diag.Finding {
-	first := unlowered[0]
+func describeMissingHook(l *lowering.Lowering, found []unlowered) diag.Finding {
+	first := found[0]
 	var ops []string
-	for _, u := range unlowered {
-		ops = append(ops, "ISD::"+u.Op)
+	for _, u := range found {
+		ops = append(ops, "ISD::"+u.op)
 	}
 	finding := diag.Finding{
-		Subject:     first.Hook.Name,
-		Message:     fmt.Sprintf("%s makes %s Custom, and does not override %s", l.Class.Name, rules.List(ops), first.Hook.Name),
+		Subject:     first.hook.Name,
+		Message:     fmt.Sprintf("%s makes %s Custom, and does not override %s", l.Class.Name, rules.List(ops), first.hook.Name),
 		At:          diag.Label{Span: first.At},
-		Consequence: "llc would abort: " + first.Hook.Name + " not implemented for this target!",
-		Help:        "override " + first.Hook.Name + ", with a case for each Custom operation",
+		Consequence: "llc would abort: " + first.hook.Name + " not implemented for this target!",
+		Help:        "override " + first.hook.Name + ", with a case for each Custom operation",
 	}
-	if first.Hook == l.Results {
+	if first.hook == l.Results {
 		finding.At.Text = fmt.Sprintf("%s has no register class, so LowerOperation is not asked", first.Type)
 	}
 	return finding
-}
-
-func forType(t lowering.Type) string {
-	if !t.IsSingle() || t == lowering.Other {
-		return ""
-	}
-	return " for " + t.String()
 }

@@ -2,6 +2,7 @@ package lowering
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/lowering"
@@ -30,22 +31,20 @@ var expansionCycle = &rules.Rule{
 		for _, l := range lowering.Of(p.Backend) {
 			actions := l.Actions()
 			word := actions.Word()
-			for _, pair := range []struct {
-				op    string
-				t     lowering.Type
-				other string
-			}{{"SELECT", word, "SELECT_CC"}, {"SETCC", word, "SELECT_CC"}, {"BRCOND", lowering.Other, "BR_CC"}} {
-				first, firstKnown := actions.Final(pair.op, pair.t)
-				second, secondKnown := actions.Final(pair.other, word)
-				if word == "" || !firstKnown || !secondKnown || first.Action != lowering.Expand || second.Action != lowering.Expand {
+			for _, pair := range [][2]lowering.Key{
+				{{Op: "SELECT", Type: word}, {Op: "SELECT_CC", Type: word}},
+				{{Op: "SETCC", Type: word}, {Op: "SELECT_CC", Type: word}},
+				{{Op: "BRCOND", Type: lowering.Other}, {Op: "BR_CC", Type: word}},
+			} {
+				first, second := alwaysExpands(actions, pair[0]), alwaysExpands(actions, pair[1])
+				if first == nil || second == nil {
 					continue
-				}
-				if actions.Incomplete != nil {
+				} else if actions.Incomplete != nil {
 					return actions.Incomplete
 				}
 				report(p, diag.Finding{
-					Subject:     "ISD::" + pair.other,
-					Message:     fmt.Sprintf("ISD::%s and ISD::%s are both Expand for %s, and each expands to the other", pair.op, pair.other, word),
+					Subject:     "ISD::" + pair[1].Op,
+					Message:     fmt.Sprintf("ISD::%s and ISD::%s are both Expand for %s, and each expands to the other", pair[0].Op, pair[1].Op, word),
 					At:          diag.Label{Span: first.At},
 					Related:     []diag.Label{{Span: second.At, Text: "also Expand"}},
 					Consequence: "llc would fail an assertion, or hang, on the first program that needs either",
@@ -55,4 +54,13 @@ var expansionCycle = &rules.Rule{
 		}
 		return nil
 	},
+}
+
+// alwaysExpands returns the last setting of a cell, if that is Expand on every subtarget.
+func alwaysExpands(actions *lowering.Actions, key lowering.Key) *lowering.Setting {
+	settings, isDecided := actions.Deciding(key)
+	if !isDecided || slices.ContainsFunc(settings, func(s *lowering.Setting) bool { return s.Action != lowering.Expand }) {
+		return nil
+	}
+	return settings[0]
 }

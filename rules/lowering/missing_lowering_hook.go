@@ -48,7 +48,7 @@ var missingLoweringHook = &rules.Rule{
 			finding := diag.Finding{
 				Subject:     l.Class.Name + " " + strings.Join(missing, " "),
 				Message:     fmt.Sprintf("%s does not override %s", l.Class.Name, rules.List(missing)),
-				At:          diag.Label{Span: l.Class.NameSpan},
+				At:          diag.Label{Span: l.Class.Span()},
 				Consequence: "llc would abort on any function: Not Implemented",
 				Help:        "override " + rules.List(missing) + ", as declared in llvm/CodeGen/TargetLowering.h",
 			}

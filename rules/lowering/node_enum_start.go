@@ -5,6 +5,8 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 	"backendlint/rules"
 )
@@ -27,18 +29,48 @@ var nodeEnumStart = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
-		for _, start := range lowering.NodesOf(p.Backend).BadStarts(p.Backend) {
-			report(p, diag.Finding{
-				Subject:     start.Scope,
-				Message:     fmt.Sprintf("the enum of %s nodes does not start at %s", start.Scope, start.Want),
-				At:          diag.Label{Span: start.First.Span, Text: "this number belongs to another node"},
-				Consequence: "llc would take these nodes for others, and crash or select the wrong instruction",
-				Help:        fmt.Sprintf("write `%s = %s`", start.First.Name, start.Want),
-				Fix:         []diag.Edit{startAt(start.First, start.Want)},
-			})
+		for _, enum := range lowering.NodeEnums(p.Backend) {
+			if len(enum.Enumerators) == 0 || enum.Partial {
+				continue
+			}
+			first, want := enum.Enumerators[0], "ISD::BUILTIN_OP_END"
+			start := flow.Number(0)
+			if first.Value != nil {
+				start = flow.Eval(cxx.Of(p.Backend), first.Value, flow.Options{})
+			}
+			isBad := start.One().Kind == flow.Int && start[0].Int < fewestOpcodes && (first.Value == nil || first.Value.Kind == cppscan.Number)
+			if lowering.GeneratesNodes(p.Backend) {
+				want, isBad = "GENERATED_OPCODE_END", isBad || start.One().Is("ISD", "BUILTIN_OP_END")
+			}
+			if isBad && createsFromFirstRun(enum) {
+				report(p, diag.Finding{
+					Subject:     enum.Scope,
+					Message:     fmt.Sprintf("the enum of %s nodes does not start at %s", enum.Scope, want),
+					At:          diag.Label{Span: first.Span, Text: "this number belongs to another node"},
+					Consequence: "llc would take these nodes for others, and crash or select the wrong instruction",
+					Help:        fmt.Sprintf("write `%s = %s`", first.Name, want),
+					Fix:         []diag.Edit{startAt(first, want)},
+				})
+			}
 		}
 		return nil
 	},
+}
+
+// fewestOpcodes is fewer than any LLVM has of its own.
+const fewestOpcodes = 200
+
+// createsFromFirstRun reports whether a node is created that counts on from the first enumerator.
+func createsFromFirstRun(enum lowering.NodeEnum) bool {
+	for i, node := range enum.Nodes {
+		if i > 0 && enum.Enumerators[i].Value != nil {
+			break
+		}
+		if len(node.Creations()) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // startAt gives an enumerator a value, in place of the one that it may have.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"backendlint/internal/diag"
-	"backendlint/model/lowering"
+	"backendlint/model/legalize"
 	"backendlint/rules"
 )
 
@@ -16,10 +16,11 @@ var unselectedOperation = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "Operations are left Legal, and nothing selects them",
-		Finds: "The operations that ordinary integer programs need, from `ADD` and `BR_CC` to `GlobalAddress`, `SMUL_LOHI` and " +
-			"`VASTART`, that are `Legal` on every subtarget for the widest integer type, and that are the root of no pattern and " +
-			"have no case in the selector. One finding lists them all. Operations are `Legal` unless the backend, or " +
-			"`TargetLoweringBase.cpp` in a source tree, says otherwise.",
+		Finds: "The operations that ordinary C needs, from `ADD` and `BR_CC` to `GlobalAddress`, `SMUL_LOHI` and `VASTART`, that are " +
+			"`Legal` on some CPU, and that no pattern takes in general and `Select` has no case for. So too for floating-point types " +
+			"with registers, each condition code, extending loads, truncating stores, and whatever an `Expand` leads to. One " +
+			"finding lists the basic operations, and one the rest, for each set of CPUs. An operation that has a case in " +
+			"`LowerOperation` is left to `case-without-custom`. `backendlint support` shows the rarer constructs too.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts on the first program that needs one of them.",
 		Says:        []string{"Cannot select: …"},
@@ -31,66 +32,60 @@ var unselectedOperation = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
-		gaps, err := lowering.Gaps(p.Backend)
-		if len(gaps) == 0 {
-			return err
-		}
-		dead, _ := lowering.DeadCases(p.Backend) // case-without-custom reports those
-		for _, l := range lowering.Of(p.Backend) {
-			own := slices.DeleteFunc(slices.Clone(gaps), func(gap lowering.Gap) bool {
-				return gap.Owner != l || gap.IsOptional() || slices.ContainsFunc(dead, func(d lowering.DeadCase) bool { return d.Op == gap.Name })
-			})
-			if len(own) > 0 {
-				report(p, describeGaps(own))
+		gaps, err := gapsOf(p.Backend)
+		dead, _ := deadCases(p.Backend)
+		var groups [][]*gap
+		for _, g := range gaps {
+			if g.isOptional || slices.ContainsFunc(dead, func(d deadCase) bool { return d.op == g.Op }) {
+				continue
 			}
+			i := slices.IndexFunc(groups, func(group []*gap) bool {
+				return group[0].owner == g.owner && group[0].isBasic == g.isBasic && slices.Equal(group[0].cpus, g.cpus)
+			})
+			if i < 0 {
+				i, groups = len(groups), append(groups, nil)
+			}
+			groups[i] = append(groups[i], g)
 		}
-		return nil
+		for _, group := range groups {
+			report(p, describeGaps(group))
+		}
+		return err
 	},
 }
 
-func describeGaps(gaps []lowering.Gap) diag.Finding {
-	owner := gaps[0].Owner
+func describeGaps(gaps []*gap) diag.Finding {
+	first := gaps[0]
 	finding := diag.Finding{
-		At:          diag.Label{Span: owner.Home(), Text: "operations are Legal until this says otherwise"},
-		Consequence: "llc would abort on " + gaps[0].For + ": Cannot select",
+		At:          diag.Label{Span: first.owner.Home(), Text: "operations are Legal until this says otherwise"},
+		Consequence: "llc would abort on " + first.neededFor + ": Cannot select",
 	}
-	var names, basic, settings []string
-	for _, gap := range gaps {
-		name, action := gap.Name, lowering.Custom
-		if gap.Key == lowering.ByNarrow {
-			name += " from " + string(gap.Type)
+	var needPatterns, help []string
+	for _, g := range gaps {
+		finding.Members = append(finding.Members, g.name)
+		if line := legalize.Cure(g.Node); line == "" {
+			needPatterns = append(needPatterns, g.name)
+		} else if !slices.ContainsFunc(help, func(other string) bool { return strings.HasPrefix(other, line) }) {
+			help = append(help, line+" // for "+g.neededFor)
 		}
-		if gap.Expands {
-			action = lowering.Expand
-		}
-		names = append(names, name)
-		if gap.NeedsSelection() {
-			basic = append(basic, name)
-		} else {
-			settings = append(settings, fmt.Sprintf("setOperationAction(ISD::%s, %s, %s); // for %s", gap.Name, gap.Type.Spelling(), action, gap.For))
-		}
-		if near, ok := gap.NearMiss(); ok {
-			finding.Related = append(finding.Related, diag.Label{Span: near.At, Text: explainNearMiss(gap, near)})
+		if g.nearMiss.Span.Valid() {
+			finding.Related = append(finding.Related, g.nearMiss)
 		}
 	}
-	if len(settings) > 0 {
-		settings = slices.Insert(settings, 0, "where the hardware has no such instruction, set the action:")
+	if len(help) > 0 {
+		help = slices.Insert(help, 0, "where the hardware has no such instruction, set the action:")
 	}
-	if len(basic) > 0 {
-		settings = slices.Insert(settings, 0, "write a pattern, or a case in Select, for "+rules.List(basic))
+	if len(needPatterns) > 0 {
+		help = slices.Insert(help, 0, "write a pattern, or a case in Select, for "+rules.List(needPatterns))
 	}
-	finding.Help = strings.Join(settings, "\n")
-	finding.Subject = strings.Join(names, ", ")
-	finding.Message = fmt.Sprintf("nothing selects %s, which %s leaves Legal for %s", rules.List(names), owner.Class.Name, owner.Actions().Word())
+	finding.Help, finding.Subject = strings.Join(help, "\n"), strings.Join(finding.Members, ", ")
+	finding.Message = fmt.Sprintf("nothing selects %s, which %s leaves Legal", rules.List(finding.Members), first.owner.Class.Name)
+	if first.isBasic {
+		finding.Message += " for " + string(first.word)
+	}
+	if len(first.cpus) > 0 {
+		finding.Message += " on " + cpuList(first.cpus)
+		finding.Consequence = strings.Replace(finding.Consequence, "llc", "llc"+cpuFlag(first.cpus[0]), 1)
+	}
 	return finding
-}
-
-func explainNearMiss(gap lowering.Gap, near lowering.Setting) string {
-	switch {
-	case near.Type != gap.Type:
-		return fmt.Sprintf("this is for %s, and LLVM looks it up by %s", near.Type, gap.Type)
-	case near.Action == lowering.Expand:
-		return "LLVM has no expansion for this, and leaves it as it is"
-	}
-	return "made Legal here"
 }

@@ -1,11 +1,15 @@
 package lowering
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 	"backendlint/rules"
 )
@@ -29,38 +33,77 @@ var wrongNodeName = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
-		names, err := lowering.NamesOf(p.Backend)
-		if err != nil {
+		program := cxx.Of(p.Backend)
+		var nodes []*lowering.TargetNode
+		for _, enum := range lowering.NodeEnums(p.Backend) {
+			nodes = append(nodes, enum.Nodes...)
+		}
+		if len(nodes) == 0 {
+			return nil
+		} else if err := program.MayHide(namingHook); err != nil {
 			return err
 		}
-		for _, wrong := range names.Wrong {
-			report(p, diag.Finding{
-				Subject:     wrong.Node.String(),
-				Message:     fmt.Sprintf("getTargetNodeName gives %s the name %q", wrong.Node, wrong.Says),
-				At:          diag.Label{Span: wrong.SaysAt},
-				Consequence: "dumps and error messages would show the wrong name",
-				Help:        fmt.Sprintf("return %q", wrong.Node),
-				Fix:         []diag.Edit{{Span: wrong.SaysAt, Text: strconv.Quote(wrong.Node.String())}},
-			})
-		}
-		if len(names.Missing) == 0 {
-			return nil
+		hooks, names := program.Definitions(namingHook), map[string]*flow.Value{}
+		isWhole := len(hooks) > 0 || len(program.Named(namingHook)) == 0 // one that is only declared is for the linker
+		for _, hook := range hooks {
+			isWhole = readNames(program, hook, names) && isWhole
 		}
 		var missing []string
-		for _, node := range names.Missing {
-			missing = append(missing, node.String())
-		}
 		finding := diag.Finding{
-			Subject:     strings.Join(missing, " "),
-			Message:     "there is no getTargetNodeName to name " + rules.List(missing),
-			At:          diag.Label{Span: names.Missing[0].Declared},
 			Consequence: "dumps and error messages would show <<Unknown Target Node #…>>",
 			Help:        "return each node's name from getTargetNodeName",
 		}
-		if names.Hook != nil {
-			finding.Message, finding.At.Span = "getTargetNodeName has no case for "+rules.List(missing), names.Hook.NameSpan
+		for _, node := range nodes {
+			switch name := names[node.Name]; {
+			case name != nil:
+				checkName(p, node, name)
+			case isWhole && len(node.Creations()) > 0:
+				missing, finding.At.Span = append(missing, node.String()), cmp.Or(finding.At.Span, node.Declared)
+			}
 		}
-		report(p, finding)
+		finding.Subject, finding.Members = strings.Join(missing, " "), missing
+		if finding.Message = "there is no getTargetNodeName to name " + rules.List(missing); len(hooks) > 0 {
+			finding.Message, finding.At.Span = "getTargetNodeName has no case for "+rules.List(missing), hooks[len(hooks)-1].NameSpan
+		}
+		if len(missing) > 0 {
+			report(p, finding)
+		}
 		return nil
 	},
+}
+
+const namingHook = "getTargetNodeName"
+
+// readNames adds what the hook returns for each opcode that it picks out. It reports false if it may name others too, as a table does.
+func readNames(p *cxx.Program, hook *cppscan.Function, names map[string]*flow.Value) bool {
+	trace := flow.Walk(p, hook, flow.Options{})
+	isWhole := trace.Incomplete == nil && len(hook.File.IncludesIn(hook.BodySpan)) == 0
+	for _, step := range trace.Steps {
+		if step.Node.Kind != cppscan.Return {
+			continue
+		}
+		opcodes, name := step.When.Allows(func(v *flow.Value) bool { return v.Node != nil && v.Node.Is(cppscan.Parameter) }), step.Result.One()
+		for _, opcode := range opcodes {
+			if names[opcode.Text] = name; len(opcodes) > 1 {
+				names[opcode.Text] = &flow.Value{}
+			}
+		}
+		isWhole = isWhole && (len(opcodes) > 0 || step.Result.All(flow.Int) || name.Kind == flow.String || name.IsResultOf(namingHook) ||
+			step.Frame.Call == nil && len(p.Targets(step.Node.Child(0), nil)) > 0)
+	}
+	return isWhole
+}
+
+func checkName(p *rules.Pass, node *lowering.TargetNode, name *flow.Value) {
+	if name.Kind != flow.String || name.Node == nil || name.Node.Is(cppscan.Expanded) || strings.EqualFold(cppscan.Spelling(name.Text).Base(), node.Name) {
+		return
+	}
+	report(p, diag.Finding{
+		Subject:     node.String(),
+		Message:     fmt.Sprintf("getTargetNodeName gives %s the name %q", node, name.Text),
+		At:          diag.Label{Span: name.Span()},
+		Consequence: "dumps and error messages would show the wrong name",
+		Help:        fmt.Sprintf("return %q", node),
+		Fix:         []diag.Edit{{Span: name.Span(), Text: strconv.Quote(node.String())}},
+	})
 }

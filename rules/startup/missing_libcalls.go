@@ -8,7 +8,6 @@ import (
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
 	"backendlint/model/startup"
-	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/tdscan"
 )
@@ -37,7 +36,7 @@ var missingLibcalls = &rules.Rule{
 		if !startup.HasSelectionDAG(b) || len(arch.Named(b)) == 0 || setsOwnLibcalls(cxx.Of(b)) {
 			return nil
 		}
-		libraries, err := systemLibraries(b)
+		libraries, err := arch.SystemLibraries(b)
 		for _, a := range arch.Named(b) {
 			if len(libraries) == 0 || a.Triple == nil {
 				return err
@@ -72,22 +71,6 @@ var missingLibcalls = &rules.Rule{
 
 func setsOwnLibcalls(p *cxx.Program) bool {
 	return len(p.Definitions("initLibcallLoweringInfo")) > 0 || len(p.CallsOf("setLibcallImpl")) > 0
-}
-
-// systemLibraries returns none for an LLVM that gives every architecture default libcalls in C++.
-func systemLibraries(b *model.Backend) ([]*tdscan.Record, error) {
-	const root = "llvm/IR/RuntimeLibcalls.td"
-	llvm, err := b.NeedLLVM()
-	if err != nil || !b.FS.IsFile(llvm.Path("include/"+root)) || cxx.Of(b).Global("RTLIB::RuntimeLibcallsInfo::initDefaultLibCallImpls") != nil {
-		return nil, err
-	}
-	set, err := td.OfLLVM(llvm, root)
-	if err != nil {
-		return nil, err
-	} else if !set.Complete() {
-		return nil, model.Unknownf("%s could not be read", root)
-	}
-	return set.Derived("SystemRuntimeLibrary"), nil
 }
 
 // unservedBy returns nil if a library is for the architecture, and else the predicate with the most alternatives.

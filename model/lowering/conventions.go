@@ -1,0 +1,55 @@
+package lowering
+
+import (
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/model/flow"
+)
+
+var theCallee = flow.Text(marker + "callee")
+
+// WalkConvention follows LowerReturn, LowerCall or LowerFormalArguments, or returns nil if the class has none.
+// The convention is C's, and there is no tail call. Only LowerFormalArguments is told that the function is variadic.
+// callee is the class of node that is called, such as "ExternalSymbolSDNode". subtarget may be nil.
+func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *flow.Trace {
+	functions := l.Class.Methods(hook)
+	if len(functions) == 0 {
+		return nil
+	}
+	// A helper may share the name. The hook is the one that overrides.
+	function := functions[max(0, slices.IndexFunc(functions, func(f *cppscan.Function) bool { return l.program.Declaration(f).Decl.Is(cppscan.Override) }))]
+	args := make([]flow.Values, len(function.Params))
+	for i, param := range function.Params {
+		if param.Type.Base() == "ID" {
+			args[i] = flow.Named("CallingConv", "C")
+		} else if param.Type == "bool" {
+			args[i] = flow.Bool(hook == "LowerFormalArguments")
+		}
+	}
+	answer := func(s *flow.Step) (flow.Values, bool) {
+		switch name := s.Node.Ident(); {
+		case s.Node.Kind == cppscan.Member && (name == "IsTailCall" || name == "IsVarArg"):
+			return flow.Bool(false), true
+		case s.Node.Kind == cppscan.Member && name == "CallConv":
+			return flow.Named("CallingConv", "C"), true
+		case s.Node.Kind == cppscan.Member && name == "Callee" && callee != "":
+			return theCallee, true
+		case s.Node.Kind != cppscan.Call:
+		case (name == "dyn_cast" || name == "isa") && s.Arg(0).One().Same(theCallee[0]):
+			return castTo(s, callee, theCallee)
+		case s.Receiver.One().Same(theCallee[0]) && name == "getNode":
+			return theCallee, true
+		case s.Receiver.One().Same(theCallee[0]) && name == "getOpcode":
+			return flow.Named("ISD", callee[:len(callee)-len("SDNode")]), true
+		case s.Receiver.One().Same(theCallee[0]):
+			return flow.Values{{From: s, Node: s.Node}}, true
+		}
+		return nil, false
+	}
+	return flow.Walk(l.program, function, flow.Options{
+		This: l.Class, Args: args, Given: firstOf(answer, subtarget, ordinaryFunction),
+		EnterAt: func(call *flow.Step, f *cppscan.Function) bool { return call.When.IsSure() || flow.Small(f) || f.Result == "SDValue" },
+	})
+}
+

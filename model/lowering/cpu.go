@@ -1,0 +1,280 @@
+package lowering
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"backendlint/cppscan"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+// subtargets makes the state of a subtarget class for any CPU.
+type subtargets struct {
+	program  *cxx.Program
+	class    *cxx.Object // nil if it is not known
+	root     *td.Root
+	features map[string]*tdscan.Record // by the name that -mattr takes
+	getters  map[string]string         // the field that each generated getter returns
+	initial  map[string]flow.Values    // of the fields that features set
+	constants map[string]flow.Values
+}
+
+// subtarget is the fields of one subtarget, once its constructor has run.
+type subtarget struct {
+	*subtargets
+	cpu    string
+	fields map[string]flow.Values // also each feature, by the name of its record and a "+"; nil if it is not known
+	made   []*cxx.Object          // the lowerings that it creates
+}
+
+func newSubtargets(p *cxx.Program, class *cxx.Object, root *td.Root) *subtargets {
+	s := &subtargets{p, class, root, map[string]*tdscan.Record{}, map[string]string{}, map[string]flow.Values{}, map[string]flow.Values{}}
+	for _, feature := range root.Derived("SubtargetFeature") {
+		name, _ := feature.Text("Name")
+		value, _ := feature.Text("Value")
+		field := cxx.FieldOf(feature)
+		s.features[name], s.initial["+"+feature.Name()] = feature, flow.Bool(false)
+		if field == "" {
+			continue
+		}
+		s.getters[strings.ToLower(field[:1])+field[1:]] = field
+		if s.initial[field] = s.initializer(field); s.initial[field] == nil && (value == "true" || value == "false") {
+			s.initial[field] = flow.Bool(value == "false")
+		}
+	}
+	return s
+}
+
+// initializer returns the constant with which a field is declared, or nil.
+func (s *subtargets) initializer(field string) flow.Values {
+	if declared := s.class.Member(field).Var(); declared != nil && len(declared.Children) == 1 {
+		return constantOnly(flow.Eval(s.program, declared.Child(0), flow.Options{Enter: enterNone}))
+	}
+	return nil
+}
+
+func constantOnly(values flow.Values) flow.Values {
+	if v := values.One(); v.Kind == flow.Int || v.Kind == flow.Symbol {
+		return flow.Values{{Kind: v.Kind, Int: v.Int, Text: v.Text, Scope: v.Scope, Object: v.Object}}
+	}
+	return nil
+}
+
+func (s *subtargets) processor(name string) *tdscan.Record {
+	for _, processor := range s.root.Derived("Processor") {
+		if own, _ := processor.Text("Name"); own == name {
+			return processor
+		}
+	}
+	return nil
+}
+
+// enable sets a feature and those that it implies, or with isKnown clear makes those unknown that are not set.
+func (s *subtarget) enable(feature *tdscan.Record, isKnown bool) {
+	bit, field := "+"+feature.Name(), cxx.FieldOf(feature)
+	if on, known := s.fields[bit].Int(); on != 0 || !known && !isKnown {
+		return
+	}
+	text, _ := feature.Text("Value")
+	value := flow.Named("", cppscan.Spelling(text).Base())
+	if number, err := strconv.ParseInt(cmp.Or(map[string]string{"true": "1", "false": "0"}[text], text), 0, 64); err == nil {
+		value = flow.Number(number)
+	} else if s.class != nil {
+		if objects := s.program.Lookup(cppscan.Spelling(text), s.class.Decl); len(objects) > 0 {
+			value[0].Object = objects[0]
+		} else {
+			value[0].Object = s.class.Member(text)
+		}
+	}
+	old, wasKnown := s.fields[field].Int()
+	switch number, isNumber := value.Int(); {
+	case !isKnown:
+		s.fields[bit], s.fields[field] = nil, nil
+	case text == "true" || text == "false" || !wasKnown || !isNumber || old < number: // of other values, the greatest counts
+		s.fields[bit], s.fields[field] = flow.Bool(true), value
+	default:
+		s.fields[bit] = flow.Bool(true)
+	}
+	implied, _ := feature.Defs("Implies")
+	for _, other := range implied {
+		s.enable(other, isKnown)
+	}
+}
+
+// construct runs the subtarget's constructor for a CPU, which may be "" as it is for llc. It returns nil if that aborts.
+func (s *subtargets) construct(triple flow.Given, cpu string) *subtarget {
+	st := &subtarget{subtargets: s, cpu: cpu, fields: maps.Clone(s.initial)}
+	var steps []*flow.Step
+	if s.class != nil && s.class.Method(s.class.Name) != nil {
+		// Within the constructor, a feature's field is read as the features leave it.
+		constructor, early := s.class.Method(s.class.Name), &subtarget{subtargets: s, cpu: cpu, fields: maps.Clone(s.initial)}
+		parse := func(step *flow.Step) (flow.Values, bool) {
+			if isParse := step.Node.Ident() == parseFeatures; !isParse {
+				return nil, false
+			}
+			early.parse(step, nil)
+			return flow.Values{{}}, true
+		}
+		trace := flow.Walk(s.program, constructor, flow.Options{
+			This: s.class, Args: s.arguments(constructor, cpu), Enter: s.setsUp, Given: firstOf(parse, early.given(nil), triple),
+		})
+		if steps = trace.Steps; trace.Abort() != nil {
+			return nil
+		}
+	}
+	if !slices.ContainsFunc(steps, func(step *flow.Step) bool { return step.Node.Ident() == parseFeatures }) {
+		st.parse(&flow.Step{Args: []flow.Values{flow.Text(cpu), flow.Text("")}}, nil)
+	}
+	for i, step := range steps {
+		st.apply(step, steps[:i])
+	}
+	return st
+}
+
+const parseFeatures = "ParseSubtargetFeatures"
+
+// arguments names the CPU wherever the constructor passes one to its base, and leaves the other strings empty.
+func (s *subtargets) arguments(constructor *cppscan.Function, cpu string) []flow.Values {
+	args := make([]flow.Values, len(constructor.Params))
+	for i, param := range constructor.Params {
+		if !s.program.TypeOf(param.Var).Is("StringRef", "std::string") {
+			continue
+		}
+		args[i] = flow.Text("")
+		if len(constructor.Initializers) > 0 {
+			given := constructor.Initializers[0].Args()
+			for _, arg := range given[:max(0, len(given)-1)] {
+				for name := range arg.OfKind(cppscan.Name) {
+					if name.Local == param.Var {
+						args[i] = flow.Text(cpu)
+					}
+				}
+			}
+		}
+	}
+	if !slices.ContainsFunc(args, func(arg flow.Values) bool { return arg.One().Text == cpu }) {
+		if first := slices.IndexFunc(args, func(arg flow.Values) bool { return arg != nil }); first >= 0 {
+			args[first] = flow.Text(cpu)
+		}
+	}
+	return args
+}
+
+// setsUp enters the subtarget's own methods and small helpers, but not the constructors of its parts.
+func (s *subtargets) setsUp(f *cppscan.Function) bool {
+	class := s.program.ClassOf(f.Decl)
+	return s.class.Inherits(class) || flow.Small(f) || class == nil && f.Result != "void"
+}
+
+func (s *subtarget) apply(step *flow.Step, before []*flow.Step) {
+	p, target := s.program, step.Node.Child(0)
+	if step.Node.Ident() == parseFeatures {
+		s.parse(step, before)
+	}
+	if class := p.Constructs(step.Node).Class(); class.DerivesFrom("TargetLowering") {
+		s.made = append(s.made, class)
+	}
+	if step.Node.Kind != cppscan.Assign && !step.Node.Is(cppscan.Initializer) || !s.isField(target) {
+		return
+	}
+	name, value := target.Ident(), constantOnly(step.Result)
+	if old := s.fields[name]; !step.When.IsSure() && !old.One().Same(value.One()) {
+		value = nil
+	}
+	s.fields[name] = value
+}
+
+// parse does what ParseSubtargetFeatures does. If its string of features is not known, then nor is
+// any feature that a string before it names.
+func (s *subtarget) parse(call *flow.Step, before []*flow.Step) {
+	if name := call.Arg(0).One(); name.Kind == flow.String {
+		s.cpu = name.Text
+	}
+	if s.cpu == "" && call.Arg(0).One().Kind != flow.String && s.processor("generic") != nil {
+		s.cpu = "generic"
+	}
+	for _, list := range []string{"Features", "TuneFeatures"} {
+		features, _ := s.processor(s.cpu).Defs(list)
+		for _, feature := range features {
+			s.enable(feature, true)
+		}
+	}
+	texts := call.Arg(len(call.Args) - 1)
+	isKnown := texts.One().Kind == flow.String
+	if !isKnown {
+		for _, step := range before {
+			texts = slices.Concat(texts, slices.Concat(step.Args...))
+		}
+	}
+	for _, text := range texts {
+		for flag := range strings.SplitSeq(text.Text, ",") {
+			if feature := s.features[strings.TrimLeft(flag, "+-")]; text.Kind != flow.String || feature == nil || flag == "" {
+				continue
+			} else if flag[0] == '+' {
+				s.enable(feature, isKnown)
+			} else if on, _ := s.fields["+"+feature.Name()].Int(); flag[0] == '-' && on != 0 {
+				s.fields["+"+feature.Name()], s.fields[cxx.FieldOf(feature)] = nil, nil
+			}
+		}
+	}
+}
+
+func (s *subtargets) isField(name *cppscan.Node) bool {
+	if name.Kind != cppscan.Name && name.Kind != cppscan.Member || name.Local != nil {
+		return false
+	}
+	if o := s.program.ObjectOf(name); o != nil {
+		return o.Kind == cxx.Variable && s.class.Inherits(o.Scope)
+	}
+	_, isFeature := s.initial[name.Ident()] // a macro may declare it
+	return isFeature
+}
+
+// given answers the reads of the subtarget's fields, and the calls of its generated getters. It tells note of each.
+func (s *subtarget) given(note func(field string)) flow.Given {
+	return func(step *flow.Step) (flow.Values, bool) {
+		node := step.Node
+		field := node.Ident()
+		switch {
+		case node.Kind != cppscan.Call:
+			if !s.isField(node) {
+				return nil, false
+			}
+		case field == "hasFeature" && step.Arg(0).One().Kind == flow.Symbol:
+			field = "+" + step.Arg(0).One().Text
+		case len(step.Args) == 0 && s.getters[field] != "" && len(s.program.Targets(node, nil)) == 0 && !s.program.ReceiverOfCall(node).Is("Triple"):
+			field = s.getters[field]
+		default:
+			return nil, false
+		}
+		if note != nil {
+			note(field)
+		}
+		values, isSet := s.fields[field]
+		if !isSet && note != nil {
+			values = s.constantField(field)
+		}
+		return values, values != nil
+	}
+}
+
+// constantField returns the value of a field that only its declaration sets, or nil.
+func (s *subtargets) constantField(field string) flow.Values {
+	values, ok := s.constants[field]
+	if !ok {
+		values = s.initializer(field)
+		for use := range s.program.Uses(field) {
+			if use.Parent != nil && use.Parent.Kind == cppscan.Assign && use.Parent.Child(0) == use {
+				values = nil
+			}
+		}
+		s.constants[field] = values
+	}
+	return values
+}

@@ -1,0 +1,326 @@
+package lowering
+
+import (
+	"cmp"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/model"
+	"backendlint/model/arch"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/model/patterns"
+	"backendlint/model/startup"
+	"backendlint/model/td"
+	"backendlint/tdscan"
+)
+
+// Target is a Lowering on one CPU, as `llc -mtriple=ARCH -mcpu=CPU` has it. The Targets of one
+// Family share what they work out, so they are not safe for concurrent use.
+type Target struct {
+	*Family
+	CPU  string
+	Arch *arch.Arch // nil if the backend registers none
+
+	subtarget *subtarget
+	pointer   Type
+	actions   *Actions
+	reads     []string // the fields that the computations under way have read
+}
+
+// Family makes the Targets of one Lowering.
+type Family struct {
+	*Lowering
+	Patterns *patterns.Set
+	Selector *Selector // nil while the backend has no Select
+
+	subtargets *subtargets
+	defaults   *defaults
+	shared     map[sharedKey][]sharedResult
+	libcalls   map[*arch.Arch]*libcalls
+	idle       func(*flow.Step) bool
+}
+
+// NewFamily returns an unknown if the records cannot be had.
+func NewFamily(l *Lowering) (*Family, error) {
+	roots, err := td.Roots(l.Backend)
+	if len(roots) == 0 {
+		return nil, cmp.Or(err, model.Unknownf("the backend has no TableGen files, and so no patterns"))
+	}
+	class, root := l.subtargetClass(), roots[0]
+	for _, other := range roots {
+		if other.Target() != nil && class.DerivesFrom(other.Target().Name()+"GenSubtargetInfo") {
+			root = other
+			break
+		}
+	}
+	f := &Family{
+		Lowering: l, Patterns: patterns.Of(l.Backend, root), subtargets: newSubtargets(l.program, class, root), defaults: defaultsOf(l.Backend),
+		shared: map[sharedKey][]sharedResult{}, libcalls: map[*arch.Arch]*libcalls{},
+	}
+	f.Selector, err = SelectorOf(l.Backend)
+	return f, err
+}
+
+// subtargetClass returns the class that the constructor is given, or else the backend's only one.
+func (l *Lowering) subtargetClass() *cxx.Object {
+	leaves := cxx.Leaves(startup.Subtargets(l.Backend))
+	for _, constructor := range l.Class.Methods(l.Class.Name) {
+		for _, param := range constructor.Params {
+			if class := l.program.TypeOf(param.Var).Class(); class.IsOwn() && class.DerivesFrom("TargetSubtargetInfo") {
+				return class
+			}
+		}
+	}
+	if len(leaves) == 1 {
+		return leaves[0]
+	}
+	return nil
+}
+
+// CPUs returns the names that -mcpu takes.
+func (f *Family) CPUs() []string {
+	var names []string
+	for _, processor := range f.Patterns.Root.Derived("Processor") {
+		if name, _ := processor.Text("Name"); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Arches returns the architectures whose target machine makes this lowering's subtarget. It holds nil if there is none.
+func (f *Family) Arches() []*arch.Arch {
+	all := arch.Named(f.Backend)
+	if len(all) == 0 {
+		return []*arch.Arch{nil}
+	}
+	own := slices.DeleteFunc(slices.Clone(all), func(a *arch.Arch) bool {
+		getter := startup.MachineOf(f.Backend, a.Target.Object).Method("getSubtargetImpl")
+		return getter == nil || f.subtargets.class == nil || !flow.GraphOf(f.Backend).From(getter.Decl)[f.subtargets.class.Decl]
+	})
+	if len(own) == 0 {
+		return all
+	}
+	return own
+}
+
+// Target returns nil if the backend refuses the CPU on this architecture, or gives it another lowering.
+// The CPU "" is llc's default.
+func (f *Family) Target(a *arch.Arch, cpu string) *Target {
+	t := &Target{Family: f, Arch: a}
+	if t.subtarget = f.subtargets.construct(t.triple(), cpu); t.subtarget == nil ||
+		len(t.subtarget.made) > 0 && !slices.ContainsFunc(t.subtarget.made, f.Class.Inherits) {
+		return nil
+	}
+	if t.CPU = t.subtarget.cpu; a != nil && a.PointerBits() > 0 {
+		t.pointer = Integer(a.PointerBits())
+	}
+	return t
+}
+
+// Targets returns llc's default for each width of pointer, and then each CPU on the first architecture that takes it.
+func (f *Family) Targets() []*Target {
+	var targets []*Target
+	var arches []*arch.Arch
+	add := func(a *arch.Arch, cpu string) bool {
+		t := f.Target(a, cpu)
+		if t != nil && !slices.ContainsFunc(targets, func(other *Target) bool { return other.Arch == a && other.CPU == t.CPU }) {
+			targets = append(targets, t)
+		}
+		return t != nil
+	}
+	for _, a := range f.Arches() {
+		if !slices.ContainsFunc(arches, func(other *arch.Arch) bool { return other.PointerBits() == a.PointerBits() }) {
+			arches = append(arches, a)
+			add(a, "")
+		}
+	}
+	for _, cpu := range f.CPUs() {
+		_ = slices.ContainsFunc(arches, func(a *arch.Arch) bool { return add(a, cpu) })
+	}
+	return targets
+}
+
+func (t *Target) triple() flow.Given {
+	if t.Arch == nil {
+		return nil
+	}
+	return t.Arch.Given()
+}
+
+// Given answers what C++ asks of the subtarget and the triple, in an ordinary function.
+func (t *Target) Given() flow.Given {
+	return firstOf(t.subtarget.given(func(field string) { t.reads = append(t.reads, field) }), ordinaryFunction, givenTypes(t.pointer), t.triple())
+}
+
+func ordinaryFunction(s *flow.Step) (flow.Values, bool) {
+	return flow.Bool(false), s.Calls("hasFnAttribute", "hasOptSize", "hasMinSize", "shouldOptForSize", "optForSize", "optForMinSize")
+}
+
+type sharedKey struct {
+	arch *arch.Arch
+	what string
+	node Node
+}
+
+type sharedResult struct {
+	from  *subtarget
+	reads []string
+	value any
+}
+
+// Shared runs compute, unless it has run for a CPU that is the same in all that it read.
+func Shared[T any](t *Target, what string, n Node, compute func() T) T {
+	key := sharedKey{t.Arch, what, n}
+	for _, result := range t.shared[key] {
+		if result.from == t.subtarget || !slices.ContainsFunc(result.reads, func(field string) bool {
+			a, b := result.from.fields[field], t.subtarget.fields[field]
+			return len(a) != len(b) || len(a) > 0 && !a[0].Same(b[0])
+		}) {
+			t.reads = append(t.reads, result.reads...)
+			return result.value.(T) //nolint:forcetypeassert // one key has one type
+		}
+	}
+	outer := t.reads
+	t.reads = nil
+	value := compute()
+	slices.Sort(t.reads)
+	reads := slices.Clone(slices.Compact(t.reads))
+	t.shared[key], t.reads = append(t.shared[key], sharedResult{t.subtarget, reads, value}), append(outer, reads...)
+	return value
+}
+
+// Actions returns what the constructor says of scalar types on this CPU.
+func (t *Target) Actions() *Actions {
+	if t.actions == nil {
+		t.actions = Shared(t, "actions", Node{}, func() *Actions { return t.readActions(t.Given(), t.pointer, t.idle) })
+	}
+	return t.actions
+}
+
+// Settings returns one setting for each action that a cell may have, the last to be set first.
+func (t *Target) Settings(key Key) []*Setting {
+	deciding, isDecided := t.Actions().Deciding(key)
+	if !isDecided {
+		deciding = append(deciding, &Setting{Key: key, Action: t.defaults.action(key)})
+	}
+	var distinct []*Setting
+	for _, setting := range deciding {
+		if !slices.ContainsFunc(distinct, func(other *Setting) bool { return other.Action == setting.Action }) {
+			distinct = append(distinct, setting)
+		}
+	}
+	return distinct
+}
+
+// HasRegisters reports whether a type is legal.
+func (t *Target) HasRegisters(of Type) Answer { return t.Actions().HasRegisters(of) }
+
+// Pointer returns the type of a pointer. Where the data layout is not known, it is taken to be the Word.
+func (t *Target) Pointer() Type { return cmp.Or(t.pointer, t.Actions().Word()) }
+
+// PromotedType returns the type that Promote leads to, or "".
+func (t *Target) PromotedType(op string, from Type) Type {
+	if to, ok := t.Actions().promotions[Key{Op: op, Type: from}]; ok {
+		return map[bool]Type{true: to}[to != AnyType]
+	}
+	for _, to := range slices.Concat(Integers, Floats) {
+		if to.IsFloat() == from.IsFloat() && to.Bits() > from.Bits() && t.HasRegisters(to) == Yes && t.Settings(Key{Op: op, Type: to})[0].Action != Promote {
+			return to
+		}
+	}
+	return ""
+}
+
+// Holds evaluates Predicate records, and reports whether they all hold.
+func (t *Target) Holds(predicates ...*tdscan.Record) Answer {
+	answer := Yes
+	for _, predicate := range predicates {
+		answer = min(answer, Shared(t, "predicate", Node{Op: predicate.Name()}, func() Answer {
+			condition, state := predicate.Text("CondString")
+			if state == tdscan.Present && condition == "" {
+				return Yes
+			} else if t.subtargets.class == nil {
+				return Maybe
+			}
+			class := t.subtargets.class.String()
+			result := flow.EvalText(t.program, "const "+class+" *Subtarget, const "+class+" *STI", condition, flow.Options{Given: t.Given(), Enter: flow.Small})
+			if truth, known := result.Int(); known {
+				return If(truth != 0)
+			}
+			return Maybe
+		}))
+	}
+	return answer
+}
+
+// Lower returns what LowerOperation or ReplaceNodeResults does with a node.
+func (t *Target) Lower(hook *Hook, n Node) *Outcome {
+	if n.Op != "LOAD" {
+		n.Mode = ""
+	}
+	if n.Operand != AnyOperand {
+		n.Operand = ""
+	}
+	return Shared(t, hook.Name, n, func() *Outcome { return hook.Run(n, t.Given(), nil) })
+}
+
+// SelectsByHand reports whether Select takes a node without the patterns.
+func (t *Target) SelectsByHand(n Node) Answer {
+	if t.Selector == nil {
+		return Maybe
+	}
+	if !t.Selector.HasCase(n.Op) {
+		return t.Selector.takes(n, nil)
+	}
+	return Shared(t, "Select", n, func() Answer { return t.Selector.takes(n, t.Given()) })
+}
+
+// MayRewrite reports whether C++ other than Select may replace a node that legalization has left.
+func (t *Target) MayRewrite(n Node) bool {
+	if n.IsTarget() {
+		return t.Combiner.Dispatch(n.Op).HasCase || t.Operation.Dispatch(n.Op).HasCase || t.Selector != nil && t.Selector.LooksAt(n.Op)
+	}
+	return t.Selector != nil && t.Selector.Preprocesses(n.Op) || t.Combiner.Dispatch(n.Op).HasCase &&
+		slices.ContainsFunc(t.Actions().Calls("setTargetDAGCombine"), func(call *flow.Step) bool {
+			return slices.ContainsFunc(call.Arg(0).Flat(), func(op *flow.Value) bool { return op.Kind != flow.Symbol || op.Text == n.Op })
+		})
+}
+
+// Convention returns what LowerReturn does in an ordinary function, LowerFormalArguments in a
+// variadic one, or LowerCall with a libcall.
+func (t *Target) Convention(hook string) *Outcome {
+	return Shared(t, hook, Node{}, func() *Outcome {
+		outcome := &Outcome{Hook: hook, HasCase: true}
+		if trace := t.WalkConvention(hook, "ExternalSymbolSDNode", t.Given()); trace != nil {
+			outcome.read(trace)
+		} else if lacks, err := Lacks(t.Backend, t.Class, hook); lacks {
+			outcome.Ends, outcome.HasCase, outcome.Message = Aborts, false, "Not Implemented"
+		} else {
+			outcome.Unknown = err
+		}
+		return outcome
+	})
+}
+
+// MaxAtomicBits returns the size of the widest atomic operation that AtomicExpand leaves to the backend.
+func (t *Target) MaxAtomicBits() (bits int64, isKnown bool) {
+	calls := t.Actions().Calls("setMaxAtomicSizeInBitsSupported")
+	if len(calls) == 0 {
+		return max(0, t.defaults.maxAtomicBits), t.defaults.maxAtomicBits >= 0
+	}
+	last := calls[len(calls)-1]
+	bits, isKnown = last.Arg(0).Int()
+	return bits, isKnown && last.When.IsSure()
+}
+
+// LimitsJumpTables reports whether the backend has a say in which switch gets a table.
+func (t *Target) LimitsJumpTables() bool {
+	return t.Overrides("areJTsAllowed", "getMinimumJumpTableEntries", "isSuitableForJumpTable") || len(t.Actions().Calls("setMinimumJumpTableEntries")) > 0
+}
+
+// AddsPass reports whether live code creates one of LLVM's passes, by the function that does.
+func (l *Lowering) AddsPass(creators ...string) bool {
+	return slices.ContainsFunc(l.program.CallsOf(creators...), func(call *cppscan.Node) bool { return flow.GraphOf(l.Backend).IsLive(call.Tree.Decl) })
+}
