@@ -62,6 +62,7 @@ func newRootCommand() *cobra.Command {
 	root := newLintCommand()
 	root.AddCommand(newStatusCommand(), newNewCommand(), newRecordsCommand(), newRulesCommand(), newExplainCommand())
 	root.AddCommand(newShowCommand())
+	root.AddCommand(newSupportCommand())
 	root.AddCommand(newLSPCommand())
 	root.Version = buildVersion()
 	root.Flags().Bool("version", false, "print the version")

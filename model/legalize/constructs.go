@@ -160,6 +160,7 @@ var otherConstructs = []Construct{
 		l.ops("i32", "LOAD")
 	}},
 	{"thread-local", false, func(l *Legalizer) {
+		l.current.isGuess = l.HasPassThatCalls("isThreadLocal")
 		l.ops(l.Pointer(), "GlobalTLSAddress")
 		l.ops("i32", "LOAD")
 	}},
@@ -218,4 +219,6 @@ func (l *Legalizer) atomic(op, hook string) {
 }
 
 // ExpandsAtomics reports whether the backend runs the AtomicExpand pass.
-func (l *Legalizer) ExpandsAtomics() bool { return l.AddsPass("createAtomicExpandLegacyPass", "createAtomicExpandPass") }
+func (l *Legalizer) ExpandsAtomics() bool {
+	return l.AddsPass("createAtomicExpandLegacyPass", "createAtomicExpandPass")
+}

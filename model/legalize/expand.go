@@ -176,7 +176,7 @@ func (l *Legalizer) multiplyWide(t lowering.Type) {
 
 // divideByConstant is what the combiner does before any legalization.
 func (l *Legalizer) divideByConstant(op string, t lowering.Type) {
-	l.current.isGuess = l.Overrides("isIntDivCheap")
+	l.current.isGuess, l.current.Means = l.Overrides("isIntDivCheap"), Expansion
 	if wide := l.widerLegal(t); !l.isLegalType(t) && wide != "" {
 		if l.extend(op == "SDIV", t, wide); wide.Bits() >= 2*t.Bits() && l.isLegal("MUL", wide) {
 			l.ops(wide, "MUL")

@@ -268,7 +268,7 @@ func (l *Legalizer) custom(hook *lowering.Hook, n lowering.Node) bool {
 	case outcome.Ends == lowering.Declines:
 		return false
 	case outcome.Ends == lowering.Keeps:
-		l.current.isGuess = l.current.isGuess || outcome.HasCase // it may have changed the operands
+		l.current.isGuess = l.current.isGuess || outcome.ChangesDAG()
 		l.selectNode(n)
 	default:
 		l.current.Means = max(l.current.Means, Expansion)

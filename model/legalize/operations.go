@@ -3,6 +3,7 @@ package legalize
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"backendlint/model/lowering"
 )
@@ -53,7 +54,7 @@ func (l *Legalizer) legalizeOperation(n lowering.Node) {
 
 func (l *Legalizer) expandOrCall(n lowering.Node, mayExpand bool) {
 	switch name := libcallOf(n); {
-	case mayExpand && l.expand(n):
+	case (mayExpand || strings.HasPrefix(n.Op, "ATOMIC_")) && l.expand(n):
 	case name != "":
 		l.libcall(name)
 	case slices.Contains(unexpandable, n.Op):

@@ -170,7 +170,7 @@ func (l *Legalizer) matches(p *patterns.Node, v value) lowering.Answer {
 	answer := l.matchesOperator(p, v)
 	for _, check := range p.Checks() {
 		if answer != lowering.No {
-			answer = min(answer, passes(check.Record, v))
+			answer = min(answer, l.passes(check.Record, v))
 		}
 	}
 	for i, child := range p.Children[:min(len(p.Children), len(v.operands))] {
@@ -203,7 +203,7 @@ func (l *Legalizer) matchesOperator(p *patterns.Node, v value) lowering.Answer {
 var extensionFlags = map[string]string{"IsNonExtLoad": "", "IsAnyExtLoad": "EXTLOAD", "IsSignExtLoad": "SEXTLOAD", "IsZeroExtLoad": "ZEXTLOAD"}
 
 // passes applies the test of a fragment. A constant is taken to be small enough for any.
-func passes(fragment *tdscan.Record, v value) lowering.Answer {
+func (l *Legalizer) passes(fragment *tdscan.Record, v value) lowering.Answer {
 	if v.Op == "Constant" || v.Operand == lowering.AnyOperand {
 		return lowering.Yes
 	}
@@ -226,11 +226,15 @@ func passes(fragment *tdscan.Record, v value) lowering.Answer {
 			return lowering.No
 		}
 	}
-	code, _ := fragment.Text("PredicateCode")
-	if spaces, _ := fragment.List("AddressSpaces"); code != "" {
-		return lowering.Maybe
-	} else if len(spaces) > 0 {
-		return lowering.If(slices.ContainsFunc(spaces, func(space tdscan.Value) bool { number, _ := space.Int(); return number == 0 }))
+	spaces, _ := fragment.List("AddressSpaces")
+	if len(spaces) > 0 && !slices.ContainsFunc(spaces, func(space tdscan.Value) bool { number, _ := space.Int(); return number == 0 }) {
+		return lowering.No
+	}
+	if code, _ := fragment.Text("PredicateCode"); code != "" {
+		if v.Op == "STORE" {
+			v.Type = v.operands[0].Type
+		}
+		return l.Accepts(code, v.Node)
 	}
 	return lowering.Yes
 }

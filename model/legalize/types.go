@@ -87,6 +87,11 @@ func (l *Legalizer) extend(signed bool, t, wide lowering.Type) {
 
 func (l *Legalizer) promote(n lowering.Node, t, wide lowering.Type) {
 	promoted := replaceType(n, t, wide)
+	defer func() {
+		if !slices.ContainsFunc(l.current.Needs, func(need *Step) bool { return need.Node.Op == n.Op }) {
+			l.current.Means = max(l.current.Means, Expansion)
+		}
+	}()
 	switch n.Op {
 	case "SDIV", "SREM", "SMIN", "SMAX", "ABS", "SRA", "SINT_TO_FP":
 		l.extend(true, t, wide)
@@ -201,6 +206,8 @@ func (l *Legalizer) split(n lowering.Node, t, half lowering.Type) {
 		l.libcall(libcallOf(n))
 	case "AND", "OR", "XOR", "SELECT", "CTPOP", "BSWAP", "BITREVERSE", "Constant", "VAARG":
 		l.need(halved)
+	case "SDIVREM", "UDIVREM":
+		l.libcall(libcallOf(n))
 	case "ATOMIC_LOAD_ADD", "ATOMIC_LOAD":
 		l.libcall("SYNC_FETCH_AND_ADD_4")
 	default:

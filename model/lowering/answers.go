@@ -116,6 +116,24 @@ func (n *nodeAnswers) method(s *flow.Step, name string) flow.Values {
 		if isGeneral && n.Op == "LOAD" {
 			return flow.Named("ISD", cmp.Or(n.Mode, "NON_EXTLOAD"))
 		}
+	case "get":
+		if n.Op == "CONDCODE" && n.Mode != "" {
+			return flow.Named("ISD", n.Mode)
+		}
+	case "isTruncatingStore":
+		if isGeneral {
+			return flow.Bool(n.From != "")
+		}
+	case "getAddressSpace", "getAddrSpace", "isIndexed":
+		if isGeneral {
+			return flow.Number(0)
+		}
+	case "getAlign", "getAlignment":
+		if bits := cmp.Or(n.From, n.Type).Bits(); isGeneral && bits > 0 {
+			return flow.Number(int64(max(1, bits/8)))
+		}
+	case "getMemOperand":
+		return theNode // it answers the same questions
 	case "getAddressingMode":
 		if isGeneral {
 			return flow.Named("ISD", "UNINDEXED")

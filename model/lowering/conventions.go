@@ -42,6 +42,8 @@ func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *fl
 			return theCallee, true
 		case s.Receiver.One().Same(theCallee[0]) && name == "getOpcode":
 			return flow.Named("ISD", callee[:len(callee)-len("SDNode")]), true
+		case s.Receiver.One().Same(theCallee[0]) && name == "getSymbol":
+			return flow.Text("a library function"), true
 		case s.Receiver.One().Same(theCallee[0]):
 			return flow.Values{{From: s, Node: s.Node}}, true
 		}
@@ -49,7 +51,8 @@ func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *fl
 	}
 	return flow.Walk(l.program, function, flow.Options{
 		This: l.Class, Args: args, Given: firstOf(answer, subtarget, ordinaryFunction),
-		EnterAt: func(call *flow.Step, f *cppscan.Function) bool { return call.When.IsSure() || flow.Small(f) || f.Result == "SDValue" },
+		EnterAt: func(call *flow.Step, f *cppscan.Function) bool {
+			return call.When.IsSure() || flow.Small(f) || f.Result == "SDValue"
+		},
 	})
 }
-

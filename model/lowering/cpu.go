@@ -16,12 +16,12 @@ import (
 
 // subtargets makes the state of a subtarget class for any CPU.
 type subtargets struct {
-	program  *cxx.Program
-	class    *cxx.Object // nil if it is not known
-	root     *td.Root
-	features map[string]*tdscan.Record // by the name that -mattr takes
-	getters  map[string]string         // the field that each generated getter returns
-	initial  map[string]flow.Values    // of the fields that features set
+	program   *cxx.Program
+	class     *cxx.Object // nil if it is not known
+	root      *td.Root
+	features  map[string]*tdscan.Record // by the name that -mattr takes
+	getters   map[string]string         // the field that each generated getter returns
+	initial   map[string]flow.Values    // of the fields that features set
 	constants map[string]flow.Values
 }
 
@@ -38,7 +38,7 @@ func newSubtargets(p *cxx.Program, class *cxx.Object, root *td.Root) *subtargets
 	for _, feature := range root.Derived("SubtargetFeature") {
 		name, _ := feature.Text("Name")
 		value, _ := feature.Text("Value")
-		field := cxx.FieldOf(feature)
+		field := featureField(feature)
 		s.features[name], s.initial["+"+feature.Name()] = feature, flow.Bool(false)
 		if field == "" {
 			continue
@@ -77,7 +77,7 @@ func (s *subtargets) processor(name string) *tdscan.Record {
 
 // enable sets a feature and those that it implies, or with isKnown clear makes those unknown that are not set.
 func (s *subtarget) enable(feature *tdscan.Record, isKnown bool) {
-	bit, field := "+"+feature.Name(), cxx.FieldOf(feature)
+	bit, field := "+"+feature.Name(), featureField(feature)
 	if on, known := s.fields[bit].Int(); on != 0 || !known && !isKnown {
 		return
 	}
@@ -219,7 +219,7 @@ func (s *subtarget) parse(call *flow.Step, before []*flow.Step) {
 			} else if flag[0] == '+' {
 				s.enable(feature, isKnown)
 			} else if on, _ := s.fields["+"+feature.Name()].Int(); flag[0] == '-' && on != 0 {
-				s.fields["+"+feature.Name()], s.fields[cxx.FieldOf(feature)] = nil, nil
+				s.fields["+"+feature.Name()], s.fields[featureField(feature)] = nil, nil
 			}
 		}
 	}
@@ -277,4 +277,9 @@ func (s *subtargets) constantField(field string) flow.Values {
 		s.constants[field] = values
 	}
 	return values
+}
+
+func featureField(feature *tdscan.Record) string {
+	name, _ := cxx.FieldOf(feature)
+	return name
 }

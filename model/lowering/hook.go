@@ -40,6 +40,14 @@ type Outcome struct {
 	path      []*cppscan.Node // the calls and returns that it runs
 }
 
+// ChangesDAG reports whether the hook may replace or change some node on its way.
+func (o *Outcome) ChangesDAG() bool {
+	return slices.ContainsFunc(o.path, func(call *cppscan.Node) bool {
+		name := call.Ident()
+		return strings.HasPrefix(name, "Replace") || slices.Contains([]string{"MorphNodeTo", "UpdateNodeOperands", "SelectNodeTo"}, name)
+	})
+}
+
 // Hook is a method that is given a node and tells opcodes apart, such as LowerOperation or Select.
 type Hook struct {
 	Name     string
@@ -48,7 +56,7 @@ type Hook struct {
 	backend  *model.Backend
 	class    *cxx.Object
 	rest     func() (*Outcome, *flow.Trace) // for an opcode that it has never heard of
-	names func() map[string]bool
+	names    func() map[string]bool
 	outcomes memo.Map[string, *Outcome]
 }
 
@@ -231,4 +239,3 @@ func (o *Outcome) readResult(trace *flow.Trace, function *cppscan.Function) {
 		o.Ends = Keeps
 	}
 }
-

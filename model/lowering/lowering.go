@@ -38,11 +38,11 @@ type Lowering struct {
 	Class   *cxx.Object
 	Backend *model.Backend
 	// Actions gives what its constructor says, on whatever CPU.
-	Actions func() *Actions
+	Actions   func() *Actions
 	Operation *Hook // LowerOperation
-	Wrapper *Hook // LowerOperationWrapper
-	Results *Hook // ReplaceNodeResults
-	Combiner *Hook // PerformDAGCombine
+	Wrapper   *Hook // LowerOperationWrapper
+	Results   *Hook // ReplaceNodeResults
+	Combiner  *Hook // PerformDAGCombine
 
 	program *cxx.Program
 }

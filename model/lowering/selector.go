@@ -85,7 +85,7 @@ func (s *Selector) takes(n Node, subtarget flow.Given) Answer {
 		case dispatch.HasCase:
 			if outcome := h.Run(n, subtarget, nil); outcome.Ends == Lowers && !outcome.isPartial && outcome.Unknown == nil {
 				return Yes
-			} else if outcome.Ends != Declines || slices.ContainsFunc(outcome.path, changesDAG) {
+			} else if outcome.Ends != Declines || outcome.ChangesDAG() {
 				answer = max(answer, Maybe)
 			}
 		}
@@ -93,7 +93,3 @@ func (s *Selector) takes(n Node, subtarget flow.Given) Answer {
 	return answer
 }
 
-func changesDAG(call *cppscan.Node) bool {
-	name := call.Ident()
-	return strings.HasPrefix(name, "Replace") || slices.Contains([]string{"MorphNodeTo", "UpdateNodeOperands", "SelectNodeTo", "getMachineNode"}, name)
-}

@@ -245,14 +245,32 @@ func (t *Target) Holds(predicates ...*tdscan.Record) Answer {
 				return Maybe
 			}
 			class := t.subtargets.class.String()
-			result := flow.EvalText(t.program, "const "+class+" *Subtarget, const "+class+" *STI", condition, flow.Options{Given: t.Given(), Enter: flow.Small})
-			if truth, known := result.Int(); known {
-				return If(truth != 0)
-			}
-			return Maybe
+			params := "const " + class + " *Subtarget, const " + class + " *STI"
+			return truthOf(flow.EvalText(t.program, params, condition, flow.Options{Given: t.Given(), Enter: flow.Small}))
 		}))
 	}
 	return answer
+}
+
+// Accepts runs the PredicateCode of a fragment on a node.
+func (t *Target) Accepts(code string, n Node) Answer {
+	return Shared(t, code, n, func() Answer {
+		params := "SDNode *N, SDValue Op"
+		if t.subtargets.class != nil {
+			params += ", const " + t.subtargets.class.String() + " *Subtarget"
+		}
+		node := &nodeAnswers{Node: n}
+		return truthOf(flow.EvalText(t.program, params, "[&] {"+code+"\n}()", flow.Options{
+			Args: []flow.Values{theNode, theNode}, Given: firstOf(node.given, t.Given()), Enter: flow.Small,
+		}))
+	})
+}
+
+func truthOf(values flow.Values) Answer {
+	if truth, known := values.Int(); known {
+		return If(truth != 0)
+	}
+	return Maybe
 }
 
 // Lower returns what LowerOperation or ReplaceNodeResults does with a node.
@@ -323,4 +341,14 @@ func (t *Target) LimitsJumpTables() bool {
 // AddsPass reports whether live code creates one of LLVM's passes, by the function that does.
 func (l *Lowering) AddsPass(creators ...string) bool {
 	return slices.ContainsFunc(l.program.CallsOf(creators...), func(call *cppscan.Node) bool { return flow.GraphOf(l.Backend).IsLive(call.Tree.Decl) })
+}
+
+// HasPassThatCalls reports whether one of the backend's own passes over IR calls a function of LLVM's.
+func (l *Lowering) HasPassThatCalls(name string) bool {
+	for decl := range flow.GraphOf(l.Backend).To(l.program.CallsOf(name)...) {
+		if decl.Name == "runOnModule" || decl.Name == "runOnFunction" {
+			return true
+		}
+	}
+	return false
 }

@@ -83,9 +83,9 @@ type Set struct {
 	// Unread is an unknown if a pattern could not be read, and has no Fault for that.
 	Unread error
 
-	rooted map[string][]Match
+	rooted  map[string][]Match
 	holding map[string][]Match
-	held   map[string]bool
+	held    map[string]bool
 }
 
 // Rooted returns the sources that can select a node, by its opcode as an SDNode writes it: "ISD::ADD".

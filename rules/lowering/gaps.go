@@ -180,7 +180,9 @@ func gapsOn(l *legalize.Legalizer) []*gap {
 }
 
 // covers reports whether a node is the same mistake as a basic gap: nothing selects its opcode, for any type.
-func (g *gap) covers(n lowering.Node) bool { return g.Op == n.Op && (g.Op != "SIGN_EXTEND_INREG" || g.From == n.From) }
+func (g *gap) covers(n lowering.Node) bool {
+	return g.Op == n.Op && (g.Op != "SIGN_EXTEND_INREG" || g.From == n.From)
+}
 
 // nodes returns the forms in which ordinary programs have an operation.
 func (op operation) nodes(l *legalize.Legalizer, word lowering.Type) []lowering.Node {
@@ -219,7 +221,9 @@ func has(l *legalize.Legalizer, key lowering.Key, action lowering.Action) bool {
 
 // mayArise is false for an operation that LLVM creates only when another is not Legal, or only by the leave of a hook.
 func mayArise(l *legalize.Legalizer, op string, word lowering.Type) bool {
-	is := func(op string, t lowering.Type, action lowering.Action) bool { return has(l, lowering.Key{Op: op, Type: t}, action) }
+	is := func(op string, t lowering.Type, action lowering.Action) bool {
+		return has(l, lowering.Key{Op: op, Type: t}, action)
+	}
 	switch op {
 	case "SDIVREM", "UDIVREM":
 		return is(op[:1]+"REM", word, lowering.Expand)
