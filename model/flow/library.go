@@ -21,7 +21,7 @@ func isSequence(t *cxx.Type) bool {
 }
 
 func isInspector(method string) bool {
-	return slices.Contains([]string{"size", "empty", "front", "back", "c_str", "str", "length"}, method)
+	return slices.Contains([]string{"size", "empty", "front", "back", "c_str", "str", "length", "find", "starts_with", "ends_with"}, method)
 }
 
 // isKnownToRead reports whether a callee that was not found takes its arguments by value.

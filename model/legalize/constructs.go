@@ -151,21 +151,22 @@ var otherConstructs = []Construct{
 		}
 	}},
 	{"indirectbr", false, func(l *Legalizer) {
+		l.current.isGuess = l.AddsPass("createIndirectBrExpandPass")
 		l.ops(lowering.Other, "BRIND")
 		l.ops("i8", "Constant", "STORE")
 	}},
-	{"blockaddress", false, func(l *Legalizer) { l.ops(l.Pointer(), "BlockAddress", "STORE") }},
+	{"blockaddress", false, func(l *Legalizer) { l.storeAddress("BlockAddress") }},
 	{"global", true, func(l *Legalizer) {
-		l.ops(l.Pointer(), "GlobalAddress")
+		l.address("GlobalAddress")
 		l.ops("i32", "LOAD")
 	}},
 	{"thread-local", false, func(l *Legalizer) {
 		l.current.isGuess = l.HasPassThatCalls("isThreadLocal")
-		l.ops(l.Pointer(), "GlobalTLSAddress")
+		l.address("GlobalTLSAddress")
 		l.ops("i32", "LOAD")
 	}},
-	{"alloca-address", true, func(l *Legalizer) { l.ops(l.Pointer(), "FrameIndex", "STORE") }},
-	{"alloca-dynamic", true, func(l *Legalizer) { l.ops(l.Pointer(), "DYNAMIC_STACKALLOC", "STORE") }},
+	{"alloca-address", true, func(l *Legalizer) { l.storeAddress("FrameIndex") }},
+	{"alloca-dynamic", true, func(l *Legalizer) { l.storeAddress("DYNAMIC_STACKALLOC") }},
 	{"stacksave", true, func(l *Legalizer) {
 		l.ops(lowering.Other, "STACKSAVE", "STACKRESTORE")
 		l.ops(l.Pointer(), "STORE")
@@ -182,7 +183,7 @@ var otherConstructs = []Construct{
 	{"fence", false, func(l *Legalizer) { l.ops(lowering.Other, "ATOMIC_FENCE") }},
 	{"atomicrmw", false, func(l *Legalizer) { l.atomic("ATOMIC_LOAD_ADD", "shouldExpandAtomicRMWInIR") }},
 	{"atomic-load", false, func(l *Legalizer) { l.atomic("ATOMIC_LOAD", "shouldExpandAtomicLoadInIR") }},
-	{"frameaddress", false, func(l *Legalizer) { l.ops(l.Pointer(), "FRAMEADDR") }},
+	{"frameaddress", false, func(l *Legalizer) { l.address("FRAMEADDR") }},
 }
 
 func (l *Legalizer) variadic(op string) {
@@ -221,4 +222,24 @@ func (l *Legalizer) atomic(op, hook string) {
 // ExpandsAtomics reports whether the backend runs the AtomicExpand pass.
 func (l *Legalizer) ExpandsAtomics() bool {
 	return l.AddsPass("createAtomicExpandLegacyPass", "createAtomicExpandPass")
+}
+
+// address needs an operation that gives a pointer.
+func (l *Legalizer) address(op string) {
+	l.current.isGuess = l.current.isGuess || l.HasOtherPointer(op)
+	l.ops(l.Pointer(), op)
+}
+
+func (l *Legalizer) storeAddress(op string) {
+	l.address(op)
+	l.ops(l.Pointer(), "STORE")
+}
+
+// HasOtherPointer reports whether the backend provides for an operation on pointers of another
+// width, as it does when the stack or the globals have an address space of their own.
+func (l *Legalizer) HasOtherPointer(op string) bool {
+	return slices.ContainsFunc(lowering.Integers[1:], func(t lowering.Type) bool {
+		return t != l.Pointer() && l.HasRegisters(t) != lowering.No && (l.Settings(lowering.Key{Op: op, Type: t})[0].Action != lowering.Legal ||
+			l.isMatched(lowering.Node{Op: op, Type: t}) != lowering.No)
+	})
 }

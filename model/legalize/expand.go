@@ -74,7 +74,7 @@ func (l *Legalizer) expandZeroCount(n lowering.Node) {
 	case t.Bits() >= 32 && !l.isNative("CTPOP", t) && !l.isLegal("CTLZ", t) && l.LLVMHas("CTTZTableLookup"):
 		l.describe(Expansion, "a table lookup")
 		l.ops(t, "SUB", "AND", "MUL")
-		l.ops(l.Pointer(), "ConstantPool")
+		l.address("ConstantPool")
 		if l.load("ZEXTLOAD", t, "i8"); n.Op == plain {
 			l.selectOn(t, t, "SETEQ")
 		}
@@ -128,7 +128,7 @@ func (l *Legalizer) expandArithmetic(n lowering.Node) bool {
 		}
 		l.compare(t, "SETNE")
 	case "Constant":
-		l.ops(l.Pointer(), "ConstantPool")
+		l.address("ConstantPool")
 		l.ops(t, "LOAD")
 	default:
 		return false
@@ -262,7 +262,7 @@ func (l *Legalizer) expandFloat(n lowering.Node) bool {
 	switch t := n.Type; n.Op {
 	case "ConstantFP":
 		l.current.isGuess = l.current.isGuess || l.Overrides("isFPImmLegal", "ShouldShrinkFPConstant")
-		if l.ops(l.Pointer(), "ConstantPool"); t == "f64" && l.action(lowering.Key{Table: lowering.Loads, Op: "EXTLOAD", Type: t, From: "f32"}) == lowering.Legal {
+		if l.address("ConstantPool"); t == "f64" && l.action(lowering.Key{Table: lowering.Loads, Op: "EXTLOAD", Type: t, From: "f32"}) == lowering.Legal {
 			l.load("EXTLOAD", t, "f32")
 		} else {
 			l.ops(t, "LOAD")

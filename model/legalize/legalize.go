@@ -120,6 +120,7 @@ func (l *Legalizer) Compile(c Construct) *Step {
 	return l.step(lowering.Node{Op: c.ID}, func() {
 		c.build(l)
 		l.hook("LowerReturn")
+		l.current.isGuess = l.current.isGuess || l.Actions().Incomplete != nil
 	})
 }
 
@@ -305,7 +306,7 @@ func (l *Legalizer) follow(outcome *lowering.Outcome) {
 		switch {
 		case created.IsSure || step.Verdict == Works:
 			l.depend(step)
-		case step.Verdict == Fails:
+		case step.Verdict == Fails && (!created.IsTarget() || len(l.candidatesFor(created.Node)) == 0): // else it may test what the predicates do
 			l.depend(&Step{Node: created.Node, How: "created on some paths", At: created.At, Verdict: Unknown, Needs: []*Step{step}})
 		}
 	}

@@ -60,7 +60,7 @@ type candidate struct {
 
 func (l *Legalizer) isMatched(n lowering.Node) lowering.Answer {
 	answer := lowering.No
-	for _, c := range lowering.Shared(l.Target, "candidates for "+string(l.Pointer()), n, func() []candidate { return l.candidates(n) }) {
+	for _, c := range l.candidatesFor(n) {
 		if c.fits > answer {
 			answer = max(answer, min(c.fits, l.Holds(c.predicates...)))
 		}
@@ -68,10 +68,16 @@ func (l *Legalizer) isMatched(n lowering.Node) lowering.Answer {
 	return answer
 }
 
-func (l *Legalizer) candidates(n lowering.Node) []candidate {
+func (l *Legalizer) candidatesFor(n lowering.Node) []candidate {
+	return lowering.Shared(l.Target, string(l.Pointer()), n, func() []candidate { return l.findCandidates(n) })
+}
+
+func (l *Legalizer) findCandidates(n lowering.Node) []candidate {
 	var found []candidate
 	add := func(match patterns.Match, fits lowering.Answer) {
-		if fits == lowering.No {
+		if !match.IsSound {
+			fits = lowering.Maybe
+		} else if fits == lowering.No {
 			return
 		}
 		c := candidate{match.Predicates(), fits}
@@ -112,15 +118,16 @@ func takesCallee(n *patterns.Node) bool {
 // value is a node of the DAG. With no Op it is a value in a register.
 type value struct {
 	lowering.Node
-	operands  []value // nil if any will do
-	isAddress bool
+	operands []value // nil if any will do
+	// takesAnyComplex says that it is an address or a shift amount, of which a ComplexPattern takes any.
+	takesAnyComplex bool
 }
 
 // treeOf gives a node the operands that it has in general, in the order of its patterns.
 func treeOf(n lowering.Node) value {
 	register := func(t lowering.Type) value { return value{Node: lowering.Node{Type: t}} }
 	leaf := func(op string) value { return value{Node: lowering.Node{Op: op, Mode: n.Mode, From: n.From}} }
-	code, block, address, compared := leaf("CONDCODE"), leaf("BasicBlock"), value{isAddress: true}, register(n.From)
+	code, block, address, compared := leaf("CONDCODE"), leaf("BasicBlock"), value{takesAnyComplex: true}, register(n.From)
 	second := value{}
 	switch n.Operand {
 	case "":
@@ -153,6 +160,7 @@ func treeOf(n lowering.Node) value {
 		if n.From != "" {
 			tree.operands = []value{compared}
 		} else if n.Type != lowering.Other && !n.IsTarget() && n.Op != "ATOMIC_LOAD_ADD" && n.Op != "ATOMIC_CMP_SWAP" {
+			second.takesAnyComplex = slices.Contains([]string{"SHL", "SRL", "SRA", "ROTL", "ROTR"}, n.Op) && n.Operand == ""
 			tree.operands = []value{{}, second, {}}
 		}
 	}
@@ -164,18 +172,21 @@ func treeOf(n lowering.Node) value {
 
 // matches reports whether a pattern takes a value, whatever is in its registers.
 func (l *Legalizer) matches(p *patterns.Node, v value) lowering.Answer {
+	if p.Kind == patterns.SDNode && (v.Op == "" || len(p.Opcode) != len(v.Op)+len("ISD::")) {
+		return lowering.No
+	}
 	if v.Type.IsScalar() && p.Type() != nil && !p.Type().Has(string(v.Type)) && (v.Type != l.Pointer() || !p.Type().Has("iPTR")) {
 		return lowering.No
 	}
 	answer := l.matchesOperator(p, v)
-	for _, check := range p.Checks() {
-		if answer != lowering.No {
-			answer = min(answer, l.passes(check.Record, v))
-		}
-	}
 	for i, child := range p.Children[:min(len(p.Children), len(v.operands))] {
 		if answer != lowering.No && p.Kind == patterns.SDNode {
 			answer = min(answer, l.matches(child, v.operands[i]))
+		}
+	}
+	for _, check := range p.Checks() {
+		if answer != lowering.No {
+			answer = min(answer, l.passes(check.Record, v))
 		}
 	}
 	return answer
@@ -188,7 +199,7 @@ func (l *Legalizer) matchesOperator(p *patterns.Node, v value) lowering.Answer {
 	case patterns.CondCode:
 		return lowering.If(v.Mode == "" || p.Record.Name() == v.Mode)
 	case patterns.ComplexPattern:
-		if v.isAddress || v.Op == "FrameIndex" || v.IsTarget() {
+		if v.takesAnyComplex || v.Op == "FrameIndex" || v.IsTarget() {
 			return lowering.Yes
 		}
 		return lowering.Maybe

@@ -20,10 +20,10 @@ func (l *Legalizer) legalizeTypes(n lowering.Node) bool {
 	}
 	l.each(lowering.Key{Op: n.Op, Type: t}, func(action lowering.Action) {
 		switch wider := l.widerLegal(t); {
-		case action == lowering.Custom && l.custom(hook, n):
 		case t.IsFloat():
 			l.describe(Expansion, "%s has no registers", t)
 			l.soften(n, t)
+		case action == lowering.Custom && l.custom(hook, n):
 		case wider != "":
 			l.describe(Instruction, "promoted to %s", wider)
 			l.promote(n, t, wider)

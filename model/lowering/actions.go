@@ -88,6 +88,8 @@ type Actions struct {
 	hasVague   bool // some setting has an operation or a type that is not one name
 	promotions map[Key]Type
 	calls      map[string][]*flow.Step // of recordedCalls
+	// scalarIfs holds each `if` around a setter, and whether any under it may concern a scalar type.
+	scalarIfs map[*cppscan.Node]bool
 }
 
 // setters gives the table of each call that sets actions.
@@ -139,11 +141,10 @@ func (a *Actions) Stands(setting *Setting) bool {
 
 // HasRegisters reports whether a type has a register class.
 func (a *Actions) HasRegisters(t Type) Answer {
-	settings, isDecided := a.Deciding(Key{Table: Registers, Type: t})
-	switch {
-	case isDecided:
+	if slices.ContainsFunc(a.byKey[Key{Table: Registers, Type: t}], func(s *Setting) bool { return s.IsSure }) {
 		return Yes
-	case len(settings) > 0 || a.Incomplete != nil:
+	}
+	if len(a.byKey[Key{Table: Registers, Type: t}])+len(a.byKey[Key{Table: Registers, Type: AnyType}]) > 0 {
 		return Maybe
 	}
 	return No
@@ -160,7 +161,10 @@ func (a *Actions) Word() Type {
 }
 
 func newActions() *Actions {
-	return &Actions{byKey: map[Key][]*Setting{}, promotions: map[Key]Type{}, calls: map[string][]*flow.Step{}}
+	return &Actions{
+		byKey: map[Key][]*Setting{}, promotions: map[Key]Type{}, calls: map[string][]*flow.Step{},
+		scalarIfs: map[*cppscan.Node]bool{},
+	}
 }
 
 // readActions runs the constructor. With no subtarget given, it takes every branch.
@@ -214,9 +218,37 @@ func (a *Actions) recorder(isSure bool) flow.Given {
 		if !isSetter(name) || !s.Calls(name) {
 			return nil, false
 		}
+		before := len(a.All)
 		a.record(s, name, isSure && s.When.IsSure() && !isUndecided(s))
+		_, setsAction := setters[name]
+		a.noteIfs(s, !setsAction && name != "AddPromotedToType" ||
+			slices.ContainsFunc(a.All[before:], func(setting *Setting) bool { return !setting.Type.IsVector() }))
 		return flow.Values{{}}, true
 	}
+}
+
+func (a *Actions) noteIfs(s *flow.Step, isScalar bool) {
+	for ; s != nil; s = s.Frame.Call {
+		for test := s.Node.Enclosing(cppscan.If); test != nil; test = test.Enclosing(cppscan.If) {
+			a.scalarIfs[test] = a.scalarIfs[test] || isScalar
+		}
+	}
+}
+
+// idleTests returns the conditions of each `if` that only sets actions for vectors, and decides nothing else.
+func (a *Actions) idleTests() map[*cppscan.Node]bool {
+	idle := map[*cppscan.Node]bool{}
+	for test, isScalar := range a.scalarIfs {
+		for node := range test.All() {
+			isScalar = isScalar || node.Kind == cppscan.Return || node.Kind == cppscan.Assign && node.Child(0).Local != nil &&
+				!test.Span.Contains(node.Child(0).Local.Span)
+			if isScalar {
+				break
+			}
+		}
+		idle[test.Child(0)] = !isScalar
+	}
+	return idle
 }
 
 // isUndecided reports whether a call stands under an #if that its function does not.

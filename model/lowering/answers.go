@@ -15,6 +15,7 @@ const marker = "\x00"
 
 var (
 	theNode    = flow.Text(marker + "node")
+	theAmount  = flow.Text(marker + "amount") // of a shift
 	theResults = flow.Text(marker + "results")
 )
 
@@ -45,6 +46,8 @@ func (n *nodeAnswers) given(s *flow.Step) (flow.Values, bool) {
 	receiver, name := s.Receiver.One(), s.Node.Ident()
 	if receiver.Kind != flow.String || !strings.HasPrefix(receiver.Text, marker) {
 		switch {
+		case s.Arg(0).One().Same(theAmount[0]) && (name == "dyn_cast" || name == "isa"):
+			return castTo(s, cmp.Or(nodeClasses[n.Operand], "SDNode"), theAmount)
 		case !isNode(s.Arg(0)):
 		case name == "SDValue":
 			return theNode, true
@@ -61,7 +64,7 @@ func (n *nodeAnswers) given(s *flow.Step) (flow.Values, bool) {
 		answer = s.Receiver
 	case isOperand && (name == "getValueType" || name == "getSimpleValueType"):
 		answer = Type(operand).values()
-	case !isOperand:
+	case !isOperand && !receiver.Same(theAmount[0]):
 		answer = n.method(s, name)
 	}
 	if answer == nil {
@@ -139,7 +142,9 @@ func (n *nodeAnswers) method(s *flow.Step, name string) flow.Values {
 			return flow.Named("ISD", "UNINDEXED")
 		}
 	case "getOperand":
-		if index, ok := s.Arg(0).Int(); ok && known(n.operandType(int(index))) != nil {
+		if index, ok := s.Arg(0).Int(); ok && index == 1 && isGeneral && slices.Contains([]string{"SHL", "SRL", "SRA"}, n.Op) {
+			return theAmount
+		} else if ok && known(n.operandType(int(index))) != nil {
 			return flow.Text(marker + "operand " + string(n.operandType(int(index))))
 		}
 	}

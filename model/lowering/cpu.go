@@ -2,7 +2,6 @@ package lowering
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,25 +15,45 @@ import (
 
 // subtargets makes the state of a subtarget class for any CPU.
 type subtargets struct {
-	program   *cxx.Program
-	class     *cxx.Object // nil if it is not known
-	root      *td.Root
-	features  map[string]*tdscan.Record // by the name that -mattr takes
-	getters   map[string]string         // the field that each generated getter returns
-	initial   map[string]flow.Values    // of the fields that features set
-	constants map[string]flow.Values
+	program    *cxx.Program
+	class      *cxx.Object               // nil if it is not known
+	features   map[string]*tdscan.Record // by the name that -mattr takes
+	processors map[string]*tdscan.Record
+	getters    map[string]string      // the field that each generated getter returns
+	initial    map[string]flow.Values // of the fields that features set
+	constants  map[string]flow.Values
 }
 
 // subtarget is the fields of one subtarget, once its constructor has run.
 type subtarget struct {
 	*subtargets
-	cpu    string
-	fields map[string]flow.Values // also each feature, by the name of its record and a "+"; nil if it is not known
-	made   []*cxx.Object          // the lowerings that it creates
+	cpu string
+	// fields holds what differs from initial; nil for what is not known. A feature is a "+" and the name of its record.
+	fields map[string]flow.Values
+	made   []*cxx.Object // the lowerings that it creates
+}
+
+func (s *subtarget) field(name string) (values flow.Values, isSet bool) {
+	if values, isSet = s.fields[name]; !isSet {
+		values, isSet = s.initial[name]
+	}
+	return values, isSet
+}
+
+func (s *subtarget) value(name string) flow.Values {
+	values, _ := s.field(name)
+	return values
 }
 
 func newSubtargets(p *cxx.Program, class *cxx.Object, root *td.Root) *subtargets {
-	s := &subtargets{p, class, root, map[string]*tdscan.Record{}, map[string]string{}, map[string]flow.Values{}, map[string]flow.Values{}}
+	s := &subtargets{
+		program: p, class: class, features: map[string]*tdscan.Record{}, processors: map[string]*tdscan.Record{}, getters: map[string]string{},
+		initial: map[string]flow.Values{}, constants: map[string]flow.Values{},
+	}
+	for _, processor := range root.Derived("Processor") {
+		name, _ := processor.Text("Name")
+		s.processors[name] = processor
+	}
 	for _, feature := range root.Derived("SubtargetFeature") {
 		name, _ := feature.Text("Name")
 		value, _ := feature.Text("Value")
@@ -66,19 +85,10 @@ func constantOnly(values flow.Values) flow.Values {
 	return nil
 }
 
-func (s *subtargets) processor(name string) *tdscan.Record {
-	for _, processor := range s.root.Derived("Processor") {
-		if own, _ := processor.Text("Name"); own == name {
-			return processor
-		}
-	}
-	return nil
-}
-
 // enable sets a feature and those that it implies, or with isKnown clear makes those unknown that are not set.
 func (s *subtarget) enable(feature *tdscan.Record, isKnown bool) {
 	bit, field := "+"+feature.Name(), featureField(feature)
-	if on, known := s.fields[bit].Int(); on != 0 || !known && !isKnown {
+	if on, known := s.value(bit).Int(); on != 0 || !known && !isKnown {
 		return
 	}
 	text, _ := feature.Text("Value")
@@ -92,7 +102,7 @@ func (s *subtarget) enable(feature *tdscan.Record, isKnown bool) {
 			value[0].Object = s.class.Member(text)
 		}
 	}
-	old, wasKnown := s.fields[field].Int()
+	old, wasKnown := s.value(field).Int()
 	switch number, isNumber := value.Int(); {
 	case !isKnown:
 		s.fields[bit], s.fields[field] = nil, nil
@@ -109,11 +119,11 @@ func (s *subtarget) enable(feature *tdscan.Record, isKnown bool) {
 
 // construct runs the subtarget's constructor for a CPU, which may be "" as it is for llc. It returns nil if that aborts.
 func (s *subtargets) construct(triple flow.Given, cpu string) *subtarget {
-	st := &subtarget{subtargets: s, cpu: cpu, fields: maps.Clone(s.initial)}
+	st := &subtarget{subtargets: s, cpu: cpu, fields: map[string]flow.Values{}}
 	var steps []*flow.Step
 	if s.class != nil && s.class.Method(s.class.Name) != nil {
 		// Within the constructor, a feature's field is read as the features leave it.
-		constructor, early := s.class.Method(s.class.Name), &subtarget{subtargets: s, cpu: cpu, fields: maps.Clone(s.initial)}
+		constructor, early := s.class.Method(s.class.Name), &subtarget{subtargets: s, cpu: cpu, fields: map[string]flow.Values{}}
 		parse := func(step *flow.Step) (flow.Values, bool) {
 			if isParse := step.Node.Ident() == parseFeatures; !isParse {
 				return nil, false
@@ -184,7 +194,7 @@ func (s *subtarget) apply(step *flow.Step, before []*flow.Step) {
 		return
 	}
 	name, value := target.Ident(), constantOnly(step.Result)
-	if old := s.fields[name]; !step.When.IsSure() && !old.One().Same(value.One()) {
+	if old := s.value(name); !step.When.IsSure() && !old.One().Same(value.One()) {
 		value = nil
 	}
 	s.fields[name] = value
@@ -196,29 +206,32 @@ func (s *subtarget) parse(call *flow.Step, before []*flow.Step) {
 	if name := call.Arg(0).One(); name.Kind == flow.String {
 		s.cpu = name.Text
 	}
-	if s.cpu == "" && call.Arg(0).One().Kind != flow.String && s.processor("generic") != nil {
+	if s.cpu == "" && call.Arg(0).One().Kind != flow.String && s.processors["generic"] != nil {
 		s.cpu = "generic"
 	}
 	for _, list := range []string{"Features", "TuneFeatures"} {
-		features, _ := s.processor(s.cpu).Defs(list)
+		features, _ := s.processors[s.cpu].Defs(list)
 		for _, feature := range features {
 			s.enable(feature, true)
 		}
 	}
-	texts := call.Arg(len(call.Args) - 1)
-	isKnown := texts.One().Kind == flow.String
-	if !isKnown {
+	alternatives := call.Arg(len(call.Args) - 1)
+	texts := alternatives
+	if !alternatives.All(flow.String) {
 		for _, step := range before {
 			texts = slices.Concat(texts, slices.Concat(step.Args...))
 		}
 	}
 	for _, text := range texts {
 		for flag := range strings.SplitSeq(text.Text, ",") {
-			if feature := s.features[strings.TrimLeft(flag, "+-")]; text.Kind != flow.String || feature == nil || flag == "" {
+			feature := s.features[strings.TrimLeft(flag, "+-")]
+			if text.Kind != flow.String || feature == nil || flag == "" {
 				continue
-			} else if flag[0] == '+' {
+			}
+			isKnown := !slices.ContainsFunc(alternatives, func(v *flow.Value) bool { return !slices.Contains(strings.Split(v.Text, ","), flag) })
+			if on, _ := s.value("+" + feature.Name()).Int(); flag[0] == '+' {
 				s.enable(feature, isKnown)
-			} else if on, _ := s.fields["+"+feature.Name()].Int(); flag[0] == '-' && on != 0 {
+			} else if flag[0] == '-' && on != 0 {
 				s.fields["+"+feature.Name()], s.fields[featureField(feature)] = nil, nil
 			}
 		}
@@ -256,7 +269,7 @@ func (s *subtarget) given(note func(field string)) flow.Given {
 		if note != nil {
 			note(field)
 		}
-		values, isSet := s.fields[field]
+		values, isSet := s.field(field)
 		if !isSet && note != nil {
 			values = s.constantField(field)
 		}

@@ -16,9 +16,9 @@ func settersOf(b *model.Backend) *setterCalls {
 
 var findSettersOnce = model.PerBackend(func(b *model.Backend) (*setterCalls, error) { return findSetters(cxx.Of(b), flow.GraphOf(b)), nil })
 
-// expandedByDefault lists the scalar operations that LLVM 22 makes Expand before a backend's
+// ExpandedByDefault lists the scalar operations that LLVM 22 makes Expand before a backend's
 // constructor runs. It serves an installation, which has no source to read.
-var expandedByDefault = []string{
+var ExpandedByDefault = []string{
 	"SMIN", "SMAX", "UMIN", "UMAX", "ABS", "FSHL", "FSHR", "SADDO", "SSUBO", "UADDO", "USUBO", "SMULO", "UMULO", "UADDO_CARRY", "USUBO_CARRY",
 	"SADDO_CARRY", "SETCCCARRY", "ADDC", "ADDE", "SUBC", "SUBE", "CTLZ_ZERO_UNDEF", "CTTZ_ZERO_UNDEF", "BITREVERSE", "FMINNUM", "FMAXNUM",
 	"FMINNUM_IEEE", "FFLOOR", "FCEIL", "FTRUNC", "FRINT", "FROUND", "FNEARBYINT", "FLOG", "FEXP", "ConstantFP", "TRAP", "DEBUGTRAP", "PREFETCH",
@@ -39,7 +39,7 @@ func (d *defaults) action(key Key) Action {
 		}
 	}
 	// An operation that this LLVM does not have yet is as good as Expand.
-	if key.Table == Operations && slices.Contains(expandedByDefault, key.Op) && (d.actions == nil || d.program.Global(cppscan.Spelling("ISD::"+key.Op)) == nil) {
+	if key.Table == Operations && slices.Contains(ExpandedByDefault, key.Op) && (d.actions == nil || d.program.Global(cppscan.Spelling("ISD::"+key.Op)) == nil) {
 		return Expand
 	}
 	return Legal

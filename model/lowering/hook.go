@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -36,9 +37,13 @@ type Outcome struct {
 	// Unknown is set when some of the code could not be followed. Then it Lowers.
 	Unknown error
 
+	steps []*flow.Step
 	isPartial bool            // some paths leave the node to the patterns, and some do not
 	path      []*cppscan.Node // the calls and returns that it runs
 }
+
+// Calls yields the calls, by the hook and the functions that were followed, of a function with one of the names.
+func (o *Outcome) Calls(names ...string) iter.Seq[*flow.Step] { return (&flow.Trace{Steps: o.steps}).Calls(names...) }
 
 // ChangesDAG reports whether the hook may replace or change some node on its way.
 func (o *Outcome) ChangesDAG() bool {
@@ -189,7 +194,7 @@ func keepsResults(s *flow.Step) bool {
 
 // read takes from a trace what holds for any hook.
 func (o *Outcome) read(trace *flow.Trace) {
-	o.Unknown, o.Creates = trace.Incomplete, CreationsIn(trace)
+	o.Unknown, o.Creates, o.steps = trace.Incomplete, CreationsIn(trace), trace.Steps
 	refusal := trace.Abort()
 	for _, step := range trace.Steps {
 		if step.Node.Kind == cppscan.Return && step.Frame.Call == nil {

@@ -140,6 +140,11 @@ func NodeEnums(b *model.Backend) []NodeEnum {
 // Uses returns the places in live code that name the node.
 func (n *TargetNode) Uses() []*cppscan.Node { return usesOf(n.backend, n.Scope, n.Name) }
 
+// IsNamed reports whether live code names one of LLVM's operations, other than to test for it.
+func IsNamed(b *model.Backend, op string) bool {
+	return slices.ContainsFunc(usesOf(b, "ISD", op), func(use *cppscan.Node) bool { return !IsTested(use) })
+}
+
 func usesOf(b *model.Backend, scope, name string) []*cppscan.Node {
 	p := cxx.Of(b)
 	var uses []*cppscan.Node

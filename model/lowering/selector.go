@@ -92,4 +92,3 @@ func (s *Selector) takes(n Node, subtarget flow.Given) Answer {
 	}
 	return answer
 }
-

@@ -2,6 +2,7 @@ package lowering
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 
 	"backendlint/cppscan"
@@ -22,10 +23,13 @@ type Target struct {
 	CPU  string
 	Arch *arch.Arch // nil if the backend registers none
 
-	subtarget *subtarget
-	pointer   Type
-	actions   *Actions
-	reads     []string // the fields that the computations under way have read
+	subtarget   *subtarget
+	pointer     Type
+	actions     *Actions
+	actionReads *big.Int
+	// reads holds the fields that the computation under way has read.
+	reads, scratch *big.Int
+	differences    map[*subtarget]*big.Int
 }
 
 // Family makes the Targets of one Lowering.
@@ -34,11 +38,14 @@ type Family struct {
 	Patterns *patterns.Set
 	Selector *Selector // nil while the backend has no Select
 
-	subtargets *subtargets
-	defaults   *defaults
-	shared     map[sharedKey][]sharedResult
-	libcalls   map[*arch.Arch]*libcalls
-	idle       func(*flow.Step) bool
+	subtargets    *subtargets
+	defaults      *defaults
+	shared        map[sharedKey][]sharedResult
+	libcalls      map[*arch.Arch]*libcalls
+	idle          map[*cppscan.Node]bool
+	fieldNumbers  map[string]int
+	settings      map[settingsKey][]*Setting
+	tripleAnswers map[tripleQuestion]flow.Values
 }
 
 // NewFamily returns an unknown if the records cannot be had.
@@ -56,7 +63,8 @@ func NewFamily(l *Lowering) (*Family, error) {
 	}
 	f := &Family{
 		Lowering: l, Patterns: patterns.Of(l.Backend, root), subtargets: newSubtargets(l.program, class, root), defaults: defaultsOf(l.Backend),
-		shared: map[sharedKey][]sharedResult{}, libcalls: map[*arch.Arch]*libcalls{},
+		shared: map[sharedKey][]sharedResult{}, libcalls: map[*arch.Arch]*libcalls{}, fieldNumbers: map[string]int{},
+		settings: map[settingsKey][]*Setting{}, tripleAnswers: map[tripleQuestion]flow.Values{},
 	}
 	f.Selector, err = SelectorOf(l.Backend)
 	return f, err
@@ -96,8 +104,10 @@ func (f *Family) Arches() []*arch.Arch {
 		return []*arch.Arch{nil}
 	}
 	own := slices.DeleteFunc(slices.Clone(all), func(a *arch.Arch) bool {
-		getter := startup.MachineOf(f.Backend, a.Target.Object).Method("getSubtargetImpl")
-		return getter == nil || f.subtargets.class == nil || !flow.GraphOf(f.Backend).From(getter.Decl)[f.subtargets.class.Decl]
+		return f.subtargets.class == nil || !slices.ContainsFunc(startup.MachineOf(f.Backend, a.Target.Object).Methods("getSubtargetImpl"),
+			func(getter *cppscan.Function) bool {
+				return f.program.Declaration(getter).Type().Class() == f.subtargets.class || f.creates(getter)
+			})
 	})
 	if len(own) == 0 {
 		return all
@@ -105,16 +115,33 @@ func (f *Family) Arches() []*arch.Arch {
 	return own
 }
 
+// creates reports whether a function names the subtarget's class as a template argument or a type, as make_unique and new do.
+func (f *Family) creates(function *cppscan.Function) bool {
+	for node := range f.program.Nodes(function.Decl) {
+		names := append(node.Text.Args(), node.Text)
+		if (node.Kind == cppscan.Name || node.Kind == cppscan.New) && slices.ContainsFunc(names, func(name cppscan.Spelling) bool {
+			return name.Base() == f.subtargets.class.Name
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 // Target returns nil if the backend refuses the CPU on this architecture, or gives it another lowering.
 // The CPU "" is llc's default.
 func (f *Family) Target(a *arch.Arch, cpu string) *Target {
-	t := &Target{Family: f, Arch: a}
+	t := &Target{Family: f, Arch: a, reads: new(big.Int), scratch: new(big.Int), differences: map[*subtarget]*big.Int{}}
 	if t.subtarget = f.subtargets.construct(t.triple(), cpu); t.subtarget == nil ||
 		len(t.subtarget.made) > 0 && !slices.ContainsFunc(t.subtarget.made, f.Class.Inherits) {
 		return nil
 	}
 	if t.CPU = t.subtarget.cpu; a != nil && a.PointerBits() > 0 {
 		t.pointer = Integer(a.PointerBits())
+	}
+	// A CPU that cannot hold this architecture's pointers is meant for the other.
+	if t.pointer != "" && !a.HasOneWidth() && t.HasRegisters(t.pointer) == No {
+		return nil
 	}
 	return t
 }
@@ -142,65 +169,63 @@ func (f *Family) Targets() []*Target {
 	return targets
 }
 
+type tripleQuestion struct {
+	arch   *arch.Arch
+	method string
+}
+
+// triple remembers what the methods of Triple say, since every CPU asks the same.
 func (t *Target) triple() flow.Given {
 	if t.Arch == nil {
 		return nil
 	}
-	return t.Arch.Given()
+	given := t.Arch.Given()
+	return func(s *flow.Step) (flow.Values, bool) {
+		if s.Node.Kind != cppscan.Call || len(s.Args) > 0 || !s.Frame.Program.ReceiverOfCall(s.Node).Is("Triple") {
+			return given(s)
+		}
+		question := tripleQuestion{t.Arch, s.Node.Ident()}
+		answer, ok := t.tripleAnswers[question]
+		if !ok {
+			if answer, ok = given(s); ok {
+				t.tripleAnswers[question] = answer
+			}
+		}
+		return answer, ok
+	}
 }
 
 // Given answers what C++ asks of the subtarget and the triple, in an ordinary function.
 func (t *Target) Given() flow.Given {
-	return firstOf(t.subtarget.given(func(field string) { t.reads = append(t.reads, field) }), ordinaryFunction, givenTypes(t.pointer), t.triple())
+	return firstOf(t.subtarget.given(t.noteRead), ordinaryFunction, givenTypes(t.pointer), t.triple())
 }
 
 func ordinaryFunction(s *flow.Step) (flow.Values, bool) {
 	return flow.Bool(false), s.Calls("hasFnAttribute", "hasOptSize", "hasMinSize", "shouldOptForSize", "optForSize", "optForMinSize")
 }
 
-type sharedKey struct {
-	arch *arch.Arch
-	what string
-	node Node
-}
-
-type sharedResult struct {
-	from  *subtarget
-	reads []string
-	value any
-}
-
-// Shared runs compute, unless it has run for a CPU that is the same in all that it read.
-func Shared[T any](t *Target, what string, n Node, compute func() T) T {
-	key := sharedKey{t.Arch, what, n}
-	for _, result := range t.shared[key] {
-		if result.from == t.subtarget || !slices.ContainsFunc(result.reads, func(field string) bool {
-			a, b := result.from.fields[field], t.subtarget.fields[field]
-			return len(a) != len(b) || len(a) > 0 && !a[0].Same(b[0])
-		}) {
-			t.reads = append(t.reads, result.reads...)
-			return result.value.(T) //nolint:forcetypeassert // one key has one type
-		}
-	}
-	outer := t.reads
-	t.reads = nil
-	value := compute()
-	slices.Sort(t.reads)
-	reads := slices.Clone(slices.Compact(t.reads))
-	t.shared[key], t.reads = append(t.shared[key], sharedResult{t.subtarget, reads, value}), append(outer, reads...)
-	return value
-}
-
 // Actions returns what the constructor says of scalar types on this CPU.
 func (t *Target) Actions() *Actions {
 	if t.actions == nil {
-		t.actions = Shared(t, "actions", Node{}, func() *Actions { return t.readActions(t.Given(), t.pointer, t.idle) })
+		outer := t.reads
+		t.reads = new(big.Int)
+		t.actions = Shared(t, "actions", Node{}, func() *Actions { return t.readActions(t.Given(), t.pointer, t.isIdle) })
+		t.actionReads, t.reads = t.reads, outer
 	}
+	t.reads.Or(t.reads, t.actionReads)
 	return t.actions
+}
+
+type settingsKey struct {
+	actions *Actions
+	Key
 }
 
 // Settings returns one setting for each action that a cell may have, the last to be set first.
 func (t *Target) Settings(key Key) []*Setting {
+	if known, ok := t.settings[settingsKey{t.Actions(), key}]; ok {
+		return known
+	}
 	deciding, isDecided := t.Actions().Deciding(key)
 	if !isDecided {
 		deciding = append(deciding, &Setting{Key: key, Action: t.defaults.action(key)})
@@ -211,11 +236,24 @@ func (t *Target) Settings(key Key) []*Setting {
 			distinct = append(distinct, setting)
 		}
 	}
+	t.settings[settingsKey{t.actions, key}] = distinct
 	return distinct
 }
 
 // HasRegisters reports whether a type is legal.
 func (t *Target) HasRegisters(of Type) Answer { return t.Actions().HasRegisters(of) }
+
+// isIdle reports whether a call is in the condition of an `if` that, either way, sets nothing for scalar types.
+func (f *Family) isIdle(s *flow.Step) bool {
+	if f.idle == nil {
+		f.idle = f.Lowering.Actions().idleTests()
+	}
+	node := s.Node
+	for node.Parent != nil && (node.Parent.Kind == cppscan.Binary || node.Parent.Kind == cppscan.Unary) {
+		node = node.Parent
+	}
+	return s.Node.Kind == cppscan.Call && f.idle[node]
+}
 
 // Pointer returns the type of a pointer. Where the data layout is not known, it is taken to be the Word.
 func (t *Target) Pointer() Type { return cmp.Or(t.pointer, t.Actions().Word()) }
@@ -278,9 +316,6 @@ func (t *Target) Lower(hook *Hook, n Node) *Outcome {
 	if n.Op != "LOAD" {
 		n.Mode = ""
 	}
-	if n.Operand != AnyOperand {
-		n.Operand = ""
-	}
 	return Shared(t, hook.Name, n, func() *Outcome { return hook.Run(n, t.Given(), nil) })
 }
 
@@ -308,10 +343,15 @@ func (t *Target) MayRewrite(n Node) bool {
 
 // Convention returns what LowerReturn does in an ordinary function, LowerFormalArguments in a
 // variadic one, or LowerCall with a libcall.
-func (t *Target) Convention(hook string) *Outcome {
-	return Shared(t, hook, Node{}, func() *Outcome {
+func (t *Target) Convention(hook string) *Outcome { return t.convention(hook, "ExternalSymbolSDNode") }
+
+// CallOfGlobal returns what LowerCall does with a direct call.
+func (t *Target) CallOfGlobal() *Outcome { return t.convention("LowerCall", "GlobalAddressSDNode") }
+
+func (t *Target) convention(hook, callee string) *Outcome {
+	return Shared(t, hook, Node{Op: callee}, func() *Outcome {
 		outcome := &Outcome{Hook: hook, HasCase: true}
-		if trace := t.WalkConvention(hook, "ExternalSymbolSDNode", t.Given()); trace != nil {
+		if trace := t.WalkConvention(hook, callee, t.Given()); trace != nil {
 			outcome.read(trace)
 		} else if lacks, err := Lacks(t.Backend, t.Class, hook); lacks {
 			outcome.Ends, outcome.HasCase, outcome.Message = Aborts, false, "Not Implemented"

@@ -78,7 +78,7 @@ type Set struct {
 	Faults []*Fault
 	// Modes are the HwMode records, DefaultMode first. That is nil in an LLVM which has none.
 	Modes []*tdscan.Record
-	// Doubt is an unknown if a pattern may be missing, or is not sound.
+	// Doubt is an unknown if a pattern may be missing from All.
 	Doubt error
 	// Unread is an unknown if a pattern could not be read, and has no Fault for that.
 	Unread error
@@ -153,7 +153,7 @@ func read(b *model.Backend, root *td.Root) *Set {
 	for _, inst := range root.Instructions() {
 		r.state = state{record: inst.Record, field: "Pattern"}
 		if values, known := inst.List("Pattern"); known == tdscan.NotKnown {
-			s.Unread = cmp.Or(s.Unread, unread(inst.Record))
+			s.Unread, s.Doubt = unread(inst.Record), unread(inst.Record)
 		} else if len(values) > 0 && !slices.ContainsFunc(values, hasNullFrag) {
 			p := &Pattern{Record: inst.Record}
 			r.readOwnPattern(p, values)
@@ -172,10 +172,8 @@ func read(b *model.Backend, root *td.Root) *Set {
 	}
 	if s.Faults = r.faults; len(root.Problems()) > 0 {
 		s.Doubt = &model.UnknownError{Why: "patterns may be lost to a mistake: " + root.Problems()[0].Message, Enable: "correct that first"}
-	} else if len(s.Faults) > 0 {
-		s.Doubt = &model.UnknownError{Why: "llvm-tblgen would refuse " + place(s.Faults[0].Record), Enable: "correct that first"}
 	}
-	s.Doubt = cmp.Or(s.Doubt, root.Incomplete(), s.Unread)
+	s.Doubt = cmp.Or(s.Doubt, root.Incomplete())
 	return s
 }
 
@@ -260,6 +258,9 @@ func (r *reader) finish(s *Set, p *Pattern) {
 		s.Unread = cmp.Or(s.Unread, unread(p.Record))
 	}
 	if len(p.Sources) == 0 {
+		if !p.IsSound {
+			s.Doubt = cmp.Or(s.Doubt, unread(p.Record))
+		}
 		return
 	}
 	s.All = append(s.All, p)

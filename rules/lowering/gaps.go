@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/model"
@@ -161,7 +162,7 @@ func gapsOn(l *legalize.Legalizer) []*gap {
 	}
 	for _, failure := range l.Failures() {
 		n := failure.Cause().Node
-		if !failure.Construct.IsPlain || failure.Cause().Problem != legalize.Unselected || n.IsTarget() || n.Operand == lowering.AnyOperand ||
+		if !failure.Construct.IsPlain || failure.Cause().Problem != legalize.Unselected || n.IsTarget() || strings.HasPrefix(n.Op, "CALLSEQ_") ||
 			l.Settings(n.Key())[0].Action == lowering.Custom {
 			continue
 		}
@@ -188,7 +189,7 @@ func (g *gap) covers(n lowering.Node) bool {
 func (op operation) nodes(l *legalize.Legalizer, word lowering.Type) []lowering.Node {
 	n := lowering.Node{Op: op.name, Type: word, Operand: lowering.AnyOperand}
 	switch {
-	case !mayArise(l, op.name, word):
+	case !mayArise(l, op.name, word) || op.key == byPointer && l.HasOtherPointer(op.name):
 		return nil
 	case op.key == byOther:
 		n.Type = lowering.Other

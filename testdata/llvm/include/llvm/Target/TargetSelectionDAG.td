@@ -82,6 +82,7 @@ def udiv : SDNode<"ISD::UDIV", SDTIntBinOp>;
 def srem : SDNode<"ISD::SREM", SDTIntBinOp>;
 def urem : SDNode<"ISD::UREM", SDTIntBinOp>;
 def fadd : SDNode<"ISD::FADD", SDTFPBinOp, [SDNPCommutative]>;
+def smin : SDNode<"ISD::SMIN", SDTIntBinOp>;
 def shl : SDNode<"ISD::SHL", SDTIntShiftOp>;
 def srl : SDNode<"ISD::SRL", SDTIntShiftOp>;
 def sra : SDNode<"ISD::SRA", SDTIntShiftOp>;

@@ -1,0 +1,43 @@
+package lowering
+
+import (
+	"slices"
+
+	"backendlint/internal/diag"
+	"backendlint/model/legalize"
+	"backendlint/rules"
+)
+
+var atomicsNotExpanded = &rules.Rule{
+	ID:    "atomics-not-expanded",
+	Level: diag.Warning,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "The backend states the size of its atomics, and never runs AtomicExpand",
+		Finds: "A call of `setMaxAtomicSizeInBitsSupported`, which only the AtomicExpand pass reads, in a backend that does not add " +
+			"that pass and cannot select an atomic addition.",
+		Stage:       rules.CodeGen,
+		Consequence: "Atomic operations reach instruction selection as they are, and llc aborts.",
+		Says:        []string{"Cannot select: …"},
+		Cure:        "Add `createAtomicExpandLegacyPass()` in `addIRPasses`.",
+		Example:     rules.Example{File: "MyISATargetMachine.cpp", Bad: "", Good: "    addPass(createAtomicExpandLegacyPass());\n"},
+	},
+	Run: func(p *rules.Pass) error {
+		return legalize.With(p.Backend, func(survey *legalize.Survey) {
+			for _, l := range survey.Legalizers {
+				calls := l.Actions().Calls("setMaxAtomicSizeInBitsSupported")
+				if len(calls) > 0 && !l.ExpandsAtomics() && slices.ContainsFunc(l.Failures(), func(f legalize.Failure) bool {
+					return f.Construct.ID == "atomicrmw" && f.Cause().Problem == legalize.Unselected && f.Cause().Node.Op == "ATOMIC_LOAD_ADD"
+				}) {
+					report(p, diag.Finding{
+						Subject:     "AtomicExpand",
+						Message:     "the size of atomics is set for the AtomicExpand pass, which the backend never adds",
+						At:          diag.Label{Span: calls[0].Node.Child(0).Span},
+						Consequence: "llc would abort on an atomic addition: Cannot select",
+						Help:        "add the pass, which LLVM 19 and later create with createAtomicExpandLegacyPass(), in addIRPasses",
+					})
+				}
+			}
+		})
+	},
+}

@@ -1,0 +1,74 @@
+package lowering
+
+import (
+	"slices"
+	"strings"
+
+	"backendlint/internal/diag"
+	"backendlint/model/legalize"
+	"backendlint/model/lowering"
+	"backendlint/model/patterns"
+	"backendlint/rules"
+)
+
+var patternForExpandedOperation = &rules.Rule{
+	ID:    "pattern-for-expanded-operation",
+	Level: diag.Warning,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "An instruction's pattern is for an operation that LLVM expands by default",
+		Finds: "The pattern of an instruction for an operation such as `smin`, `abs` or `addc`, which is `Expand` until a backend " +
+			"makes it `Legal`, when the constructor never names that operation and no C++ creates it.",
+		Stage:       rules.Silent,
+		Consequence: "The operation is expanded before selection, so the instruction is never used for it.",
+		Cure:        "Call `setOperationAction` with `Legal`.",
+		Example: rules.Example{
+			File: "MyISAInstrInfo.td",
+			Bad:  "def MIN : AluRR<0x0a, \"min\", smin>;\ndef SUB :",
+			Good: "def SUB :",
+		},
+	},
+	Run: func(p *rules.Pass) error {
+		return legalize.With(p.Backend, func(survey *legalize.Survey) {
+			for _, l := range survey.Legalizers {
+				if l.Lowering.Actions().Incomplete != nil {
+					p.Skip(l.Lowering.Actions().Incomplete)
+					return
+				}
+				finding := diag.Finding{Consequence: "llc would expand it, and never select the instruction"}
+				var lines []string
+				for _, op := range lowering.ExpandedByDefault {
+					if match, key := expandedPattern(l, op); match != nil && !lowering.IsNamed(p.Backend, op) {
+						finding.Members, lines = append(finding.Members, op), append(lines, key.Call(lowering.Legal))
+						if !finding.At.Span.Valid() {
+							finding.At.Span = match.Record.Where(match.Field())
+						}
+					}
+				}
+				if len(lines) > 0 {
+					finding.Subject, finding.Help = strings.Join(finding.Members, ", "), "add to the constructor:\n"+strings.Join(lines, "\n")
+					finding.Message = "there are instructions for " + rules.List(finding.Members) + ", which LLVM expands unless told otherwise"
+					report(p, finding)
+					return
+				}
+			}
+		})
+	},
+}
+
+// expandedPattern returns an instruction's own pattern for an operation that is Expand for its type, and only by default.
+func expandedPattern(l *legalize.Legalizer, op string) (*patterns.Pattern, lowering.Key) {
+	if slices.Contains([]string{"ConstantFP", "TRAP", "DEBUGTRAP", "PREFETCH"}, op) { // Expand may keep these
+		return nil, lowering.Key{}
+	}
+	for _, match := range l.Patterns.Rooted("ISD::" + op) {
+		for _, t := range match.Source.Type().Types() {
+			key := lowering.Key{Op: op, Type: lowering.Type(t.Name)}
+			if !match.IsPat && key.Type.IsScalar() && l.HasRegisters(key.Type) == lowering.Yes && has(l, key, lowering.Expand) &&
+				!l.Settings(key)[0].At.Valid() && l.Holds(match.Predicates()...) == lowering.Yes {
+				return match.Pattern, key
+			}
+		}
+	}
+	return nil, lowering.Key{}
+}
