@@ -2,7 +2,10 @@ package oracle
 
 import "backendlint/rules"
 
-const constructorLine = "::MyISATargetLowering("
+const (
+	constructorLine = "::MyISATargetLowering("
+	dagSelector     = "MyISAISelDAGToDAG.cpp"
+)
 
 func binaryIR(operation string) string {
 	return "define i32 @f(i32 %a, i32 %b) {\n  %r = " + operation + "\n  ret i32 %r\n}\n"
@@ -139,15 +142,15 @@ var _ = register("lowering", []Fault{
 	},
 	{
 		Name: "morphed-node-replaced",
-		Edits: edits(replace(selectorSource, "    CurDAG->SelectNodeTo(N,", "    SDNode *New = CurDAG->SelectNodeTo(N,"),
-			replace(selectorSource, "    return;\n  }\n  default:", "    ReplaceNode(N, New);\n    return;\n  }\n  default:")),
-		Want:    want("morphed-node-replaced", selectorSource, "ReplaceNode"),
+		Edits: edits(replace(dagSelector, "    CurDAG->SelectNodeTo(N,", "    SDNode *New = CurDAG->SelectNodeTo(N,"),
+			replace(dagSelector, "    return;\n  }\n  default:", "    ReplaceNode(N, New);\n    return;\n  }\n  default:")),
+		Want:    want("morphed-node-replaced", dagSelector, "ReplaceNode"),
 		Crashes: true,
 	},
 	{
 		Name: "harmless-new-node-replaces",
-		Edits: edits(replace(selectorSource, "    CurDAG->SelectNodeTo(N, MyISA::ADDI,", "    SDNode *New = CurDAG->getMachineNode(MyISA::ADDI, SDLoc(N),"),
-			replace(selectorSource, "    return;\n  }\n  default:", "    ReplaceNode(N, New);\n    return;\n  }\n  default:")),
+		Edits: edits(replace(dagSelector, "    CurDAG->SelectNodeTo(N, MyISA::ADDI,", "    SDNode *New = CurDAG->getMachineNode(MyISA::ADDI, SDLoc(N),"),
+			replace(dagSelector, "    return;\n  }\n  default:", "    ReplaceNode(N, New);\n    return;\n  }\n  default:")),
 	},
 })
 

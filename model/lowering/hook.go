@@ -37,13 +37,15 @@ type Outcome struct {
 	// Unknown is set when some of the code could not be followed. Then it Lowers.
 	Unknown error
 
-	steps []*flow.Step
+	steps     []*flow.Step
 	isPartial bool            // some paths leave the node to the patterns, and some do not
 	path      []*cppscan.Node // the calls and returns that it runs
 }
 
 // Calls yields the calls, by the hook and the functions that were followed, of a function with one of the names.
-func (o *Outcome) Calls(names ...string) iter.Seq[*flow.Step] { return (&flow.Trace{Steps: o.steps}).Calls(names...) }
+func (o *Outcome) Calls(names ...string) iter.Seq[*flow.Step] {
+	return (&flow.Trace{Steps: o.steps}).Calls(names...)
+}
 
 // ChangesDAG reports whether the hook may replace or change some node on its way.
 func (o *Outcome) ChangesDAG() bool {

@@ -1,7 +1,6 @@
 package lowering
 
 import (
-	"slices"
 	"testing"
 
 	"backendlint/evidence/fixture"
@@ -24,39 +23,88 @@ func backend(t *testing.T, edits ...fixture.Edit) *model.Backend {
 	return backends[0]
 }
 
+func target(t *testing.T, cpu string, edits ...fixture.Edit) *Target {
+	t.Helper()
+	family, err := NewFamily(Of(backend(t, edits...))[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return family.Target(family.Arches()[0], cpu)
+}
+
 func lastAction(statements string) fixture.Edit {
 	return fixture.Replace(sourceName, endOfActions, endOfActions+statements+"\n")
 }
 
-func TestFinalAction(t *testing.T) {
-	const unknown Action = "unknown"
+const unknown Action = "unknown"
+
+func actionOf(target *Target, op string) Action {
+	if settings := target.Settings(Key{Op: op, Type: "i32"}); len(settings) == 1 {
+		return settings[0].Action
+	}
+	return unknown
+}
+
+func TestActionOnTheDefaultCPU(t *testing.T) {
 	const expand = "setOperationAction(ISD::ADD, MVT::i32, Expand);"
 	for statements, want := range map[string]Action{
-		"":     "",
+		"":     Legal,
 		expand: Expand,
-		expand + "setOperationAction(ISD::ADD, MVT::i32, Legal);":                                         Legal,
-		"setOperationAction(ISD::ADD, MVT::i64, Expand);":                                                 "",
-		"setOperationAction({ISD::OR, ISD::ADD}, {MVT::i8, MVT::i32}, Custom);":                           Custom,
-		"for (MVT VT : MVT::integer_valuetypes()) setOperationAction(ISD::ADD, VT, Expand);":              Expand,
-		"for (MVT VT : MVT::vector_valuetypes()) setOperationAction(ISD::ADD, VT, Expand);":               "",
-		"const unsigned Ops[] = {ISD::OR, ISD::ADD}; setOperationAction(Ops, MVT::i32, Expand);":          Expand,
-		"auto Set = [&](MVT VT) { setOperationAction(ISD::ADD, VT, Expand); }; Set(MVT::i32);":            Expand,
-		"auto Unused = [&] { " + expand + " };":                                                           "",
-		"if (STI.hasMul()) " + expand:                                                                     unknown,
-		expand + "if (STI.hasMul()) " + expand:                                                            Expand,
-		"if (STI.hasMul()) return; " + expand:                                                             unknown,
-		"\n#ifdef SMALL\n" + expand + "\n#endif":                                                          unknown,
-		"setOperationAction(ISD::ADD, STI.hasMul() ? MVT::i32 : MVT::i64, Expand);":                       unknown,
-		"setOperationAction(ISD::ADD, MVT::i32, STI.hasMul() ? Legal : Expand);":                          unknown,
-		"setOperationAction(ISD::ADD, STI.getWord(), Expand);":                                            unknown,
-		"for (unsigned Op = 0; Op < ISD::BUILTIN_OP_END; ++Op) setOperationAction(Op, MVT::i32, Expand);": unknown,
+		expand + "setOperationAction(ISD::ADD, MVT::i32, Legal);":                                             Legal,
+		"setOperationAction(ISD::ADD, MVT::i64, Expand);":                                                     Legal,
+		"setOperationAction({ISD::OR, ISD::ADD}, {MVT::i8, MVT::i32}, Custom);":                               Custom,
+		"for (MVT VT : MVT::integer_valuetypes()) setOperationAction(ISD::ADD, VT, Expand);":                  Expand,
+		"for (MVT VT : MVT::vector_valuetypes()) setOperationAction(ISD::ADD, VT, Expand);":                   Legal,
+		"for (MVT VT : MVT::all_valuetypes()) if (isTypeLegal(VT)) setOperationAction(ISD::ADD, VT, Expand);": Expand,
+		"const unsigned Ops[] = {ISD::OR, ISD::ADD}; setOperationAction(Ops, MVT::i32, Expand);":              Expand,
+		"auto Set = [&](MVT VT) { setOperationAction(ISD::ADD, VT, Expand); }; Set(MVT::i32);":                Expand,
+		"auto Unused = [&] { " + expand + " };":                                                               Legal,
+		"if (STI.hasMul()) " + expand:                                                                         Expand,
+		"if (STI.hasMul()) return; " + expand:                                                                 Legal,
+		"if (Option) " + expand:                                                                               unknown,
+		expand + "if (Option) " + expand:                                                                      Expand,
+		"\n#ifdef SMALL\n" + expand + "\n#endif":                                                              unknown,
+		"setOperationAction(ISD::ADD, STI.hasMul() ? MVT::i64 : MVT::i32, Expand);":                           Legal,
+		"setOperationAction(ISD::ADD, MVT::i32, Option ? Legal : Expand);":                                    unknown,
+		"setOperationAction(ISD::ADD, STI.getWord(), Expand);":                                                unknown,
+		"for (unsigned Op = 0; Op < ISD::BUILTIN_OP_END; ++Op) setOperationAction(Op, MVT::i32, Expand);":     Expand,
 	} {
-		setting, known := Of(backend(t, lastAction(statements)))[0].Actions().Final("ADD", "i32")
-		if !known {
-			setting.Action = unknown
+		if got := actionOf(target(t, "", lastAction(statements)), "ADD"); got != want {
+			t.Errorf("%s: got %q, want %q", statements, got, want)
 		}
-		if setting.Action != want {
-			t.Errorf("%s: got %q, want %q", statements, setting.Action, want)
+	}
+}
+
+func TestEachCPUHasItsFeatures(t *testing.T) {
+	family, err := NewFamily(Of(backend(t))[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	targets := family.Targets()
+	if len(targets) != 2 {
+		t.Fatalf("got %d targets", len(targets))
+	}
+	for _, target := range targets {
+		hasMul := target.CPU == "generic"
+		if got := target.Holds(family.Patterns.Root.Record("HasMul")); got != If(hasMul) || (actionOf(target, "MUL") == Legal) != hasMul {
+			t.Errorf("%s: the predicate is %d, and MUL is %s", target.CPU, got, actionOf(target, "MUL"))
+		}
+	}
+}
+
+func TestDefaultsComeFromTheTree(t *testing.T) {
+	leaveLegal := fixture.Replace(sourceName, "ISD::ROTL, ISD::ROTR, ", "")
+	got := target(t, "", leaveLegal, fixture.Create("../../CodeGen/TargetLoweringBase.cpp", `#include "llvm/CodeGen/TargetLowering.h"
+void llvm::TargetLoweringBase::initActions() {
+  for (MVT VT : MVT::all_valuetypes()) {
+    setOperationAction(ISD::ROTL, VT, Expand);
+    if (VT.isVector())
+      setOperationAction(ISD::ROTR, VT, Expand);
+  }
+}`))
+	for op, want := range map[string]Action{"ROTL": Expand, "ROTR": Legal, "SMIN": Legal, "FSHL": Expand} {
+		if action := actionOf(got, op); action != want {
+			t.Errorf("%s: got %s, want %s", op, action, want)
 		}
 	}
 }
@@ -75,91 +123,22 @@ func TestEndingOfAnOperationWithNoCase(t *testing.T) {
 		"if (Op.getOpcode() == ISD::SUB) return lowerAddress(Op, DAG); return Op;": Keeps,
 		"if (Op.getValueType().isVector()) return split(Op); " + refuseTheRest:     Lowers,
 	} {
-		got, err := Of(backend(t, fixture.Replace(sourceName, refuseTheRest, rest)))[0].Operation.Ending("ADD")
-		if got != want || err != nil {
-			t.Errorf("%s: got %v, %v; want %v", rest, got, err, want)
+		if got := Of(backend(t, fixture.Replace(sourceName, refuseTheRest, rest)))[0].Operation.Dispatch("ADD"); got.Ends != want || got.Unknown != nil {
+			t.Errorf("%s: got %v, %v; want %v", rest, got.Ends, got.Unknown, want)
 		}
 	}
 }
 
 func TestCasesFromAnIncludeAreUnknown(t *testing.T) {
 	b := backend(t, fixture.Replace(sourceName, "  case ISD::VASTART:\n", "#include \"Cases.def\"\n"))
-	if found, err := Of(b)[0].Unlowered(); err == nil {
-		t.Errorf("got %v, want an unknown", found)
-	}
-}
-
-func gapNames(t *testing.T, edits ...fixture.Edit) []string {
-	t.Helper()
-	gaps, err := Gaps(backend(t, edits...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names []string
-	for _, gap := range gaps {
-		if !gap.IsOptional() {
-			names = append(names, gap.Name)
-		}
-	}
-	return names
-}
-
-func TestDefaultsComeFromTheTree(t *testing.T) {
-	leaveLegal := fixture.Replace(sourceName, "ISD::ROTL, ISD::ROTR, ", "")
-	if got := gapNames(t, leaveLegal); !slices.Equal(got, []string{"ROTL", "ROTR"}) {
-		t.Errorf("with no defaults: got %v", got)
-	}
-	defaults := fixture.Create("../../CodeGen/TargetLoweringBase.cpp", `void TargetLoweringBase::initActions() {
-  for (MVT VT : MVT::all_valuetypes()) {
-    setOperationAction(ISD::ROTL, VT, Expand);
-    if (VT.isVector())
-      setOperationAction(ISD::ROTR, VT, Expand);
-  }
-}`)
-	if got := gapNames(t, leaveLegal, defaults); !slices.Equal(got, []string{"ROTR"}) {
-		t.Errorf("with defaults: got %v", got)
-	}
-}
-
-func TestAWordThatTheSubtargetChooses(t *testing.T) {
-	got := gapNames(t, fixture.ReplaceAll(sourceName, "MVT::i32", "XLenVT"), fixture.Replace(sourceName, "ISD::BSWAP,", ""),
-		fixture.Replace(sourceName, "  addRegisterClass(", "  MVT XLenVT = STI.getXLenVT();\n  addRegisterClass("))
-	if !slices.Equal(got, []string{"BSWAP"}) {
-		t.Errorf("got %v", got)
-	}
-}
-
-func TestAnInnerMatchSelectsNoOperation(t *testing.T) {
-	got := gapNames(t, fixture.Replace(sourceName, "ISD::BSWAP,", ""),
-		fixture.Replace("MyISAInstrInfo.td", "def SUB :", "def : Pat<(add (bswap i32:$a), i32:$b), (ADD GPR:$a, GPR:$b)>;\ndef SUB :"))
-	if !slices.Equal(got, []string{"BSWAP"}) {
-		t.Errorf("got %v", got)
-	}
-}
-
-func TestLostPatternsAreUnknown(t *testing.T) {
-	b := backend(t, fixture.Replace("MyISA.td", `include "MyISAInstrInfo.td"`, `include "Instructions.td"`))
-	if nodes, err := UnselectedNodes(b); err == nil && len(nodes) > 0 {
-		t.Errorf("got %v", nodes)
-	}
-	if gaps, err := Gaps(b); err == nil {
-		t.Errorf("got %v, want an unknown", gaps)
+	if got := Of(b)[0].Operation.Dispatch("VASTART"); got.Unknown == nil {
+		t.Errorf("got %v, want an unknown", got.Ends)
 	}
 }
 
 func TestGlobalISelAloneHasNoLowering(t *testing.T) {
-	b := backend(t, fixture.Delete("MyISAISelDAGToDAG.cpp"), fixture.Create("Passes.cpp", "void add() { addPass(new IRTranslator()); }"))
+	b := backend(t, fixture.Delete("MyISAISelDAGToDAG.cpp"), fixture.Create("Passes.cpp", "bool Config::addIRTranslator() { return false; }"))
 	if lowerings := Of(b); len(lowerings) > 0 {
 		t.Errorf("got %s", lowerings[0].Class.Name)
-	}
-}
-
-func TestReturnThatUsesItsRegistersNeedNotBeVariadic(t *testing.T) {
-	notVariadic := fixture.Replace("MyISAInstrInfo.td", "[SDNPHasChain, SDNPOptInGlue, SDNPVariadic]", "[SDNPHasChain, SDNPOptInGlue]")
-	for uses, want := range map[string]int{"LR": 1, "R1, R2": 0} {
-		b := backend(t, notVariadic, fixture.Replace("MyISAInstrInfo.td", "let isReturn = 1;", "let isReturn = 1; let Uses = ["+uses+"];"))
-		if missing, err := MissingProperties(b); len(missing) != want || err != nil {
-			t.Errorf("Uses = [%s]: got %d, %v; want %d", uses, len(missing), err, want)
-		}
 	}
 }

@@ -87,8 +87,8 @@ func checkPredicates(p *rules.Pass, pattern *patterns.Pattern, targets []*loweri
 				continue
 			}
 			report(p, diag.Finding{
-				Subject: inst.Record.Name() + " " + isa.Label(predicate),
-				Message: fmt.Sprintf("the pattern %s selects %s, which needs %s, and lacks that predicate itself", source, inst.Record.Name(), isa.Label(predicate)),
+				Subject:     inst.Record.Name() + " " + isa.Label(predicate),
+				Message:     fmt.Sprintf("the pattern %s selects %s, which needs %s, and lacks that predicate itself", source, inst.Record.Name(), isa.Label(predicate)),
 				At:          diag.Label{Span: pattern.Record.Where("ResultInstrs")},
 				Related:     []diag.Label{{Span: inst.Record.Where("Predicates"), Text: "the instruction's predicates"}},
 				Consequence: "llc" + cpuFlag(targets[i].CPU) + " would silently emit an instruction that the CPU lacks",

@@ -66,7 +66,9 @@ func checkSymbol(p *rules.Pass, l *legalize.Legalizer, created lowering.Creation
 			case node.Opcode != created.Op:
 			case legalize.TakesSymbol(node, created.Operand):
 				return
-			case slices.ContainsFunc(node.Children, func(n *patterns.Node) bool { return n.Kind == patterns.SDNode && symbolLeaves[n.Opcode[len("ISD::"):]] != "" }):
+			case slices.ContainsFunc(node.Children, func(n *patterns.Node) bool {
+				return n.Kind == patterns.SDNode && symbolLeaves[n.Opcode[len("ISD::"):]] != ""
+			}):
 				like = match.Pattern
 			case len(node.Children) == 1 && node.Children[0].IsLeaf():
 				indirect = match.Pattern

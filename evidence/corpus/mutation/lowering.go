@@ -50,6 +50,53 @@ var loweringMutations = []Mutation{
 	{Rule: "unselected-node", Name: "leave the return node out of its patterns", Make: func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*.td", `def (\w+)\s*:\s*`+returnNode+`\]\s*>;`, "def Unused : $2]>;\ndef $1 : SDNode<\"ISD::TRAP\", SDTNone, [SDNPHasChain]>;").ExpectIn("")
 	}},
+	{Rule: "unmatched-symbol", Name: "match jump tables nowhere", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*ISelDAGToDAG.cpp", `ISD::(Wrapper|Hi|HI|Lo|LO)\b`) || !matchesIn(b, loweringSources, `ISD::JumpTable\b[^;]*Custom`) ||
+			matchesIn(b, loweringSources, `isPositionIndependent|getCodeModel`) {
+			return nil
+		}
+		return inEach(b, "*.td", `\btjumptable\b`, "tconstpool").ExpectIn("")
+	}},
+	{Rule: "unmatched-symbol", Name: "call no external symbol", Make: func(b *model.Backend) *Mutant {
+		return inEach(b, "*.td", `(?i)(\(\w*call\w* (?:\(\w+ )?)texternalsym(:\$\w+[^;]*?)texternalsym`, "${1}tglobaladdr${2}tglobaladdr").ExpectIn("")
+	}},
+	{Rule: "unset-libcall", Name: "clear that of a wide division", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, loweringSources, `MVT::i64|XLenVT|GRLenVT|DIVREM\b[^;]*Custom`) {
+			return nil
+		}
+		return ReplaceIn(b, loweringSources, `\n\s*computeRegisterProperties\(`, "\nsetLibcallName(RTLIB::SDIV_I64, nullptr);$0").ExpectIn("")
+	}},
+	{Rule: "atomics-not-expanded", Name: "drop the pass", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, loweringSources, `setMaxAtomicSizeInBitsSupported\(0\)`) || matchesIn(b, loweringSources, `ATOMIC_LOAD_ADD`) {
+			return nil
+		}
+		return ReplaceIn(b, "*TargetMachine.cpp", `addPass\(createAtomicExpand\w*\(\)\);`, "").ExpectIn("")
+	}},
+	{Rule: "results-only-in-registers", Name: "drop CanLowerReturn", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, loweringSources, `\n  CCInfo.AnalyzeReturn\(Outs, RetCC_\w+\);`) || matchesIn(b, "*CallingConv.td", `def RetCC[^;]*(Stack|Custom|Delegate)`) {
+			return nil
+		}
+		return dropMethod(b, "*Lowering*", "CanLowerReturn").ExpectIn("")
+	}},
+	{Rule: "global-offset-dropped", Name: "let offsets fold", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, loweringSources, `getOffset\(`) {
+			return nil
+		}
+		return dropMethod(b, "*Lowering*", "isOffsetFoldingLegal").ExpectIn("")
+	}},
+	{Rule: "pattern-lacks-predicate", Name: "use an instruction that no CPU has", Make: func(b *model.Backend) *Mutant {
+		return withInstruction(b, "Predicates = [Predicate<\"false\">]", "[]",
+			"def : Pat<(xor (i32 (sub i32:$$a, i32:$$b)), (i32 12345)), (MUTANT $$a, $$b)>;")
+	}},
+	{Rule: "pattern-for-expanded-operation", Name: "add an instruction for umin", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*.cpp", `ISD::UMIN`) {
+			return nil
+		}
+		return withInstruction(b, "Predicates = []", "[(set i32:$$d, (umin i32:$$a, i32:$$b))]", "")
+	}},
+	{Rule: "morphed-node-replaced", Name: "replace what SelectNodeTo gives", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelDAGToDAG.cpp", `(\n\s*)(CurDAG->SelectNodeTo\(\s*(N|Node),[^;]*\));`, "${1}ReplaceNode($3, $2);")
+	}},
 	{Rule: "missing-node-property", Name: "drop SDNPVariadic from the return", Make: func(b *model.Backend) *Mutant {
 		if !matchesIn(b, loweringSources, `RetOps.push_back\(\s*DAG.getRegister\(VA`) {
 			return nil
@@ -122,4 +169,19 @@ func needsCalls(b *model.Backend, mutant *Mutant) *Mutant {
 		return nil
 	}
 	return mutant
+}
+
+var wordClass = regexp.MustCompile(`\n  addRegisterClass\(MVT::i32, &\w+::(\w+)RegClass\);`)
+
+// withInstruction adds a pseudo named MUTANT on 32-bit registers, and some more records, to a backend that always has those.
+func withInstruction(b *model.Backend, let, pattern, more string) *Mutant {
+	for _, path := range Glob(b, loweringSources) {
+		if file, err := b.FS.Read(path); err == nil && wordClass.MatchString(file.Text) {
+			class := wordClass.FindStringSubmatch(file.Text)[1]
+			return generated("gen-dag-isel", instructionsTD, `$`, "\nlet "+let+" in def MUTANT : Instruction {\n  let isPseudo = 1;\n"+
+				"  let OutOperandList = (outs "+class+":$$d);\n  let InOperandList = (ins "+class+":$$a, "+class+":$$b);\n"+
+				"  let Pattern = "+pattern+";\n}\n"+more+"\n")(b)
+		}
+	}
+	return nil
 }
