@@ -96,7 +96,7 @@ var _ = register("lowering", []Fault{
 		Want:    want("unset-libcall", loweringSource, constructorLine),
 		Variant: Variant{IR: binaryIR("sdiv i32 %a, %b")},
 	},
-	{Name: "harmless-unneeded-libcall-cleared", Edits: edits(lastAction("setLibcallImpl(RTLIB::SHL_I32, RTLIB::Unsupported);"))},
+	{Name: "harmless-libcall-replaced", Edits: edits(lastAction("setLibcallImpl(RTLIB::SDIV_I32, getLibcallImpl(RTLIB::SDIV_I32));"))},
 	{
 		Name:    "no-atomic-expand",
 		Edits:   edits(replace("MyISATargetMachine.cpp", "    addPass(createAtomicExpandLegacyPass());\n", "")),

@@ -56,3 +56,29 @@ func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *fl
 		},
 	})
 }
+
+// withListedSymbols pairs the last target node of a call with the symbol that was put in a list of
+// operands. A loop over the arguments adds to that list, so its elements are no longer known where the node is made.
+func withListedSymbols(trace *flow.Trace, creations []Creation) []Creation {
+	var found []Creation
+	for i, step := range trace.Steps {
+		if step.Node.Kind != cppscan.Var && step.Node.Ident() != "push_back" || !step.When.IsSure() {
+			continue
+		}
+		for _, listed := range elementsOf(step.Arg(0)) {
+			isListed := step.Node.Kind != cppscan.Var || step.Arg(0).All(flow.List)
+			if !isListed || listed.From == nil || TargetSymbols[listed.From.Node.Ident()] == "" {
+				continue
+			}
+			next := slices.IndexFunc(creations, func(c Creation) bool {
+				return c.IsTarget() && c.Call.Arg(3).One().Kind == flow.Opaque && c.Call.Arg(3).One().From == nil && slices.Index(trace.Steps, c.Call) > i
+			})
+			if next >= 0 {
+				call := creations[next]
+				call.Operand, call.At, call.IsSure = TargetSymbols[listed.From.Node.Ident()], nameOfCallee(listed.From.Node), call.IsSure && listed.isSure
+				found = append(found, call)
+			}
+		}
+	}
+	return found
+}

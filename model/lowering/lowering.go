@@ -119,5 +119,5 @@ func Lacks(b *model.Backend, class *cxx.Object, name string) (bool, error) {
 // isMisspeltHook allows for the helpers that real backends name much like a hook, such as LowerCall_32.
 func isMisspeltHook(member *cppscan.Decl, hook string) bool {
 	_, near := diag.Nearest(hook, slices.Values([]string{member.Name}))
-	return strings.EqualFold(member.Name, hook) || near && member.Is(cppscan.Override) && member.Name != "Can"+hook
+	return strings.EqualFold(member.Name, hook) || near && member.Is(cppscan.Override) && member.Name != "Can"+hook && hook != "Can"+member.Name
 }

@@ -353,6 +353,7 @@ func (t *Target) convention(hook, callee string) *Outcome {
 		outcome := &Outcome{Hook: hook, HasCase: true}
 		if trace := t.WalkConvention(hook, callee, t.Given()); trace != nil {
 			outcome.read(trace)
+			outcome.Creates = append(outcome.Creates, withListedSymbols(trace, outcome.Creates)...)
 		} else if lacks, err := Lacks(t.Backend, t.Class, hook); lacks {
 			outcome.Ends, outcome.HasCase, outcome.Message = Aborts, false, "Not Implemented"
 		} else {

@@ -41,7 +41,7 @@ var patternForExpandedOperation = &rules.Rule{
 					if match, key := expandedPattern(l, op); match != nil && !lowering.IsNamed(p.Backend, op) {
 						finding.Members, lines = append(finding.Members, op), append(lines, key.Call(lowering.Legal))
 						if !finding.At.Span.Valid() {
-							finding.At.Span = match.Record.Where(match.Field())
+							finding.At.Span = match.Record.Span()
 						}
 					}
 				}

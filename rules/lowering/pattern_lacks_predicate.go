@@ -25,7 +25,11 @@ var patternLacksPredicate = &rules.Rule{
 		Stage:       rules.Silent,
 		Consequence: "llc emits an instruction that the CPU does not have. Where the printer verifies predicates, an llc with assertions aborts.",
 		Cure:        "Give the pattern the instruction's predicates, with `Requires<>` or `let Predicates`.",
-		Example:     rules.Example{File: "MyISAInstrInfo.td", Bad: "def : Pat<(ineg i32:$a), (MUL $a, (ADDI R0, -1))>;\ndef SUB :", Good: "def SUB :"},
+		Example: rules.Example{
+			File: "MyISAInstrInfo.td",
+			Bad:  "def : Pat<(ineg i32:$a), (MUL $a, (ADDI R0, -1))>;\ndef SEQ :",
+			Good: "def SEQ :",
+		},
 	},
 	Run: func(p *rules.Pass) error {
 		return legalize.With(p.Backend, func(survey *legalize.Survey) {

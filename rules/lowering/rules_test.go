@@ -12,11 +12,21 @@ import (
 // The oracle holds each rule to the toolchain. These tests cover the levels, which it does not see.
 func TestLevels(t *testing.T) {
 	const instructions, lowering = "MyISAInstrInfo.td", "MyISAISelLowering.cpp"
+	dropOffset := fixture.Replace(lowering, "G->getOffset(), Half);", "0, Half);")
 	for name, c := range map[string]struct {
 		rule  *rules.Rule
 		edits []fixture.Edit
 		want  diag.Level
 	}{
+		"wrong code": {globalOffsetDropped, []fixture.Edit{dropOffset}, diag.Error},
+		"in a file that is not compiled": {
+			globalOffsetDropped, []fixture.Edit{dropOffset, fixture.Replace("CMakeLists.txt", "  "+lowering+"\n", "")}, diag.Warning,
+		},
+		"under an undecided #if": {globalOffsetDropped, []fixture.Edit{
+			dropOffset,
+			fixture.Replace(lowering, "static SDValue getTargetSymbol(", "#if CHAPTER > 2\nstatic SDValue getTargetSymbol("),
+			fixture.Replace(lowering, "// An address is built", "#endif\n// An address is built"),
+		}, diag.Warning},
 		"every function returns": {unselectedNode, []fixture.Edit{fixture.Replace(instructions, "[(MyISARet)]", "[]")}, diag.Error},
 		"some take addresses":    {unselectedNode, []fixture.Edit{fixture.Replace(instructions, "(MyISAHi symbol:$sym)", "symbol:$sym")}, diag.Warning},
 		"a case that is needed": {

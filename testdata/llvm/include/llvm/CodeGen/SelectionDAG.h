@@ -33,6 +33,7 @@ public:
   LLVM_ABI SDValue getMemcpy(SDValue Chain, const SDLoc &dl, SDValue Dst, SDValue Src, SDValue Size, Align Alignment,
                              bool IsVolatile, bool AlwaysInline, const CallInst *CI, std::optional<bool> IsTailCall,
                              MachinePointerInfo DstInfo, MachinePointerInfo SrcInfo);
+  LLVM_ABI SDNode *getMachineNode(unsigned Opcode, const SDLoc &DL, EVT VT, SDValue Op1, SDValue Op2);
   LLVM_ABI SDNode *SelectNodeTo(SDNode *N, unsigned MachineOpc, EVT VT, SDValue Op1, SDValue Op2);
   LLVM_ABI bool isBaseWithConstantOffset(SDValue Op) const;
   LLVMContext *getContext() const;

@@ -17,6 +17,7 @@ public:
   virtual ~SelectionDAGISel();
   virtual bool runOnMachineFunction(MachineFunction &mf);
   virtual void PreprocessISelDAG() {}
+  void ReplaceNode(SDNode *F, SDNode *T);
   virtual void Select(SDNode *N) = 0;
   virtual bool SelectInlineAsmMemoryOperand(const SDValue &Op, InlineAsm::ConstraintCode ConstraintID,
                                             std::vector<SDValue> &OutOps) {

@@ -31,6 +31,10 @@ protected:
   void setOperationAction(ArrayRef<unsigned> Ops, MVT VT, LegalizeAction Action) {}
   void setOperationAction(ArrayRef<unsigned> Ops, ArrayRef<MVT> VTs, LegalizeAction Action) {}
   void setLoadExtAction(ArrayRef<unsigned> ExtTypes, MVT ValVT, MVT MemVT, LegalizeAction Action) {}
+  void setLibcallImpl(RTLIB::Libcall Call, RTLIB::LibcallImpl Impl) {}
+  RTLIB::LibcallImpl getLibcallImpl(RTLIB::Libcall Call) const;
+  void setCondCodeAction(ArrayRef<ISD::CondCode> CCs, MVT VT, LegalizeAction Action) {}
+  bool isTypeLegal(EVT VT) const;
   void setBooleanContents(BooleanContent Ty) {}
   void setMaxAtomicSizeInBitsSupported(unsigned SizeInBits) {}
   void setMinFunctionAlignment(Align Alignment) {}
