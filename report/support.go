@@ -53,6 +53,9 @@ func (o Options) SupportCause(cause *support.Cause) string {
 		title = o.paint("refused:", color.FgYellow)
 	}
 	text := fmt.Sprintf("%s %s\n  --> %s\n", title, Printable(strings.Join(cause.Chain, " > ")), Printable(o.place(cause.At)))
+	if cause.CPU != "" {
+		text += "  = CPU: " + Printable(cause.CPU) + "\n"
+	}
 	if cause.Message != "" {
 		text += "  = says: " + Printable(cause.Message) + "\n"
 	}

@@ -50,6 +50,13 @@ func help(f diag.Finding) string {
 	return f.Help + " (--fix does)"
 }
 
+// Finding shows one finding as Text does.
+func (o Options) Finding(f diag.Finding) string {
+	var out strings.Builder
+	o.writeFinding(&out, f)
+	return defuse(strings.TrimSuffix(out.String(), "\n"))
+}
+
 func (o Options) writeFinding(out *strings.Builder, f diag.Finding) {
 	related := validLabels(f.Related)
 	lastLine := f.At.Span.Line()

@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"backendlint/internal/source"
+	"backendlint/lint"
 	"backendlint/lint/catalog"
 	"backendlint/lint/explain"
+	"backendlint/model"
 	"backendlint/report"
 )
 
@@ -27,18 +29,31 @@ func newRulesCommand() *cobra.Command {
 }
 
 func newExplainCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "explain [RULE | ERROR]",
 		Short: "Explain a rule, or name the rules behind an error from CMake, tblgen, the compiler, the linker or llc",
 		Example: `  backendlint explain missing-initializer
   backendlint explain "Could not allocate target machine!"
-  ninja llc 2>&1 | backendlint explain`,
+  llc test.ll 2>&1 | backendlint explain --backend llvm/lib/Target/MyISA`,
 		ValidArgsFunction: completeRuleIDs,
-		RunE:              runExplain,
 	}
+	var request lint.Request
+	backendFlags(cmd, &request)
+	backend := cmd.Flags().String("backend", "", "find the line at fault in the backend at `PATH` (default: the one around the working directory)")
+	_ = cmd.MarkFlagDirname("backend")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if here, err := os.Getwd(); *backend == "" && err == nil && model.NewWorkspace(source.NewFS()).IsInBackend(here) {
+			*backend = "."
+		}
+		if *backend != "" {
+			request.Paths = []string{*backend}
+		}
+		return runExplain(cmd, args, request)
+	}
+	return cmd
 }
 
-func runExplain(cmd *cobra.Command, args []string) error {
+func runExplain(cmd *cobra.Command, args []string, request lint.Request) error {
 	what := strings.Join(args, " ")
 	if len(args) == 0 && !isatty.IsTerminal(os.Stdin.Fd()) || what == "-" {
 		pasted, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), source.MaxFileSize+1))
@@ -57,7 +72,7 @@ func runExplain(cmd *cobra.Command, args []string) error {
 		return emit(cmd.OutOrStdout(), "# "+rule.ID+"\n\n"+report.RuleDoc(rule))
 	}
 	matches := explain.Find(what, catalog.Rules())
-	if len(matches) == 0 {
+	if _, isNode := explain.NodeIn(what); len(matches) == 0 && !isNode {
 		if regexp.MustCompile(`^[\w-]+$`).MatchString(what) {
 			return noSuchRule
 		}
@@ -65,9 +80,46 @@ func runExplain(cmd *cobra.Command, args []string) error {
 		return exitFindings
 	}
 	var out strings.Builder
+	node, isNode := explain.NodeIn(what)
+	if isNode {
+		fmt.Fprintf(&out, "%s\n\n", report.Printable(node.String()))
+	}
+	ending := "`backendlint explain --backend PATH` finds the line at fault, and `backendlint explain RULE` says more.\n"
+	if len(request.Paths) > 0 {
+		culprits, err := findCulprits(cmd, request, what, matches)
+		if err != nil {
+			return err
+		} else if culprits != "" {
+			return emit(cmd.OutOrStdout(), out.String()+culprits)
+		}
+		ending = "Nothing that is known of this backend leads to that error. `backendlint explain RULE` says more.\n"
+	}
 	for _, match := range matches {
 		doc := match.Rule.Doc
 		fmt.Fprintf(&out, "%s: %s\n  = matches: %s\n  = help: %s\n\n", match.Rule.ID, doc.Summary, match.Says, strings.Join(strings.Fields(doc.Cure), " "))
 	}
-	return emit(cmd.OutOrStdout(), out.String()+"`backendlint PATH` finds the line at fault, and `backendlint explain RULE` says more.\n")
+	return emit(cmd.OutOrStdout(), out.String()+ending)
+}
+
+// findCulprits shows the places in a backend that lead to a pasted error, or returns "".
+func findCulprits(cmd *cobra.Command, request lint.Request, pasted string, matches []explain.Match) (string, error) {
+	files, options := source.NewFS(), reportOptions(cmd, "auto")
+	request.Pedantic = true
+	checked, err := lint.FindOne(files, request)
+	if err != nil {
+		return "", err
+	}
+	var shown []string
+	if node, ok := explain.NodeIn(pasted); ok {
+		for _, cause := range node.CausesIn(checked.Backend) {
+			shown = append(shown, options.SupportCause(cause))
+		}
+	}
+	if len(shown) == 0 {
+		lint.Check(files, []*lint.Checked{checked}, nil)
+		for _, finding := range explain.Culprits(pasted, matches, checked.Findings) {
+			shown = append(shown, options.Finding(finding))
+		}
+	}
+	return strings.Join(shown, "\n"), nil
 }

@@ -27,6 +27,7 @@ type Match struct {
 // Find returns the rules that quote something in pasted, the closest first.
 func Find(pasted string, candidates []*rules.Rule) []Match {
 	pasted = normalize(regexp.MustCompile(`\x1b\[[0-9;]*[mK]`).ReplaceAllString(pasted, ""))
+	pasted = cppAssertion.ReplaceAllString(pasted, "$1")
 	var matches []Match
 	for _, rule := range candidates {
 		best := Match{Rule: rule}
@@ -77,6 +78,10 @@ func holdsInOrder(text string, pieces []string, reach int) bool {
 		}
 	}
 }
+
+// cppAssertion is how the C libraries of macOS, Windows and musl start what a failed assert prints.
+// llvm-tblgen's own has "error:" before it.
+var cppAssertion = regexp.MustCompile(`(^|[^:] )assertion failed:`)
 
 // Quotation marks vary with the tool and the locale.
 var unquote = strings.NewReplacer("`", "", "'", "", `"`, "", "‘", "", "’", "")

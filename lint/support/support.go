@@ -54,6 +54,7 @@ type Cause struct {
 	Problem    legalize.Problem
 	Chain      []string // of the first of Constructs
 	Constructs []string
+	CPU string // the first on which it fails, if the table is of several
 	At         source.Span
 	Message    string // the backend's own, if it has one
 	Help       string
@@ -85,6 +86,24 @@ func Of(b *model.Backend, request Request) (*Table, error) {
 	}
 	table.readRules(sets)
 	return table, nil
+}
+
+// Causes returns those of every CPU, each once, and those of GlobalISel.
+func Causes(b *model.Backend) []*Cause {
+	table := &Table{}
+	_ = legalize.With(b, func(survey *legalize.Survey) { // after an unknown there are only fewer causes
+		for _, l := range survey.Legalizers {
+			known := len(table.Causes)
+			table.follow(l)
+			for _, cause := range table.Causes[known:] {
+				cause.CPU = l.CPU
+			}
+		}
+	})
+	if sets := legalize.RuleSetsOf(b, nil); sets != nil {
+		table.readRules(sets)
+	}
+	return table.Causes
 }
 
 func find(b *model.Backend, request Request) (*lowering.Target, error) {
@@ -134,7 +153,10 @@ func (t *Table) follow(l *legalize.Legalizer) {
 		default:
 			for i, chain := range step.Chains() {
 				cause := t.causeOf(l, chain)
-				if cause.Constructs = append(cause.Constructs, construct.ID); i == 0 {
+				if !slices.Contains(cause.Constructs, construct.ID) {
+					cause.Constructs = append(cause.Constructs, construct.ID)
+				}
+				if i == 0 {
 					row.Chain = describeChain(chain)
 				}
 				if cause.Problem == legalize.Refused {
@@ -143,9 +165,6 @@ func (t *Table) follow(l *legalize.Legalizer) {
 			}
 		}
 		t.Rows = append(t.Rows, row)
-	}
-	for _, cause := range t.Causes {
-		cause.Constructs = slices.Compact(cause.Constructs)
 	}
 }
 

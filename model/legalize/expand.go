@@ -138,13 +138,17 @@ func (l *Legalizer) expandArithmetic(n lowering.Node) bool {
 
 func (l *Legalizer) expandMultiplication(t lowering.Type) bool {
 	signed, unsigned := l.isLegalOrCustom("SMUL_LOHI", t), l.isLegalOrCustom("UMUL_LOHI", t)
-	switch {
+	switch half := lowering.Integer(t.Bits() / 2); {
 	case signed && (!l.isLegalOrCustom("MULHS", t) || !unsigned || l.isLegalOrCustom("MULHU", t)):
 		l.ops(t, "SMUL_LOHI")
 	case unsigned:
 		l.ops(t, "UMUL_LOHI")
+	case l.isLegalOrCustom("MULHU", half) || l.isLegalOrCustom("UMUL_LOHI", half):
+		l.splitMultiplication(t, half)
+	default:
+		return false
 	}
-	return signed || unsigned
+	return true
 }
 
 // multiplyHigh needs the high half of a product, if the target claims a way to get it.
