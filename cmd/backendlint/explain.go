@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -42,7 +43,7 @@ func newExplainCommand() *cobra.Command {
 	backend := cmd.Flags().String("backend", "", "find the line at fault in the backend at `PATH` (default: the one around the working directory)")
 	_ = cmd.MarkFlagDirname("backend")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if here, err := os.Getwd(); *backend == "" && err == nil && model.NewWorkspace(source.NewFS()).IsInBackend(here) {
+		if here, err := os.Getwd(); *backend == "" && err == nil && model.NewWorkspace(source.NewFS()).IsInBackend(filepath.Join(here, "CMakeLists.txt")) {
 			*backend = "."
 		}
 		if *backend != "" {

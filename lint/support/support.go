@@ -54,7 +54,7 @@ type Cause struct {
 	Problem    legalize.Problem
 	Chain      []string // of the first of Constructs
 	Constructs []string
-	CPU string // the first on which it fails, if the table is of several
+	CPU        string // the first on which it fails, if the table is of several
 	At         source.Span
 	Message    string // the backend's own, if it has one
 	Help       string
