@@ -31,7 +31,6 @@ type File struct {
 	// Damage is set when the brackets do not pair up. Declarations may then be lost or misplaced.
 	Damage *Damage
 
-	words       wordIndex
 	prose       ranges // comments and literals
 	dead        ranges // the branches of conditionals that were not read
 	dropped     ranges // those of them that may yet be compiled
@@ -63,7 +62,7 @@ var scanOnce = source.Parsed(func(src *source.File) *File {
 })
 
 func scan(src *source.File, trustColumns bool) *File {
-	file := &File{Source: src, words: newWordIndex(len(src.Text))}
+	file := &File{Source: src}
 	file.prose = make(ranges, 0, len(src.Text)/160)
 	start := len(src.Text) - len(strings.TrimPrefix(src.Text, source.BOM))
 	o := outliner{trustColumns: trustColumns, head: make([]token, 0, min(len(src.Text)/16, 96))}
@@ -74,9 +73,6 @@ func scan(src *source.File, trustColumns bool) *File {
 
 // Named returns the declarations that appear to declare name, at any depth.
 func (f *File) Named(name string) []*Decl {
-	if !f.words.mayHold(strings.TrimPrefix(name, "~")) && !strings.HasPrefix(name, "operator") {
-		return nil
-	}
 	f.indexDecls.Do(func() {
 		f.byName = make(map[string][]*Decl, len(f.Decls))
 		for _, decl := range f.Decls {

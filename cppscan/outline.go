@@ -14,6 +14,7 @@ type outliner struct {
 	tok         token
 	head        []token  // of the declaration under way, with each block as its two braces
 	enumerators []string // of the same
+	spare       []Decl
 }
 
 // scope is where declarations stand.
@@ -197,6 +198,9 @@ func (o *outliner) block(isEnum bool) {
 			startsItem = o.depth == level && (o.tok.text == "," || o.tok.text == ")")
 		}
 		if o.tok.kind != tokenPunct {
+			if !isEnum {
+				o.skipStretch()
+			}
 			continue
 		}
 		switch o.tok.text[0] {
@@ -221,7 +225,12 @@ func (o *outliner) block(isEnum bool) {
 func (o *outliner) add(in scope) { o.record(in, guessDecl(o.head, false)) }
 
 func (o *outliner) record(in scope, guess guess) *Decl {
-	decl := &Decl{
+	if len(o.spare) == 0 {
+		o.spare = make([]Decl, min(len(o.lexer.text)/1024+1, 32))
+	}
+	decl := &o.spare[0]
+	o.spare = o.spare[1:]
+	*decl = Decl{
 		File: o.file, Kind: guess.kind, Name: guess.name, OtherNames: guess.otherNames, Qualifier: guess.qualifier,
 		Scope: guess.scope, Enumerators: o.enumerators, Access: in.access,
 		Span: o.file.Source.Span(o.head[0].start, o.head[len(o.head)-1].end), NameSpan: o.file.span(guess.nameToken),

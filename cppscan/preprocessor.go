@@ -55,8 +55,6 @@ func (p *preprocessor) next() token {
 		case tokenDirective:
 			p.directive(tok)
 			continue
-		case tokenWord:
-			p.file.words.add(tok)
 		case tokenString:
 			p.file.prose.add(tok.start, tok.end)
 		case tokenPunct:
@@ -123,14 +121,12 @@ func (p *preprocessor) directive(line token) {
 	}
 }
 
-// note records the words and the prose of a stretch that next does not yield.
+// note records the prose of a stretch that next does not yield.
 func (p *preprocessor) note(stretch token) {
 	for l := (lexer{text: p.lexer.text[:stretch.end], pos: stretch.start}); ; {
 		switch tok := l.next(); tok.kind {
 		case tokenEnd:
 			return
-		case tokenWord:
-			p.file.words.add(tok)
 		case tokenComment, tokenString:
 			p.file.prose.add(tok.start, tok.end)
 		case tokenDirective:
@@ -230,4 +226,28 @@ func (p *preprocessor) skipBranch(line token, mayBeCompiled bool) {
 		p.file.dropped.add(line.end, tok.start)
 		p.note(token{start: line.end, end: tok.start})
 	}
+}
+
+// endsStretch marks the bytes at which skipStretch must leave the work to the lexer.
+var endsStretch = func() (set [256]bool) {
+	for _, c := range []byte("{}()[]\"'/#") {
+		set[c] = true
+	}
+	return set
+}()
+
+// skipStretch moves, in a body, to the last token before the next bracket, literal, comment or directive.
+// That token is read as usual, since it may be a literal's prefix, and a directive asks what came last.
+func (p *preprocessor) skipStretch() {
+	text, pos := p.lexer.text, p.lexer.pos
+	for pos < len(text) && !endsStretch[text[pos]] {
+		pos++
+	}
+	for pos > p.lexer.pos && text[pos-1] <= ' ' {
+		pos--
+	}
+	for pos > p.lexer.pos && text[pos-1] > ' ' {
+		pos--
+	}
+	p.lexer.pos = pos
 }

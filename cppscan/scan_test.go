@@ -178,9 +178,6 @@ func TestUsesAndConditions(t *testing.T) {
 	if f.IsConditional(uses[0]) || !f.IsConditional(uses[1]) {
 		t.Error("only the #if is conditional, not the include guard")
 	}
-	if got := slices.Collect(f.UsesIn("NS")); !slices.Equal(got, uses[:1]) {
-		t.Errorf("UsesIn: %v", got)
-	}
 }
 
 func TestIncludes(t *testing.T) {

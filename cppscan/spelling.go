@@ -34,8 +34,8 @@ func (s Spelling) Tokens() []string {
 
 // Base returns the last identifier outside template arguments: SmallVectorImpl in the example.
 func (s Spelling) Base() string {
-	if s.IsIdentifier() {
-		return string(s)
+	if last := s[strings.LastIndexByte(string(s), ':')+1:]; last.IsIdentifier() && !strings.Contains(string(s), "<") {
+		return string(last)
 	}
 	_, base, _ := s.split()
 	return base

@@ -2,85 +2,35 @@ package cppscan
 
 import (
 	"iter"
-	"math/bits"
 	"slices"
 	"strings"
 
 	"backendlint/internal/source"
 )
 
-// Uses yields each place where the identifier stands in code or in a directive.
-// Comments, literals and `#if 0` do not count. It parses nothing.
+// Uses yields each place where the identifier stands in code or in a directive. Comments, literals
+// and `#if 0` do not count. It parses nothing, so it may show that a name is hidden, never what it means.
 func (f *File) Uses(word string) iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) { f.eachUse(word, 0, len(f.Source.Text), yield) }
-}
-
-// MentionsIn is Mentions for a part of the file.
-func (f *File) MentionsIn(span source.Span, word string) bool {
-	found := false
-	f.eachUse(word, span.Start, span.End, func(source.Span) bool { found = true; return false })
-	return found
-}
-
-func (f *File) eachUse(word string, from, to int, yield func(source.Span) bool) {
-	whole := func(span source.Span) bool { return span.End-span.Start != len(word) || yield(span) }
-	for left := f.words.chunksOf(word); left != 0; left &= left - 1 {
-		chunk := bits.TrailingZeros64(left)
-		start, end := max(from, chunk<<f.words.chunkBits), min(to, (chunk+1)<<f.words.chunkBits+len(word)-1)
-		if start < end && !f.eachStarting(word, start, end, whole) {
-			return
+	return func(yield func(source.Span) bool) {
+		text := f.Source.Text
+		for end := 0; word != ""; {
+			i := strings.Index(text[end:], word)
+			if i < 0 {
+				return
+			}
+			start := end + i
+			end = start + len(word)
+			isWhole := (start == 0 || !wordBytes[text[start-1]] || text[:start] == source.BOM) && (end == len(text) || !wordBytes[text[end]])
+			if use := f.Source.Span(start, end); isWhole && f.IsCode(use) && !yield(use) {
+				return
+			}
 		}
 	}
-}
-
-// WordsStarting is Uses for every identifier that starts with prefix. It reads the whole text.
-func (f *File) WordsStarting(prefix string) iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) { f.eachStarting(prefix, 0, len(f.Source.Text), yield) }
-}
-
-// eachStarting returns false if yield did.
-func (f *File) eachStarting(prefix string, from, to int, yield func(source.Span) bool) bool {
-	text := f.Source.Text
-	for end := from; prefix != "" && end < to; {
-		i := strings.Index(text[end:to], prefix)
-		if i < 0 {
-			break
-		}
-		start := end + i
-		for end = start + len(prefix); end < len(text) && wordBytes[text[end]]; {
-			end++
-		}
-		if start > 0 && wordBytes[text[start-1]] && text[:start] != source.BOM {
-			continue
-		}
-		if word := f.Source.Span(start, end); f.IsCode(word) && !yield(word) {
-			return false
-		}
-	}
-	return true
 }
 
 // IsCode reports whether span starts outside comments, literals and `#if 0`.
 func (f *File) IsCode(span source.Span) bool {
 	return !f.prose.holds(span.Start) && (!f.dead.holds(span.Start) || f.dropped.holds(span.Start))
-}
-
-// Mentions reports whether Uses yields anything.
-func (f *File) Mentions(word string) bool {
-	return f.MentionsIn(f.Source.Span(0, len(f.Source.Text)), word)
-}
-
-// UsesIn yields the NAME of each `scope::NAME`.
-func (f *File) UsesIn(scope string) iter.Seq[source.Span] {
-	return func(yield func(source.Span) bool) {
-		for use := range f.Uses(scope) {
-			if colons := TokenAfter(use); colons.Text() == "::" {
-				if name := TokenAfter(colons); isWord(name.Text()) && !yield(name) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // TokenAfter returns the token that follows span; it is empty at the end of the file.
@@ -102,17 +52,6 @@ func (f *File) Words(span source.Span) iter.Seq[source.Span] {
 			}
 		}
 	}
-}
-
-// DeclsUsing returns the innermost declarations in which word is used, each once.
-func (f *File) DeclsUsing(word string) []*Decl {
-	var decls []*Decl
-	for use := range f.Uses(word) {
-		if decl := f.DeclAt(use); decl != nil && !slices.Contains(decls, decl) {
-			decls = append(decls, decl)
-		}
-	}
-	return decls
 }
 
 // Obscures reports whether word stands where a declaration of it could be missed: in a macro or

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"backendlint/cmakescan"
+	"backendlint/cppscan"
 	"backendlint/internal/source"
 )
 
-// initializerName matches what follows LLVMInitialize, as evidence only.
-// Which initializers are defined is for the C++ model.
-var initializerName = regexp.MustCompile(`^(\w+?)(?:Target(?:Info|MC)?|AsmPrinter|AsmParser|Disassembler)\s*\(`)
+// initializerName takes the target's name out of that of an initializer.
+var initializerName = regexp.MustCompile(`^LLVMInitialize(\w+?)(?:Target(?:Info|MC)?|AsmPrinter|AsmParser|Disassembler)$`)
 
 // inferName names a backend that is in no lib/Target of its LLVM. Each place that spells the name
 // has a vote, so that one wrong spelling does not rename the target.
@@ -79,8 +79,8 @@ func namesInInitializers(fs *source.FS, path string) []string {
 		return nil
 	}
 	var names []string
-	for _, rest := range strings.Split(file.Text, "LLVMInitialize")[1:] {
-		if match := initializerName.FindStringSubmatch(rest); match != nil && !strings.HasPrefix(match[1], "All") && match[1] != "Native" {
+	for _, decl := range cppscan.Scan(file).Decls {
+		if match := initializerName.FindStringSubmatch(decl.Name); match != nil && decl.BodySpan.Valid() {
 			names = append(names, match[1])
 		}
 	}

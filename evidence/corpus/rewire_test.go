@@ -33,7 +33,7 @@ func TestLanaiIsWiredBack(t *testing.T) {
 		stripped := source.Overlay{}
 		for _, file := range []*source.File{upstream.Enum.Span.File, upstream.Listing("parseArch").Span.File} {
 			stripped.Set(file.Path, traces.ReplaceAllString(file.Text, ""))
-			if cppscan.Scan(stripped[file.Path]).Mentions("lanai") {
+			if slices.Collect(cppscan.Scan(stripped[file.Path]).Uses("lanai")) != nil {
 				t.Fatalf("%s: a trace is left in %s", tree.Name, file.Path)
 			}
 		}
