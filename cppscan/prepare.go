@@ -30,7 +30,7 @@ func attributeEnd(tokens []token, i int) int {
 		return -1
 	case next == "(":
 		return closer(tokens, i+1)
-	case isWord(textAt(tokens, i-1)):
+	case isWord(textAt(tokens, i-1)) || strings.HasPrefix(text, "LLVM_ATTRIBUTE_"):
 	case next == "=" || next == "," || next == ")" || next == ";" || next == "::" || textAt(tokens, i-1) == "=" || textAt(tokens, i-1) == "::":
 		return -1 // a constant that is only spelt like one
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // Splice returns what the preprocessor makes of a text that stands at an offset of the file: a
-// .def file that is included there, or the call of a macro. It decides #ifdef and #ifndef, and
-// takes every branch of an #if. isWhole is false if the text includes another file, or grows too long.
+// .def file that is included there, or the call of a macro. It decides #ifdef, #ifndef and #if defined(X), and
+// takes every branch of any other #if. isWhole is false if the text includes another file, or grows too long.
 func (f *File) Splice(text *source.File, offset int, included Macros) (code string, isWhole bool) {
 	s := splicer{file: &File{Source: text}, defined: map[string]*Macro{}, isWhole: true}
 	s.expander = expander{file: s.file, inAnyCase: true, included: func(name string) *Macro {
@@ -65,6 +65,8 @@ func (s *splicer) directive(line token) {
 	switch name, macro := textAt(tokens, 0), textAt(tokens, 1); {
 	case name == "ifdef" || name == "ifndef":
 		s.branches = append(s.branches, splicedBranch{(s.expander.included(macro) != nil) == (name == "ifdef"), true})
+	case name == "if" && macro == "defined" && len(tokens) == 5:
+		s.branches = append(s.branches, splicedBranch{s.expander.included(tokens[3].text) != nil, true})
 	case name == "if":
 		s.branches = append(s.branches, splicedBranch{isTaken: true})
 	case name == "endif" && last >= 0:

@@ -38,13 +38,14 @@ type language struct {
 var languages = map[string]language{
 	"td":  {tableGenFiles, tableGenSlip, labelWithTblgen, blamesTblgen},
 	"run": {codeGenFiles, buildableSlip, labelByRunning, blamesNothing},
+	"cxx": {cxxFiles, cxxSlip, labelWithClang, blamesCompiler},
 }
 
 func main() {
 	log.SetFlags(0)
 	llvm := flag.String("llvm", "", "the LLVM source `tree` that holds the backends")
 	names := flag.String("backends", "Lanai,MSP430,Sparc,AVR,BPF,XCore,Xtensa,ARC", "the backends, in turn")
-	name := flag.String("language", "td", "where to slip")
+	name := flag.String("language", "td", "where to slip: td or cxx")
 	seed := flag.Uint64("seed", 1, "of the random slips")
 	count := flag.Int("count", 200, "how many slips to make")
 	verbose := flag.Bool("v", false, "also list the slips that give more than one finding")

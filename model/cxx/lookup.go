@@ -225,7 +225,7 @@ func (r resolver) inNamespaces(key lookupKey, u *unit) []*Object {
 
 func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyIncluded bool) []*Object {
 	var objects []*Object
-	if nested := r.namespaces[namespace.qualify(name)]; nested != nil && u.maySeeNamespace(nested) {
+	if nested := r.namespaces[namespace.qualify(name)]; nested != nil && u.maySeeNamespace(nested, onlyIncluded) {
 		objects = append(objects, nested)
 	}
 	decls := r.declared[name]
@@ -249,9 +249,10 @@ func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyInclud
 	return objects
 }
 
-// maySeeNamespace is false for a source that includes none of the files, all own ones, which open a namespace.
-func (u *unit) maySeeNamespace(namespace *Object) bool {
-	return !u.own || !model.IsCppSource(u.file.Source.Path) || len(namespace.openers) == 0 ||
+// maySeeNamespace is false if only own files open a namespace, and u includes none of them. A header may also
+// rely on what was included before it.
+func (u *unit) maySeeNamespace(namespace *Object, onlyIncluded bool) bool {
+	return !u.own || !onlyIncluded && !model.IsCppSource(u.file.Source.Path) || len(namespace.openers) == 0 ||
 		slices.ContainsFunc(namespace.openers, func(opener *unit) bool { return !opener.own || u.seen()[opener] })
 }
 

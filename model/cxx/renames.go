@@ -1,6 +1,10 @@
 package cxx
 
-import "backendlint/cppscan"
+import (
+	"strings"
+
+	"backendlint/cppscan"
+)
 
 // Rename says what took the place of a name of LLVM's. It never claims that either exists: it
 // counts only where the old name is not found, and the new one is.
@@ -13,6 +17,12 @@ type Rename struct {
 
 // RenameOf looks up "Name", "Scope::Name" or ".member".
 func RenameOf(old string) (Rename, bool) {
+	if code, ok := strings.CutPrefix(old, "InlineAsm::Constraint_"); ok {
+		return exactly("InlineAsm::ConstraintCode::" + code), true
+	}
+	if kind, ok := strings.CutPrefix(old, "InlineAsm::Kind_"); ok {
+		return Rename{Now: "InlineAsm::Kind::" + kind, Note: "which is no integer: wrap the flag word in an InlineAsm::Flag"}, true
+	}
 	rename, ok := renames[old]
 	return rename, ok
 }
@@ -39,6 +49,10 @@ func (r resolver) successor(name cppscan.TypeName, args []*Type) *Type {
 }
 
 func exactly(now string) Rename { return Rename{Now: now, IsExact: true} }
+
+func flagMethod(name string) Rename {
+	return Rename{Now: "InlineAsm::Flag::" + name, Note: "on an InlineAsm::Flag that is made of the flag word"}
+}
 
 const (
 	givesAlign = "which returns an Align"
@@ -94,6 +108,17 @@ var renames = map[string]Rename{
 	"MCSymbolRefExpr::VK_None":     {Now: "MCSymbolRefExpr::create", Note: "without this argument; elsewhere write 0"},
 	"MCSymbolRefExpr::VariantKind": {Now: "MCSpecifierExpr", Note: "with specifiers of the backend's own"},
 
+	"InlineAsm::getKind":                  flagMethod("getKind"),
+	"InlineAsm::getNumOperandRegisters":   flagMethod("getNumOperandRegisters"),
+	"InlineAsm::isUseOperandTiedToDef":    flagMethod("isUseOperandTiedToDef"),
+	"InlineAsm::hasRegClassConstraint":    flagMethod("hasRegClassConstraint"),
+	"InlineAsm::getFlagWordForMatchingOp": flagMethod("setMatchingOp"),
+	"InlineAsm::getFlagWordForRegClass":   flagMethod("setRegClass"),
+	"InlineAsm::getFlagWord":              {Now: "InlineAsm::Flag", Note: "whose constructor takes the same"},
+	"KnownBits::commonBits":               {Now: "KnownBits::intersectWith", Note: "a method of the first argument"},
+
+	".OpInfo":                  {Now: "operands", Note: "which is a method"},
+	".setSExt":                 exactly("setIsSigned"),
 	".hasValue":                exactly("has_value"),
 	".getValue":                exactly("value"),
 	".getValueOr":              exactly("value_or"),

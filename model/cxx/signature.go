@@ -123,7 +123,7 @@ func (o *Object) OwnMembers(name string) []*cppscan.Decl {
 }
 
 // IsForward reports whether o is a class of which no definition was read.
-func (o *Object) IsForward() bool { return o != nil && o.isForward() }
+func (o *Object) IsForward() bool { return o != nil && o.isForward() && !o.isSpecialized() }
 
 // UnknownAncestor returns an unknown if a class may have an ancestor that its Lineage lacks, or gets wrong.
 func (o *Object) UnknownAncestor() error {

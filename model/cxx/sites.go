@@ -173,7 +173,7 @@ func (r resolver) splicedIn(scope *Object, name string) []*Object {
 // mayMake spares the expansion of a list that neither spells a name nor pastes any.
 func (p *Program) mayMake(s *site, name string) bool {
 	list, err := p.Backend.FS.Read(s.path)
-	return err != nil || s.spliced.value.Load() != nil || p.Owns(s.file) || strings.Contains(list.Text, name) ||
+	return err != nil || s.spliced.value.Load() != nil || p.Owns(s.file) || strings.Contains(list.Text, name) || strings.Contains(list.Text, "##") ||
 		slices.ContainsFunc(s.file.Macros, func(macro *cppscan.Macro) bool { return macro.Pastes() || slices.Contains(macro.Words(), name) })
 }
 

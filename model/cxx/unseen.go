@@ -101,13 +101,19 @@ func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
 }
 
 // MayGetFromTemplate reports whether a class may have a member from a specialization, or from a base that traits pick. We
-// follow neither, so any template's member of that name will do, and any name that the standard library could have.
+// follow neither, so any template's member of that name will do. A specialization that derives from its argument may have any.
 func (p *Program) MayGetFromTemplate(class *Object, name string) bool {
+	derivesFromArgument := func(decl *cppscan.Decl) bool {
+		return decl.Kind == cppscan.ClassDecl && slices.ContainsFunc(p.Declares(decl).Bases(), func(base *Type) bool {
+			return base.Object != nil && base.Object.Kind == TemplateParam
+		})
+	}
 	return slices.ContainsFunc(class.Lineage(), func(t *Type) bool {
-		if t.Class().isSpecialized() {
+		if t.Class().isSpecialized() && slices.ContainsFunc(p.declared[t.Object.Name], derivesFromArgument) {
 			return name == strings.ToLower(name) || len(p.InClasses(name)) > 0
 		}
-		return p.isLibraryMixin(class, t) && slices.ContainsFunc(p.InClasses(name), func(decl *cppscan.Decl) bool { return decl.Parent.Is(cppscan.Template) })
+		return (t.Class().isSpecialized() || p.isLibraryMixin(class, t)) &&
+			slices.ContainsFunc(p.InClasses(name), func(decl *cppscan.Decl) bool { return decl.Parent.Is(cppscan.Template) })
 	})
 }
 

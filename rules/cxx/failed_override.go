@@ -46,11 +46,10 @@ var failedOverride = &rules.Rule{
 var changedHooks = map[string]string{
 	"applyFixup": "its meaning changed too: if Data is a pointer, it points at the fixup, so drop the fixup's offset; " +
 		"and if MCAsmBackend has maybeAddReloc, call that first",
-	"eliminateFrameIndex":  "it returns whether it removed the instruction",
-	"encodeInstruction":    "append the bytes to the buffer that it is given",
-	"evaluateFixup":        "its meaning changed too: see its comment",
-	"fixupNeedsRelaxation": "its meaning changed too: see its comment",
-	"relaxInstruction":     "it changes the instruction in place",
+	"eliminateFrameIndex": "it returns whether it removed the instruction",
+	"encodeInstruction":   "append the bytes to the buffer that it is given",
+	"evaluateFixup":       "its meaning changed too: see its comment",
+	"relaxInstruction":    "it changes the instruction in place",
 }
 
 // goneHooks says what took over from hooks that have no successor. Those with an empty text can simply go.
@@ -81,7 +80,10 @@ func overrideFinding(p *cxx.Program, class *cxx.Object, a attempt) diag.Finding 
 		if note := changedHooks[d.theirs.Name]; note != "" && (d.size() > 0 || d.result) {
 			finding.Help += "\n" + note
 		} else {
-			finding.Fix = adoptSignature(p, class, d)
+			finding.Fix = adoptSignature(p, d)
+		}
+		for _, param := range d.extra {
+			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{missingName.ID}, Within: param.Span})
 		}
 		finding.Supersedes = append(finding.Supersedes,
 			diag.Consequences{Rules: []string{undeclaredMember.ID}, Subject: class.Name + "::" + d.theirs.Name})
@@ -90,7 +92,7 @@ func overrideFinding(p *cxx.Program, class *cxx.Object, a attempt) diag.Finding 
 	if instead, isGone := goneHooks[a.method.Name]; instead != "" {
 		finding.Help = "remove the method, and " + instead
 	} else if isGone {
-		finding.Help, finding.Fix = "remove the method: LLVM no longer asks", removeMethod(p, a.method)
+		finding.Help, finding.Fix = "remove the method, or just `override` if the backend calls it: LLVM no longer asks", removeMethod(p, a.method)
 	}
 	for _, ancestor := range ancestors(class) {
 		if plain := methodsOf(ancestor, a.method.Name); len(plain) > 0 && !plain[0].Is(markedVirtual) {

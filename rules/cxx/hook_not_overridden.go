@@ -120,6 +120,8 @@ func driftFinding(p *cxx.Program, d *difference) diag.Finding {
 	}
 	if note := changedHooks[d.theirs.Name]; note != "" {
 		finding.Help += "\n" + note
+	} else if d.size() == 0 && !d.result && d.mine.Name == d.theirs.Name {
+		finding.Fix = adoptSignature(p, d) // only a const is lacking
 	}
 	return finding
 }

@@ -21,7 +21,7 @@ var inaccessibleMember = &rules.Rule{
 		Stage:       rules.Compile,
 		Consequence: "Each use is a compile error.",
 		Says:        []string{"is private within this context", "is protected within this context", "is a private member of", "is a protected member of"},
-		Cure:        "Make the member public if it is the backend's. If it is LLVM's, use what LLVM offers in its place.",
+		Cure:        "Make the member public if it is the backend's. If it is LLVM's, use what LLVM offers in its place; `--fix` does for `MCExpr::print`.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAMCAsmInfo.cpp",
 			Bad:  "Expr.getSubExpr()->print(OS, this);",
@@ -66,7 +66,36 @@ func accessFinding(refs []reference) diag.Finding {
 	if !member.IsOwn() {
 		finding.Help = cmp.Or(publicInPlaceOf[member.String()], "use the public members of "+member.Decl.Parent.Name)
 	}
+	if member.Is("MCExpr::print") {
+		finding.Fix = printThroughAsmInfo(refs)
+	}
 	return finding
+}
+
+// printThroughAsmInfo turns each `E->print(OS, &MAI)` into `MAI.printExpr(OS, *E)`, unless one has no MCAsmInfo.
+func printThroughAsmInfo(refs []reference) []diag.Edit {
+	var edits []diag.Edit
+	for _, ref := range refs {
+		call := ref.call()
+		if call == nil || len(call.Args()) != 2 || !ref.isMember || call.Is(cppscan.Expanded) || call.Child(2).Text == "nullptr" {
+			return nil
+		}
+		info, object := call.Child(2), call.Span.To(cppscan.TokenBefore(ref.span()).Before()).Text()
+		callee := info.Span.Text() + "->"
+		switch {
+		case info.Kind == cppscan.Unary && info.Text == "&":
+			callee = info.Child(0).Span.Text() + "."
+		case info.Text == "this":
+			callee = ""
+		case info.Kind != cppscan.Name && info.Kind != cppscan.Call && info.Kind != cppscan.Member:
+			return nil
+		}
+		if ref.node.Is(cppscan.Arrow) {
+			object = "*" + object
+		}
+		edits = append(edits, diag.Edit{Span: call.Span, Text: callee + "printExpr(" + call.Child(1).Span.Text() + ", " + object + ")"})
+	}
+	return edits
 }
 
 // isOutOfReach reports whether every overload that a reference may mean is closed to the code around it.
@@ -104,8 +133,7 @@ func opensTo(class *cxx.Object, ref reference, around []*cxx.Object) bool {
 			return member.Kind == cppscan.MacroDecl || member.Kind == cppscan.UsingDecl && member.Name == ref.Name
 		}
 		names := func(name string) bool { return hasWord(member.File, member.Span, name) }
-		return inTemplate(class.Decl) || member.Name == ref.decl.Name || names(ref.decl.Name) || slices.ContainsFunc(around, func(user *cxx.Object) bool {
-			return slices.ContainsFunc(user.Lineage(), func(t *cxx.Type) bool { return names(t.Name) })
-		})
+		return inTemplate(class.Decl) || member.Name == ref.decl.Name || names(ref.decl.Name) ||
+			slices.ContainsFunc(around, func(user *cxx.Object) bool { return names(user.Name) })
 	})
 }

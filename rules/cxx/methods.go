@@ -16,8 +16,8 @@ const markedVirtual = cppscan.Virtual | cppscan.Override | cppscan.Final
 // ancestors returns the hand-written classes that a class derives from, nearest first.
 func ancestors(class *cxx.Object) []*cxx.Object {
 	var found []*cxx.Object
-	for _, t := range class.Lineage()[1:] {
-		if base := t.Class(); base != nil && base.Decl != nil && !base.IsGenerated() {
+	for _, t := range class.Lineage() {
+		if base := t.Class(); base != nil && base != class && base.Decl != nil && !base.IsGenerated() {
 			found = append(found, base)
 		}
 	}

@@ -60,7 +60,7 @@ var missingName = &rules.Rule{
 		for _, refs := range groupBy(outsideLLVM, func(ref reference) string { return ref.decl.File.Source.Path }) {
 			pass.Report(namespaceFinding(p, refs))
 		}
-		for _, refs := range groupBy(missing, familyOf) {
+		for _, refs := range groupBy(missing, func(ref reference) string { return familyOf(p, ref) }) {
 			pass.Report(nameFinding(p, refs))
 		}
 		return nil
@@ -96,9 +96,14 @@ func (r reference) spelling() string {
 	return r.Qualifier + "::" + r.Name
 }
 
-// familyOf is the spelling, but it is the same for all the relocations of one machine.
-func familyOf(ref reference) string {
-	if parts := strings.SplitN(ref.Name, "_", 3); ref.Scope.Is("ELF") && len(parts) == 3 && parts[0] == "R" {
+// familyOf is the spelling, but it is the same for the names that a target adds to one of LLVM's scopes, such as its relocations.
+func familyOf(p *cxx.Program, ref reference) string {
+	parts := strings.SplitN(ref.Name, "_", 3)
+	switch {
+	case ref.Scope == nil || ref.isMember || ref.Scope.IsOwn() || ref.Qualifier == "llvm" || strings.HasPrefix(ref.Scope.Name, p.Backend.Name):
+	case len(parts) > 1 && strings.Contains(strings.ToLower(ref.Name), strings.ToLower(p.Backend.Name)):
+		return ref.Qualifier + "::*" + p.Backend.Name + "*"
+	case ref.Scope.Is("ELF") && len(parts) == 3 && parts[0] == "R":
 		return "ELF::R_" + parts[1] + "_*"
 	}
 	return ref.spelling()
@@ -131,6 +136,9 @@ func nameFinding(p *cxx.Program, refs []reference) diag.Finding {
 	case ref.isBase:
 		finding.Message = "neither this LLVM nor the backend defines the base class " + ref.Name
 		finding.Consequence = "the compiler would stop: expected class-name"
+	case ref.Name == streamsExpression:
+		finding.Message = "this LLVM has no " + ref.Name
+		finding.Consequence = "the compiler would stop: no match for 'operator<<'"
 	case ref.isMember:
 		finding.Message = "no class of this LLVM or the backend has a member " + ref.Name
 		if ref.receiver.IsKnown() {
@@ -138,17 +146,28 @@ func nameFinding(p *cxx.Program, refs []reference) diag.Finding {
 		}
 		finding.Consequence = "the compiler would stop: has no member named '" + ref.Name + "'"
 	case ref.Scope != nil && ref.Qualifier != "llvm":
-		if finding.Message = "this LLVM has no " + ref.spelling(); ref.Scope.IsOwn() {
+		if finding.Message = "this LLVM has no " + ref.spelling(); ref.Scope.IsOwn() || p.IsRecordScope(ref.Scope) ||
+			strings.HasPrefix(ref.Scope.Name, p.Backend.Name) {
 			finding.Message = ref.Scope.String() + " has no member " + ref.Name
 		}
 		finding.Consequence = "the compiler would stop: '" + ref.Name + "' is not a member of '" + ref.Qualifier + "'"
 	}
-	if family := familyOf(ref); family != ref.spelling() && len(members) > 1 {
-		finding.Subject, finding.Members = family, members
-		finding.Message = "this LLVM has no " + members[0] + ", nor " + count(len(members)-1, "other relocation") + " that the backend uses"
-		finding.Help = "list them in a file of llvm/BinaryFormat/ELFRelocs that ELF.h includes, or declare them in the backend"
+	if family := familyOf(p, ref); family != ref.spelling() {
+		if len(members) > 1 {
+			finding.Subject, finding.Members = family, members
+			finding.Message = "this LLVM has no " + members[0] + ", nor " + count(len(members)-1, "other name") + " of the target in " + ref.Qualifier
+		}
+		if !strings.HasPrefix(finding.Help, "did you mean") || len(members) > 1 {
+			finding.Help = cmp.Or(homesOfPatches[ref.Qualifier], "carry over the patch of LLVM that adds them, or declare them in the backend")
+		}
 	}
 	return finding
+}
+
+// homesOfPatches says where a target's names go, by the scope in which it wants them.
+var homesOfPatches = map[string]string{
+	"ELF":             "add them to llvm/BinaryFormat/ELF.h, the relocations by a file of ELFRelocs, or declare them in the backend",
+	"MCSymbolRefExpr": "carry over the patch of MCExpr.h; or, if this LLVM has MCSpecifierExpr, declare them in the backend as its specifiers",
 }
 
 func renameOf(ref reference) (cxx.Rename, bool) {
@@ -188,17 +207,17 @@ func renameAll(p *cxx.Program, refs []reference) []diag.Edit {
 	for _, ref := range refs {
 		rename, ok := successorOf(p, ref)
 		spans, isWritten := ref.spans()
+		if text := replacementInPlace(p, ref); ok && text != "" {
+			rename.Now, rename.IsExact = text, true
+		}
 		if !ok || !rename.IsExact || !isWritten || ref.decl.Kind == cppscan.UsingDecl {
 			return nil
-		}
-		if ref.Name == "None" && takesRange(p, ref.node) {
-			rename.Now = "{}"
 		}
 		for _, span := range spans {
 			text := rename.Now
 			if _, isGlobal := cxx.RenameOf(ref.spelling()); !isGlobal || ref.isMember {
 				span.Start = span.End - len(ref.Name)
-			} else if strings.HasPrefix(span.Text(), "llvm::") && !strings.HasPrefix(text, "std::") && text != "{}" {
+			} else if strings.HasPrefix(span.Text(), "llvm::") && !strings.HasPrefix(text, "std::") && text != "{}" && text != "0" {
 				text = "llvm::" + strings.TrimPrefix(text, "llvm::")
 			}
 			edits = append(edits, diag.Edit{Span: span, Text: text})
@@ -207,8 +226,23 @@ func renameAll(p *cxx.Program, refs []reference) []diag.Edit {
 			edits = append(edits, addInclude(ref.decl.File, rename.Header, ref.decl.Span)...)
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b diag.Edit) int { return a.Span.Compare(b.Span) })
-	return slices.Compact(edits)
+	return distinctEdits(edits)
+}
+
+// replacementInPlace returns what can stand for a name in this one place, where the table's entry cannot stand everywhere.
+func replacementInPlace(p *cxx.Program, ref reference) string {
+	if ref.node == nil || ref.node.Parent == nil {
+		return ""
+	}
+	switch parent := ref.node.Parent.Kind; {
+	case ref.Name == "None" && takesRange(p, ref.node):
+		return "{}"
+	case ref.Name == "VK_None" && (parent == cppscan.Call || parent == cppscan.Binary || parent == cppscan.Case):
+		return "0"
+	case ref.Name == "OpInfo" && parent == cppscan.Index:
+		return "operands()"
+	}
+	return ""
 }
 
 // takesRange reports whether an expression is an argument, or a result, whose type is an ArrayRef.
@@ -227,12 +261,28 @@ func takesRange(p *cxx.Program, node *cppscan.Node) bool {
 	})
 }
 
+// cures says what to do without a name that has no successor.
+var cures = map[string]string{
+	streamsExpression:       "print it with MCAsmInfo::printExpr(OS, Expr)",
+	"DEBUG_TYPE":            `add #define DEBUG_TYPE "a-name" after the includes`,
+	"equals":                "compare with ==",
+	"getMMI":                "ask the MachineFunction itself, as with getContext()",
+	"getPointerElementType": "pointers have no element type: take it from the instruction or the argument's attributes",
+	"getELFHeaderEFlags":    "ask the ELFObjectWriter, which MCELFStreamer::getWriter() returns",
+	"setELFHeaderEFlags":    "tell the ELFObjectWriter, which MCELFStreamer::getWriter() returns",
+	"IsFixed":               "ask Flags.isVarArg(), which says the opposite",
+	"setLibcallCallingConv": "set it for the target in llvm/IR/RuntimeLibcalls.td",
+	"setCmpLibcallCC":       "remove the call: the predicate follows from the target's entry in llvm/IR/RuntimeLibcalls.td",
+
+	"verifyReturnAddressArgumentIsConstant": "remove the check: the IR verifier makes it",
+}
+
 func cureOfName(p *cxx.Program, ref reference) string {
 	if rename, ok := successorOf(p, ref); ok {
 		return strings.TrimSuffix("use "+rename.Now+", "+rename.Note, ", ")
 	}
-	if ref.Name == "DEBUG_TYPE" {
-		return `add #define DEBUG_TYPE "a-name" after the includes`
+	if cure := cures[ref.Name]; cure != "" {
+		return cure
 	}
 	for _, decl := range p.Named(ref.Name) {
 		if decl.Scope != "" && decl.Kind != cppscan.UsingDecl && !ref.isMember && decl != ref.decl {

@@ -10,16 +10,12 @@ import (
 	"backendlint/model/cxx"
 )
 
-// adoptSignature returns the edits that give a method, in its class and out of line, the signature of its hook. It keeps the
-// user's parameter names, and returns nil unless the body and the callers are sure to mean what they did.
-func adoptSignature(p *cxx.Program, class *cxx.Object, d *difference) []diag.Edit {
-	functions := []*cppscan.Function{d.mine}
-	if !d.mine.BodySpan.Valid() && !d.mine.Is(cppscan.Pure) {
-		definition := definitionOf(p, d.mine.Decl)
-		if definition == nil || definition.Function() == nil || !definition.BodySpan.Valid() {
-			return nil
-		}
-		functions = append(functions, definition.Function())
+// adoptSignature returns the edits that give a function, wherever it is declared, the signature that it should have. It keeps
+// the user's parameter names, and returns nil unless the body and the callers are sure to mean what they did.
+func adoptSignature(p *cxx.Program, d *difference) []diag.Edit {
+	class, functions := p.ClassOf(d.mine.Decl), declarationsOf(p, d.mine)
+	if functions == nil {
+		return nil
 	}
 	defined := functions[len(functions)-1]
 	from := sourcesOfParams(p, d, defined)
@@ -42,10 +38,44 @@ func adoptSignature(p *cxx.Program, class *cxx.Object, d *difference) []diag.Edi
 			edits = append(edits, diag.Edit{Span: f.ResultSpan.To(gap), Text: text})
 		}
 	}
+	for j, i := range from {
+		if i < 0 || d.kept[j] == i || !p.TypeOf(defined.Params[i].Var).Is("std::string") {
+			continue
+		}
+		for _, use := range usesOfParam(p, defined, i) {
+			if member := use.Parent; member.Kind == cppscan.Member && member.Text == "length" {
+				edits = append(edits, diag.Edit{Span: member.Span.File.Span(member.Span.End-len("length"), member.Span.End), Text: "size"})
+			}
+		}
+	}
 	if !ok {
 		return nil
 	}
 	return edits
+}
+
+// declarationsOf returns the declarations of a function with its definition last, or nil if that was not found.
+func declarationsOf(p *cxx.Program, function *cppscan.Function) []*cppscan.Function {
+	var declared, defined []*cppscan.Function
+	for _, decl := range p.Named(function.Name) {
+		switch f := decl.Function(); {
+		case f == nil || p.ScopeOf(decl) != p.ScopeOf(function.Decl) || p.CompareSignatures(f, function) != cxx.Same:
+		case decl.Parent == nil && (decl.Is(cppscan.Static) || decl.Anonymous) && decl.File != function.File:
+		case f.BodySpan.Valid():
+			defined = append(defined, f)
+		default:
+			declared = append(declared, f)
+		}
+	}
+	if len(defined) == 0 && !function.Is(cppscan.Pure) {
+		if isGenerated, _ := p.MayGenerateDefinition(p.Declares(function.Decl)); !isGenerated {
+			return nil
+		}
+	}
+	if len(defined) > 1 {
+		return nil
+	}
+	return append(declared, defined...)
 }
 
 // isSameHook tells a hook that was renamed from one whose name is merely near.
@@ -123,22 +153,44 @@ func converts(p *cxx.Program, f *cppscan.Function, i int, now *cxx.Type) bool {
 	onlyRead := !slices.ContainsFunc(uses, func(use *cppscan.Node) bool { return !isRead(use) })
 	switch {
 	case isNumber(old) && isNumber(now) && old.Ref == now.Ref:
-		return (!old.Ref || !slices.ContainsFunc(uses, isPassedOn)) &&
+		return (!old.Ref || !slices.ContainsFunc(uses, func(use *cppscan.Node) bool { return isPassedOn(use) && !takesConst(p, use) && !goesToHook(p, use) })) &&
 			(now.Class() == nil && old.Class() == nil || now.Class() != nil && (old.Class() == nil || now.Is("Register") || onlyRead))
+	case old.Is("MCAsmLayout") && now.Is("MCAssembler") && old.Pointers == 1:
+		return !slices.ContainsFunc(uses, func(use *cppscan.Node) bool {
+			return use.Parent == nil || use.Parent.Ident() != "evaluateAsRelocatable"
+		})
+	case isNumber(old) && now.Is("ConstraintCode"):
+		return !slices.ContainsFunc(uses, func(use *cppscan.Node) bool {
+			return use.Parent == nil || use.Parent.Kind != cppscan.Switch && use.Parent.Text != "==" && use.Parent.Text != "!="
+		})
+	case old.Is("std::string") && now.Is("StringRef") && old.Pointers == 0:
+		return !slices.ContainsFunc(uses, func(use *cppscan.Node) bool {
+			return use.Parent == nil || use.Parent.Kind != cppscan.Index && !goesToHook(p, use) &&
+				!slices.Contains([]cppscan.Spelling{"==", "!=", "size", "length", "empty"}, use.Parent.Text)
+		})
 	case old.Object != nil && old.Object == now.Object && len(old.Args) == 0:
 		return !now.Const && old.Ref == now.Ref || onlyRead || old.Const && now.Const
 	}
 	return false
 }
 
+// goesToHook reports whether an argument is passed to a virtual method, whose signature is LLVM's to say.
+func goesToHook(p *cxx.Program, arg *cppscan.Node) bool {
+	return arg.Parent != nil && arg.Parent.Kind == cppscan.Call && p.ObjectOf(arg.Parent.Child(0)).IsVirtual()
+}
+
 func isConstMethod(p *cxx.Program, member *cppscan.Node) bool {
-	return slices.ContainsFunc(p.ObjectsOf(member), func(o *cxx.Object) bool {
-		return o.Function() != nil && (o.Function().Const || o.Decl.Is(cppscan.Static)) && len(p.ObjectsOf(member)) == 1
+	overloads := p.ObjectsOf(member)
+	return len(overloads) > 0 && !slices.ContainsFunc(overloads, func(o *cxx.Object) bool {
+		return o.Function() == nil || !o.Function().Const && !o.Decl.Is(cppscan.Static)
 	})
 }
 
 // takesConst reports whether an argument goes to a parameter that cannot change it.
 func takesConst(p *cxx.Program, arg *cppscan.Node) bool {
+	if arg.Parent == nil {
+		return false
+	}
 	i, callees := slices.Index(arg.Parent.Args(), arg), p.Callees(arg.Parent)
 	return i >= 0 && len(callees) > 0 && !slices.ContainsFunc(callees, func(o *cxx.Object) bool {
 		f := o.Function()
@@ -164,7 +216,8 @@ func mayBeConst(p *cxx.Program, f *cppscan.Function) bool {
 		if node.Kind != cppscan.Name || node.Text != "this" && (o == nil || !p.ClassOf(f.Decl).Inherits(o.Scope) || o.Kind < cxx.Function) {
 			continue
 		}
-		isRead := p.TypeOf(node).IsScalar() && node.Text != "this" && node.Parent.Kind != cppscan.Assign && node.Parent.Kind != cppscan.Unary
+		isRead := p.TypeOf(node).IsScalar() && node.Text != "this" && node.Parent.Kind != cppscan.Assign && node.Parent.Kind != cppscan.Unary ||
+			node.Text == "this" && node.Parent.Kind == cppscan.Call && takesConst(p, node)
 		if !isRead && !isConstMethod(p, node) {
 			return false
 		}
@@ -177,7 +230,7 @@ func renameCalls(p *cxx.Program, class *cxx.Object, d *difference, from []int) (
 	keepsName := d.mine.Name == d.theirs.Name ||
 		slices.ContainsFunc(ancestors(class), func(base *cxx.Object) bool { return !base.IsOwn() && len(base.OwnMembers(d.mine.Name)) > 0 })
 	for _, use := range usesOf(p, d.mine.Decl) {
-		if p.ObjectOf(use) == nil {
+		if p.ObjectOf(use) == nil || class == nil && (use.Parent == nil || use.Parent.Kind != cppscan.Call || use.Parent.Child(0) != use) {
 			continue
 		}
 		if use.Parent == nil || use.Parent.Kind != cppscan.Call || use.Is(cppscan.Expanded) {
@@ -265,7 +318,7 @@ func freeName(p *cxx.Program, name string, functions ...*cppscan.Function) strin
 	return name
 }
 
-// removeMethod returns the edits that delete a method which nothing uses, or nil.
+// removeMethod returns the edits that delete a method; or only its `override`, if the backend calls it.
 func removeMethod(p *cxx.Program, method *cppscan.Decl) []diag.Edit {
 	var edits []diag.Edit
 	for _, decl := range []*cppscan.Decl{method, definitionOf(p, method)} {
@@ -279,6 +332,11 @@ func removeMethod(p *cxx.Program, method *cppscan.Decl) []diag.Edit {
 		edits = append(edits, diag.Edit{Span: lines})
 	}
 	if slices.ContainsFunc(usesOf(p, method), func(use *cppscan.Node) bool { return use.Tree.Decl.Name != method.Name }) {
+		for word := range method.File.Words(method.NameSpan.To(method.Span)) {
+			if word.Text() == "override" {
+				return []diag.Edit{{Span: cppscan.TokenBefore(word).After().To(word)}}
+			}
+		}
 		return nil
 	}
 	return edits

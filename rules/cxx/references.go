@@ -1,7 +1,6 @@
 package cxx
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -32,13 +31,12 @@ func (r reference) spans() (spans []source.Span, isWritten bool) {
 		before := cppscan.TokenBefore(word)
 		isMember := before.Text() == "." || before.Text() == "->" || before.Text() == "template"
 		qualifier := ""
-		for ; before.Text() == "::" && (qualifier == "" || cppscan.TokenBefore(before).Text() == "llvm"); before = cppscan.TokenBefore(word) {
-			outer := cppscan.TokenBefore(before)
-			if !cppscan.Spelling(outer.Text()).IsIdentifier() || r.Qualifier == "" {
-				qualifier = r.Qualifier
-				break
+		if outer := qualifierOf(word); outer.Valid() {
+			if word, qualifier = outer.To(word), outer.Text(); qualifierOf(outer).Valid() && qualifierOf(outer).Text() == "llvm" {
+				word = qualifierOf(outer).To(word)
 			}
-			word, qualifier = outer.To(word), cmp.Or(qualifier, outer.Text())
+		} else if before.Text() == "::" {
+			qualifier = r.Qualifier // which has template arguments
 		}
 		if isMember == r.isMember && qualifier == r.Qualifier {
 			spans = append(spans, word)
@@ -48,6 +46,16 @@ func (r reference) spans() (spans []source.Span, isWritten bool) {
 		return []source.Span{r.within}, false
 	}
 	return spans, true
+}
+
+// qualifierOf returns the identifier before the :: before a word. It is invalid if there is none.
+func qualifierOf(word source.Span) source.Span {
+	if colons := cppscan.TokenBefore(word); colons.Text() == "::" {
+		if outer := cppscan.TokenBefore(colons); cppscan.Spelling(outer.Text()).IsIdentifier() && outer.Text() != "return" {
+			return outer
+		}
+	}
+	return source.Span{}
 }
 
 func (r reference) span() source.Span {
@@ -165,6 +173,10 @@ func eachReference(p *cxx.Program, decl *cppscan.Decl, visit func(reference)) {
 			if node.Type != "" {
 				spelt(node.Type, node, head)
 			}
+		case cppscan.Binary:
+			if node.Text == "<<" && lacksStreamOperator(p, node.Child(1)) {
+				visit(reference{Reference: cxx.Reference{Name: streamsExpression}, decl: decl, node: node, within: node.Child(1).Span})
+			}
 		case cppscan.Debug:
 			if macro := cppscan.TokenAfter(node.Span.Before()); macro.Text() != "DEBUG_WITH_TYPE" && !node.Is(cppscan.Expanded) &&
 				slices.Contains([]string{"LLVM_DEBUG", "DEBUG"}, macro.Text()) {
@@ -184,4 +196,18 @@ func initializedPass(decl *cppscan.Decl) string {
 		return args[0].Text()
 	}
 	return ""
+}
+
+// streamsExpression names the one operator that is looked up: LLVM has dropped it, and most backends used it.
+const streamsExpression = "operator<<(raw_ostream &, const MCExpr &)"
+
+func lacksStreamOperator(p *cxx.Program, operand *cppscan.Node) bool {
+	if operand.Kind != cppscan.Name && (operand.Kind != cppscan.Unary || operand.Text != "*") {
+		return false
+	}
+	t := p.TypeOf(operand)
+	return t.Class().DerivesFrom("MCExpr") && t.Pointers == 0 &&
+		!slices.ContainsFunc(slices.Concat(p.Declared("operator<<"), p.InClasses("operator<<")), func(decl *cppscan.Decl) bool {
+			return slices.ContainsFunc(t.Class().Lineage(), func(class *cxx.Type) bool { return hasWord(decl.File, decl.Span, class.Name) })
+		})
 }

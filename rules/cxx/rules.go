@@ -164,12 +164,18 @@ func reportNodes(pass *rules.Pass, check func(*cxx.Program, *cppscan.Node) *diag
 		for _, other := range group[1:] {
 			places, finding.Fix = append(places, other.At.Span), append(finding.Fix, other.Fix...)
 		}
+		finding.Fix = distinctEdits(finding.Fix)
 		if slices.ContainsFunc(group, func(f diag.Finding) bool { return f.Fix == nil }) {
 			finding.Fix = nil
 		}
 		finding.Related = append(finding.Related, otherUses(places)...)
 		pass.Report(finding)
 	}
+}
+
+func distinctEdits(edits []diag.Edit) []diag.Edit {
+	slices.SortStableFunc(edits, func(a, b diag.Edit) int { return a.Span.Compare(b.Span) })
+	return slices.Compact(edits)
 }
 
 // groupBy keeps the order in which the keys first appear.

@@ -25,7 +25,7 @@ var wrongArgumentCount = &rules.Rule{
 			"no matching function for call to", "too few arguments to function", "too many arguments to function", "no match for call to",
 			"no matching member function for call to", "no matching constructor for initialization of",
 		},
-		Cure: "Pass what one of the overloads in the finding takes.",
+		Cure: "Pass what one of the overloads in the finding takes. `--fix` does for a few functions of LLVM's, such as `getMemcpy`.",
 		Example: rules.Example{
 			File: "MyISAISelLowering.cpp",
 			Bad:  "StackSize, DL);\n\n  for",
@@ -59,12 +59,14 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 		return checkLambdaCall(p, node, lambda)
 	}
 	overloads := p.ObjectsOf(callee)
+	if len(overloads) == 1 && overloads[0].Record.IsA("CallingConv") {
+		return checkConventionCall(p, node)
+	}
 	if len(overloads) == 0 || takesAny(overloads, node) || hasUnknownCount(p, node) || p.IsMacro(node.Ident(), node.Tree.Decl.File) {
 		return nil
 	}
 	first := overloads[0]
-	if first.Scope == nil || mayInherit(p, first.Scope, first.Name) ||
-		(!first.IsGenerated() || first.Origin().Generator == "") && (p.HasGeneratedOverload(first.Scope, first.Name) || p.MayDeclare(first.Scope, first.Name) != nil) {
+	if first.Scope == nil || mayHaveOtherOverloads(p, first) {
 		return nil
 	}
 	if first.Scope.Kind == cxx.Namespace {
@@ -80,7 +82,61 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 			return nil
 		}
 	}
-	return countFinding(first.String(), node, node, overloads)
+	finding := countFinding(first.String(), node, node, overloads)
+	if !first.IsOwn() {
+		finding.Fix = updateCall(node, overloads)
+	}
+	return finding
+}
+
+// changedCalls lists the functions of LLVM's that lost a parameter, or gained one for which every old caller passes the same.
+var changedCalls = map[string]struct {
+	oldCount, position int
+	added              string // empty if the argument goes
+}{
+	"evaluateAsRelocatable": {3, 2, ""},
+	"createELFStreamer":     {5, 4, ""},
+	"isSafeToMove":          {2, 0, ""},
+	"getMemcpy":             {11, 8, "/*CI=*/nullptr"},
+	"getMemmove":            {10, 7, "/*CI=*/nullptr"},
+}
+
+func updateCall(call *cppscan.Node, overloads []*cxx.Object) []diag.Edit {
+	change, args := changedCalls[call.Ident()], call.Args()
+	takes := func(count int) bool {
+		return slices.ContainsFunc(overloads, func(o *cxx.Object) bool { return o.Takes(count) })
+	}
+	if change.oldCount == 0 || change.oldCount != len(args) || call.Is(cppscan.Expanded) {
+		return nil
+	}
+	arg := args[change.position].Span
+	before, after := cppscan.TokenBefore(arg), cppscan.TokenAfter(arg)
+	switch {
+	case change.added != "" && takes(len(args)+1) && before.Text() == ",":
+		return []diag.Edit{{Span: before.After(), Text: " " + change.added + ","}}
+	case change.added != "" || !takes(len(args)-1) || args[change.position].Kind != cppscan.Name:
+	case before.Text() == "," && after.Text() == ")":
+		return []diag.Edit{{Span: before.To(arg)}}
+	case before.Text() == "(" && after.Text() == ",":
+		return []diag.Edit{{Span: before.After().To(cppscan.TokenAfter(after).Before())}}
+	}
+	return nil
+}
+
+// mayHaveOtherOverloads allows for specializations, for a `using` of what was not found, and for macros.
+func mayHaveOtherOverloads(p *cxx.Program, function *cxx.Object) bool {
+	scope := function.Scope
+	isUsing := func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl }
+	switch {
+	case function.IsGenerated() && function.Origin().Generator != "":
+		return false
+	case p.HasGeneratedOverload(scope, function.Name):
+		return true
+	case scope.Kind != cxx.Class:
+		return p.MayDeclare(scope, function.Name) != nil
+	}
+	return scope.Decl == nil || scope.UnknownAncestor() != nil && (inTemplate(scope.Decl) || slices.ContainsFunc(scope.OwnMembers(function.Name), isUsing)) ||
+		len(scope.Decl.File.IncludesIn(scope.Decl.BodySpan)) > 0 && p.MayDeclare(scope, function.Name) != nil
 }
 
 func takesAny(overloads []*cxx.Object, call *cppscan.Node) bool {
@@ -148,6 +204,25 @@ func hasUnknownCount(p *cxx.Program, call *cppscan.Node) bool {
 		}
 		return arg.Kind == cppscan.Binary && arg.Text == "<" || arg.Ident() != "" && p.IsMacro(arg.Ident(), call.Tree.Decl.File) && !arg.Is(cppscan.Expanded)
 	})
+}
+
+// checkConventionCall knows that TableGen gives a calling convention the type CCAssignFn.
+func checkConventionCall(p *cxx.Program, call *cppscan.Node) *diag.Finding {
+	alias := p.Global("CCAssignFn")
+	if alias == nil || alias.Decl == nil {
+		return nil
+	}
+	f := alias.Decl.Alias().AsFunction(alias.Decl)
+	if f == nil || len(f.Params) == len(call.Args()) || hasUnknownCount(p, call) {
+		return nil
+	}
+	return &diag.Finding{
+		Subject:     call.Ident(),
+		Message:     fmt.Sprintf("%s is given %s, and takes %d", call.Ident(), count(len(call.Args()), "argument"), len(f.Params)),
+		At:          diag.Label{Span: call.Child(0).Span},
+		Consequence: "the compiler would stop: no matching function for call to '" + call.Ident() + "'",
+		Help:        "call\n  " + call.Ident() + parameterList(f.Params),
+	}
 }
 
 func checkLambdaCall(p *cxx.Program, call, lambda *cppscan.Node) *diag.Finding {

@@ -20,7 +20,7 @@ var wrongFunctionType = &rules.Rule{
 		Stage:       rules.Compile,
 		Consequence: "The call fails to compile.",
 		Says:        []string{"invalid conversion from … (*)(", "cannot initialize a parameter of type … with an lvalue of type"},
-		Cure:        "Give the function's declaration and definition the signature that the finding shows.",
+		Cure:        "Give the function's declaration and definition the signature that the finding shows. `--fix` does for an added or unused parameter.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAMCTargetDesc.cpp",
 			Bad:  "createMyISAMCInstrInfo(const Triple &TT)",
@@ -73,6 +73,9 @@ func checkFunctionArgument(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 		Consequence: "the compiler would stop: invalid conversion from one function type to another",
 	}
 	d.theirs = &cppscan.Function{Decl: d.mine.Decl, Result: d.theirs.Result, Params: d.theirs.Params}
+	if !d.result {
+		finding.Fix = adoptSignature(p, d)
+	}
 	finding.Message = name + " is no " + alias.Name + ", which " + callees[0].Name + " takes: it " + d.describe()
 	finding.Help = "change the declaration and the definition" + d.sideBySide()
 	return finding

@@ -32,7 +32,7 @@ func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) erro
 				case len(root.Steps) == 0 && root.Class("Target") == nil && problem.Kind != tdscan.Syntax && problem.Kind != tdscan.BOM:
 					p.Skip(&model.UnknownError{Why: "the root of the .td files is not known", Enable: "set LLVM_TARGET_DEFINITIONS in CMakeLists.txt"})
 				default:
-					p.Report(findingOf(problem, help))
+					p.Report(withSuccessor(p.Backend, root, problem, findingOf(problem, help)))
 				}
 			}
 			if unknowns := root.Unknowns(); len(unknowns) > 0 {

@@ -42,6 +42,50 @@ var cxxMutations = []Mutation{
 		return ReplaceIn(b, "*InstrInfo.cpp", `(?m)^([^/\n]*)\.addImm\(`, "${1}.addImmediateOperand(")
 	}},
 
+	{"missing-name", "misspell a local", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*(?:return|\w+ =) )DAG\.getNode\(`, "${1}Dag.getNode(")
+	}},
+
+	{"missing-include", "drop the registry's header", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "TargetInfo/*TargetInfo.cpp", `#include "llvm/\w+/TargetRegistry.h"`, "")
+	}},
+
+	{"inaccessible-member", "make a subtarget private", func(b *model.Backend) *Mutant {
+		return ReplaceAll(b, b.Path(b.Name+"Subtarget.h"), `(?m)^public:`, "private:").ExpectIn("")
+	}},
+
+	{"wrong-argument-count", "drop the location of a constant", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^([^/\n#]*\bDAG\.getConstant\(\w+), \w+,`, "$1,")
+	}},
+	{"wrong-argument-count", "add an argument to a method", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*FrameLowering.cpp", `(?m)^([^/\n#]*\bMF\.getFrameInfo\()\)`, "${1}0)")
+	}},
+
+	{"wrong-function-type", "add a parameter to a factory", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "MCTargetDesc/*MCTargetDesc.cpp", `(static MCInstrInfo \*\w+\()\)`, "${1}int Mode)")
+	}},
+
+	{"unrelated-result", "change the base of the pass configuration", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*TargetMachine.cpp", `(?m)^(class `+b.Name+`PassConfig (?:final )?: public )TargetPassConfig`, "${1}ImmutablePass")
+	}},
+
+	{"undefined-function", "drop the namespace of a factory", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelDAGToDAG.cpp", `(?m)^(FunctionPass \*)llvm::(create\w+\()`, "$1$2").ExpectIn("")
+	}},
+
+	{"duplicate-case", "repeat a label", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*case ISD::\w+:)`, "$1$1")
+	}},
+
+	{"dangling-reference", "keep a joined Twine", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitPrologue\(\s*MachineFunction &(\w+),[^{]*\{)`,
+			`$1 Twine Note = "in " + $2.getName() + ":"; (void)Note.str();`)
+	}},
+
+	{"syntax-error", "drop a semicolon", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*RegisterInfo.cpp", `(?m)^(\s*BitVector \w+\(getNumRegs\(\)\));`, "$1")
+	}},
+
 	{"failed-override", "drop const", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*RegisterInfo.h", `(getReservedRegs\([^)]*\))\s*const\s+override`, "$1 override")
 	}},
