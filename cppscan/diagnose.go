@@ -142,6 +142,9 @@ func isImpossiblePair(tokens []token, i int) bool {
 		return false
 	}
 	isKeyword := isAnyOf(right, "if else for while do switch case return break continue")
+	if IsBuiltinType(left) && isAnyOf(right, "< . ->") {
+		return true
+	}
 	switch left {
 	case ";":
 		return isAnyOf(right, ". -> ? : , = | < /")
@@ -153,6 +156,10 @@ func isImpossiblePair(tokens []token, i int) bool {
 		return isKeyword || isAnyOf(right, ", ) ; ->")
 	case "=", ".", "->", "|", "/", "?", "!", "::":
 		return isKeyword || isAnyOf(right, ", ) ; } . ->")
+	case "if", "for", "while", "switch":
+		return right != "(" && right != "constexpr"
+	case "return":
+		return isKeyword || isAnyOf(right, ". -> = , ) }")
 	case "&", "<", ">", "*":
 		return isKeyword
 	}

@@ -53,6 +53,10 @@ var _ = register("cxx", []Fault{{
 	Edits: edits(replace(cxxAsmInfo, "printExpr(OS, *Expr.getSubExpr());", "Expr.getSubExpr()->print(OS, this);")),
 	Want:  want("inaccessible-member", cxxAsmInfo, "print(OS"),
 }, {
+	Name:  "dot-on-a-pointer",
+	Edits: edits(replace(cxxPrinter, "Inst.setOpcode(MI->getOpcode())", "Inst.setOpcode(MI.getOpcode())")),
+	Want:  want("misused-name", cxxPrinter, "MI.getOpcode"),
+}, {
 	Name:  "call-lacks-an-argument",
 	Edits: edits(replace(cxxLowering, "StackSize, 0, DL);\n\n  for", "StackSize, DL);\n\n  for")),
 	Want:  want("wrong-argument-count", cxxLowering, "getCALLSEQ_START"),

@@ -115,7 +115,8 @@ func predictsAny(f diag.Finding, errs []clang.Error) bool {
 		spans = append(spans, label.Span)
 	}
 	return slices.ContainsFunc(errs, func(e clang.Error) bool {
-		if name := quoted.FindStringSubmatch(e.Text); name != nil && cppscan.Spelling(name[1]).Base() == cppscan.Spelling(f.Subject).Base() {
+		if name := quoted.FindStringSubmatch(e.Text); name != nil && (cppscan.Spelling(name[1]).Base() == cppscan.Spelling(f.Subject).Base() ||
+			name[1] == "fieldFromInstruction" && strings.Contains(f.Message, "llvm::MCD")) {
 			return true
 		}
 		for _, note := range e.Notes {

@@ -242,6 +242,19 @@ struct B : A { using A::A; using A::f; void f(); };
 	})
 }
 
+func TestMisuse(t *testing.T) {
+	expect(t, misusedName, "", map[string]string{
+		"void f(int Size) { int Size = 1; }":                             "declared twice",
+		"void f(MCInst &I) { I->getOpcode(); }":                          "no pointer",
+		"void g(MCInst); void f() { g(MCInst); }":                        "is a type",
+		"void f(MCInst I) { I(1); }":                                     "is no function",
+		"int Count; void f() { Count X = 1; }":                           "is no type",
+		"void f(int N) { { int N; } for (int I;;) {} int I; }":           "",
+		"void f(std::unique_ptr<MCInst> P) { P->getOpcode(); P.get(); }": "",
+		"void f(void (*Run)(int)) { Run(sizeof(MCInst)); }":              "",
+	})
+}
+
 func TestAccess(t *testing.T) {
 	const class = "class A { int Own; friend struct Pal; protected: int Kin; };\n"
 	expect(t, inaccessibleMember, class, map[string]string{

@@ -213,6 +213,14 @@ func renameAll(p *cxx.Program, refs []reference) []diag.Edit {
 		if !ok || !rename.IsExact || !isWritten || ref.decl.Kind == cppscan.UsingDecl {
 			return nil
 		}
+		if status, isStatus := strings.CutPrefix(rename.Now, "ParseStatus::"); isStatus && ref.node != nil && ref.node.Parent != nil &&
+			(ref.node.Parent.Kind == cppscan.Binary || ref.node.Parent.Kind == cppscan.Case) {
+			test := testStatus(ref.node, status)
+			if edits = append(edits, test...); test == nil {
+				return nil
+			}
+			continue
+		}
 		for _, span := range spans {
 			text := rename.Now
 			if _, isGlobal := cxx.RenameOf(ref.spelling()); !isGlobal || ref.isMember {
@@ -227,6 +235,21 @@ func renameAll(p *cxx.Program, refs []reference) []diag.Edit {
 		}
 	}
 	return distinctEdits(edits)
+}
+
+// testStatus turns `X == MatchOperand_Success` into `X.isSuccess()`, since a ParseStatus has no ==.
+func testStatus(constant *cppscan.Node, status string) []diag.Edit {
+	comparison := constant.Parent
+	other, operator := comparison.Child(0), cppscan.TokenAfter(comparison.Child(0).Span).Text()
+	if other.Kind != cppscan.Name && other.Kind != cppscan.Call || other == constant || comparison.Kind == cppscan.Case ||
+		operator != "=" && operator != "!" {
+		return nil
+	}
+	edits := []diag.Edit{{Span: other.Span.After().To(constant.Span), Text: ".is" + status + "()"}}
+	if comparison.Text == "!=" {
+		edits = append(edits, diag.Edit{Span: other.Span.Before(), Text: "!"})
+	}
+	return edits
 }
 
 // replacementInPlace returns what can stand for a name in this one place, where the table's entry cannot stand everywhere.

@@ -29,7 +29,7 @@ func (r reference) spans() (spans []source.Span, isWritten bool) {
 			continue
 		}
 		before := cppscan.TokenBefore(word)
-		isMember := before.Text() == "." || before.Text() == "->" || before.Text() == "template"
+		isMember := r.within.Contains(before) && slices.Contains([]string{".", "->", "template"}, before.Text())
 		qualifier := ""
 		if outer := qualifierOf(word); outer.Valid() {
 			if word, qualifier = outer.To(word), outer.Text(); qualifierOf(outer).Valid() && qualifierOf(outer).Text() == "llvm" {

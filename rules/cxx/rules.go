@@ -22,6 +22,7 @@ var Rules = []*rules.Rule{
 	missingName,
 	missingInclude,
 	inaccessibleMember,
+	misusedName,
 	wrongArgumentCount,
 	wrongFunctionType,
 	unrelatedResult,

@@ -2,6 +2,8 @@ package cxx
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
@@ -16,8 +18,8 @@ var syntaxError = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "C++ that does not parse",
-		Finds: "A missing `;`, a parenthesis without its partner, an `else` without an `if`, and two tokens that can never follow each " +
-			"other. Anything else that does not parse, and an error beside a macro or an `#if`, counts as a skipped check. " +
+		Finds: "A missing `;`, a parenthesis without its partner, an `else` without an `if`, a method without a result type, " +
+			"and two tokens that can never follow each other. Anything else that does not parse, and an error beside a macro or an `#if`, counts as a skipped check. " +
 			"The other rules do not look into a function that has a syntax error.",
 		Stage:       rules.Compile,
 		Consequence: "The file fails to compile.",
@@ -68,6 +70,9 @@ func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Sp
 			diagnosis = errs[0].Diagnose(isMacro)
 		}
 	}
+	if diagnosis == nil && len(errs) == 0 {
+		diagnosis = lacksResult(p, decl)
+	}
 	if diagnosis != nil && (p.Unseen(decl.File) != nil && p.Backend.LLVM != nil || mayBorrowBrackets(p, decl.File)) {
 		return nil, diagnosis.Span
 	}
@@ -75,6 +80,20 @@ func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Sp
 		return diagnosis, errs[0].Span
 	}
 	return diagnosis, source.Span{}
+}
+
+// lacksResult finds a method with no result type that is not named after its class, as when the class has been renamed.
+func lacksResult(p *cxx.Program, decl *cppscan.Decl) *cppscan.Diagnosis {
+	if decl.Kind != cppscan.FunctionDecl || decl.Parent == nil || decl.Parent.Name == "" || decl.Is(cppscan.Friend|cppscan.Conversion) ||
+		strings.TrimPrefix(decl.Name, "~") == decl.Parent.Name || p.IsMacro(decl.Name, decl.File) || cppscan.IsMacroName(decl.Name) ||
+		decl.Function() == nil || decl.Function().Result != "" || cppscan.HasDirective(decl.Span) {
+		return nil
+	}
+	if before := decl.File.DeclAt(cppscan.TokenBefore(decl.Span)); before != nil && before.Kind == cppscan.MacroDecl ||
+		decl.Span.Start != decl.NameSpan.Start && !slices.Contains([]string{"explicit", "virtual"}, cppscan.TokenBefore(decl.NameSpan).Text()) {
+		return nil
+	}
+	return &cppscan.Diagnosis{Span: decl.NameSpan, What: decl.Name + " has no result type, and its class is " + decl.Parent.Name}
 }
 
 func syntaxFinding(subject string, decl *cppscan.Decl, diagnosis *cppscan.Diagnosis) diag.Finding {

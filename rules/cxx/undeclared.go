@@ -232,6 +232,9 @@ func mayBeHidden(p *cxx.Program, ref reference) error {
 	if err := p.Unseen(file); err != nil && (isOpen && !isRenamed || ref.Scope != nil && !isSeenForSure(p, ref.Scope, file)) {
 		return err
 	}
+	if _, succeeded := successorOf(p, ref); succeeded && (ref.Scope == nil || !ref.Scope.IsOwn()) && len(p.Named(name)) == 0 {
+		return nil
+	}
 	var err error
 	switch {
 	case ref.Scope != nil:
@@ -246,7 +249,8 @@ func mayBeHidden(p *cxx.Program, ref reference) error {
 		return err
 	}
 	if call := ref.call(); ref.Scope == nil && !ref.isMember && !isRenamed && isLowerCase(name) &&
-		(call != nil || ref.node == nil || ref.node.Kind != cppscan.Name) && suggestion(p, ref) == "" && len(p.Named(name)) == 0 {
+		(call != nil || ref.node == nil || ref.node.Kind != cppscan.Name) && cppscan.TokenAfter(ref.span()).Text() != "::" &&
+		suggestion(p, ref) == "" && len(p.Named(name)) == 0 {
 		return p.Unclear(ref.span(), name+" may come from the system's libraries")
 	}
 	if ref.Scope == nil && !ref.isMember && cppscan.IsMacroName(name) && mayBeDefinedByCMake(p.Backend, name) {

@@ -7,6 +7,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model/cxx"
 	"backendlint/rules"
 )
@@ -16,7 +17,7 @@ var wrongArgumentCount = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "A call has a number of arguments that no overload takes",
-		Finds: "A call of a function, a method or a lambda, or a construction, also by `make_unique` or a `Register…` template, " +
+		Finds: "A call of a function, a method, a lambda or a macro outside functions, or a construction, also by `make_unique` or a `Register…` template, " +
 			"with too many or too few arguments. Default arguments, packs and inherited constructors count. " +
 			"The types of the arguments are not checked, nor is a method of an object whose type is not known.",
 		Stage:       rules.Compile,
@@ -37,6 +38,14 @@ var wrongArgumentCount = &rules.Rule{
 			return err
 		}
 		reportNodes(pass, checkArgumentCount)
+		for _, decl := range compiledDecls(pass) {
+			if decl.Kind != cppscan.MacroDecl {
+				continue
+			}
+			if finding := checkMacroCall(cxx.Of(pass.Backend), decl.NameSpan); finding != nil {
+				pass.Report(*finding)
+			}
+		}
 		return nil
 	},
 }
@@ -204,6 +213,27 @@ func hasUnknownCount(p *cxx.Program, call *cppscan.Node) bool {
 		}
 		return arg.Kind == cppscan.Binary && arg.Text == "<" || arg.Ident() != "" && p.IsMacro(arg.Ident(), call.Tree.Decl.File) && !arg.Is(cppscan.Expanded)
 	})
+}
+
+// checkMacroCall counts the arguments of a macro that has one definition, and a fixed number of parameters.
+func checkMacroCall(p *cxx.Program, name source.Span) *diag.Finding {
+	file, definitions := cppscan.Scan(name.File), p.Macros(name.Text())
+	if len(definitions) != 1 || !p.IsMacro(name.Text(), file) || p.Unseen(file) != nil {
+		return nil
+	}
+	macro, args := definitions[0], file.MacroArgs(name)
+	if len(macro.Params) == 0 || len(args) == 0 || len(args) == len(macro.Params) || slices.Contains(macro.Params, "__VA_ARGS__") ||
+		cppscan.HasDirective(name.To(args[len(args)-1])) {
+		return nil
+	}
+	return &diag.Finding{
+		Subject:     macro.Name,
+		Message:     fmt.Sprintf("the macro %s is given %s, and takes %d", macro.Name, count(len(args), "argument"), len(macro.Params)),
+		At:          diag.Label{Span: name},
+		Related:     []diag.Label{{Span: macro.NameSpan, Text: "defined here"}},
+		Consequence: "the compiler would stop: wrong number of arguments for the macro",
+		Help:        "write " + macro.Name + "(" + strings.Join(macro.Params, ", ") + ")",
+	}
 }
 
 // checkConventionCall knows that TableGen gives a calling convention the type CCAssignFn.

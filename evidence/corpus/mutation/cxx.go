@@ -54,6 +54,10 @@ var cxxMutations = []Mutation{
 		return ReplaceAll(b, b.Path(b.Name+"Subtarget.h"), `(?m)^public:`, "private:").ExpectIn("")
 	}},
 
+	{"misused-name", "use an arrow on a reference", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*FrameLowering.cpp", `(?m)^([^/\n#]*\bMF)\.(getFrameInfo\()`, "$1->$2")
+	}},
+
 	{"wrong-argument-count", "drop the location of a constant", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^([^/\n#]*\bDAG\.getConstant\(\w+), \w+,`, "$1,")
 	}},
