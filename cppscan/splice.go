@@ -43,7 +43,7 @@ type splicer struct {
 	isWhole  bool
 }
 
-type splicedBranch struct{ isTaken, isDecided bool }
+type splicedBranch struct{ isTaken, isDecided, wasTaken bool }
 
 func (s *splicer) isTaken() bool {
 	for _, branch := range s.branches {
@@ -64,15 +64,17 @@ func (s *splicer) directive(line token) {
 	last := len(s.branches) - 1
 	switch name, macro := textAt(tokens, 0), textAt(tokens, 1); {
 	case name == "ifdef" || name == "ifndef":
-		s.branches = append(s.branches, splicedBranch{(s.expander.included(macro) != nil) == (name == "ifdef"), true})
+		s.branches = append(s.branches, splicedBranch{isTaken: (s.expander.included(macro) != nil) == (name == "ifdef"), isDecided: true})
 	case name == "if" && macro == "defined" && len(tokens) == 5:
-		s.branches = append(s.branches, splicedBranch{s.expander.included(tokens[3].text) != nil, true})
+		s.branches = append(s.branches, splicedBranch{isTaken: s.expander.included(tokens[3].text) != nil, isDecided: true})
 	case name == "if":
 		s.branches = append(s.branches, splicedBranch{isTaken: true})
 	case name == "endif" && last >= 0:
 		s.branches = s.branches[:last]
 	case strings.HasPrefix(name, "el") && last >= 0:
-		s.branches[last].isTaken = !s.branches[last].isDecided || !s.branches[last].isTaken
+		branch := &s.branches[last]
+		branch.wasTaken = branch.wasTaken || branch.isTaken
+		branch.isTaken, branch.isDecided = !branch.isDecided || !branch.wasTaken, branch.isDecided && (branch.wasTaken || name == "else")
 	case !s.isTaken():
 	case name == "define" && macro != "":
 		s.defined[macro] = newMacro(s.file, line, tokens[1:])

@@ -45,7 +45,7 @@ func main() {
 	log.SetFlags(0)
 	llvm := flag.String("llvm", "", "the LLVM source `tree` that holds the backends")
 	names := flag.String("backends", "Lanai,MSP430,Sparc,AVR,BPF,XCore,Xtensa,ARC", "the backends, in turn")
-	name := flag.String("language", "td", "where to slip: td or cxx")
+	name := flag.String("language", "td", "where to slip: td, cxx or run")
 	seed := flag.Uint64("seed", 1, "of the random slips")
 	count := flag.Int("count", 200, "how many slips to make")
 	verbose := flag.Bool("v", false, "also list the slips that give more than one finding")

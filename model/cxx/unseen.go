@@ -233,6 +233,11 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 		return UnmodelledError{unclear} // a form that is written for one backend
 	}
 	t := p.targetOf(s)
+	if s.generator == Disassembler && name == "Check" && p.Backend.LLVM != nil { // too short a word for mayWrite
+		if prints, _ := features.TableGenOf(p.Backend.LLVM).HasMessage("bool Check("); prints {
+			return PrintedError{unclear}
+		}
+	}
 	if s.generator == AsmMatcher && strings.HasPrefix(name, "Match_") && t.hasInlineOperandClass() {
 		return unclear
 	}

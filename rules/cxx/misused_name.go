@@ -81,7 +81,7 @@ func misuseAt(p *cxx.Program, node *cppscan.Node) (name, what, cure string) {
 
 func isRedeclared(variable *cppscan.Node) bool {
 	block, file := variable.Parent, variable.Tree.Decl.File
-	if block.Kind != cppscan.Block || !variable.Text.IsIdentifier() || variable.Is(cppscan.Direct) && len(variable.Children) == 0 {
+	if block.Kind != cppscan.Block || variable.Type == "" || !variable.Text.IsIdentifier() || variable.Is(cppscan.Direct) && len(variable.Children) == 0 {
 		return false
 	}
 	if f := variable.Tree.Decl.Function(); block.Parent == nil && f != nil &&
@@ -89,7 +89,7 @@ func isRedeclared(variable *cppscan.Node) bool {
 		return true
 	}
 	// The enumerators of a local enum stand beside it, and so do the captures of a lambda.
-	return variable.Type != "" && slices.ContainsFunc(block.Children[:slices.Index(block.Children, variable)], func(other *cppscan.Node) bool {
+	return slices.ContainsFunc(block.Children[:slices.Index(block.Children, variable)], func(other *cppscan.Node) bool {
 		return other.Kind == cppscan.Var && other.Text == variable.Text && other.Type != "" && block.Span.Contains(other.Span) &&
 			!file.IsConditional(other.Span)
 	})

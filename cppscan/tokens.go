@@ -1,64 +1,11 @@
 package cppscan
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"backendlint/internal/source"
 )
-
-// Shape returns the text of a function's result, parameters and constness, without parameter names
-// and default arguments. It parses nothing. Equal shapes are the same signature; for unequal ones,
-// ask Function.
-func (d *Decl) Shape() string {
-	var buffer [96]token
-	tokens := buffer[:0]
-	head := d.Span
-	if d.BodySpan.Valid() {
-		head.End = d.BodySpan.Start
-	}
-	for tok := range d.File.tokens(head) {
-		tokens = append(tokens, tok)
-	}
-	tokens = withoutAttributes(tokens)
-	name := slices.IndexFunc(tokens, func(tok token) bool { return tok.start >= d.NameSpan.Start })
-	open := slices.IndexFunc(tokens, func(tok token) bool { return tok.start >= d.NameSpan.End && tok.text == "(" })
-	if name < 0 || open < 0 {
-		return head.Text()
-	}
-	for textAt(tokens, name-1) == "::" && name >= 2 {
-		name -= 2
-	}
-	var shape strings.Builder
-	shape.Grow(head.End - head.Start)
-	for _, tok := range tokens[:name] {
-		if specifierOf(tok.text) == 0 && tok.text != "explicit" {
-			shape.WriteString(tok.text)
-		}
-	}
-	end := closer(tokens, open)
-	for i := open; i <= end; i++ {
-		switch {
-		case tokens[i].text == "=":
-			i = defaultArgumentEnd(tokens, i)
-		case !isParamName(tokens, i):
-			shape.WriteString(tokens[i].text)
-		}
-	}
-	if textAt(tokens, end+1) == "const" {
-		shape.WriteString("const")
-	}
-	return shape.String()
-}
-
-func isParamName(tokens []token, i int) bool {
-	if next := textAt(tokens, i+1); tokens[i].kind != tokenWord || next != "," && next != ")" && next != "=" {
-		return false
-	}
-	previous := textAt(tokens, i-1)
-	return !IsBuiltinType(tokens[i].text) && (previous == "&" || previous == "*" || previous == ">" || isWord(previous) && previous != "const")
-}
 
 // TokenBefore returns the word, the :: or ->, or the character before span. It does not step over
 // a line comment, but returns its last word.
