@@ -304,6 +304,13 @@ var machineFaults = []Fault{
 	defaultsToPIC("ternary", "return RM ? *RM : Reloc::PIC_;"),
 	defaultsToPIC("early-return", "if (!RM.has_value())\n    return Reloc::PIC_;\n  return *RM;"),
 	{
+		Name: "register-properties-computed-by-a-callback",
+		Edits: edits(
+			replace(loweringSource, "  computeRegisterProperties(STI.getRegisterInfo());\n", ""),
+			replace(loweringSource, "  addRegisterClass(", "  std::shared_ptr<void> Finish(nullptr,\n"+
+				"      [&](void *) { computeRegisterProperties(STI.getRegisterInfo()); });\n  addRegisterClass(")),
+	},
+	{
 		Name:  "pic-only-compared",
 		Edits: edits(replace(machineSource, "return RM.value_or(Reloc::Static);", "return !RM || *RM == Reloc::PIC_ ? Reloc::Static : *RM;")),
 	},

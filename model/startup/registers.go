@@ -44,6 +44,13 @@ var registerSetups = model.PerBackend(func(b *model.Backend) ([]RegisterSetup, e
 		}
 		trace := flow.Walk(p, constructor, flow.Options{Enter: flow.GraphOf(b).Toward(AddRegisterClass, ComputeProperties)})
 		setup := RegisterSetup{lowering, constructor, slices.Collect(trace.Calls(AddRegisterClass, ComputeProperties)), cmp.Or(trace.Incomplete, p.Damaged())}
+		for _, call := range setup.Calls {
+			for condition := range call.When.All() {
+				if condition.Node.Kind == cppscan.Lambda {
+					setup.Incomplete = p.Unclear(call.Node.Span, "it is not clear when this callback runs")
+				}
+			}
+		}
 		for _, call := range p.CallsOf(AddRegisterClass, ComputeProperties) {
 			class := p.ClassOf(call.Tree.Decl)
 			isSiblings := class.DerivesFrom("TargetLowering") && !lowering.Inherits(class)

@@ -104,6 +104,9 @@ func isPlaceholder(m *isa.ISA, link *tdscan.Record, calls []*td.Instruction) boo
 		return true
 	}
 	p := cxx.Of(m.Backend)
+	if len(slices.Collect(p.Uses(link.Name()))) == 1 { // a real one is also given to <T>GenRegisterInfo, reserved or saved
+		return true
+	}
 	for _, hook := range p.Definitions("getFrameRegister") {
 		if slices.ContainsFunc(flow.Walk(p, hook, flow.Options{Enter: flow.Small}).Result, func(v *flow.Value) bool { return v.Text == link.Name() }) {
 			return true

@@ -18,8 +18,8 @@ var nothingToGenerate = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "A generator has none of the records that it needs",
-		Finds: "`-gen-register-bank` with no `RegisterBank`; a target with no `RegisterClass` or no instruction of its own; an " +
-			"`-asmwriternum` or `-asmparsernum` past the target's list.",
+		Finds: "`-gen-register-bank` with no `RegisterBank`, where that crashes it; a target with no `RegisterClass` or no " +
+			"instruction of its own; an `-asmwriternum` or `-asmparsernum` past the target's list.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, or crashes, so nothing is generated.",
 		Says: []string{
@@ -48,7 +48,7 @@ var nothingToGenerate = &rules.Rule{
 				Help:    "define one, or remove the tablegen() line for now",
 			}
 		}
-		if step := m.Step("gen-register-bank"); step != nil && len(m.Derived("RegisterBank")) == 0 {
+		if step := m.Step("gen-register-bank"); step != nil && len(m.Derived("RegisterBank")) == 0 && found.TblgenSays(bankTable) {
 			finding := lacks(step, "RegisterBank")
 			finding.Consequence = "llvm-tblgen would crash"
 			found.Add(m.Target(), "RegisterBank", finding)
@@ -76,3 +76,6 @@ var nothingToGenerate = &rules.Rule{
 		return nil
 	}),
 }
+
+// bankTable starts a table that packs the numbers of the banks. A generator that writes it divides by zero when there is none.
+const bankTable = "static const uint32_t RegClass2RegBank["
