@@ -74,7 +74,9 @@ func (p *Program) readGenerated() *generated {
 		for _, class := range []string{"Register", "RegisterClass", "SubRegIndex", "Instruction"} {
 			for _, record := range root.Own(class) {
 				name, state := record.Text("Namespace")
-				if name == "" && class == "Instruction" {
+				if name == "" && class == "Instruction" && record.Anonymous() {
+					continue
+				} else if name == "" && class == "Instruction" {
 					name = t.name // TableGen refuses it, and that is one mistake
 				}
 				if state == tdscan.Present && name != "TargetOpcode" && !slices.Contains(t.homes[class], name) {
@@ -149,7 +151,7 @@ func (p *Program) IsRecordScope(scope *Object) bool {
 				return true
 			}
 		}
-		return scope.Name == t.name || scope.Name == cmp.Or(t.nodeNamespace, t.name+"ISD")
+		return scope.Name == t.name || scope.Name == t.nodeNamespace || scope.Name != "ISD" && strings.HasSuffix(scope.Name, "ISD")
 	})
 }
 

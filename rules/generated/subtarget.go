@@ -111,14 +111,16 @@ func (s *subtarget) isRead(field *featureField) bool {
 	})
 }
 
-// isSetByHand reports whether C++ gives a field a value that is no constant, so that it does not depend on the parse alone.
+// isSetByHand reports whether C++ gives a field a value that is no constant and no option, so that it does not depend on the parse alone.
 func (field *featureField) isSetByHand(p *cxx.Program) bool {
 	return slices.ContainsFunc(field.writes, func(write *cppscan.Node) bool {
 		if len(write.Children) < 2 {
 			return false
 		}
 		values := flow.Eval(p, write.Child(1), flow.Options{})
-		return !values.All(flow.Symbol) && (!values.All(flow.Int) || write.Child(1).Text == "true" || len(values) > 1)
+		o := values.One().Object
+		isOption := o != nil && o.Kind == cxx.Variable && o.Scope != nil && o.Scope.Kind == cxx.Namespace
+		return !isOption && !values.All(flow.Symbol) && (!values.All(flow.Int) || write.Child(1).Text == "true" || len(values) > 1)
 	})
 }
 
