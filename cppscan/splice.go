@@ -56,7 +56,7 @@ func (s *splicer) isTaken() bool {
 
 func (s *splicer) flush() {
 	s.out.WriteString(string(spell(s.expander.expand(s.pending))) + "\n")
-	s.pending = nil
+	s.pending = s.pending[:0]
 }
 
 func (s *splicer) directive(line token) {

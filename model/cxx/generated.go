@@ -339,7 +339,8 @@ var targetNames = []targetNamed{
 
 func splitTargetName(name string) (*targetNamed, string) {
 	for i, named := range targetNames {
-		if len(name) > len(named.prefix)+len(named.suffix) && strings.HasSuffix(name, named.suffix) && strings.HasPrefix(name, named.prefix) {
+		if len(name) > len(named.prefix)+len(named.suffix) && strings.HasSuffix(name, named.suffix) &&
+			strings.HasPrefix(name, named.prefix) {
 			return &targetNames[i], name[len(named.prefix) : len(name)-len(named.suffix)]
 		}
 	}

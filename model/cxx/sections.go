@@ -116,14 +116,11 @@ func (w *entryWriter) each(class, declaration, pattern string) *entryWriter {
 	return w
 }
 
-// eachField is each with $ for the value of a field, if that is set.
-func (w *entryWriter) eachField(class, field, declaration, pattern string) *entryWriter {
+// eachField is each with the value of a field for the name, if that is set.
+func (w *entryWriter) eachField(class, field, declaration string) {
 	for _, record := range w.Derived(class) {
-		if value := text(record, field); value != "" {
-			w.addFor(record, declaration, strings.ReplaceAll(pattern, "$", value))
-		}
+		w.addFor(record, declaration, text(record, field))
 	}
-	return w
 }
 
 func text(record *tdscan.Record, field string) string {
@@ -133,19 +130,22 @@ func text(record *tdscan.Record, field string) string {
 
 func (w *entryWriter) registers() {
 	for _, home := range w.homes["Register"] {
-		w.in(RegisterInfo, RegisterEnum.Guard, home).add("", "NoRegister", "NUM_TARGET_REGS", "NUM_TARGET_REG_ALT_NAMES").each("RegAltNameIndex", "", "$")
+		w.in(RegisterInfo, RegisterEnum.Guard, home).add("", "NoRegister", "NUM_TARGET_REGS",
+			"NUM_TARGET_REG_ALT_NAMES").each("RegAltNameIndex", "", "$")
 	}
 	for _, home := range w.homes["SubRegIndex"] {
 		w.in(RegisterInfo, RegisterEnum.Guard, home).add("", "NoSubRegister", "NUM_TARGET_SUBREGS")
 	}
 	w.in(RegisterInfo, RegisterEnum.Guard, "").add("extern const MCRegisterClass $[];", w.name+"MCRegisterClasses")
 	w.in(RegisterInfo, "GET_REGINFO_TARGET_DESC", "").
-		each("CalleeSavedRegs", "extern const MCPhysReg $[];", "$_SaveList").each("CalleeSavedRegs", "extern const uint32_t $[];", "$_RegMask")
+		each("CalleeSavedRegs", "extern const MCPhysReg $[];", "$_SaveList").each("CalleeSavedRegs", "extern const uint32_t $[];",
+		"$_RegMask")
 	w.here(RegisterInfo, RegisterHeader.Guard, "TargetRegisterInfo").entry.inGenerated = true
 	w.add("static const "+w.name+"FrameLowering *$(const MachineFunction &MF);", "getFrameLowering")
 
 	if len(w.Derived("RegisterBank")) > 0 {
-		w.in(RegisterBank, "GET_REGBANK_DECLARATIONS", w.name).add("", "InvalidRegBankID", "NumRegisterBanks").each("RegisterBank", "", "$ID")
+		w.in(RegisterBank, "GET_REGBANK_DECLARATIONS", w.name).add("", "InvalidRegBankID", "NumRegisterBanks").each("RegisterBank",
+			"", "$ID")
 		w.in(RegisterBank, "GET_TARGET_REGBANK_IMPL", w.name).each("RegisterBank", "extern const RegisterBank $;", "$")
 	}
 }
@@ -169,9 +169,9 @@ func (w *entryWriter) instructions() {
 		}
 	}
 	w.in(InstrInfo, "GET_INSTRINFO_MC_HELPER_DECLS", w.name+"_MC").add(someFunction, "verifyInstructionPredicates").
-		eachField("TIIPredicate", "FunctionName", "bool $(const MCInst &MI);", "$")
+		eachField("TIIPredicate", "FunctionName", "bool $(const MCInst &MI);")
 	w.here(InstrInfo, "GET_INSTRINFO_HELPER_DECLS", "TargetInstrInfo").
-		eachField("TIIPredicate", "FunctionName", "static bool $(const MachineInstr &MI);", "$")
+		eachField("TIIPredicate", "FunctionName", "static bool $(const MachineInstr &MI);")
 }
 
 // columns adds the enums that an InstrMapping makes of the values in its columns.
@@ -258,7 +258,8 @@ func (w *entryWriter) selectors() {
 	for _, convention := range w.Derived("CallingConv") {
 		if isCustom, _ := convention.Bool("Custom"); !isCustom {
 			w.here(CallingConv, "", "").addFor(convention, conventionDeclaration, convention.Name())
-			w.here(CallingConv, "GET_CC_REGISTER_LISTS", "").add(someTable, convention.Name()+"_ArgRegs", convention.Name()+"_Swift_ArgRegs")
+			w.here(CallingConv, "GET_CC_REGISTER_LISTS", "").add(someTable, convention.Name()+"_ArgRegs",
+				convention.Name()+"_Swift_ArgRegs")
 		}
 	}
 	w.here(GlobalISel, "GET_GLOBALISEL_PREDICATE_BITSET", "").add("using $ = auto;", "PredicateBitset").add("", "MAX_SUBTARGET_PREDICATES")
@@ -274,7 +275,8 @@ func (w *entryWriter) selectors() {
 func (w *entryWriter) assembler() {
 	const parser = "MCTargetAsmParser"
 	w.here(AsmMatcher, "GET_ASSEMBLER_HEADER", parser).add("unsigned $(...);", "MatchInstructionImpl").
-		add(someFunction, "ComputeAvailableFeatures", "convertToMCInst", "convertToMapAndConstraints", "MatchOperandParserImpl", "tryCustomParseOperand")
+		add(someFunction, "ComputeAvailableFeatures", "convertToMCInst", "convertToMapAndConstraints", "MatchOperandParserImpl",
+			"tryCustomParseOperand")
 	w.here(AsmMatcher, "GET_OPERAND_DIAGNOSTIC_TYPES", parser).add("", "END_OPERAND_DIAGNOSTIC_TYPES")
 	operandClasses := OperandClasses(w.Root)
 	for _, class := range slices.Concat(operandClasses, w.RegisterClasses(), w.Derived("RegisterOperand")) {

@@ -173,8 +173,11 @@ func (r resolver) splicedIn(scope *Object, name string) []*Object {
 // mayMake spares the expansion of a list that neither spells a name nor pastes any.
 func (p *Program) mayMake(s *site, name string) bool {
 	list, err := p.Backend.FS.Read(s.path)
-	return err != nil || s.spliced.value.Load() != nil || p.Owns(s.file) || strings.Contains(list.Text, name) || strings.Contains(list.Text, "##") ||
-		slices.ContainsFunc(s.file.Macros, func(macro *cppscan.Macro) bool { return macro.Pastes() || slices.Contains(macro.Words(), name) })
+	return err != nil || s.spliced.value.Load() != nil || p.Owns(s.file) || strings.Contains(list.Text, name) ||
+		strings.Contains(list.Text, "##") ||
+		slices.ContainsFunc(s.file.Macros, func(macro *cppscan.Macro) bool {
+			return macro.Pastes() || slices.Contains(macro.Words(), name)
+		})
 }
 
 func (p *Program) splice(s *site) *spliced {
@@ -229,7 +232,8 @@ func (found *spliced) read(code string, in *cppscan.Decl) {
 func (p *Program) macroSeenBy(file *cppscan.File) cppscan.Macros {
 	return func(name string) *cppscan.Macro {
 		for _, macro := range p.macros()[name] {
-			if home := cppscan.Scan(macro.Span.File); home != file && p.Includes(file, home) && home.Macro(name, len(home.Source.Text)) != nil {
+			if home := cppscan.Scan(macro.Span.File); home != file && p.Includes(file, home) &&
+				home.Macro(name, len(home.Source.Text)) != nil {
 				return macro
 			}
 		}

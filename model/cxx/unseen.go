@@ -174,7 +174,8 @@ func (p *Program) mayDeclareInNamespace(scope *Object, name string, u *unit) err
 }
 
 // closedGenerators declare names only where their file is included.
-var closedGenerators = []string{"gen-global-isel-combiner", "gen-exegesis", SearchableTables, AsmMatcher, AsmWriter, CallingConv, Disassembler}
+var closedGenerators = []string{"gen-global-isel-combiner", "gen-exegesis", SearchableTables, AsmMatcher, AsmWriter, CallingConv,
+	Disassembler}
 
 // maySee reports whether the compiler may have passed a site when it reads u. Any source may include a header.
 func (u *unit) maySee(p *Program, s *site) bool {
@@ -229,7 +230,8 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 		return cmp.Or(p.generated().unknown, unclear)
 	case slices.ContainsFunc(madeUp[s.generator], func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return unclear
-	case s.generator == Disassembler && (!slices.ContainsFunc(p.targetOf(s).Instructions(), hasInst) || !spells(s.file, "decodeInstruction")):
+	case s.generator == Disassembler && (!slices.ContainsFunc(p.targetOf(s).Instructions(), hasInst) ||
+		!spells(s.file, "decodeInstruction")):
 		return UnmodelledError{unclear} // a form that is written for one backend
 	}
 	t := p.targetOf(s)
@@ -303,13 +305,14 @@ func (t *target) mayDeclare(p *Program, scope *Object, name string) error {
 // hasInlineOperandClass reports whether some class of operands has no def. Such a one gives its
 // Match_… code even if a later let replaces it, and then we do not see it.
 func (t *target) hasInlineOperandClass() bool {
-	return slices.ContainsFunc(OperandClasses(t.Root), (*tdscan.Record).Anonymous) || slices.ContainsFunc(t.Instructions(), func(inst *td.Instruction) bool {
-		operands, _ := inst.Operands()
-		return slices.ContainsFunc(operands, func(operand td.Operand) bool {
-			class, _ := operand.Type.Def("ParserMatchClass")
-			return class != nil && class.Anonymous()
+	return slices.ContainsFunc(OperandClasses(t.Root), (*tdscan.Record).Anonymous) ||
+		slices.ContainsFunc(t.Instructions(), func(inst *td.Instruction) bool {
+			operands, _ := inst.Operands()
+			return slices.ContainsFunc(operands, func(operand td.Operand) bool {
+				class, _ := operand.Type.Def("ParserMatchClass")
+				return class != nil && class.Anonymous()
+			})
 		})
-	})
 }
 
 // mayHaveInlineNode allows for an SDNode that is written inside a pattern, with no def. Its opcode

@@ -56,10 +56,12 @@ var modelOf = model.PerBackend(func(b *model.Backend) (*Model, error) {
 	for _, root := range roots {
 		if def := root.Target(); def != nil {
 			t := &Target{Root: root, Def: def, Name: m.TargetName(root), model: m}
-			t.sections, t.needs, t.addedFiles = sync.OnceValue(t.listSections), sync.OnceValues(t.listNeeds), sync.OnceValue(t.findAddedFiles)
+			t.sections, t.needs, t.addedFiles = sync.OnceValue(t.listSections), sync.OnceValues(t.listNeeds),
+				sync.OnceValue(t.findAddedFiles)
 			m.Targets = append(m.Targets, t)
 		} else if root.Feeds(cxx.RegisterInfo, cxx.InstrInfo, cxx.SubtargetInfo) {
-			return nil, &model.UnknownError{Why: b.Rel(root.File.Path) + " does not have exactly one Target def", Enable: "correct that first"}
+			return nil, &model.UnknownError{Why: b.Rel(root.File.Path) + " does not have exactly one Target def",
+				Enable: "correct that first"}
 		}
 	}
 	m.references = sync.OnceValue(m.findReferences)

@@ -67,7 +67,8 @@ func (s *Signature) asConst() *Signature {
 
 // Declare returns a declaration with this signature, without its semicolon.
 func (s *Signature) Declare(name string) string {
-	return s.Result + when(!strings.HasSuffix(s.Result, "*"), " ") + name + "(" + strings.Join(s.Params, ", ") + ")" + when(s.IsConst, " const")
+	return s.Result + when(!strings.HasSuffix(s.Result, "*"), " ") + name + "(" + strings.Join(s.Params, ", ") + ")" +
+		when(s.IsConst, " const")
 }
 
 func when(condition bool, text string) string {
@@ -183,7 +184,8 @@ func (c collector) class(name string, record *tdscan.Record, field string) *cxx.
 
 func (m *Model) classAt(request Request, name string) *cxx.Object {
 	for _, spelling := range []string{name, "llvm::" + name} {
-		if class := m.TypeNamed(cppscan.Spell(spelling), request.Place(nil)).Class(); class.IsOwn() && class.Decl.Kind == cppscan.ClassDecl {
+		if class := m.TypeNamed(cppscan.Spell(spelling), request.Place(nil)).Class(); class.IsOwn() &&
+			class.Decl.Kind == cppscan.ClassDecl {
 			return class
 		}
 	}

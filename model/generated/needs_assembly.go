@@ -47,7 +47,8 @@ func (c collector) asPrinter() (printer, bool) {
 	}
 	variant, _ := p.writer.Int("Variant")
 	p.host, p.variant = c.class(c.Name+suffix, p.writer, "AsmWriterClassName"), int(variant)
-	p.subtarget, p.address = when(is(p.writer, "PassSubtarget"), SubtargetParam), when(c.prints("printCustomAliasOperand(MI, Address"), AddressParam)
+	p.subtarget, p.address = when(is(p.writer, "PassSubtarget"), SubtargetParam),
+		when(c.prints("printCustomAliasOperand(MI, Address"), AddressParam)
 	return p, p.host != nil && *c.unknown == nil
 }
 
@@ -81,7 +82,8 @@ func (c collector) printer() {
 	for _, inst := range c.Instructions() {
 		operands, _ := inst.Operands()
 		for name, hasModifier := range operandsIn(isa.Flatten(text(inst.Record, "AsmString"), p.variant)) {
-			if operand := operandNamed(operands, name); operand.Type != nil && !seen[printed{operand.Type, hasModifier}] && c.isRead(inst.Record) {
+			if operand := operandNamed(operands, name); operand.Type != nil && !seen[printed{operand.Type, hasModifier}] &&
+				c.isRead(inst.Record) {
 				seen[printed{operand.Type, hasModifier}] = true
 				p.printsOperand(operand.Type, inst.Record, hasModifier)
 			}
@@ -94,7 +96,8 @@ func (p printer) printsOperand(operandType, user *tdscan.Record, hasModifier boo
 	if operandType.IsA("Operand") || operandType.IsA("RegisterOperand") {
 		need.Name, need.Field = text(operandType, "PrintMethod"), "PrintMethod"
 	}
-	isRelative := text(operandType, "OperandType") == "OPERAND_PCREL" && (user.IsA("InstAlias") || text(operandType, "OperandNamespace") == "MCOI")
+	isRelative := text(operandType, "OperandType") == "OPERAND_PCREL" &&
+		(user.IsA("InstAlias") || text(operandType, "OperandNamespace") == "MCOI")
 	need.Signature = signature("void", instParam, when(isRelative, p.address), "unsigned OpNo", p.subtarget, streamParam,
 		when(hasModifier, "const char *Modifier"))
 	p.add(need)
@@ -116,7 +119,8 @@ func (c collector) aliasPrinter() {
 		if priority < 1 || state != tdscan.Present || slices.ContainsFunc(result.Args, isOmitted) || !c.isRead(alias) {
 			continue
 		}
-		p.defines("printCustomAliasOperand", signature("void", instParam, p.address, "unsigned OpIdx", "unsigned PrintMethodIdx", p.subtarget, streamParam))
+		p.defines("printCustomAliasOperand", signature("void", instParam, p.address, "unsigned OpIdx", "unsigned PrintMethodIdx",
+			p.subtarget, streamParam))
 		for _, arg := range result.Args {
 			if operandType, _ := arg.Def(); arg.Name != "" && text(operandType, "PrintMethod") != "printOperand" {
 				p.printsOperand(operandType, alias, false)
@@ -215,7 +219,8 @@ func (p parser) instructions(syntax isa.Syntax) {
 		for _, name := range names {
 			key := parsed{operandNamed(operands, name).Type, converter != ""}
 			// A tied operand may be matched as the type of the other.
-			if key.operandType != nil && !seen[key] && !slices.Contains(slices.Collect(isa.References(text(inst.Record, "Constraints"))), name) {
+			if key.operandType != nil && !seen[key] && !slices.Contains(slices.Collect(isa.References(text(inst.Record,
+				"Constraints"))), name) {
 				seen[key] = true
 				p.parsesOperand(key.operandType, inst.Record, key.isConverted)
 			}

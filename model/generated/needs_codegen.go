@@ -81,8 +81,10 @@ func (c collector) condition(predicate *tdscan.Record, host *cxx.Object, user *t
 		if node.Kind != cppscan.Member {
 			continue
 		}
-		need := Need{Name: node.Ident(), Kind: Field, Host: c.model.Receiver(node).Class(), Record: predicate, Field: "CondString", User: user}
-		if object := node.Child(0); object.Kind == cppscan.Name && object.Local == nil && object.Text == "Subtarget" && c.model.ObjectOf(object) == nil {
+		need := Need{Name: node.Ident(), Kind: Field, Host: c.model.Receiver(node).Class(), Record: predicate, Field: "CondString",
+			User: user}
+		if object := node.Child(0); object.Kind == cppscan.Name && object.Local == nil && object.Text == "Subtarget" &&
+			c.model.ObjectOf(object) == nil {
 			need.Name, need.Host = object.Ident(), host
 		} else if call := node.Parent; call.Kind == cppscan.Call && call.Child(0) == node {
 			if need.Kind = Member; len(call.Args()) == 0 {
@@ -120,7 +122,9 @@ func (c collector) subtarget() {
 // conventions notes the custom functions, and the entries. Every calling convention is emitted, used or not.
 func (c collector) conventions() {
 	has := func(guard string) bool {
-		return slices.ContainsFunc(c.request.Unit.Requests, func(r Request) bool { return r.Inclusion == c.request.Inclusion && r.Guard() == guard })
+		return slices.ContainsFunc(c.request.Unit.Requests, func(r Request) bool {
+			return r.Inclusion == c.request.Inclusion && r.Guard() == guard
+		})
 	}
 	if c.model.Offers(c.request.Step, conventionsGuard) && !has(conventionsGuard) || has("GET_CC_REGISTER_LISTS") {
 		return
@@ -145,7 +149,8 @@ func (c collector) conventions() {
 			if delegate, _ := action.Def("CC"); action.IsA("CCDelegateTo") && is(delegate, "Custom") {
 				c.add(Need{Name: delegate.Name(), Kind: Function, Record: delegate, User: record, Signature: convention})
 			} else if action.IsA("CCCustom") {
-				c.add(Need{Name: text(action, "FuncName"), Kind: Function, Record: action, Field: "FuncName", User: record, Signature: custom})
+				c.add(Need{Name: text(action, "FuncName"), Kind: Function, Record: action, Field: "FuncName", User: record,
+					Signature: custom})
 			}
 		}
 	}

@@ -90,7 +90,8 @@ func (c collector) decoder() {
 		return
 	}
 	for _, helper := range decoderHelpers {
-		if _, err := c.model.Backend.LLVM.Find("include/" + helper.header); err == nil && !c.prints(helper.unlessPrinted) && *c.unknown == nil {
+		if _, err := c.model.Backend.LLVM.Find("include/" + helper.header); err == nil && !c.prints(helper.unlessPrinted) &&
+			*c.unknown == nil {
 			c.add(Need{Name: helper.name, Kind: Function, Record: c.Def, Header: helper.header})
 		}
 	}
@@ -145,7 +146,8 @@ func (t *Target) DecoderTables() ([]string, bool) {
 		if e.Mode != nil || e.IsDecoded() && !e.IsVariableLength && 8*e.Size() > e.Width {
 			return nil, false
 		}
-		if name := cxx.DecoderTables + e.DecoderNamespace() + strconv.Itoa(cmp.Or(longest, 8*e.Size())); e.IsDecoded() && !slices.Contains(names, name) {
+		if name := cxx.DecoderTables + e.DecoderNamespace() + strconv.Itoa(cmp.Or(longest, 8*e.Size())); e.IsDecoded() &&
+			!slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

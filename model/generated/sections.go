@@ -36,7 +36,8 @@ func list(names ...string) []string { return names }
 
 // In sections, <T> is the target's name.
 var sections = []*Section{
-	{Section: cxx.RegisterEnum, Holds: "the enums of registers and register classes", UsedBy: list("GET_REGINFO_MC_DESC", "GET_REGINFO_TARGET_DESC")},
+	{Section: cxx.RegisterEnum, Holds: "the enums of registers and register classes",
+		UsedBy: list("GET_REGINFO_MC_DESC", "GET_REGINFO_TARGET_DESC")},
 	{Section: cxx.RegisterHeader, Holds: "the class <T>GenRegisterInfo and the register classes", UsedBy: list("GET_REGINFO_TARGET_DESC")},
 	{Section: in(cxx.RegisterInfo, "GET_REGINFO_MC_DESC"), Holds: "Init<T>MCRegisterInfo and the tables of registers",
 		IsExternal: true, LinkedBy: list("GET_REGINFO_TARGET_DESC")},
@@ -51,15 +52,18 @@ var sections = []*Section{
 		IsExternal: true, Constructs: "<T>GenInstrInfo"},
 	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_SCHED_ENUM"), Holds: "the enum of scheduling classes"},
 	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_OPERAND_ENUM"), Holds: "the enum of operand names"},
-	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_NAMED_OPS"), Holds: "getNamedOperandIdx", IsLinked: true, Defines: list("getNamedOperandIdx")},
-	{Section: in(cxx.InstrInfo, "GET_INSTRMAP_INFO"), Holds: "the functions of the InstrMapping records", IsExternal: true, ofClass: "InstrMapping"},
+	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_NAMED_OPS"), Holds: "getNamedOperandIdx", IsLinked: true,
+		Defines: list("getNamedOperandIdx")},
+	{Section: in(cxx.InstrInfo, "GET_INSTRMAP_INFO"), Holds: "the functions of the InstrMapping records", IsExternal: true,
+		ofClass: "InstrMapping"},
 	{Section: in(cxx.InstrInfo, "ENABLE_INSTR_PREDICATE_VERIFIER"), Holds: "<T>_MC::verifyInstructionPredicates",
 		Defines: list("verifyInstructionPredicates")},
 	{Section: in(cxx.InstrInfo, "GET_INSTRINFO_MC_HELPER_DECLS"), Holds: "the declarations of <T>_MC"},
 
 	{Section: cxx.FeatureEnum, Holds: "the enum of features", ofClass: "SubtargetFeature",
 		UsedBy: list("GET_SUBTARGETINFO_MC_DESC", "GET_SUBTARGETINFO_TARGET_DESC")},
-	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_HEADER"), Holds: "the class <T>GenSubtargetInfo", UsedBy: list("GET_SUBTARGETINFO_CTOR")},
+	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_HEADER"), Holds: "the class <T>GenSubtargetInfo",
+		UsedBy: list("GET_SUBTARGETINFO_CTOR")},
 	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_MC_DESC"), Holds: "create<T>MCSubtargetInfoImpl and the tables of processors",
 		IsExternal: true, LinkedBy: list("GET_SUBTARGETINFO_CTOR")},
 	{Section: in(cxx.SubtargetInfo, "GET_SUBTARGETINFO_CTOR"), Holds: "the constructor of <T>GenSubtargetInfo",
@@ -76,7 +80,8 @@ var sections = []*Section{
 	{Section: in(cxx.AsmMatcher, "GET_ASSEMBLER_HEADER"), Holds: "the matcher's members of the parser", UsedBy: list(matcherGuard)},
 	{Section: in(cxx.AsmMatcher, "GET_OPERAND_DIAGNOSTIC_TYPES"), Holds: "the Match_ codes of the records, for an enum in the parser"},
 	{Section: in(cxx.AsmMatcher, matcherGuard), Holds: "MatchInstructionImpl", Defines: list("MatchInstructionImpl")},
-	{Section: in(cxx.AsmMatcher, "GET_REGISTER_MATCHER"), Holds: "MatchRegisterName", Defines: list("MatchRegisterName", "MatchRegisterAltName")},
+	{Section: in(cxx.AsmMatcher, "GET_REGISTER_MATCHER"), Holds: "MatchRegisterName",
+		Defines: list("MatchRegisterName", "MatchRegisterAltName")},
 	{Section: in(cxx.AsmMatcher, "GET_SUBTARGET_FEATURE_NAME"), Holds: "getSubtargetFeatureName", Defines: list("getSubtargetFeatureName")},
 	{Section: in(cxx.AsmMatcher, "GET_MNEMONIC_SPELL_CHECKER"), Holds: "<T>MnemonicSpellCheck", Defines: list("<T>MnemonicSpellCheck")},
 
@@ -96,8 +101,10 @@ var sections = []*Section{
 
 	{Section: in(cxx.GlobalISel, selectorGuard), Holds: "selectImpl", Defines: list("selectImpl")},
 	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_PREDICATE_BITSET"), Holds: "PredicateBitset", UsedBy: list(selectorGuard)},
-	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_PREDICATES_DECL"), Holds: "the selector's members for predicates", UsedBy: list(selectorGuard)},
-	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_TEMPORARIES_DECL"), Holds: "the selector's members for its state", UsedBy: list(selectorGuard)},
+	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_PREDICATES_DECL"), Holds: "the selector's members for predicates",
+		UsedBy: list(selectorGuard)},
+	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_TEMPORARIES_DECL"), Holds: "the selector's members for its state",
+		UsedBy: list(selectorGuard)},
 	{Section: in(cxx.GlobalISel, "GET_GLOBALISEL_TEMPORARIES_INIT"), Holds: "the initializers of the selector's state",
 		LinkedBy: list(selectorGuard)},
 }
@@ -159,7 +166,8 @@ func (t *Target) tableSections() []*Section {
 	var all []*Section
 	add := func(name, suffix string, lookups ...string) {
 		all = append(all, &Section{
-			Section: in(cxx.SearchableTables, "GET_"+name+suffix), Holds: "the table " + name + " and its lookups", IsLinked: true, Defines: lookups,
+			Section: in(cxx.SearchableTables, "GET_"+name+suffix), Holds: "the table " + name + " and its lookups", IsLinked: true,
+			Defines: lookups,
 		})
 	}
 	for _, enum := range t.Derived("GenericEnum") {

@@ -92,7 +92,8 @@ func (m *Model) include(u *Unit, file *cppscan.File, certain bool, inclusions ma
 		if inclusions[line] == nil {
 			inclusions[line] = &Inclusion{Include: *line, From: file}
 			if header == nil && !cxx.IsLLVMHeader(line.Path) {
-				inclusions[line].Step, inclusions[line].Generator = build.Of(m.Backend).StepFor(line.Path), cxx.GeneratorOf(m.Backend, *line)
+				inclusions[line].Step, inclusions[line].Generator = build.Of(m.Backend).StepFor(line.Path),
+					cxx.GeneratorOf(m.Backend, *line)
 			}
 		}
 		next := inclusions[line]
@@ -130,7 +131,9 @@ func (m *Model) Offers(step *build.Step, guard string) bool {
 	generator := step.Generator()
 	if generator == cxx.SearchableTables {
 		t := m.TargetOf(step)
-		return t == nil || !t.Complete() || slices.ContainsFunc(t.Sections(), func(s *Section) bool { return s.Guard == guard && s.Generator == generator })
+		return t == nil || !t.Complete() || slices.ContainsFunc(t.Sections(), func(s *Section) bool {
+			return s.Guard == guard && s.Generator == generator
+		})
 	}
 	if owners := generatorsWith(guard); owners != nil && !slices.Contains(owners, generator) {
 		return false

@@ -16,8 +16,8 @@ var duplicateGuard = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "A section of a generated file is compiled twice",
-		Finds: "A section that holds definitions, such as `GET_REGINFO_MC_DESC`, which two sources ask for, or a header that two include. " +
-			"Also an enum or a class that reaches one source twice.",
+		Finds: "A section that holds definitions, such as `GET_REGINFO_MC_DESC`, which two sources ask for, " +
+			"or a header that two include. Also an enum or a class that reaches one source twice.",
 		Stage:       rules.Link,
 		Consequence: "The linker finds two definitions or, within one source, the compiler does.",
 		Says:        []string{"multiple definition of …", "redefinition of", "conflicts with a previous declaration"},
@@ -33,7 +33,9 @@ var duplicateGuard = &rules.Rule{
 			for _, s := range t.Sections() {
 				if first, second, ok := findTwice(t, s); ok {
 					// The one in a source that needs the section is in its place.
-					if first.Unit != second.Unit && slices.ContainsFunc(needsOf(m, t, s), func(n need) bool { return n.file == second.Unit.Source }) {
+					if first.Unit != second.Unit && slices.ContainsFunc(needsOf(m, t, s), func(n need) bool {
+						return n.file == second.Unit.Source
+					}) {
 						first, second = second, first
 					}
 					p.Report(describeTwice(p.Backend, s, first, second))

@@ -37,7 +37,9 @@ var featuresParsedLate = &rules.Rule{
 				continue
 			}
 			for _, finding := range []diag.Finding{s.readsEarly(constructor, first), s.resetsField(constructor, last)} {
-				if finding.Message != "" && !slices.ContainsFunc(p.Findings, func(other diag.Finding) bool { return other.Subject == finding.Subject }) {
+				if finding.Message != "" && !slices.ContainsFunc(p.Findings, func(other diag.Finding) bool {
+					return other.Subject == finding.Subject
+				}) {
 					p.Report(finding)
 				}
 			}
@@ -124,9 +126,13 @@ func (s *subtarget) resetsField(constructor *cppscan.Function, last parse) (find
 		if field.IsGenerated() {
 			name, what, at = cxx.FeatureFields.Guard, "each field of "+cxx.FeatureFields.Guard, field.Origin().At
 		}
-		isListed := slices.ContainsFunc(field.writes, func(write *cppscan.Node) bool { return slices.Contains(constructor.Initializers, write) })
-		if field.Scope != s.Object || at.Start <= last.offset || finding.Message != "" && at.Start >= finding.At.Span.Start || field.Var() == nil ||
-			field.Decl.Is(cppscan.Static) || len(field.Var().Children) == 0 && !isListed || !s.isRead(field) || field.isSetByHand(s.model.Program) {
+		isListed := slices.ContainsFunc(field.writes, func(write *cppscan.Node) bool {
+			return slices.Contains(constructor.Initializers, write)
+		})
+		if field.Scope != s.Object || at.Start <= last.offset || finding.Message != "" && at.Start >= finding.At.Span.Start ||
+			field.Var() == nil ||
+			field.Decl.Is(cppscan.Static) || len(field.Var().Children) == 0 && !isListed || !s.isRead(field) ||
+			field.isSetByHand(s.model.Program) {
 			continue
 		}
 		finding = s.describeLate(name, at, last)

@@ -45,7 +45,9 @@ var generatedSignature = &rules.Rule{
 					continue
 				}
 				wanted := parseSignature(n)
-				if n.Kind == generated.Declaration && !slices.ContainsFunc(declared, func(o *cxx.Object) bool { return matches(m, o.Function(), wanted) }) {
+				if n.Kind == generated.Declaration && !slices.ContainsFunc(declared, func(o *cxx.Object) bool {
+					return matches(m, o.Function(), wanted)
+				}) {
 					p.Report(describeDefinition(m, n, declared, wanted))
 				} else if !slices.ContainsFunc(declared, func(o *cxx.Object) bool { return o.Takes(len(n.Signature.Params)) }) {
 					p.Report(describeCall(m, n, declared, needs))
@@ -134,8 +136,9 @@ func reasonFor(n *generated.Need, f *cppscan.Function) string {
 func describeCall(m *generated.Model, n *generated.Need, declared []*cxx.Object, needs []*generated.Need) diag.Finding {
 	f, count := declared[0].Function(), len(n.Signature.Params)
 	finding := diag.Finding{
-		Subject:     fmt.Sprintf("%s/%d", subjectOf(n), count),
-		Message:     fmt.Sprintf("%s does not take the %d arguments that %s passes for %s", subjectOf(n), count, n.Request.Path, labelOf(n.Record)),
+		Subject: fmt.Sprintf("%s/%d", subjectOf(n), count),
+		Message: fmt.Sprintf("%s does not take the %d arguments that %s passes for %s", subjectOf(n), count, n.Request.Path,
+			labelOf(n.Record)),
 		At:          diag.Label{Span: f.NameSpan},
 		Consequence: "the compiler would fail inside " + n.Request.Path + ": no matching function for the call",
 		Help:        "declare it as `" + n.Signature.Declare(n.Name) + "`",

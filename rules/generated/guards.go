@@ -77,7 +77,9 @@ func (s *missingSection) isBare() bool { return s.home != nil && isBare(*s.home)
 
 // isBare reports whether no guard selects anything at a request's #include.
 func isBare(r generated.Request) bool {
-	return !slices.ContainsFunc(r.Unit.Requests, func(other generated.Request) bool { return other.Inclusion == r.Inclusion && other.Macro != nil })
+	return !slices.ContainsFunc(r.Unit.Requests, func(other generated.Request) bool {
+		return other.Inclusion == r.Inclusion && other.Macro != nil
+	})
 }
 
 func findMissing(m *generated.Model, t *generated.Target, s *generated.Section) *missingSection {

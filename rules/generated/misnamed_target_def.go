@@ -24,9 +24,12 @@ var misnamedTargetDef = &rules.Rule{
 		Example:     rules.Example{File: "MyISA.td", Bad: "def MyISATarget : Target", Good: "def MyISA : Target"},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
-		uses := slices.DeleteFunc(slices.Clone(m.References().Generated), func(ref generated.Reference) bool { return ref.TargetName() == "" })
+		uses := slices.DeleteFunc(slices.Clone(m.References().Generated), func(ref generated.Reference) bool {
+			return ref.TargetName() == ""
+		})
 		for _, t := range m.Targets {
-			if i := slices.IndexFunc(uses, func(ref generated.Reference) bool { return ref.TargetName() == t.Name }); i >= 0 && t.Name != t.Def.Name() {
+			if i := slices.IndexFunc(uses, func(ref generated.Reference) bool { return ref.TargetName() == t.Name }); i >= 0 &&
+				t.Name != t.Def.Name() {
 				p.Report(describeMisnamedDef(t, uses[i]))
 			}
 		}

@@ -116,7 +116,8 @@ var undeclaredNames = model.PerBackend(func(b *model.Backend) ([]*undeclared, er
 	for _, node := range m.References().Unresolved {
 		spelling := cppscan.Spelling(strings.TrimPrefix(string(node.Text), "llvm::"))
 		u := &undeclared{qualifier: spelling.Scope(), name: spelling.Base()}
-		if u.spelt(u.name) != string(spelling) || u.qualifier == "std" || node.Parent != nil && node.Parent.Kind == cppscan.Call && node.Parent.Child(0) == node {
+		if u.spelt(u.name) != string(spelling) || u.qualifier == "std" || node.Parent != nil && node.Parent.Kind == cppscan.Call &&
+			node.Parent.Child(0) == node {
 			continue
 		}
 		if u.qualifier != "" {

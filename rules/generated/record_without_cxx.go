@@ -84,7 +84,8 @@ func checkNeed(m *generated.Model, n *generated.Need, needs []*generated.Need) (
 		finding.Message = n.Request.Path + " needs the whole class " + n.Name + ", and its header is not included"
 		finding.Consequence = "the compiler would fail inside " + n.Request.Path + ": the class is incomplete"
 		finding.Help = "include \"" + m.Backend.Rel(objects[0].Decl.File.Source.Path) + "\" before it"
-		finding.Supersedes = []diag.Consequences{{Rules: []string{"missing-include"}, Within: n.Request.Span.File.Span(0, len(n.Request.Span.File.Text))}}
+		finding.Supersedes = []diag.Consequences{{Rules: []string{"missing-include"},
+			Within: n.Request.Span.File.Span(0, len(n.Request.Span.File.Text))}}
 		return finding, nil
 	case n.Kind == generated.Function && !slices.ContainsFunc(objects, func(o *cxx.Object) bool { return !isTooLate(o, n) }):
 		finding.Message = n.Name + ", which " + needer(n) + ", is declared only after that file is included"
@@ -179,8 +180,10 @@ func checkHelper(m *generated.Model, n *generated.Need, needs []*generated.Need,
 		finding.Fix = addLines(n.Request.From, lines)
 	}
 	for _, node := range m.References().Unresolved {
-		if node.Tree.Decl.File == n.Request.From && (node.Text == "fieldFromInstruction" || node.Text == "Check" || node.Text == "insertBits") {
-			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{"missing-name", "missing-include"}, Within: node.Span})
+		if node.Tree.Decl.File == n.Request.From && (node.Text == "fieldFromInstruction" || node.Text == "Check" ||
+			node.Text == "insertBits") {
+			finding.Supersedes = append(finding.Supersedes,
+				diag.Consequences{Rules: []string{"missing-name", "missing-include"}, Within: node.Span})
 		}
 	}
 	return finding
@@ -223,7 +226,8 @@ func describeAbsent(m *generated.Model, n *generated.Need, needs []*generated.Ne
 	}
 	for use := range m.Uses(cppscan.Spell(n.Name).Base()) {
 		if m.ObjectOf(use) == nil && (n.Kind != generated.Opcode || string(use.Text) == n.Name) {
-			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{"missing-name", "undefined-record"}, Within: use.Span})
+			finding.Supersedes = append(finding.Supersedes,
+				diag.Consequences{Rules: []string{"missing-name", "undefined-record"}, Within: use.Span})
 		}
 	}
 	if former := n.Host.Member(n.Formerly); former.IsOwn() {
@@ -265,7 +269,9 @@ func nearestDeclared(m *generated.Model, n *generated.Need, needs []*generated.N
 		}
 	}
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return !strings.EqualFold(name, n.Name) && slices.ContainsFunc(needs, func(other *generated.Need) bool { return other.Name == name })
+		return !strings.EqualFold(name, n.Name) && slices.ContainsFunc(needs, func(other *generated.Need) bool {
+			return other.Name == name
+		})
 	})
 	if nearest, ok := diag.Nearest(n.Name, slices.Values(names)); ok || n.Kind != generated.Opcode || len(names) == 0 {
 		return nearest

@@ -31,7 +31,8 @@ func check(t *testing.T, edits ...fixture.Edit) []diag.Finding {
 
 func TestAFileOfRecordsThatIsLeftOutIsOneFinding(t *testing.T) {
 	findings := check(t, fixture.Replace("MyISA.td", "include \"MyISAInstrInfo.td\"\n", ""))
-	if len(findings) != 1 || !strings.Contains(findings[0].Message, "more names") || !strings.Contains(findings[0].Help, "MyISA::ADJCALLSTACKUP") {
+	if len(findings) != 1 || !strings.Contains(findings[0].Message, "more names") ||
+		!strings.Contains(findings[0].Help, "MyISA::ADJCALLSTACKUP") {
 		t.Errorf("got %+v", findings)
 	}
 }
@@ -48,7 +49,8 @@ func TestIndependentMistakesAllShow(t *testing.T) {
 	) {
 		ids = append(ids, finding.Rule)
 	}
-	want := []string{"missing-guard", "undefined-record", "wrong-namespace", "misnamed-target-def", "record-without-cxx", "unknown-default-cpu"}
+	want := []string{"missing-guard", "undefined-record", "wrong-namespace", "misnamed-target-def", "record-without-cxx",
+		"unknown-default-cpu"}
 	if !slices.Equal(ids, want) {
 		t.Errorf("got %q, want %q", ids, want)
 	}
@@ -134,7 +136,8 @@ def Pairs : RegisterTuples<[lo, hi], [(add R2), (add R3)]>;
 func TestDecoders(t *testing.T) {
 	const decoder = "Disassembler/MyISADisassembler.cpp"
 	findings := check(t,
-		fixture.Replace(decoder, "// Adds the label", "#define DECODER(Name) static int decode##Name() { return 0; }\nDECODER(Jump)\n// Adds"),
+		fixture.Replace(decoder, "// Adds the label",
+			"#define DECODER(Name) static int decode##Name() { return 0; }\nDECODER(Jump)\n// Adds"),
 		fixture.ReplaceAll("MyISAInstrInfo.td", "decodeJumpTarget", "decodeJump"),
 		fixture.Replace("MyISAInstrInfo.td", "decodeBranchTarget", "decodeSImm18<2>"))
 	if expect(t, findings, "decodeSImm18"); strings.Contains(findings[0].Help, "decodeSImm16") {
@@ -163,7 +166,8 @@ let Predicates`)
 }
 
 func TestAPrintMethodGetsTheAddressThatItLacks(t *testing.T) {
-	findings := check(t, fixture.Replace("MyISAInstrInfo.td", `"printMemOperand";`, `"printMemOperand"; let OperandType = "OPERAND_PCREL";`))
+	findings := check(t, fixture.Replace("MyISAInstrInfo.td", `"printMemOperand";`,
+		`"printMemOperand"; let OperandType = "OPERAND_PCREL";`))
 	if len(findings) != 1 || len(findings[0].Fix) != 2 || findings[0].Fix[0].Text != "uint64_t /*Address*/, " {
 		t.Errorf("got %+v", findings)
 	}

@@ -136,7 +136,9 @@ func (s *subtarget) parsesOf(constructor *cppscan.Function) (first, last parse) 
 	for _, root := range s.model.Code(constructor.Decl) {
 		for call := range root.OfKind(cppscan.Call) {
 			if call.Ident() != generated.ParseFeatures &&
-				!slices.ContainsFunc(s.model.Program.Targets(call, nil), func(f *cppscan.Function) bool { return s.parsing[f.Decl] && s.has(f.Decl) }) {
+				!slices.ContainsFunc(s.model.Program.Targets(call, nil), func(f *cppscan.Function) bool {
+					return s.parsing[f.Decl] && s.has(f.Decl)
+				}) {
 				continue
 			}
 			found := parse{call: call, offset: s.Decl.Span.End}

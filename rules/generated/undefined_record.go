@@ -25,14 +25,15 @@ var undefinedRecord = &rules.Rule{
 		Summary: "C++ uses a register, instruction, feature or node that no record defines",
 		Finds: "A name such as `MyISA::SP`, `MyISA::GPRRegClass` or `MyISAISD::CALL` that no record becomes, and that neither the " +
 			"backend's C++ nor LLVM's headers declare; or one that a record has in another namespace. Likewise a calling " +
-			"convention that is passed to `CCState`, a `…_SaveList` or `…_RegMask`, a `DecoderTable…` that no instruction is in, and " +
-			"a `MatchRegisterAltName` that the `AsmParser` does not ask for. " +
+			"convention that is passed to `CCState`, a `…_SaveList` or `…_RegMask`, a `DecoderTable…` that no instruction is in, " +
+			"and a `MatchRegisterAltName` that the `AsmParser` does not ask for. " +
 			"Of a class or an index that TableGen infers, such as `GPR_with_lo`, only the parts are checked.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler does not know the name.",
-		Says:        []string{"is not a member of", "has not been declared", "was not declared in this scope", "no member named … in namespace"},
-		Cure:        "Spell the name as the `def` does, or add the record.",
-		Example:     rules.Example{File: "MyISARegisterInfo.cpp", Bad: "MyISA::ZERO", Good: "MyISA::R0"},
+		Says: []string{"is not a member of", "has not been declared", "was not declared in this scope",
+			"no member named … in namespace"},
+		Cure:    "Spell the name as the `def` does, or add the record.",
+		Example: rules.Example{File: "MyISARegisterInfo.cpp", Bad: "MyISA::ZERO", Good: "MyISA::R0"},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
 		names, _ := undeclaredNames(p.Backend)
@@ -43,7 +44,8 @@ var undefinedRecord = &rules.Rule{
 				continue
 			}
 			// What is so like a record's name is none of those that a file of unknown content may have.
-			if err := u.mayBeDeclared(m); err != nil && (!errors.As(err, &cxx.UnmodelledError{}) || !isLikeRecord || u.name == strings.ToUpper(u.name)) {
+			if err := u.mayBeDeclared(m); err != nil && (!errors.As(err, &cxx.UnmodelledError{}) || !isLikeRecord ||
+				u.name == strings.ToUpper(u.name)) {
 				if isLikeRecord || u.scope != nil {
 					p.Skip(err)
 				}
@@ -125,7 +127,8 @@ func classOfBare(m *generated.Model, u *undeclared) (class, suffix string) {
 		}
 	}
 	if slices.ContainsFunc(u.uses, func(use *cppscan.Node) bool {
-		return use.Parent != nil && len(use.Parent.Args()) > 1 && use.Parent.Child(len(use.Parent.Children)-1) == use && m.Calls(use.Parent, analyzers...)
+		return use.Parent != nil && len(use.Parent.Args()) > 1 && use.Parent.Child(len(use.Parent.Children)-1) == use &&
+			m.Calls(use.Parent, analyzers...)
 	}) {
 		return "CallingConv", ""
 	}
