@@ -184,6 +184,51 @@ var _ = register("machine", []Fault{
 		Variant: verifying(traps),
 	},
 
+	{
+		Name:    "frame-index-not-replaced",
+		Edits:   edits(replace(registerInfoCpp, "  BaseOp.ChangeToRegister(Base, /*isDef=*/false);\n", "")),
+		Want:    want("incomplete-hook", registerInfoCpp, "::eliminateFrameIndex"),
+		Crashes: true,
+	},
+	{
+		Name:        "result-never-analyzed",
+		Edits:       edits(replace(loweringSource, "  CCInfo.AnalyzeReturn(Outs, RetCC_MyISA);\n", "")),
+		Want:        want("incomplete-hook", loweringSource, "DAG.getMachineFunction(), Locs"),
+		Stage:       rules.Silent,
+		Miscomputes: ComputationCalls,
+	},
+	{
+		Name:    "register-argument-not-given",
+		Edits:   edits(replace(loweringSource, "      InVals.push_back(DAG.getCopyFromReg(Chain, DL, VReg, MVT::i32));\n", "")),
+		Want:    want("incomplete-hook", loweringSource, "::LowerFormalArguments"),
+		Crashes: true,
+	},
+	{
+		Name:        "stack-not-given-back",
+		Edits:       edits(replace(frameLoweringCpp, "  TII.addImmediate(MBB, Return, MyISA::SP, MyISA::SP, MFI.getStackSize(),\n                   MachineInstr::FrameDestroy);\n", "")),
+		Want:        want("unbalanced-frame", frameLoweringCpp, "::emitEpilogue"),
+		Miscomputes: ComputationCalls,
+	},
+	{
+		Name:        "frame-pointer-never-set",
+		Edits:       edits(replace(frameLoweringCpp, "    TII.addImmediate(MBB, I, MyISA::FP, MyISA::SP, 0, MachineInstr::FrameSetup);\n", "")),
+		Want:        want("unbalanced-frame", frameLoweringCpp, "::emitPrologue"),
+		Miscomputes: ComputationCalls,
+	},
+	{
+		Name:    "copy-of-an-illegal-type",
+		Edits:   edits(replace(loweringSource, "VReg, MVT::i32)", "VReg, MVT::i16)")),
+		Want:    want("wrong-node-type", loweringSource, "VReg, MVT::i16"),
+		Variant: Variant{IR: negates},
+	},
+	{
+		Name: "printer-knows-some-opcodes",
+		Edits: edits(replace("MyISAAsmPrinter.cpp", "  MCInst Inst;", "  switch (MI->getOpcode()) {\n  case MyISA::RET:\n    break;\n"+
+			"  default:\n    report_fatal_error(\"Unhandled opcode\");\n  }\n  MCInst Inst;"),
+			replace("MyISAAsmPrinter.cpp", "#include \"MyISA.h\"", "#include \"MCTargetDesc/MyISAMCTargetDesc.h\"\n#include \"MyISA.h\"")),
+		Want: want("opcode-without-case", "MyISAAsmPrinter.cpp", "Unhandled opcode"),
+	},
+
 	// Registers.
 	{
 		Name:  "stack-pointer-reserved-and-freed",

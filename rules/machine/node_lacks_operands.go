@@ -34,23 +34,26 @@ var nodeLacksOperands = &rules.Rule{
 		},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
-		program := r.Program
-		for _, call := range program.CallsOf("SelectionDAG::getNode") {
-			opcode := call.Child(1)
-			if opcode.Kind != cppscan.Name || opcode.Text.Scope() == "" || opcode.Text.Scope() == "ISD" {
-				continue
-			}
-			for _, m := range r.ISAs {
-				set := patterns.Of(p.Backend, m.Root)
-				written := opcode.Text.Scope() + "::" + opcode.Ident()
-				matches := slices.DeleteFunc(slices.Clone(set.Rooted(written)), func(match patterns.Match) bool { return !match.IsSound })
-				if len(matches) > 0 && !isTested(program, opcode.Ident()) {
-					checkNode(p, program, call, matches)
-				}
-			}
-		}
+		eachOwnNode(r, func(call *cppscan.Node, matches []patterns.Match) { checkNode(p, r.Program, call, matches) })
 		return nil
 	}),
+}
+
+// eachOwnNode visits each getNode that names a node of the backend's which only patterns select, with those patterns.
+func eachOwnNode(r *machine.Registers, visit func(*cppscan.Node, []patterns.Match)) {
+	for _, call := range r.Program.CallsOf("SelectionDAG::getNode") {
+		opcode := call.Child(1)
+		if opcode.Kind != cppscan.Name || opcode.Text.Scope() == "" || opcode.Text.Scope() == "ISD" {
+			continue
+		}
+		for _, m := range r.ISAs {
+			matches := patterns.Of(m.Backend, m.Root).Rooted(opcode.Text.Scope() + "::" + opcode.Ident())
+			isUnsound := func(match patterns.Match) bool { return !match.IsSound }
+			if len(matches) > 0 && !slices.ContainsFunc(matches, isUnsound) && !isTested(r.Program, opcode.Ident()) {
+				visit(call, matches)
+			}
+		}
+	}
 }
 
 // isTested reports whether a constant is a case label or is compared, other than to give its name.

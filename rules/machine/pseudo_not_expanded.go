@@ -175,7 +175,7 @@ func checkInserter(p *rules.Pass, all *machine.Instructions, o origin) {
 // checkErased reports an expansion that builds instructions for a pseudo, in code that never removes or changes any.
 func checkErased(p *rules.Pass, all *machine.Instructions, function *cppscan.Function) {
 	reached := flow.GraphOf(p.Backend).From(function.Decl)
-	for _, call := range all.Program.CallsOf("eraseFromParent", "eraseFromBundle", "removeFromParent", "erase", "erase_instr", "remove", "setDesc") {
+	for _, call := range all.Program.CallsOf(erasers...) {
 		if reached[call.Tree.Decl] {
 			return
 		}

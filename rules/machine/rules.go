@@ -24,11 +24,15 @@ var Rules = []*rules.Rule{
 	constantDoesNotFit,
 	misreadOperand,
 	nodeLacksOperands,
+	wrongNodeType,
 
 	// What code generation asks of the backend.
 	missingCodegenHook,
+	incompleteHook,
 	wrongCopyOrSpill,
+	unbalancedFrame,
 	pseudoNotExpanded,
+	opcodeWithoutCase,
 	unhandledOperandKind,
 	scavengingNotSetUp,
 	trapIsTerminator,

@@ -25,7 +25,8 @@ var undeclaredRegisterEffect = &rules.Rule{
 		Finds: "A `LowerCall` that adds no register mask, when no call instruction lists an argument's register in `Defs`, or whose mask " +
 			"comes from a `getCallPreservedMask` that is not overridden. A `LowerCall` or `LowerReturn` that copies values to registers " +
 			"and never lists them, when no call or return has them in `Uses`. And, as a warning, a register that a selected instruction " +
-			"has in `Uses`, that is not reserved, and that no instruction defines and no C++ names.",
+			"has in `Uses`, that is not reserved, and that no instruction defines and no C++ names; or that a custom inserter's " +
+			"conditional branch reads, when the pseudo does not have it in `Uses`.",
 		Stage:       rules.Silent,
 		Consequence: "Values are kept in registers that the callee overwrites, or the code that computes arguments, results or flags is moved or deleted.",
 		Says:        []string{"Using an undefined physical register", "Missing call preserved mask for calling convention"},
@@ -46,6 +47,9 @@ var undeclaredRegisterEffect = &rules.Rule{
 		}
 		for _, hook := range r.Hooks("TargetLowering", "LowerReturn") {
 			checkListed(p, r, hook, "isReturn", "results", placesResults)
+		}
+		for _, hook := range r.Hooks("TargetLowering", "EmitInstrWithCustomInserter") {
+			checkInsertedFlags(p, r, hook)
 		}
 		return checkFlags(p, r)
 	}),
@@ -190,4 +194,38 @@ func mayBeDefined(r *machine.Registers, m *isa.ISA, register *tdscan.Record) boo
 	}
 	return slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return overlaps(other) && isNamed(r, other, nil) }) ||
 		slices.ContainsFunc(r.Classes, func(class *tdscan.Record) bool { return slices.ContainsFunc(m.MemberRecords(class), overlaps) })
+}
+
+// checkInsertedFlags reports a pseudo that becomes a branch on flags which were set before it, and does not say that it reads them.
+func checkInsertedFlags(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
+	visits := r.Follow(hook, flow.Options{}).Visits
+	for i, visit := range visits {
+		branch := visit.Builds[0].Desc
+		if len(visit.Builds) > 1 || branch == nil || !branch.Is("isBranch") || len(branch.Implicit("Uses")) != 1 {
+			continue
+		}
+		flags := branch.Implicit("Uses")[0]
+		mayDefine := func(b *machine.Build) bool {
+			return b.Desc == nil || b.Desc.NumDefs > 0 && !b.Opcode.Is("TargetOpcode", "PHI") || len(b.Desc.Implicit("Defs")) > 0
+		}
+		if slices.ContainsFunc(visits[:i], func(earlier *machine.Visit) bool {
+			return !earlier.When.Excludes(visit.When) && slices.ContainsFunc(earlier.Builds, mayDefine)
+		}) {
+			continue
+		}
+		for _, pseudo := range r.Expanding(visit.When) {
+			if len(pseudo.Implicit("Uses"))+len(pseudo.Implicit("Defs")) == 0 && pseudo.Is("usesCustomInserter") {
+				report(p, diag.Finding{
+					Level:       diag.Warning,
+					Subject:     flags.Name() + " in an inserter",
+					Members:     []string{pseudo.Name()},
+					Message:     fmt.Sprintf("%s becomes %s, which reads %s, and does not have it in its Uses", pseudo.Name(), branch.Name(), flags.Name()),
+					At:          diag.Label{Span: pseudo.Span()},
+					Related:     []diag.Label{{Span: placeOf(visit.Builds[0]), Text: "built here"}},
+					Consequence: "the compare's " + flags.Name() + " would be marked dead, and the compare could be moved or deleted",
+					Help:        "add `let Uses = [" + flags.Name() + "]`",
+				})
+			}
+		}
+	}
 }

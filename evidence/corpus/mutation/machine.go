@@ -48,6 +48,22 @@ var machineMutations = []Mutation{
 	{Rule: "missing-codegen-hook", Name: "drop removeBranch", Make: func(b *model.Backend) *Mutant {
 		return dropMethod(b, "*InstrInfo.*", "removeBranch")
 	}},
+	{Rule: "wrong-node-type", Name: "give a constant no type", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, loweringSources, `(\n[^/\n]*DAG\.getConstant\(\w+, \w+, MVT::)i\d+\)`, "${1}Other)")
+	}},
+	{Rule: "incomplete-hook", Name: "never close the call sequence", Make: func(b *model.Backend) *Mutant {
+		return needsCalls(b, inEach(b, loweringSources, `getCALLSEQ_END\(`, "getMergeValues(").ExpectIn(""))
+	}},
+	{Rule: "unbalanced-frame", Name: "return from the epilogue at once", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*FrameLowering.cpp", `restoreCalleeSavedRegisters`) || !matchesIn(b, "*FrameLowering.cpp", `get\(\w+::\w+\), \w+::SP\)`) {
+			return nil
+		}
+		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitEpilogue\([^{]*\{)`, "$1 return;")
+	}},
+	{Rule: "opcode-without-case", Name: "encode just one opcode", Make: func(b *model.Backend) *Mutant {
+		return needsSelector(b, ReplaceIn(b, "**/*MCCodeEmitter.cpp", `(::\s*encodeInstruction\(\s*const MCInst &(\w+)[^{]*\{)`,
+			`$1 if ($2.getOpcode() != TargetOpcode::COPY) llvm_unreachable("not yet");`))
+	}},
 	{Rule: "wrong-copy-or-spill", Name: "abort in copyPhysReg", Make: func(b *model.Backend) *Mutant {
 		return needsSelector(b, inEach(b, instrInfoSources, `(::copyPhysReg\([^{]*\{)`, `$1 llvm_unreachable("not yet");`).ExpectIn(""))
 	}},

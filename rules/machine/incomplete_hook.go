@@ -1,0 +1,164 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+
+	"backendlint/cppscan"
+	"backendlint/internal/diag"
+	"backendlint/internal/source"
+	"backendlint/model/cxx"
+	"backendlint/model/flow"
+	"backendlint/model/machine"
+	"backendlint/rules"
+)
+
+var incompleteHook = &rules.Rule{
+	ID:    "incomplete-hook",
+	Level: diag.Warning,
+	Rung:  rules.Selects,
+	Doc: rules.Doc{
+		Summary: "A hook leaves out a step without which it cannot do its job",
+		Finds: "With all its helpers, an `eliminateFrameIndex` that never replaces the frame index; an `eliminateCallFramePseudoInstr` or a " +
+			"`removeBranch` that erases nothing; an `insertBranch` that names no block; an `emitInstruction` that sets no opcode, adds " +
+			"no operand or emits nothing; a `LowerCall` that opens a call sequence and never closes it. Also a `CCState` whose " +
+			"locations are read and that never analyzes anything, and an `InVals` that gets no value for the locations in registers " +
+			"or on the stack. A hook that only aborts, or that has no statement yet, is left alone.",
+		Stage:       rules.CodeGen,
+		Consequence: "llc crashes, loops, or silently leaves out code, on the first function that needs the hook.",
+		Says: []string{
+			"LowerFormalArguments didn't emit the correct number of values!", "LowerCall didn't emit the correct number of values!",
+			"FrameSetup is after another FrameSetup", "A return block ends with a FrameSetup", "FrameDestroy is not after a FrameSetup",
+		},
+		Cure:    "Add the step.",
+		Example: rules.Example{File: registerInfoFile, Bad: "  BaseOp.getIndex();\n", Good: "  BaseOp.ChangeToRegister(Base, /*isDef=*/false);\n"},
+	},
+	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
+		for _, d := range duties {
+			for _, hook := range r.Hooks(d.class, d.hook) {
+				if (d.once == "" || reachedCall(r, hook, d.once) != nil) && reachedCall(r, hook, d.calls...) == nil && isWritten(p, r, hook) {
+					reportIncomplete(p, hook.NameSpan, hook.Name, "never "+d.does, "call "+d.calls[0])
+				}
+			}
+		}
+		for _, name := range []string{"LowerFormalArguments", "LowerCall", "LowerReturn"} {
+			for _, hook := range r.Hooks("TargetLowering", name) {
+				for decl := range flow.GraphOf(p.Backend).From(hook.Decl) {
+					if decl.File == hook.File && decl.Function() != nil && decl.BodySpan.Valid() {
+						checkLocations(p, r.Program, decl.Function())
+					}
+				}
+			}
+		}
+		slices.SortStableFunc(p.Findings, func(a, b diag.Finding) int { return a.At.Span.Compare(b.At.Span) })
+		return nil
+	}),
+}
+
+var erasers = []string{"eraseFromParent", "eraseFromBundle", "removeFromParent", "erase", "erase_instr", "remove", "pop_back", "setDesc"}
+
+// duties says what each hook must come to, and by which of LLVM's functions it can. With once, that holds only if it calls that.
+var duties = []struct {
+	class, hook, once, does string
+	calls                   []string
+}{
+	{"TargetRegisterInfo", "eliminateFrameIndex", "", "replaces the frame index",
+		append([]string{"ChangeToRegister", "ChangeToImmediate", "CreateReg", "removeOperand", "RemoveOperand"}, erasers...)},
+	{"TargetFrameLowering", "eliminateCallFramePseudoInstr", "", "erases the pseudo", erasers},
+	{"TargetInstrInfo", "removeBranch", "", "erases a branch", erasers},
+	{"TargetInstrInfo", "insertBranch", "", "gives a branch its block", []string{"addMBB", "CreateMBB", "setMBB"}},
+	{"AsmPrinter", "emitInstruction", "setOpcode", "emits the instruction", []string{"EmitToStreamer", "MCStreamer::emitInstruction", "emitRawText"}},
+	{"AsmPrinter", "emitInstruction", "EmitToStreamer", "sets an opcode", []string{"setOpcode", "MCInstBuilder"}},
+	{"AsmPrinter", "emitInstruction", "EmitToStreamer", "adds an operand", []string{"addOperand", "MCInstBuilder"}},
+	{"TargetLowering", "LowerCall", "getCALLSEQ_START", "closes its call sequence", []string{"getCALLSEQ_END"}},
+	{"TargetLowering", "LowerCall", "getCALLSEQ_END", "opens its call sequence", []string{"getCALLSEQ_START"}},
+}
+
+// isWritten is false for a stub, for a hook that hands over to LLVM's, and for one that cannot be read whole.
+func isWritten(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) bool {
+	trace := flow.Walk(r.Program, hook, flow.Options{})
+	if trace.Incomplete != nil {
+		p.Skip(trace.Incomplete)
+		return false
+	}
+	isCall := func(step *flow.Step) bool { return step.Node.Kind == cppscan.Call }
+	return trace.Returns && slices.ContainsFunc(trace.Steps, isCall) && !slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {
+		return isCall(step) && step.Node.Ident() == hook.Name && step.Node.Child(0).Text.Scope() != "" && !step.Entered
+	})
+}
+
+func reportIncomplete(p *rules.Pass, at source.Span, function, problem, help string) {
+	report(p, diag.Finding{
+		Subject:     function + " " + problem,
+		Message:     function + " " + problem,
+		At:          diag.Label{Span: at},
+		Consequence: "llc would crash, or silently leave out code",
+		Help:        help,
+	})
+}
+
+// checkLocations looks at what one function does with its CCStates, and with the values that it must give back.
+func checkLocations(p *rules.Pass, program *cxx.Program, function *cppscan.Function) {
+	body := program.Body(function)
+	if body.Partial {
+		return
+	}
+	usesOf := func(variable *cppscan.Node) []*cppscan.Node {
+		return slices.DeleteFunc(slices.Collect(body.Node.OfKind(cppscan.Name)), func(name *cppscan.Node) bool { return name.Local != variable })
+	}
+	for state := range body.Node.OfKind(cppscan.Var) {
+		const locations = 3
+		if !program.Constructs(state).Is("CCState") || state.Child(locations).Local == nil {
+			continue
+		}
+		isOnlyAsked := !slices.ContainsFunc(usesOf(state), func(use *cppscan.Node) bool {
+			return use.Parent.Kind != cppscan.Member || !program.Calls(use.Parent.Parent, "getStackSize", "getNextStackOffset", "AllocateStack")
+		})
+		others := slices.DeleteFunc(usesOf(state.Child(locations).Local), func(use *cppscan.Node) bool { return use.Parent == state })
+		isRead := len(others) > 0 && !state.Child(locations).Local.Is(cppscan.Parameter) && !slices.ContainsFunc(others, func(use *cppscan.Node) bool {
+			return use.Parent.Kind == cppscan.Var || use.Parent.Kind == cppscan.Call || use.Parent.Ident() == "push_back"
+		})
+		if isOnlyAsked && isRead {
+			reportIncomplete(p, state.Span, function.Name, fmt.Sprintf("reads the locations of %s, which analyzes nothing", state.Text),
+				"call its AnalyzeFormalArguments, AnalyzeCallOperands, AnalyzeCallResult or AnalyzeReturn first")
+		}
+	}
+	if function.Name == "LowerFormalArguments" || function.Name == "LowerCall" {
+		checkValuesGiven(p, program, function)
+	}
+}
+
+// checkValuesGiven wants InVals to be used for a location in a register, and for one in memory, unless the hook refuses it.
+func checkValuesGiven(p *rules.Pass, program *cxx.Program, hook *cppscan.Function) {
+	if len(hook.Params) == 0 {
+		return
+	}
+	values := hook.Params[len(hook.Params)-1].Var
+	isValues := func(arg flow.Values) bool { return isParameter(arg.One(), values) }
+	for _, place := range []string{"in a register", "on the stack"} {
+		isInRegister := place == "in a register"
+		if !isInRegister && hook.Name == "LowerCall" {
+			return
+		}
+		var asked []*flow.Step
+		trace := flow.Walk(program, hook, flow.Options{
+			Enter: func(*cppscan.Function) bool { return false },
+			Given: func(step *flow.Step) (flow.Values, bool) {
+				if !step.Calls("CCValAssign::isRegLoc", "CCValAssign::isMemLoc") {
+					return nil, false
+				}
+				asked = append(asked, step)
+				return flow.Bool(step.Calls("isRegLoc") == isInRegister), true
+			},
+		})
+		isUsedOrRefused := slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {
+			return isValues(step.Receiver) || slices.ContainsFunc(step.Args, isValues) || step.Aborts && !isInRegister ||
+				step.Node.Kind == cppscan.Assign && step.Receiver.One().From != nil && isValues(step.Receiver.One().From.Receiver)
+		})
+		if len(asked) > 0 && trace.Incomplete == nil && trace.Returns && !isUsedOrRefused &&
+			(hook.Name != "LowerCall" || trace.First("AnalyzeCallResult") != nil) {
+			reportIncomplete(p, hook.NameSpan, hook.Name, fmt.Sprintf("adds nothing to %s for a value %s", values.Text, place), "add one value for each of Ins")
+			return
+		}
+	}
+}
