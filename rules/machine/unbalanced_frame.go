@@ -19,7 +19,7 @@ var unbalancedFrame = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "The prologue and the epilogue do not undo each other",
-		Finds: "Without a frame pointer, a prologue that moves the stack pointer by the size of the frame when the epilogue builds nothing, " +
+		Finds: "Without a frame pointer, a prologue that moves the stack pointer by the size of the frame when the epilogue then builds nothing, " +
 			"or the reverse. A prologue that tests `hasFP` and never writes the register that `getFrameRegister` then returns. An " +
 			"epilogue that is inserted at the start of its block, or a prologue at the end.",
 		Stage:       rules.Silent,
@@ -43,7 +43,8 @@ var unbalancedFrame = &rules.Rule{
 		checkPosition(p, prologues[0], prologue, "end", "at the end of its block", "begin()")
 		checkPosition(p, epilogues[0], epilogue, "begin", "at the start of its block", "getFirstTerminator()")
 		stack := r.RecordOf(r.Arguments("setStackPointerRegisterToSaveRestore", 0).One())
-		if movesByFrameSize(r, prologue, stack) && isIdle(epilogue) && !isWrittenOnReturn(r, stack) {
+		// An epilogue with no code at all may rely on a return that restores the stack pointer.
+		if movesByFrameSize(r, prologue, stack) && isIdle(epilogue) && r.Builds(epilogues[0]) && !isWrittenOnReturn(r, stack) {
 			reportUnbalanced(p, "epilogue", epilogues[0].NameSpan, "emitPrologue moves "+stack.Name()+", and emitEpilogue does not move it back", "add the size of the frame to it")
 		} else if movesByFrameSize(r, epilogue, stack) && isIdle(prologue) {
 			reportUnbalanced(p, "prologue", prologues[0].NameSpan, "emitEpilogue moves "+stack.Name()+" back, and emitPrologue never moves it", "make room for the frame")

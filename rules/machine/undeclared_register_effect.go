@@ -12,6 +12,7 @@ import (
 	"backendlint/model/isa"
 	"backendlint/model/machine"
 	"backendlint/model/startup"
+	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/tdscan"
 )
@@ -214,7 +215,8 @@ func checkInsertedFlags(p *rules.Pass, r *machine.Registers, hook *cppscan.Funct
 			continue
 		}
 		for _, pseudo := range r.Expanding(visit.When) {
-			if len(pseudo.Implicit("Uses"))+len(pseudo.Implicit("Defs")) == 0 && pseudo.Is("usesCustomInserter") {
+			if len(pseudo.Implicit("Uses"))+len(pseudo.Implicit("Defs")) == 0 && pseudo.Is("usesCustomInserter") && pseudo.NumDefs > 0 &&
+				!isListed(pseudo.ISA, "isBranch", "Defs", flags) && !isListed(pseudo.ISA, "isReturn", "Defs", flags) && isSetByCompare(pseudo.ISA, flags) {
 				report(p, diag.Finding{
 					Level:       diag.Warning,
 					Subject:     flags.Name() + " in an inserter",
@@ -228,4 +230,13 @@ func checkInsertedFlags(p *rules.Pass, r *machine.Registers, hook *cppscan.Funct
 			}
 		}
 	}
+}
+
+// isSetByCompare reports whether some instruction exists just to define a register.
+func isSetByCompare(m *isa.ISA, register *tdscan.Record) bool {
+	return slices.ContainsFunc(m.Instructions(), func(inst *td.Instruction) bool {
+		defs, _ := inst.Defs("Defs")
+		operands, _ := inst.Operands()
+		return len(defs) == 1 && defs[0] == register && len(operands) > 0 && !operands[0].IsOut && !inst.Is("isCall")
+	})
 }

@@ -33,14 +33,17 @@ var wrongNodeType = &rules.Rule{
 			for _, call := range r.Program.CallsOf("SelectionDAG::" + maker.name) {
 				written := call.Child(maker.position + 1)
 				t := namedType(r, written)
-				if t != nil && (t.Text == "Other" || t.Text == "Glue" || maker.mustBeLegal && legal.All(flow.Symbol) && !legal.Has(t) && t.Text != "iPTR") {
+				// Only what the lowering makes is sure to meet the type legalizer.
+				isIllegal := t != nil && maker.mustBeLegal && legal.All(flow.Symbol) && !legal.Has(t) && t.Text != "iPTR" && t.Text != "Untyped" &&
+					!r.Program.ClassOf(call.Tree.Decl).DerivesFrom("SelectionDAGISel")
+				if isIllegal || t != nil && (t.Text == "Other" || t.Text == "Glue") {
 					reportType(p, written, maker.name, fmt.Sprintf("%s is given %s, which no register class has", maker.name, t))
 				}
 			}
 		}
 		eachOwnNode(r, func(call *cppscan.Node, matches []patterns.Match) {
 			t := namedType(r, call.Child(3))
-			if t == nil || slices.ContainsFunc(matches, func(m patterns.Match) bool { return m.Source.Type() == nil || m.Source.Type().Has(t.Text) }) ||
+			if t == nil || t.Text == "Untyped" || slices.ContainsFunc(matches, func(m patterns.Match) bool { return m.Source.Type() == nil || m.Source.Type().Has(t.Text) }) ||
 				isNested(r, matches[0].Source.Opcode) || !slices.ContainsFunc(matches[0].Source.Type().Types(), isScalar) {
 				return
 			}
