@@ -57,12 +57,14 @@ func codeGenFiles(b *model.Backend) ([]*source.File, error) {
 
 // buildableSlip makes only the kinds of slip that may still build.
 func buildableSlip(file *source.File, random *rand.Rand) (slip, bool) {
-	return slipWith(file, random, dropStatement, dropStatement, dropChainedCall, changeNumber, swapNeighbours, takeConstant, takeConstant, takeArgument)
+	return slipWith(file, random, dropStatement, dropStatement, dropChainedCall, changeNumber, swapNeighbours, takeConstant, takeConstant,
+		takeArgument)
 }
 
 // dropStatement drops a call, an assignment or a `let` that starts a line, up to its semicolon.
 func dropStatement(tokens []source.Span, i int, _ *rand.Rand) (slip, bool) {
-	if i == 0 || i+1 >= len(tokens) || !isName(tokens[i]) || tokens[i-1].Line() == tokens[i].Line() || !strings.Contains(";{})", tokens[i-1].Text()) ||
+	if i == 0 || i+1 >= len(tokens) || !isName(tokens[i]) || tokens[i-1].Line() == tokens[i].Line() ||
+		!strings.Contains(";{})", tokens[i-1].Text()) ||
 		tokens[i].Indent() == "" || tokens[i].Text() != "let" && !strings.Contains("(.-=[", tokens[i+1].Text()) {
 		return slip{}, false
 	}
@@ -96,7 +98,8 @@ func dropChainedCall(tokens []source.Span, i int, _ *rand.Rand) (slip, bool) {
 // takeConstant puts in the place of a qualified name another of the file's with the same qualifier.
 func takeConstant(tokens []source.Span, i int, random *rand.Rand) (slip, bool) {
 	qualifier := func(j int) string {
-		if j < 3 || j+1 >= len(tokens) || !isName(tokens[j]) || tokens[j-1].Text() != ":" || tokens[j-2].Text() != ":" || tokens[j+1].Text() == "(" {
+		if j < 3 || j+1 >= len(tokens) || !isName(tokens[j]) || tokens[j-1].Text() != ":" || tokens[j-2].Text() != ":" ||
+			tokens[j+1].Text() == "(" {
 			return ""
 		}
 		return tokens[j-3].Text()

@@ -19,9 +19,10 @@ const (
 	growsStack      = "  TII.addImmediate(MBB, I, MyISA::SP, MyISA::SP, -Size,\n                   MachineInstr::FrameSetup);\n"
 
 	swapsArguments  = "declare void @g(i32, i32)\ndefine void @f(i32 %a, i32 %b) {\n  call void @g(i32 %b, i32 %a)\n  ret void\n}\n"
-	keepsManyValues = "define void @f(ptr %p) {\n  %v = load volatile <20 x i32>, ptr %p\n  store volatile <20 x i32> %v, ptr %p\n  ret void\n}\n"
-	negates         = "define i32 @f(i32 %a) {\n  %n = sub i32 0, %a\n  ret i32 %n\n}\n"
-	traps           = "declare void @llvm.trap()\ndefine i32 @f(i32 %a) {\n  call void @llvm.trap()\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
+	keepsManyValues = "define void @f(ptr %p) {\n  %v = load volatile <20 x i32>, ptr %p\n  store volatile <20 x i32> %v, ptr %p\n  ret " +
+		"void\n}\n"
+	negates = "define i32 @f(i32 %a) {\n  %n = sub i32 0, %a\n  ret i32 %n\n}\n"
+	traps   = "declare void @llvm.trap()\ndefine i32 @f(i32 %a) {\n  call void @llvm.trap()\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n"
 )
 
 func copyAs(statements string) fixture.Edit {
@@ -129,8 +130,9 @@ var _ = register("machine", []Fault{
 		Miscomputes: ComputationCalls,
 	},
 	{
-		Name:    "copy-aborts-for-the-class",
-		Edits:   edits(copyAs("  if (MyISA::GPRRegClass.contains(DestReg, SrcReg))\n    llvm_unreachable(\"Impossible reg-to-reg copy\");\n" + copyInstruction)),
+		Name: "copy-aborts-for-the-class",
+		Edits: edits(copyAs("  if (MyISA::GPRRegClass.contains(DestReg, SrcReg))\n    llvm_unreachable(\"Impossible reg-to-reg " +
+			"copy\");\n" + copyInstruction)),
 		Want:    want("wrong-copy-or-spill", instrInfoCpp, "llvm_unreachable"),
 		Variant: Variant{IR: swapsArguments},
 	},
@@ -153,8 +155,9 @@ var _ = register("machine", []Fault{
 		Variant: Variant{FileType: "obj"},
 	},
 	{
-		Name:    "no-custom-inserter",
-		Edits:   edits(addInstruction("let usesCustomInserter = 1 in\ndef NEG : Pseudo<(outs GPR:$rd), (ins GPR:$a), [(set i32:$rd, (ineg i32:$a))]>;")),
+		Name: "no-custom-inserter",
+		Edits: edits(addInstruction("let usesCustomInserter = 1 in\ndef NEG : Pseudo<(outs GPR:$rd), (ins GPR:$a), [(set i32:$rd, (ineg " +
+			"i32:$a))]>;")),
 		Want:    want("pseudo-not-expanded", instructionsTd, "def NEG"),
 		Crashes: true,
 		Variant: Variant{IR: negates},
@@ -167,7 +170,8 @@ var _ = register("machine", []Fault{
 	{
 		Name: "virtual-register-with-scavenging-off",
 		Edits: edits(
-			replace(registerInfoCpp, "#include \"llvm/Support/MathExtras.h\"", "#include \"llvm/CodeGen/MachineRegisterInfo.h\"\n#include \"llvm/Support/MathExtras.h\""),
+			replace(registerInfoCpp, "#include \"llvm/Support/MathExtras.h\"",
+				"#include \"llvm/CodeGen/MachineRegisterInfo.h\"\n#include \"llvm/Support/MathExtras.h\""),
 			replace(registerInfoCpp, "    TII.addImmediate(MBB, II, MyISA::AT, Base, Offset);\n    Base = MyISA::AT;",
 				"    Register Sum = MBB.getParent()->getRegInfo().createVirtualRegister(&MyISA::GPRRegClass);\n"+
 					"    TII.addImmediate(MBB, II, Sum, Base, Offset);\n    Base = Sum;")),
@@ -204,8 +208,9 @@ var _ = register("machine", []Fault{
 		Crashes: true,
 	},
 	{
-		Name:        "stack-not-given-back",
-		Edits:       edits(replace(frameLoweringCpp, "  TII.addImmediate(MBB, Return, MyISA::SP, MyISA::SP, MFI.getStackSize(),\n                   MachineInstr::FrameDestroy);\n", "")),
+		Name: "stack-not-given-back",
+		Edits: edits(replace(frameLoweringCpp, "  TII.addImmediate(MBB, Return, MyISA::SP, MyISA::SP, "+
+			"MFI.getStackSize(),\n                   MachineInstr::FrameDestroy);\n", "")),
 		Want:        want("unbalanced-frame", frameLoweringCpp, "::emitEpilogue"),
 		Miscomputes: ComputationCalls,
 	},
@@ -276,8 +281,9 @@ var _ = register("machine", []Fault{
 		Variant: Variant{IR: keepsManyValues},
 	},
 	{
-		Name:        "call-without-a-mask",
-		Edits:       edits(replace(loweringSource, "  Ops.push_back(\n      DAG.getRegisterMask(TRI->getCallPreservedMask(MF, CLI.CallConv)));\n", "")),
+		Name: "call-without-a-mask",
+		Edits: edits(replace(loweringSource, "  Ops.push_back(\n      DAG.getRegisterMask(TRI->getCallPreservedMask(MF, "+
+			"CLI.CallConv)));\n", "")),
 		Want:        want("undeclared-register-effect", loweringSource, "::LowerCall"),
 		Miscomputes: ComputationCalls,
 	},
@@ -289,8 +295,9 @@ var _ = register("machine", []Fault{
 		Miscomputes: ComputationCalls,
 	},
 	{
-		Name:    "flags-never-defined",
-		Base:    edits(replace("MyISARegisterInfo.td", "// The allocator tries", "let Namespace = \"MyISA\" in\ndef FLAGS : Register<\"flags\">;\n\n// The allocator tries")),
+		Name: "flags-never-defined",
+		Base: edits(replace("MyISARegisterInfo.td", "// The allocator tries",
+			"let Namespace = \"MyISA\" in\ndef FLAGS : Register<\"flags\">;\n\n// The allocator tries")),
 		Edits:   edits(replace(instructionsTd, "def BNZ :", "let Uses = [FLAGS] in\ndef BNZ :")),
 		Want:    want("undeclared-register-effect", instructionsTd, "Uses = [FLAGS]"),
 		Stage:   rules.CodeGen,

@@ -111,7 +111,8 @@ func kindOf(t *tdscan.Record) Kind {
 
 // NumResults returns how many defs are results of a machine node. An optional def is given to it as an operand.
 func (d *Desc) NumResults() int {
-	if i := slices.IndexFunc(d.Operands[:d.NumDefs], func(info OperandInfo) bool { return info.Whole.Type.IsA("OptionalDefOperand") }); i >= 0 {
+	if i := slices.IndexFunc(d.Operands[:d.NumDefs],
+		func(info OperandInfo) bool { return info.Whole.Type.IsA("OptionalDefOperand") }); i >= 0 {
 		return i
 	}
 	return d.NumDefs

@@ -22,7 +22,9 @@ type callGraph struct {
 }
 
 func newCallGraph(p *cxx.Program) *callGraph {
-	g := &callGraph{forms: map[*cppscan.Node]Form{}, makers: map[*cppscan.Decl]bool{}, readers: map[*cppscan.Decl]bool{}, roots: map[*cppscan.Decl]bool{}}
+	g := &callGraph{
+		forms: map[*cppscan.Node]Form{}, makers: map[*cppscan.Decl]bool{}, readers: map[*cppscan.Decl]bool{}, roots: map[*cppscan.Decl]bool{},
+	}
 	add := func(form Form, nodes ...*cppscan.Node) {
 		for _, node := range nodes {
 			g.forms[node], g.makers[node.Tree.Decl] = form, true
@@ -137,7 +139,8 @@ func instructionsIn(values flow.Values) []held {
 		origin := v.Origin()
 		var inner flow.Values
 		switch from := origin.From; {
-		case len(origin.Elements) == 2 && origin.Node != nil && origin.Node.Parent != nil && origin.Node.Parent.Type.Base() == "MachineInstrBuilder":
+		case len(origin.Elements) == 2 && origin.Node != nil && origin.Node.Parent != nil &&
+			origin.Node.Parent.Type.Base() == "MachineInstrBuilder":
 			inner = origin.Elements[1] // MachineInstrBuilder MIB{MF, MI}
 		case origin.Kind != flow.Opaque:
 			continue

@@ -39,7 +39,8 @@ func verdictOf(site *machine.Site) string {
 }
 
 func TestVerdicts(t *testing.T) {
-	const pack = "static std::array<MachineOperand, 2> pack() { return {{MachineOperand::CreateReg(0, false), MachineOperand::CreateImm(0)}}; }"
+	const pack = "static std::array<MachineOperand, 2> pack() { return {{MachineOperand::CreateReg(0, false), " +
+		"MachineOperand::CreateImm(0)}}; }"
 	for _, test := range []struct{ name, helpers, body, want string }{
 		{"chain", "", "NEW(MyISA::ADDI).addReg(R).addImm(0);", "right"},
 		{"too few", "", "NEW(MyISA::ADDI).addReg(R);", "ADDI(def register, register)"},
@@ -69,7 +70,8 @@ func TestVerdicts(t *testing.T) {
 		{"setDesc", "", "if (MI.getOpcode() == MyISA::ADDI) { I = MI; MI.setDesc(TII.get(MyISA::LUI)); }", "unknown"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			all, err := machine.InstructionsOf(fixture.Backend(t, fixture.Create("Probe.cpp", prelude+test.helpers+"\n"+signature+" {\n"+test.body+"\n}\n")))
+			all, err := machine.InstructionsOf(fixture.Backend(t,
+				fixture.Create("Probe.cpp", prelude+test.helpers+"\n"+signature+" {\n"+test.body+"\n}\n")))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -83,7 +83,8 @@ func (c *Code) Arguments(callee string, position int) flow.Values {
 			continue
 		}
 		for _, caller := range append([]*cppscan.Decl{decl}, flow.GraphOf(c.Program.Backend).Referrers(decl)...) {
-			isOpen := caller == decl || slices.ContainsFunc(values, func(v *flow.Value) bool { return v.Object.Var() != nil && v.Object.Var().Is(cppscan.Parameter) })
+			isOpen := caller == decl || slices.ContainsFunc(values,
+				func(v *flow.Value) bool { return v.Object.Var() != nil && v.Object.Var().Is(cppscan.Parameter) })
 			if !isOpen || slices.Contains(walked, caller) || caller.Function() == nil || !caller.BodySpan.Valid() {
 				continue
 			}
@@ -120,7 +121,8 @@ func (r *Registers) AllocatableClassOf(register *tdscan.Record) *tdscan.Record {
 	for _, class := range r.Classes {
 		allocatable, _ := class.Bool("isAllocatable")
 		orders, _ := class.List("AltOrders")
-		if members, _ := r.ISAOf(class).Members(class); allocatable && len(orders) == 0 && len(members) > 1 && slices.Contains(members, register.Name()) {
+		if members, _ := r.ISAOf(class).Members(class); allocatable && len(orders) == 0 && len(members) > 1 &&
+			slices.Contains(members, register.Name()) {
 			return class
 		}
 	}
@@ -163,7 +165,8 @@ func (r *Registers) readReservations(hook *cppscan.Function) {
 				return earlier.Register == r.RecordOf(step.Arg(0).One())
 			})...)
 		case isOnSet && step.Calls("set", "flip", "setBitsInMask", "setBitsNotInMask"),
-			!step.Calls("checkAllSuperRegsMarked", "assert") && slices.ContainsFunc(node.Args(), func(arg *cppscan.Node) bool { return p.TypeOf(arg).Is("BitVector") }):
+			!step.Calls("checkAllSuperRegsMarked", "assert") &&
+				slices.ContainsFunc(node.Args(), func(arg *cppscan.Node) bool { return p.TypeOf(arg).Is("BitVector") }):
 			doubt(node)
 		}
 		for _, v := range registers {

@@ -30,7 +30,8 @@ func (w *walker) visit(step *flow.Step) *Visit {
 		at := w.descArgument(step)
 		opcodes, edits = opcodesIn(step.Arg(at)), w.draftOf(step.Result.One().Origin()).edits
 		if at == len(step.Args)-2 {
-			start = start.with(Operand{Kind: Register, IsDef: Yes, Values: w.trusted(step.Args[at+1], step), Step: step, Node: step.Node.Child(at + 2)})
+			start = start.with(Operand{Kind: Register, IsDef: Yes, Values: w.trusted(step.Args[at+1], step), Step: step,
+				Node: step.Node.Child(at + 2)})
 		}
 	case "MCInstBuilder":
 		opcodes, edits = alternatives(step.Arg(0)), w.draftOf(step.Result.One().Origin()).edits
@@ -102,7 +103,8 @@ func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
 	}
 	// Another handle may be of the same instruction.
 	isEditedElsewhere := slices.ContainsFunc(w.foreign, func(d *draft) bool {
-		return !d.value.Same(instruction) && slices.ContainsFunc(d.edits, func(e edit) bool { return e.kind != changes && !e.when.Excludes(step.When) })
+		return !d.value.Same(instruction) && slices.ContainsFunc(d.edits,
+			func(e edit) bool { return e.kind != changes && !e.when.Excludes(step.When) })
 	})
 	if count < 0 || w.isNew(instruction) || isEditedElsewhere {
 		return OperandList{IsOpen: true}, nil

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/model/cxx"
@@ -64,7 +65,9 @@ func (c *Code) Follow(function *cppscan.Function, options flow.Options) *Walk {
 		options.Enter, options.EnterAt = nil, func(s *flow.Step, f *cppscan.Function) bool { return enter(f) || c.isWorthEntering(s, f) }
 	}
 	walk := &Walk{Trace: flow.Walk(c.Program, function, options)}
-	w := &walker{Code: c, root: function, made: map[*flow.Step]*draft{}, written: map[*cppscan.Node]*flow.Step{}, touched: map[*flow.Step]bool{}}
+	w := &walker{
+		Code: c, root: function, made: map[*flow.Step]*draft{}, written: map[*cppscan.Node]*flow.Step{}, touched: map[*flow.Step]bool{},
+	}
 	var sites []*flow.Step
 	for _, step := range walk.Steps {
 		w.noteConstants(step)
@@ -173,7 +176,8 @@ func (w *walker) apply(step *flow.Step) {
 	case cppscan.Var, cppscan.Assign:
 		target := node.Child(0)
 		w.eachNew(step.Arg(0), func(d *draft) {
-			if d.isStored = true; node.Kind == cppscan.Assign && (target.Local == nil || target.Local.Is(cppscan.Parameter) && step.Frame.Call == nil) {
+			if d.isStored = true; node.Kind == cppscan.Assign &&
+				(target.Local == nil || target.Local.Is(cppscan.Parameter) && step.Frame.Call == nil) {
 				d.edits = append(d.edits, edit{step: step, when: step.When, kind: mayAppend})
 			}
 		})
@@ -242,7 +246,8 @@ func (w *walker) applyMethod(step *flow.Step) bool {
 }
 
 func isOperandSetter(method string) bool {
-	return len(method) > 8 && method[:8] == "ChangeTo" || slices.Contains([]string{"setIsDef", "setIsUse", "setImplicit", "setReg", "setImm"}, method)
+	return strings.HasPrefix(method, "ChangeTo") ||
+		slices.Contains([]string{"setIsDef", "setIsUse", "setImplicit", "setReg", "setImm"}, method)
 }
 
 // isInstruction reports whether a method is called on an instruction or its builder.

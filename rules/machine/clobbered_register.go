@@ -26,7 +26,9 @@ var clobberedRegister = &rules.Rule{
 		Stage:       rules.Silent,
 		Consequence: "The value that lives in the register is lost, with no message.",
 		Cure:        "Reserve the register, list it in the pseudo's `Defs`, or use one that is known to be free there.",
-		Example:     rules.Example{File: registerInfoFile, Bad: "  Reserved.set(MyISA::R0);\n", Good: "  Reserved.set(MyISA::R0);\n  Reserved.set(MyISA::AT);\n"},
+		Example: rules.Example{
+			File: registerInfoFile, Bad: "  Reserved.set(MyISA::R0);\n", Good: "  Reserved.set(MyISA::R0);\n  Reserved.set(MyISA::AT);\n",
+		},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
 		if !r.AllocatesRegisters() || r.Doubt != nil {
@@ -52,7 +54,8 @@ var clobberedRegister = &rules.Rule{
 			pseudos := r.Expanding(w.When)
 			// One that only frame lowering builds has the prologue's free registers.
 			isSelected := func(o origin) bool { return o.IsSelected && slices.Contains(pseudos, o.Desc) }
-			if !slices.ContainsFunc(origins, isSelected) || !isFree(w) || slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return mayWrite(d, w.register) }) {
+			if !slices.ContainsFunc(origins, isSelected) || !isFree(w) ||
+				slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return mayWrite(d, w.register) }) {
 				return ""
 			}
 			return "which is neither reserved nor in the Defs of " + pseudos[0].Name()
@@ -120,10 +123,11 @@ func isLookedAfter(r *machine.Registers, walk *machine.Walk, w write) bool {
 		if step == w.Step {
 			break
 		}
-		isCall := step.Node.Kind == cppscan.Call && !step.Entered && !step.Calls("BuildMI", "addDef")
+		isCall := step.Node.Kind == cppscan.Call && !step.Entered && !step.When.Excludes(w.When) && !step.Calls("BuildMI", "addDef")
 		if isCall && slices.ContainsFunc(step.Args, func(arg flow.Values) bool { return slices.ContainsFunc(arg.Flat(), overlaps) }) &&
 			(!step.Calls("addReg") || !slices.ContainsFunc(writesIn(r, walk), func(other write) bool {
-				return other.register == w.register && slices.Index(walk.Steps, other.Step) < slices.Index(walk.Steps, step) && !other.When.Excludes(step.When)
+				return other.register == w.register && slices.Index(walk.Steps, other.Step) < slices.Index(walk.Steps, step) &&
+					!other.When.Excludes(step.When)
 			})) {
 			return true
 		}
@@ -180,11 +184,17 @@ func ordinaryRegisters(convention *tdscan.Record) []*tdscan.Record {
 // isNeverSaved reports whether a register is callee-saved, and no hook that could have it saved names it.
 func isNeverSaved(r *machine.Registers, register *tdscan.Record) bool {
 	m := r.ISAOf(register)
-	usual := m.UsualCalleeSaved()
-	if usual == nil || !slices.Contains(m.MemberRecords(usual), register) {
+	var lists flow.Values
+	for _, hook := range r.Hooks("TargetRegisterInfo", "getCalleeSavedRegs") {
+		lists = append(lists, flow.Walk(r.Program, hook, flow.Options{}).Result...)
+	}
+	if !allOf(lists, func(list *flow.Value) bool {
+		return list.Object != nil && list.Object.Record.IsA("CalleeSavedRegs") && slices.Contains(m.MemberRecords(list.Object.Record), register)
+	}) {
 		return false
 	}
-	for _, name := range []string{"determineCalleeSaves", "assignCalleeSavedSpillSlots", "spillCalleeSavedRegisters", "processFunctionBeforeCalleeSavedScan"} {
+	for _, name := range []string{"determineCalleeSaves", "assignCalleeSavedSpillSlots", "spillCalleeSavedRegisters",
+		"processFunctionBeforeCalleeSavedScan"} {
 		for _, hook := range r.Hooks("TargetFrameLowering", name) {
 			trace := flow.Walk(r.Program, hook, flow.Options{})
 			if trace.Incomplete != nil || name != "determineCalleeSaves" || slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {

@@ -106,7 +106,8 @@ func fieldWidth(desc *machine.Desc, info machine.OperandInfo) int {
 	if !desc.InUser() || !encodings.IsUsed() || !copiesImmediates(cxx.Of(desc.ISA.Backend)) {
 		return 0
 	}
-	if desc.ISA.TypeOf(info.Whole).HasPrinter && info.Type == info.Whole.Type && !info.Type.IsA("ImmLeaf") { // it may have bits just for the printer
+	// It may have bits just for the printer.
+	if desc.ISA.TypeOf(info.Whole).HasPrinter && info.Type == info.Whole.Type && !info.Type.IsA("ImmLeaf") {
 		return 0
 	}
 	declared, _ := desc.Bits(info.Name) // the bits that are not encoded may be implied by the opcode

@@ -30,8 +30,10 @@ var incompleteHook = &rules.Rule{
 			"LowerFormalArguments didn't emit the correct number of values!", "LowerCall didn't emit the correct number of values!",
 			"FrameSetup is after another FrameSetup", "A return block ends with a FrameSetup", "FrameDestroy is not after a FrameSetup",
 		},
-		Cure:    "Add the step.",
-		Example: rules.Example{File: registerInfoFile, Bad: "  BaseOp.getIndex();\n", Good: "  BaseOp.ChangeToRegister(Base, /*isDef=*/false);\n"},
+		Cure: "Add the step.",
+		Example: rules.Example{
+			File: registerInfoFile, Bad: "  BaseOp.getIndex();\n", Good: "  BaseOp.ChangeToRegister(Base, /*isDef=*/false);\n",
+		},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
 		for _, d := range duties {
@@ -67,7 +69,8 @@ var duties = []struct {
 	{"TargetFrameLowering", "eliminateCallFramePseudoInstr", "", "erases the pseudo", erasers},
 	{"TargetInstrInfo", "removeBranch", "", "erases a branch", erasers},
 	{"TargetInstrInfo", "insertBranch", "", "gives a branch its block", []string{"addMBB", "CreateMBB", "setMBB"}},
-	{"AsmPrinter", "emitInstruction", "setOpcode", "emits the instruction", []string{"EmitToStreamer", "MCStreamer::emitInstruction", "emitRawText"}},
+	{"AsmPrinter", "emitInstruction", "setOpcode", "emits the instruction",
+		[]string{"EmitToStreamer", "MCStreamer::emitInstruction", "emitRawText"}},
 	{"AsmPrinter", "emitInstruction", "EmitToStreamer", "sets an opcode", []string{"setOpcode", "MCInstBuilder"}},
 	{"AsmPrinter", "emitInstruction", "EmitToStreamer", "adds an operand", []string{"addOperand", "MCInstBuilder"}},
 	{"TargetLowering", "LowerCall", "getCALLSEQ_START", "closes its call sequence", []string{"getCALLSEQ_END"}},
@@ -115,9 +118,10 @@ func checkLocations(p *rules.Pass, program *cxx.Program, function *cppscan.Funct
 			return use.Parent.Kind != cppscan.Member || !program.Calls(use.Parent.Parent, "getStackSize", "getNextStackOffset", "AllocateStack")
 		})
 		others := slices.DeleteFunc(usesOf(state.Child(locations).Local), func(use *cppscan.Node) bool { return use.Parent == state })
-		isRead := len(others) > 0 && !state.Child(locations).Local.Is(cppscan.Parameter) && !slices.ContainsFunc(others, func(use *cppscan.Node) bool {
-			return use.Parent.Kind == cppscan.Var || use.Parent.Kind == cppscan.Call || use.Parent.Ident() == "push_back"
-		})
+		isRead := len(others) > 0 && !state.Child(locations).Local.Is(cppscan.Parameter) &&
+			!slices.ContainsFunc(others, func(use *cppscan.Node) bool {
+				return use.Parent.Kind == cppscan.Var || use.Parent.Kind == cppscan.Call || use.Parent.Ident() == "push_back"
+			})
 		if isOnlyAsked && isRead {
 			reportIncomplete(p, state.Span, function.Name, fmt.Sprintf("reads the locations of %s, which analyzes nothing", state.Text),
 				"call its AnalyzeFormalArguments, AnalyzeCallOperands, AnalyzeCallResult or AnalyzeReturn first")
@@ -142,7 +146,7 @@ func checkValuesGiven(p *rules.Pass, program *cxx.Program, hook *cppscan.Functio
 		}
 		var asked []*flow.Step
 		trace := flow.Walk(program, hook, flow.Options{
-			Enter: func(*cppscan.Function) bool { return false },
+			EnterAt: func(step *flow.Step, _ *cppscan.Function) bool { return slices.ContainsFunc(step.Args, isValues) },
 			Given: func(step *flow.Step) (flow.Values, bool) {
 				if !step.Calls("CCValAssign::isRegLoc", "CCValAssign::isMemLoc") {
 					return nil, false
@@ -152,12 +156,13 @@ func checkValuesGiven(p *rules.Pass, program *cxx.Program, hook *cppscan.Functio
 			},
 		})
 		isUsedOrRefused := slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {
-			return isValues(step.Receiver) || slices.ContainsFunc(step.Args, isValues) || step.Aborts && !isInRegister ||
+			return isValues(step.Receiver) || !step.Entered && slices.ContainsFunc(step.Args, isValues) || step.Aborts && !isInRegister ||
 				step.Node.Kind == cppscan.Assign && step.Receiver.One().From != nil && isValues(step.Receiver.One().From.Receiver)
 		})
 		if len(asked) > 0 && trace.Incomplete == nil && trace.Returns && !isUsedOrRefused &&
 			(hook.Name != "LowerCall" || trace.First("AnalyzeCallResult") != nil) {
-			reportIncomplete(p, hook.NameSpan, hook.Name, fmt.Sprintf("adds nothing to %s for a value %s", values.Text, place), "add one value for each of Ins")
+			reportIncomplete(p, hook.NameSpan, hook.Name, fmt.Sprintf("adds nothing to %s for a value %s", values.Text, place),
+				"add one value for each of Ins")
 			return
 		}
 	}

@@ -21,9 +21,11 @@ var misreadOperand = &rules.Rule{
 			"that has tested the opcode. An operand that is first asked for its kind is left alone.",
 		Stage:       rules.CodeGen,
 		Consequence: "An assertion fails. Without assertions, llc takes a register's number for a constant, or reads past the operands.",
-		Says:        []string{"Wrong MachineOperand accessor", "getOperand() out of range!", "This is not a register operand!", "This is not an immediate"},
-		Cure:        "Count the operands of `(outs)` first, then those of `(ins)`, with one for each part of a complex operand.",
-		Example:     rules.Example{File: "MyISAExpandPseudo.cpp", Bad: "MI.getOperand(0).getImm()", Good: "MI.getOperand(1).getImm()"},
+		Says: []string{
+			"Wrong MachineOperand accessor", "getOperand() out of range!", "This is not a register operand!", "This is not an immediate",
+		},
+		Cure:    "Count the operands of `(outs)` first, then those of `(ins)`, with one for each part of a complex operand.",
+		Example: rules.Example{File: "MyISAExpandPseudo.cpp", Bad: "MI.getOperand(0).getImm()", Good: "MI.getOperand(1).getImm()"},
 	},
 	Run: onInstructions(func(p *rules.Pass, all *machine.Instructions) error {
 		for _, read := range all.Reads {
@@ -64,15 +66,17 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 	for _, b := range all.BuildsOf(desc.Record) {
 		if slices.ContainsFunc(b.Lists, func(list machine.OperandList) bool {
 			given := b.Given(list, read.Index)
-			return given != nil && given.Kind == read.Kind || read.Index >= len(desc.Operands) && (given != nil || list.IsOpen || len(list.Implicit) > 0)
+			return given != nil && given.Kind == read.Kind ||
+				read.Index >= len(desc.Operands) && (given != nil || list.IsOpen || len(list.Implicit) > 0)
 		}) {
 			return false
 		}
 	}
 	// The parser may give an MCInst any operands for one that the backend prints by hand.
-	if read.Operand.Calls("MCInst::getOperand") && slices.ContainsFunc(desc.Operands[:min(read.Index+1, len(desc.Operands))], func(info machine.OperandInfo) bool {
-		return info.Kind != machine.Register && desc.ISA.TypeOf(info.Whole).HasPrinter
-	}) {
+	if read.Operand.Calls("MCInst::getOperand") && slices.ContainsFunc(desc.Operands[:min(read.Index+1, len(desc.Operands))],
+		func(info machine.OperandInfo) bool {
+			return info.Kind != machine.Register && desc.ISA.TypeOf(info.Whole).HasPrinter
+		}) {
 		return false
 	}
 	if read.Index >= len(desc.Operands) {
@@ -82,7 +86,8 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 	}
 	switch info := desc.Operands[read.Index]; {
 	case info.Kind == machine.Register:
-		return (read.Kind == machine.Immediate || read.Kind == machine.Block) && (info.IsDef || !isReplaced(desc) || getsOnlyRegisters(desc, info))
+		return (read.Kind == machine.Immediate || read.Kind == machine.Block) &&
+			(info.IsDef || !isReplaced(desc) || getsOnlyRegisters(desc, info))
 	case info.Kind == machine.Immediate || info.Kind == machine.Block:
 		return read.Kind == machine.Register && !info.IsDef
 	}
@@ -99,7 +104,8 @@ func getsOnlyRegisters(desc *machine.Desc, info machine.OperandInfo) bool {
 		pattern.Result.Arguments(func(child *patterns.Node, operand td.Operand, _ int) {
 			if operand.Name == info.Whole.Name {
 				leaf := pattern.Sources[0].Named(child.Name)
-				only = only && child.Name != "" && leaf != nil && leaf.IsLeaf() && leaf.Kind != patterns.Untyped && child.Transform() == nil && leaf.Transform() == nil
+				only = only && child.Name != "" && leaf != nil && leaf.IsLeaf() && leaf.Kind != patterns.Untyped && child.Transform() == nil &&
+					leaf.Transform() == nil
 			}
 		})
 	}

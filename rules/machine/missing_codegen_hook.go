@@ -46,7 +46,8 @@ var missingCodegenHook = &rules.Rule{
 				// What the backend as a whole needs, a class for one of its subtargets may not.
 				cause, at := n.cause(r, class)
 				isOwnCause := at.Valid() && class.Member(functionAt(r.Program, at)).IsOwn()
-				if cause != "" && flow.GraphOf(p.Backend).IsCreated(class) && (isOwnCause || len(classes) == 1 || !slices.ContainsFunc(classes, hasIt)) {
+				if cause != "" && flow.GraphOf(p.Backend).IsCreated(class) &&
+					(isOwnCause || len(classes) == 1 || !slices.ContainsFunc(classes, hasIt)) {
 					checkHooks(p, r.Program, class, n.hooks, cause, at)
 				}
 			}
@@ -73,8 +74,10 @@ var needs = []need{
 	{"TargetInstrInfo", []string{"emitLdStWithAddr"}, whenReturns("canFoldIntoAddrMode", "true")},
 	{"TargetInstrInfo", []string{"replaceBranchWithTailCall"}, whenReturns("canMakeTailCallConditional", "true")},
 	{"TargetInstrInfo", []string{"getAccumulationStartOpcode", "getReduceOpcodeForAccumulator"}, whenReturns("isAccumulationOpcode", "true")},
-	{"TargetInstrInfo", []string{"getOutliningCandidateInfo", "buildOutlinedFrame", "insertOutlinedCall"}, whenReturns("isFunctionSafeToOutlineFrom", "true")},
-	{"TargetRegisterInfo", []string{"materializeFrameBaseRegister", "resolveFrameIndex", "isFrameOffsetLegal"}, whenReturns("needsFrameBaseReg", "true")},
+	{"TargetInstrInfo", []string{"getOutliningCandidateInfo", "buildOutlinedFrame", "insertOutlinedCall"},
+		whenReturns("isFunctionSafeToOutlineFrom", "true")},
+	{"TargetRegisterInfo", []string{"materializeFrameBaseRegister", "resolveFrameIndex", "isFrameOffsetLegal"},
+		whenReturns("needsFrameBaseReg", "true")},
 	{"TargetLowering", []string{"initializeSplitCSR", "insertCopiesSplitCSR"}, whenReturns("supportSplitCSR", "true")},
 	{"TargetLowering", []string{"emitStackGuardXorFP"}, whenReturns("useStackGuardXorFP", "true")},
 	{"TargetLowering", []string{"LowerCustomJumpTableEntry"}, whenReturns("getJumpTableEncoding", "EK_Custom32")},

@@ -63,7 +63,9 @@ var opcodeWithoutCase = &rules.Rule{
 	}),
 }
 
-var hookBases = map[string]string{"encodeInstruction": "MCCodeEmitter", "emitInstruction": "AsmPrinter", "getInstSizeInBytes": "TargetInstrInfo"}
+var hookBases = map[string]string{
+	"encodeInstruction": "MCCodeEmitter", "emitInstruction": "AsmPrinter", "getInstSizeInBytes": "TargetInstrInfo",
+}
 
 // defaultAbortOf returns a call at which a hook aborts under no other condition than that the opcode is none of some, and those.
 func defaultAbortOf(r *machine.Registers, hook *cppscan.Function) (*flow.Step, flow.Values) {

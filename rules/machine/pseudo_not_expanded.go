@@ -25,8 +25,11 @@ var pseudoNotExpanded = &rules.Rule{
 			"when `EmitInstrWithCustomInserter` is missing or aborts for it. A pseudo with `TSFlags` is left alone, since C++ may go by those.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc prints an empty line for it, or crashes in the printer. For an object file it aborts.",
-		Says:        []string{"Unsupported instruction", "Not supported instr", "Unexpected instr type to insert", "it must implement TargetLowering::EmitInstrWithCustomInserter"},
-		Cure:        "Expand it in `expandPostRAPseudo`, in a pass or in `EmitInstrWithCustomInserter`, and erase it.",
+		Says: []string{
+			"Unsupported instruction", "Not supported instr", "Unexpected instr type to insert",
+			"it must implement TargetLowering::EmitInstrWithCustomInserter",
+		},
+		Cure: "Expand it in `expandPostRAPseudo`, in a pass or in `EmitInstrWithCustomInserter`, and erase it.",
 		Example: rules.Example{
 			File: "MyISATargetMachine.cpp",
 			Bad:  "void addPreEmitPass() override {}",
@@ -112,7 +115,8 @@ func isKept(call *cppscan.Node) bool {
 // mayNeverMatch reports whether a pseudo takes a register where another pattern for the same node of the backend's
 // takes a constant. Lowering may give that node nothing else.
 func mayNeverMatch(o origin) bool {
-	if o.Pattern == nil || len(o.Pattern.Sources) == 0 || o.Pattern.Sources[0].Kind != patterns.SDNode || !o.Pattern.Sources[0].Record.InUser() {
+	if o.Pattern == nil || len(o.Pattern.Sources) == 0 || o.Pattern.Sources[0].Kind != patterns.SDNode ||
+		!o.Pattern.Sources[0].Record.InUser() {
 		return false
 	}
 	ours := o.Pattern.Sources[0]
@@ -137,7 +141,8 @@ func mayRun(all *machine.Instructions, decl *cppscan.Decl) bool {
 // isNamedByID reports whether a variable stands for a pass, which LLVM then creates from its registry.
 func isNamedByID(all *machine.Instructions, pass machine.Pass) bool {
 	for use := range all.Program.Uses("ID") {
-		if o := all.Program.ObjectOf(use); use.Text.Scope() == pass.Class.Name || o != nil && o.Scope == pass.Class && all.Program.ClassOf(use.Tree.Decl) != pass.Class {
+		if o := all.Program.ObjectOf(use); use.Text.Scope() == pass.Class.Name ||
+			o != nil && o.Scope == pass.Class && all.Program.ClassOf(use.Tree.Decl) != pass.Class {
 			return true
 		}
 	}
@@ -183,7 +188,8 @@ func checkErased(p *rules.Pass, all *machine.Instructions, function *cppscan.Fun
 	for _, visit := range all.Follow(function, flow.Options{Enter: all.Builds}).Visits {
 		for _, pseudo := range all.Expanding(visit.When) {
 			if needsExpansion(pseudo) {
-				finding := unexpanded(origin{Desc: pseudo, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it", "call eraseFromParent on the pseudo")
+				finding := unexpanded(origin{Desc: pseudo, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it",
+					"call eraseFromParent on the pseudo")
 				finding.At.Span = function.NameSpan
 				report(p, finding)
 			}

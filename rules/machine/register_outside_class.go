@@ -128,7 +128,8 @@ func hasTwin(desc *machine.Desc, register, class *tdscan.Record, byNumber bool) 
 	return slices.ContainsFunc(desc.ISA.MemberRecords(class), func(member *tdscan.Record) bool {
 		name, _ := member.Text("AsmName")
 		other, _ := register.Text("AsmName")
-		return name == other || (byNumber || desc.ISA.Overlap(member, register)) && member.Field("HWEncoding").String() == register.Field("HWEncoding").String()
+		return name == other || (byNumber || desc.ISA.Overlap(member, register)) &&
+			member.Field("HWEncoding").String() == register.Field("HWEncoding").String()
 	})
 }
 

@@ -16,8 +16,8 @@ var reservedRegisterAlias = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A register is reserved, and one that overlaps it can still be allocated",
-		Finds: "A register that C++ uses and `getReservedRegs` always reserves, with a sub-register or a super-register that it never does, and that " +
-			"is in an allocatable class which lowering gives to a type.",
+		Finds: "A register that C++ uses and `getReservedRegs` always reserves, with a sub-register or a super-register that it never " +
+			"does, and that is in an allocatable class which lowering gives to a type.",
 		Stage:       rules.Silent,
 		Consequence: "Under register pressure the allocator puts a value in the other register, and so overwrites the reserved one.",
 		Says:        []string{"Super register … of reserved register … is not reserved"},

@@ -82,7 +82,8 @@ func report(p *rules.Pass, finding diag.Finding) {
 		if program.Compiled(file) == build.No || file.IsConditional(at) {
 			finding.Level = min(finding.Level, diag.Warning)
 		}
-		if decl := file.DeclAt(at); decl != nil && decl.Kind == cppscan.FunctionDecl && decl.BodySpan.Valid() && !flow.GraphOf(p.Backend).IsLive(decl) {
+		if decl := file.DeclAt(at); decl != nil && decl.Kind == cppscan.FunctionDecl && decl.BodySpan.Valid() &&
+			!flow.GraphOf(p.Backend).IsLive(decl) {
 			finding.Level = diag.Note
 		}
 	}

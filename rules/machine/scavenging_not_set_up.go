@@ -48,7 +48,7 @@ var scavengingNotSetUp = &rules.Rule{
 			}
 		}
 		for _, hook := range slices.Concat(r.Hooks("TargetInstrInfo", "expandPostRAPseudo"), r.Hooks("TargetInstrInfo", "copyPhysReg")) {
-			if step := firstReached(r.Code, hook, "createVirtualRegister"); step != nil && step.Frame.Call == nil {
+			if step := firstReached(r.Code, hook, "createVirtualRegister"); step != nil {
 				report(p, diag.Finding{
 					Subject:     hook.Name,
 					Message:     hook.Name + " creates a virtual register, after registers have been allocated",
@@ -69,10 +69,14 @@ func firstReached(c *machine.Code, hook *cppscan.Function, callees ...string) *f
 	if !leading[hook.Decl] {
 		return nil
 	}
-	for step := range flow.Walk(c.Program, hook, flow.Options{Enter: func(f *cppscan.Function) bool { return leading[f.Decl] }}).Calls(callees...) {
+	enter := func(f *cppscan.Function) bool { return leading[f.Decl] }
+	for step := range flow.Walk(c.Program, hook, flow.Options{Enter: enter}).Calls(callees...) {
+		// A helper that others call too may have a path that is just for them.
 		outer := step
-		for outer.Frame.Call != nil {
-			outer = outer.Frame.Call
+		for frame := step.Frame; frame.Call != nil; frame = frame.Call.Frame {
+			if frame.Function != frame.Call.Frame.Function && len(graph.Referrers(frame.Function.Decl)) > 1 {
+				outer = frame.Call
+			}
 		}
 		if step.When.IsSureAfter(outer.When) {
 			return step

@@ -72,7 +72,8 @@ func onlyReservation(r *machine.Registers, v *flow.Value) *flow.Step {
 
 func isWrittenByPrologue(r *machine.Registers, register *flow.Value) bool {
 	for _, hook := range r.Hooks("TargetFrameLowering", "emitPrologue") {
-		if slices.ContainsFunc(writesIn(r, r.Follow(hook, flow.Options{Enter: r.Builds})), func(w write) bool { return w.register == r.RecordOf(register) }) {
+		if slices.ContainsFunc(writesIn(r, r.Follow(hook, flow.Options{Enter: r.Builds})),
+			func(w write) bool { return w.register == r.RecordOf(register) }) {
 			return true
 		}
 	}

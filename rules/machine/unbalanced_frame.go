@@ -19,7 +19,8 @@ var unbalancedFrame = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "The prologue and the epilogue do not undo each other",
-		Finds: "Without a frame pointer, a prologue that moves the stack pointer by the size of the frame when the epilogue then builds nothing, " +
+		Finds: "Without a frame pointer, a prologue that moves the stack pointer by the size of the frame when the epilogue then builds " +
+			"nothing, " +
 			"or the reverse. A prologue that tests `hasFP` and never writes the register that `getFrameRegister` then returns. An " +
 			"epilogue that is inserted at the start of its block, or a prologue at the end.",
 		Stage:       rules.Silent,
@@ -45,9 +46,11 @@ var unbalancedFrame = &rules.Rule{
 		stack := r.RecordOf(r.Arguments("setStackPointerRegisterToSaveRestore", 0).One())
 		// An epilogue with no code at all may rely on a return that restores the stack pointer.
 		if movesByFrameSize(r, prologue, stack) && isIdle(epilogue) && r.Builds(epilogues[0]) && !isWrittenOnReturn(r, stack) {
-			reportUnbalanced(p, "epilogue", epilogues[0].NameSpan, "emitPrologue moves "+stack.Name()+", and emitEpilogue does not move it back", "add the size of the frame to it")
+			reportUnbalanced(p, "epilogue", epilogues[0].NameSpan, "emitPrologue moves "+stack.Name()+", and emitEpilogue does not move it back",
+				"add the size of the frame to it")
 		} else if movesByFrameSize(r, epilogue, stack) && isIdle(prologue) {
-			reportUnbalanced(p, "prologue", prologues[0].NameSpan, "emitEpilogue moves "+stack.Name()+" back, and emitPrologue never moves it", "make room for the frame")
+			reportUnbalanced(p, "prologue", prologues[0].NameSpan, "emitEpilogue moves "+stack.Name()+" back, and emitPrologue never moves it",
+				"make room for the frame")
 		}
 		checkFramePointerSet(p, r, prologues[0], stack)
 		return nil
@@ -74,7 +77,8 @@ func checkPosition(p *rules.Pass, hook *cppscan.Function, walk *machine.Walk, me
 	isThere := func(visit *machine.Visit) bool {
 		return visit.Form == machine.BuildMI && visit.Arg(1).One().IsResultOf("MachineBasicBlock::"+method)
 	}
-	if len(walk.Visits) > 0 && !slices.ContainsFunc(walk.Visits, func(visit *machine.Visit) bool { return !isThere(visit) }) && walk.First("advance") == nil {
+	if len(walk.Visits) > 0 && !slices.ContainsFunc(walk.Visits, func(visit *machine.Visit) bool { return !isThere(visit) }) &&
+		walk.First("advance") == nil {
 		reportUnbalanced(p, hook.Name, walk.Visits[0].Arg(1).One().Span(), hook.Name+" inserts its code "+where, "insert it at "+instead)
 	}
 }
@@ -87,7 +91,9 @@ func movesByFrameSize(r *machine.Registers, walk *machine.Walk, stack *tdscan.Re
 // isIdle reports whether a hook builds nothing but call frame information, and changes no instruction.
 func isIdle(walk *machine.Walk) bool {
 	return walk.Returns && walk.First("setImm", "addOperand", "ChangeToImmediate", "setStackSize") == nil &&
-		!slices.ContainsFunc(walk.Visits, func(visit *machine.Visit) bool { return !visit.Builds[0].Opcode.Is("TargetOpcode", "CFI_INSTRUCTION") })
+		!slices.ContainsFunc(walk.Visits, func(visit *machine.Visit) bool {
+			return !visit.Builds[0].Opcode.Is("TargetOpcode", "CFI_INSTRUCTION")
+		})
 }
 
 // isWrittenOnReturn reports whether a return, or the reload of saved registers, may restore the stack pointer by itself.
@@ -108,18 +114,21 @@ func checkFramePointerSet(p *rules.Pass, r *machine.Registers, prologue *cppscan
 				if b.Desc == nil || slices.Contains(b.Desc.Implicit("Defs"), frame) {
 					return true
 				}
-				return b.Desc.NumDefs > 0 && !slices.ContainsFunc(writesIn(r, walk), func(w write) bool { return w.Build == b && !b.Desc.ISA.Overlap(w.register, frame) })
+				return b.Desc.NumDefs > 0 && !slices.ContainsFunc(writesIn(r, walk),
+					func(w write) bool { return w.Build == b && !b.Desc.ISA.Overlap(w.register, frame) })
 			})
 		}
 		if !slices.ContainsFunc(walk.Visits, mayWrite) && walk.First("copyPhysReg") == nil {
-			reportUnbalanced(p, frame.Name(), prologue.NameSpan, "emitPrologue never sets "+frame.Name()+", the frame pointer", "copy the stack pointer to it when hasFP")
+			reportUnbalanced(p, frame.Name(), prologue.NameSpan, "emitPrologue never sets "+frame.Name()+", the frame pointer",
+				"copy the stack pointer to it when hasFP")
 		}
 	}
 }
 
 func neverHasFP(r *machine.Registers) bool {
-	return slices.ContainsFunc(slices.Concat(r.Hooks("TargetFrameLowering", "hasFP"), r.Hooks("TargetFrameLowering", "hasFPImpl")), func(hook *cppscan.Function) bool {
-		n, ok := flow.Walk(r.Program, hook, flow.Options{Enter: flow.Small}).Result.Int()
-		return ok && n == 0
-	})
+	return slices.ContainsFunc(slices.Concat(r.Hooks("TargetFrameLowering", "hasFP"), r.Hooks("TargetFrameLowering", "hasFPImpl")),
+		func(hook *cppscan.Function) bool {
+			n, ok := flow.Walk(r.Program, hook, flow.Options{Enter: flow.Small}).Result.Int()
+			return ok && n == 0
+		})
 }

@@ -28,14 +28,17 @@ var undeclaredRegisterEffect = &rules.Rule{
 			"and never lists them, when no call or return has them in `Uses`. And, as a warning, a register that a selected instruction " +
 			"has in `Uses`, that is not reserved, and that no instruction defines and no C++ names; or that a custom inserter's " +
 			"conditional branch reads, when the pseudo does not have it in `Uses`.",
-		Stage:       rules.Silent,
-		Consequence: "Values are kept in registers that the callee overwrites, or the code that computes arguments, results or flags is moved or deleted.",
-		Says:        []string{"Using an undefined physical register", "Missing call preserved mask for calling convention"},
-		Cure:        "Add `getRegisterMask` and a `getRegister` for each value to the node's operands. List flags in the `Defs` of what sets them.",
+		Stage: rules.Silent,
+		Consequence: "Values are kept in registers that the callee overwrites, or the code that computes arguments, results or flags is " +
+			"moved or deleted.",
+		Says: []string{"Using an undefined physical register", "Missing call preserved mask for calling convention"},
+		Cure: "Add `getRegisterMask` and a `getRegister` for each value to the node's operands. List flags in the `Defs` of what " +
+			"sets them.",
 		Example: rules.Example{
 			File: loweringFile,
 			Bad:  "    Glue = Chain.getValue(1);\n  }\n  Ops[0] = Chain;\n  if (Glue)",
-			Good: "    Glue = Chain.getValue(1);\n    Ops.push_back(DAG.getRegister(VA.getLocReg(), MVT::i32));\n  }\n  Ops[0] = Chain;\n  if (Glue)",
+			Good: "    Glue = Chain.getValue(1);\n    Ops.push_back(DAG.getRegister(VA.getLocReg(), MVT::i32));\n  }\n  Ops[0] = Chain;\n  if " +
+				"(Glue)",
 		},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
@@ -84,7 +87,8 @@ func isListed(m *isa.ISA, flag, field string, register *tdscan.Record) bool {
 func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 	if call := reachedCall(r, hook, "getCallPreservedMask"); call != nil {
 		for _, class := range cxx.Leaves(r.Program.Subclasses("TargetRegisterInfo")) {
-			if leaves, _ := startup.LeavesToDefault(p.Backend, class, "getCallPreservedMask"); leaves && len(r.Program.Definitions("getCallPreservedMask")) == 0 {
+			if leaves, _ := startup.LeavesToDefault(p.Backend, class, "getCallPreservedMask"); leaves &&
+				len(r.Program.Definitions("getCallPreservedMask")) == 0 {
 				report(p, diag.Finding{
 					Level:       diag.Warning,
 					Subject:     "getCallPreservedMask",
@@ -96,7 +100,8 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 			}
 		}
 	}
-	if len(r.Program.CallsOf("getRegisterMask", "addRegMask", "CreateRegMask")) > 0 || reachedCall(r, hook, "getCALLSEQ_START") == nil || r.Doubt != nil {
+	if len(r.Program.CallsOf("getRegisterMask", "addRegMask", "CreateRegMask")) > 0 || reachedCall(r, hook, "getCALLSEQ_START") == nil ||
+		r.Doubt != nil {
 		return
 	}
 	savers := map[*cppscan.Decl]bool{}
@@ -114,7 +119,9 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 		exposed := slices.DeleteFunc(slices.Clone(members), func(register *tdscan.Record) bool {
 			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != machine.No || isSaved(register) ||
 				!carries(r, register, placesArguments) && !carries(r, register, placesResults) ||
-				slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return m.Overlap(other, register) && isNamed(r, other, savers) }) ||
+				slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool {
+					return m.Overlap(other, register) && isNamed(r, other, savers)
+				}) ||
 				isListed(m, "isCall", "Defs", register)
 		})
 		if len(exposed) > 0 {
@@ -216,12 +223,14 @@ func checkInsertedFlags(p *rules.Pass, r *machine.Registers, hook *cppscan.Funct
 		}
 		for _, pseudo := range r.Expanding(visit.When) {
 			if len(pseudo.Implicit("Uses"))+len(pseudo.Implicit("Defs")) == 0 && pseudo.Is("usesCustomInserter") && pseudo.NumDefs > 0 &&
-				!isListed(pseudo.ISA, "isBranch", "Defs", flags) && !isListed(pseudo.ISA, "isReturn", "Defs", flags) && isSetByCompare(pseudo.ISA, flags) {
+				!isListed(pseudo.ISA, "isBranch", "Defs", flags) && !isListed(pseudo.ISA, "isReturn", "Defs", flags) &&
+				isSetByCompare(pseudo.ISA, flags) {
 				report(p, diag.Finding{
-					Level:       diag.Warning,
-					Subject:     flags.Name() + " in an inserter",
-					Members:     []string{pseudo.Name()},
-					Message:     fmt.Sprintf("%s becomes %s, which reads %s, and does not have it in its Uses", pseudo.Name(), branch.Name(), flags.Name()),
+					Level:   diag.Warning,
+					Subject: flags.Name() + " in an inserter",
+					Members: []string{pseudo.Name()},
+					Message: fmt.Sprintf("%s becomes %s, which reads %s, and does not have it in its Uses", pseudo.Name(), branch.Name(),
+						flags.Name()),
 					At:          diag.Label{Span: pseudo.Span()},
 					Related:     []diag.Label{{Span: placeOf(visit.Builds[0]), Text: "built here"}},
 					Consequence: "the compare's " + flags.Name() + " would be marked dead, and the compare could be moved or deleted",

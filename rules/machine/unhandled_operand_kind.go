@@ -84,9 +84,10 @@ func hasCase(abort *flow.Step, kind string) bool {
 func isSelectedAsItIs(c *machine.Code, leaf string) bool {
 	for _, m := range c.ISAs {
 		for _, pattern := range patterns.Of(m.Backend, m.Root).All {
-			if desc := c.DescOf(pattern.Instruction()); desc != nil && !desc.Is("usesCustomInserter") && slices.ContainsFunc(pattern.Sources, func(source *patterns.Node) bool {
-				return source.Find(func(n *patterns.Node) bool { return n.Opcode == leaf }) != nil
-			}) {
+			if desc := c.DescOf(pattern.Instruction()); desc != nil && !desc.Is("usesCustomInserter") &&
+				slices.ContainsFunc(pattern.Sources, func(source *patterns.Node) bool {
+					return source.Find(func(n *patterns.Node) bool { return n.Opcode == leaf }) != nil
+				}) {
 				return true
 			}
 		}
@@ -130,7 +131,8 @@ func abortFor(c *machine.Code, lowerer *cppscan.Function, kind string) *flow.Ste
 		return nil
 	}
 	for inner := range asked.When.All() { // an earlier test, such as isReg(), may have taken the kind
-		if !inner.Assumed && !inner.IsLoop() && (inner.Subject == nil || inner.Subject.From == nil || inner.Subject.From.Node.Kind != cppscan.Binary) {
+		if !inner.Assumed && !inner.IsLoop() && (inner.Subject == nil || inner.Subject.From == nil ||
+			inner.Subject.From.Node.Kind != cppscan.Binary) {
 			return nil
 		}
 	}

@@ -26,9 +26,11 @@ var wrongCopyOrSpill = &rules.Rule{
 			"left alone. Wrong code is an error.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts when it first has to copy or spill such a register, or silently loses the value.",
-		Says:        []string{"Impossible reg-to-reg copy", "Can't store this register to stack slot", "Can't load this register from stack slot"},
-		Cure:        "Handle the class, with an instruction that moves the whole register.",
-		Example:     rules.Example{File: instrInfoFile, Bad: "get(MyISA::STH))", Good: "get(MyISA::STW))"},
+		Says: []string{
+			"Impossible reg-to-reg copy", "Can't store this register to stack slot", "Can't load this register from stack slot",
+		},
+		Cure:    "Handle the class, with an instruction that moves the whole register.",
+		Example: rules.Example{File: instrInfoFile, Bad: "get(MyISA::STH))", Good: "get(MyISA::STW))"},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
 		if !r.AllocatesRegisters() {
@@ -150,7 +152,8 @@ func (m *move) check(p *rules.Pass) {
 func (m *move) problem() (string, *machine.Build) {
 	visits := m.walk.Visits
 	if len(visits) == 0 && !slices.ContainsFunc(m.walk.Steps, func(s *flow.Step) bool {
-		return s.Node.Kind == cppscan.Call && !s.Entered && slices.ContainsFunc(s.Args, func(arg flow.Values) bool { return isParameter(arg.One(), m.hook.Params[0].Var) })
+		return s.Node.Kind == cppscan.Call && !s.Entered &&
+			slices.ContainsFunc(s.Args, func(arg flow.Values) bool { return isParameter(arg.One(), m.hook.Params[0].Var) })
 	}) {
 		return "builds no instruction for a register of " + m.class.Name(), nil
 	}
@@ -158,14 +161,16 @@ func (m *move) problem() (string, *machine.Build) {
 		return "", nil
 	}
 	b := visits[0].Builds[0]
-	if !b.IsRight() || len(b.Lists) != 1 || slices.ContainsFunc(b.Lists[0].Explicit, func(o machine.Operand) bool { return o.Kind == machine.Any }) {
+	if !b.IsRight() || len(b.Lists) != 1 || slices.ContainsFunc(b.Lists[0].Explicit,
+		func(o machine.Operand) bool { return o.Kind == machine.Any }) {
 		return "", nil
 	}
 	find := func(param *cppscan.Node, isDef machine.Answer) int {
 		return slices.IndexFunc(slices.Concat(b.Lists[0].Explicit, b.Lists[0].Implicit), func(o machine.Operand) bool {
-			return (o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate && (o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
-				return isParameter(v, param) || v.Origin().From != nil
-			}))
+			return (o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
+				(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
+					return isParameter(v, param) || v.Origin().From != nil
+				}))
 		})
 	}
 	name := b.Desc.Name()
@@ -181,7 +186,8 @@ func (m *move) problem() (string, *machine.Build) {
 		if i < 0 {
 			return fmt.Sprintf("builds %s, which does not %s %s", name, role.verb, role.param.Text), b
 		}
-		if role.param != m.slot && i < len(b.Desc.Operands) && isParameter(b.Lists[0].Explicit[i].Values.One(), role.param) && m.cannotHold(b.Desc.Operands[i].Class) {
+		if role.param != m.slot && i < len(b.Desc.Operands) && isParameter(b.Lists[0].Explicit[i].Values.One(), role.param) &&
+			m.cannotHold(b.Desc.Operands[i].Class) {
 			return fmt.Sprintf("builds %s for a register of %s, which its $%s cannot hold", name, m.class.Name(), b.Desc.Operands[i].Name), b
 		}
 	}

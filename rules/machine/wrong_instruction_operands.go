@@ -75,12 +75,14 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 			help += ", or add it with RegState::Implicit"
 		}
 	case machine.DefIsNoRegister:
-		problem, says, help = "without its result $"+info.Name, "Explicit definition must be a register", "give the register that it defines first"
+		problem, says, help = "without its result $"+info.Name, "Explicit definition must be a register",
+			"give the register that it defines first"
 	case machine.DefMarkedAsUse:
 		problem, says = "with its result $"+info.Name+" marked as a use", "Explicit definition marked as use"
 		help = "pass the register to BuildMI after the opcode, or add it with addDef"
 	case machine.UseMarkedAsDef:
-		problem, says, help = "with its input $"+info.Name+" marked as a def", "Explicit operand marked as def", "add it with addReg, and no RegState::Define"
+		problem, says, help = "with its input $"+info.Name+" marked as a def", "Explicit operand marked as def",
+			"add it with addReg, and no RegState::Define"
 	case machine.ExpectedRegister, machine.TiedUseIsNoRegister:
 		problem, says = fmt.Sprintf("with %s for the register $%s", withArticle(given.Kind), info.Name), "Expected a register operand"
 		if help = "give a register, or use an opcode that takes " + withArticle(given.Kind); m.Kind == machine.TiedUseIsNoRegister {
@@ -90,7 +92,8 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 		problem, says = fmt.Sprintf("with a register for the %s $%s", info.Kind, info.Name), "Expected a non-register operand"
 		help = "give " + withArticle(info.Kind) + ", or use an opcode that takes a register"
 	case machine.MalformedPHI:
-		problem, says, help = "with "+withArticle(given.Kind)+" out of turn", "Expected PHI operand to be a register", "give each register, then its block"
+		problem, says, help = "with "+withArticle(given.Kind)+" out of turn", "Expected PHI operand to be a register",
+			"give each register, then its block"
 	}
 	finding := diag.Finding{
 		Subject:     name + " " + problem,
@@ -106,8 +109,10 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 		finding.Consequence = "the printer or the encoder would crash, or emit wrong code"
 	}
 	finding.Related = recordLabel(desc)
-	isInLatePass := slices.ContainsFunc(all.Passes(), func(pass machine.Pass) bool { return pass.IsLate && pass.Class == all.Program.ClassOf(b.Root().Decl) })
-	if isReplaced(desc) && (m.Kind == machine.ExpectedRegister && !isReadAsRegister(all, desc, m.Index) || m.Kind == machine.DefMarkedAsUse && isInLatePass) {
+	isInLatePass := slices.ContainsFunc(all.Passes(),
+		func(pass machine.Pass) bool { return pass.IsLate && pass.Class == all.Program.ClassOf(b.Root().Decl) })
+	if isReplaced(desc) && (m.Kind == machine.ExpectedRegister && !isReadAsRegister(all, desc, m.Index) ||
+		m.Kind == machine.DefMarkedAsUse && isInLatePass) {
 		finding.Level, finding.Consequence = diag.Note, verifierSays(says)+", if it ran before the pseudo is replaced"
 	}
 	return finding

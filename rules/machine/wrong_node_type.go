@@ -23,9 +23,11 @@ var wrongNodeType = &rules.Rule{
 			"which the type legalizer cannot change; and for one of the backend's nodes, a type that none of its patterns has.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc crashes in the type legalizer, or cannot select the node.",
-		Says:        []string{"Do not know how to promote this operator", "Do not know how to expand the result of this operator", "Cannot select: …"},
-		Cure:        "Give the type of the register or of a pointer, as `getPointerTy` does.",
-		Example:     rules.Example{File: loweringFile, Bad: "VReg, MVT::i16)", Good: "VReg, MVT::i32)"},
+		Says: []string{
+			"Do not know how to promote this operator", "Do not know how to expand the result of this operator", "Cannot select: …",
+		},
+		Cure:    "Give the type of the register or of a pointer, as `getPointerTy` does.",
+		Example: rules.Example{File: loweringFile, Bad: "VReg, MVT::i16)", Good: "VReg, MVT::i32)"},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
 		legal := r.Arguments("addRegisterClass", 0)
@@ -43,7 +45,8 @@ var wrongNodeType = &rules.Rule{
 		}
 		eachOwnNode(r, func(call *cppscan.Node, matches []patterns.Match) {
 			t := namedType(r, call.Child(3))
-			if t == nil || t.Text == "Untyped" || slices.ContainsFunc(matches, func(m patterns.Match) bool { return m.Source.Type() == nil || m.Source.Type().Has(t.Text) }) ||
+			if t == nil || t.Text == "Untyped" || slices.ContainsFunc(matches,
+				func(m patterns.Match) bool { return m.Source.Type() == nil || m.Source.Type().Has(t.Text) }) ||
 				isNested(r, matches[0].Source.Opcode) || !slices.ContainsFunc(matches[0].Source.Type().Types(), isScalar) {
 				return
 			}

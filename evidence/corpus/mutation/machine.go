@@ -21,7 +21,8 @@ var machineMutations = []Mutation{
 	}},
 	{Rule: "register-outside-class", Name: "give the status register", Make: func(b *model.Backend) *Mutant {
 		flags := firstGroup(b, "*InstrInfo.td", `Defs\s*=\s*\[(SR|ICC|CPSR|SREG|CC|PSW)\]`)
-		if flags == "" || matchesIn(b, "*RegisterInfo.td", `RegisterClass<[^;]*\b(SP|R\d+)\b[^;]*\b`+flags+`\b|RegisterClass<[^;]*\b`+flags+`\b[^;]*\b(SP|R\d+)\b`) {
+		if flags == "" || matchesIn(b, "*RegisterInfo.td",
+			`RegisterClass<[^;]*\b(SP|R\d+)\b[^;]*\b`+flags+`\b|RegisterClass<[^;]*\b`+flags+`\b[^;]*\b(SP|R\d+)\b`) {
 			return nil
 		}
 		return ReplaceIn(b, "*.cpp", `(\n\s*BuildMI\([^;{}]*?get\((\w+)::[A-Z]\w*\),\s*[\w:]+\)\s*\.addReg\()[\w:]+\)`, "${1}${2}::"+flags+")")
@@ -30,7 +31,8 @@ var machineMutations = []Mutation{
 		if !matchesIn(b, "**/*MCCodeEmitter.cpp", `getBinaryCodeForInstr`) {
 			return nil
 		}
-		return ReplaceIn(b, "*.cpp", `(\n\s*BuildMI\([^;{}]*?get\(\w+::(?:ADD|OR|AND)(?:ri|i|I|iu|16ri)\),\s*[\w:]+\)\s*\.addReg\([\w:]+\)\s*\.addImm\()[\w-]+\)`, "${1}0x12345678)")
+		return ReplaceIn(b, "*.cpp", `(\n\s*BuildMI\([^;{}]*?get\(\w+::(?:ADD|OR|AND)(?:ri|i|I|iu|16ri)\),`+
+			`\s*[\w:]+\)\s*\.addReg\([\w:]+\)\s*\.addImm\()[\w-]+\)`, "${1}0x12345678)")
 	}},
 	{Rule: "misread-operand", Name: "read past the end of a branch", Make: func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, instrInfoSources, `(if \(\w+->getOpcode\(\) == \w+::\w+\) \{[^{}]*?getOperand\()0(\)\.getMBB\(\))`, "${1}7$2")
@@ -55,7 +57,8 @@ var machineMutations = []Mutation{
 		return needsCalls(b, inEach(b, loweringSources, `getCALLSEQ_END\(`, "getMergeValues(").ExpectIn(""))
 	}},
 	{Rule: "unbalanced-frame", Name: "return from the epilogue at once", Make: func(b *model.Backend) *Mutant {
-		if matchesIn(b, "*FrameLowering.cpp", `restoreCalleeSavedRegisters`) || !matchesIn(b, "*FrameLowering.cpp", `get\(\w+::\w+\), \w+::SP\)`) {
+		if matchesIn(b, "*FrameLowering.cpp", `restoreCalleeSavedRegisters`) ||
+			!matchesIn(b, "*FrameLowering.cpp", `get\(\w+::\w+\), \w+::SP\)`) {
 			return nil
 		}
 		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitEpilogue\([^{]*\{)`, "$1 return;")
@@ -85,7 +88,8 @@ def NEW_PSEUDO : Instruction {
 		return inEach(b, "*MCInstLower.cpp", `case MachineOperand::MO_GlobalAddress:`, "case MachineOperand::MO_CFIIndex:").ExpectIn("")
 	}},
 	{Rule: "scavenging-not-set-up", Name: "create a virtual register in copyPhysReg", Make: func(b *model.Backend) *Mutant {
-		return needsSelector(b, ReplaceIn(b, instrInfoSources, `(::copyPhysReg\([^{]*\{)`, "$1 MBB.getParent()->getRegInfo().createVirtualRegister(nullptr);"))
+		return needsSelector(b, ReplaceIn(b, instrInfoSources, `(::copyPhysReg\([^{]*\{)`,
+			"$1 MBB.getParent()->getRegInfo().createVirtualRegister(nullptr);"))
 	}},
 	{Rule: "trap-is-terminator", Name: "mark it", Make: func(b *model.Backend) *Mutant {
 		if matchesIn(b, "*InstrInfo.td", `isTerminator = 1[^\n]*\n[^\n]*def TA5`) {
