@@ -31,7 +31,8 @@ func words(i, _ int) int { return i ^ 1 }
 // halves stores 16-bit words from the highest, each little-endian.
 func halves(i, size int) int { return (size - 1 - i) ^ 1 }
 
-// machines has each backend whose disassembler is generated from Inst, and that Debian builds.
+// machines has each backend whose disassembler is generated from Inst, and that Debian builds. Two are left out: llvm-mc
+// names only the bundle for Hexagon, and XCore has no encoder.
 var machines = []struct {
 	backend, triple, flag string
 	order                 order
@@ -42,7 +43,6 @@ var machines = []struct {
 	{"ARM", "armv8.2a", "-mattr=+neon,+crypto,+trustzone,+virtualization", little, []string{"ARM", "CoProc", "VFP", "NEONData"}},
 	{"AVR", "avr", "-mcpu=atxmega128a4u", halves, nil},
 	{"BPF", "bpfeb", "-mcpu=v4", big, []string{"BPF"}},
-	{"Hexagon", "hexagon", "-mcpu=hexagonv73", little, []string{""}},
 	{"Lanai", "lanai", "-mcpu=v11", big, nil},
 	{"LoongArch", "loongarch64", "-mattr=+d,+lsx,+lasx,+lbt,+lvz", little, nil},
 	{"M68k", "m68k", "-mcpu=M68040", words, nil},
@@ -53,7 +53,6 @@ var machines = []struct {
 	{"Sparc", "sparcv9", "-mcpu=niagara4", big, nil},
 	{"SystemZ", "s390x", "-mcpu=z17", big, nil},
 	{"VE", "ve", "-mattr=+vpu", little, nil},
-	{"XCore", "xcore", "-mcpu=generic", little, nil},
 	{"Xtensa", "xtensa", "-mcpu=esp32", little, nil},
 }
 

@@ -109,7 +109,17 @@ var _ = register("mc", []Fault{
 	inCxx("features-not-set", "parser-features-not-set", "AsmParser/MyISAAsmParser.cpp",
 		"    setAvailableFeatures(ComputeAvailableFeatures(STI.getFeatureBits()));\n", "", "class MyISAAsmParser").
 		builtAs(Variant{Assemble: "mul r1, r2, r3\n", Invalid: true}),
+	inTD("feature-only-for-selection", "missing-assembler-predicate", rootTD,
+		",\n             AssemblerPredicate<(all_of FeatureMul)>", "", "def HasMul").
+		builtAs(Variant{Assemble: "mul r1, r2, r3\n", Invalid: true}),
+	Fault{
+		Name: "alias-never-tried", Want: want("alias-not-printed", rootTD, "InstAlias"), Unchanged: true,
+		Edits: edits(afterInstructions(`def : InstAlias<"clear $rd", (ADDI GPR:$rd, R0, 0)>;`)),
+	}.builtAs(Variant{Assemble: "addi r1, r0, 0\n"}),
 
+	harmlessInTD("alias-only-parsed", `def : InstAlias<"clear $rd", (ADDI GPR:$rd, R0, 0), 0>;`),
+	harmlessInTD("predicate-of-no-feature", `def Always : Predicate<"true">;
+let Predicates = [Always] in def HALT : MyISAInst<0x72, (outs), (ins), "halt", []>;`),
 	harmlessInTD("operand-encoded-by-hand", `let Size = 8 in
 def LIW : MyISAInst<0x70, (outs GPR:$rd), (ins i32imm:$imm), "liw\t$rd, $imm", []> { bits<4> rd; let Inst{23-20} = rd; }`,
 		slices.Concat(withoutDisassembler, edits(replace(codeEmitter, "endianness::little);\n", `endianness::little);

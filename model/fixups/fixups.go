@@ -29,6 +29,8 @@ type Fixups struct {
 	creations memo.Map[*cppscan.Function, []Creation]
 	all       func() []Creation
 	tables    func() ([]*Table, error)
+	// describers gives getFixupKindInfo and what it leads to.
+	describers func() map[*cppscan.Decl]bool
 }
 
 // Kind is one kind of fixup.
@@ -42,6 +44,13 @@ type Kind struct {
 var Of = model.PerBackend(func(b *model.Backend) (*Fixups, error) {
 	f := &Fixups{Program: cxx.Of(b)}
 	f.all, f.tables = sync.OnceValue(f.findCreations), sync.OnceValues(f.readTables)
+	f.describers = sync.OnceValue(func() map[*cppscan.Decl]bool {
+		var hooks []*cppscan.Decl
+		for _, hook := range f.Program.Definitions(infoHook) {
+			hooks = append(hooks, hook.Decl)
+		}
+		return flow.GraphOf(b).From(hooks...)
+	})
 	for _, class := range cxx.Leaves(f.Program.Subclasses("MCAsmBackend")) {
 		hook := class.Method("applyFixup")
 		if hook != nil && !slices.ContainsFunc(f.Backends, func(other *cxx.Object) bool { return other.Method("applyFixup") == hook }) {
@@ -123,7 +132,7 @@ func (f *Fixups) Chosen(kind *Kind) *cppscan.Node {
 			outer = outer.Parent
 		}
 		isTest := outer != nil && (outer.Kind == cppscan.Case || outer.Kind == cppscan.Binary && outer.Text != "+")
-		if decl := use.Tree.Decl; !isTest && decl != f.Enum.Decl && decl.Name != infoHook && decl.Name != "getFixupKind" {
+		if decl := use.Tree.Decl; !isTest && decl != f.Enum.Decl && !f.describers()[decl] && decl.Name != "getFixupKind" {
 			return use
 		}
 	}

@@ -1,6 +1,7 @@
 package fixups
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,35 +33,44 @@ type Row struct {
 // Tables returns the arrays that getFixupKindInfo indexes. There are two when byte order moves the fields.
 func (f *Fixups) Tables() ([]*Table, error) { return f.tables() }
 
-func (f *Fixups) readTables() ([]*Table, error) {
-	var tables []*Table
-	var seen []*cxx.Object
-	for _, hook := range f.Program.Definitions(infoHook) {
-		for node := range f.Program.Nodes(hook.Decl) {
+// infoArrays returns the arrays of MCFixupKindInfo that getFixupKindInfo or a helper of it names.
+func (f *Fixups) infoArrays() []*cxx.Object {
+	var arrays []*cxx.Object
+	for _, decl := range slices.SortedFunc(maps.Keys(f.describers()), func(a, b *cppscan.Decl) int { return a.Span.Compare(b.Span) }) {
+		for node := range f.Program.Nodes(decl) {
 			if node.Kind != cppscan.Name {
 				continue
 			}
 			array := f.Program.ObjectOf(node)
 			variable := array.Var()
-			if variable == nil || !array.Type().Is("MCFixupKindInfo") || variable.Child(0).Kind != cppscan.List || slices.Contains(seen, array) {
+			if variable == nil || !array.Type().Is("MCFixupKindInfo") || slices.Contains(arrays, array) {
 				continue
 			}
-			seen = append(seen, array)
-			declarator := variable.Span.To(variable.Child(0).Span.Before())
-			before, length, _ := strings.Cut(declarator.Text(), "[")
-			start := declarator.Start + max(0, strings.LastIndex(before, array.Name))
-			table := &Table{Name: array.Name, At: declarator.File.Span(start, min(start+len(array.Name), declarator.End))}
-			if variable.Child(0).Child(0).Kind == cppscan.String { // one row, and no table
-				continue
+			// A list that begins with a name is one row, and no table.
+			if list := variable.Child(0); list.Kind == cppscan.List && list.Child(0).Kind != cppscan.String {
+				arrays = append(arrays, array)
 			}
-			if f.Program.Body(hook).Partial || len(variable.Tree.Decl.File.IncludesIn(variable.Span)) > 0 || !f.readRows(table, variable.Child(0)) {
-				return nil, f.Program.Unclear(table.At, "the rows of "+table.Name+" could not be read")
-			}
-			table.IsSized = !strings.HasPrefix(strings.TrimSpace(length), "]")
-			if !slices.ContainsFunc(table.Rows, func(row *Row) bool { return f.Named(row.Name) != nil }) && len(table.Rows) != len(f.Kinds) &&
-				(!table.IsSized || len(seen) > 1) {
-				continue // it describes LLVM's own kinds, or relocations
-			}
+		}
+	}
+	return arrays
+}
+
+func (f *Fixups) readTables() ([]*Table, error) {
+	var tables []*Table
+	for i, array := range f.infoArrays() {
+		variable := array.Var()
+		declarator, decl := variable.Span.To(variable.Child(0).Span.Before()), variable.Tree.Decl
+		before, length, _ := strings.Cut(declarator.Text(), "[")
+		start := declarator.Start + max(0, strings.LastIndex(before, array.Name))
+		table := &Table{Name: array.Name, At: declarator.File.Span(start, min(start+len(array.Name), declarator.End))}
+		isPartial := decl.Function() != nil && f.Program.Body(decl.Function()).Partial
+		if isPartial || len(decl.File.IncludesIn(variable.Span)) > 0 || !f.readRows(table, variable.Child(0)) {
+			return nil, f.Program.Unclear(table.At, "the rows of "+table.Name+" could not be read")
+		}
+		table.IsSized = !strings.HasPrefix(strings.TrimSpace(length), "]")
+		namesKind := slices.ContainsFunc(table.Rows, func(row *Row) bool { return f.Named(row.Name) != nil })
+		// Any other array describes LLVM's own kinds, or relocations.
+		if namesKind || len(table.Rows) == len(f.Kinds) || table.IsSized && i == 0 {
 			tables = append(tables, table)
 		}
 	}

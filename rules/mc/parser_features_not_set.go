@@ -9,7 +9,6 @@ import (
 	"backendlint/model/isa"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
-	"backendlint/tdscan"
 )
 
 var parserFeaturesNotSet = &rules.Rule{
@@ -41,7 +40,7 @@ var parserFeaturesNotSet = &rules.Rule{
 		}
 		for _, inst := range m.Instructions() {
 			predicates, _ := inst.Defs("Predicates")
-			i := slices.IndexFunc(predicates, func(predicate *tdscan.Record) bool { return !isa.IsClear(predicate, "AssemblerMatcherPredicate") })
+			i := slices.IndexFunc(predicates, isForAssembler)
 			if i >= 0 && m.IsParsed(inst) {
 				found.Report(diag.Finding{
 					Subject:     parsers[0].Name,

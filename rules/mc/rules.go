@@ -48,6 +48,8 @@ var Rules = []*rules.Rule{
 	symbolicOperandInverted,
 	immediateRangeUnchecked,
 	parserFeaturesNotSet,
+	missingAssemblerPredicate,
+	aliasNotPrinted,
 }
 
 // Files of the reference backend, for the examples.

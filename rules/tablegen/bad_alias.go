@@ -47,6 +47,7 @@ var badAlias = &rules.Rule{
 		},
 	},
 	Run: records.Check([]string{"gen-asm-writer", "gen-asm-matcher"}, func(m *isa.ISA, found *records.Findings) error {
+		found.Supersedes = []string{"alias-not-printed"}
 		syntaxes := m.Syntaxes()
 		for _, alias := range m.Own("InstAlias") {
 			// The printer passes over an alias that it never prints.

@@ -66,6 +66,15 @@ var mcMutations = []Mutation{
 		}
 		return ReplaceAll(b, parsers[0], `setAvailableFeatures\(`, "(void)(")
 	}},
+	{Rule: "missing-assembler-predicate", Name: "drop the first", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*.td", `(def HasCnMips\s*:\s*Predicate<"[^"]*">),\s*AssemblerPredicate<[^>]*>`, "$1")
+	}},
+	{Rule: "alias-not-printed", Name: "drop the call", Make: func(b *model.Backend) *Mutant {
+		if b.Name != "Lanai" {
+			return nil
+		}
+		return ReplaceIn(b, "*/*InstPrinter.cpp", ` && !printAliasInstr\([^()]*\)`, "")
+	}},
 	{Rule: "signed-immediate-not-decoded", Name: "add an instruction", Make: func(b *model.Backend) *Mutant {
 		return withImmediate(b, "gen-disassembler")
 	}},
