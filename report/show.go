@@ -84,7 +84,8 @@ func (s *sheet) instruction(inst *show.Instruction) {
 	s.entry("syntax", inst.Syntax...)
 	s.entry("operands", operandLines(inst.Operands)...)
 	for _, e := range inst.Encodings {
-		title := fmt.Sprintf("%d bits, mask %s, value %s", e.Width, e.Mask, e.Value) + prefixed(", mode ", e.Mode) + prefixed(", namespace ", e.Namespace)
+		title := fmt.Sprintf("%d bits, mask %s, value %s", e.Width, e.Mask, e.Value) + prefixed(", mode ", e.Mode) +
+			prefixed(", namespace ", e.Namespace)
 		s.entry("encoding", append([]string{title}, diagram(e.Segments)...)...)
 	}
 	s.list("flags", inst.Flags)

@@ -26,7 +26,8 @@ func readAsRulesDo(set *Set) int {
 func benchmarkRoots(b *testing.B, run func(b *testing.B, options Options)) {
 	b.Helper()
 	for _, root := range corpusRoots(b) {
-		if slices.Contains([]string{"llvm22-Lanai-Lanai.td", "llvm22-X86-X86.td", "llvm22-RISCV-RISCV.td", "llvm22-AMDGPU-AMDGPU.td"}, root.name()) {
+		if slices.Contains([]string{"llvm22-Lanai-Lanai.td", "llvm22-X86-X86.td", "llvm22-RISCV-RISCV.td", "llvm22-AMDGPU-AMDGPU.td"},
+			root.name()) {
 			b.Run(root.backend, func(b *testing.B) { run(b, root.options) })
 		}
 	}

@@ -115,7 +115,8 @@ func (e *evaluator) common(s *scope, xs []expr, nodes []syntax.Node, tblgen stri
 		}
 		joined, ok := join(t, x.info().typ)
 		if !ok {
-			return nil, e.wrongType(s, nodes[i], fmt.Sprintf("%s is %s, but what comes before it is %s", clip(nodes[i].Text()), x.info().typ, t), tblgen)
+			return nil, e.wrongType(s, nodes[i], fmt.Sprintf("%s is %s, but what comes before it is %s", clip(nodes[i].Text()), x.info().typ, t),
+				tblgen)
 		}
 		t = joined
 	}
@@ -311,7 +312,8 @@ func (e *evaluator) bindIndex(n syntax.Node, s *scope) expr {
 	of, group := e.bind(n.First(), s), n.Child(1)
 	t := of.info().typ
 	if !t.mayBe(listKind) {
-		return e.wrongType(s, n, fmt.Sprintf("%s is %s, so it has no elements", clip(n.First().Text()), t), "Type '"+t.String()+"' is invalid for list subscript")
+		return e.wrongType(s, n, fmt.Sprintf("%s is %s, so it has no elements", clip(n.First().Text()), t),
+			"Type '"+t.String()+"' is invalid for list subscript")
 	}
 	args := []expr{of}
 	for piece := range group.Children() {

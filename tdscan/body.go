@@ -300,21 +300,26 @@ func (e *evaluator) checkLet(s *scope, holder fieldHolder, let, decl *setter) (t
 	switch {
 	case decl.typ == nil:
 	case let.joins && (let.bits != nil || !decl.typ.is(listKind|stringKind|dagKind)):
-		return wrong(let.nameNode(), Problem{Kind: TypeMismatch, Message: name + " is " + decl.typ.String() + ", and only a list, a string or a dag can be added to", Tblgen: "Cannot"})
+		return wrong(let.nameNode(), Problem{Kind: TypeMismatch,
+			Message: name + " is " + decl.typ.String() + ", and only a list, a string or a dag can be added to", Tblgen: "Cannot"})
 	case let.bits == nil:
 	case !decl.typ.is(bitsKind):
-		return wrong(let.nameNode(), Problem{Kind: TypeMismatch, Message: name + " is " + decl.typ.String() + ", so it has no bits to set", Tblgen: "Value '" + name + "' is not a bits type"})
+		return wrong(let.nameNode(), Problem{Kind: TypeMismatch, Message: name + " is " + decl.typ.String() + ", so it has no bits to set",
+			Tblgen: "Value '" + name + "' is not a bits type"})
 	case slices.Max(let.bits) >= decl.typ.width:
-		return wrong(let.node.Child(1), Problem{Kind: TypeMismatch, Message: fmt.Sprintf("%s is %s, so it has no bit %d", name, decl.typ, slices.Max(let.bits))})
+		return wrong(let.node.Child(1), Problem{Kind: TypeMismatch,
+			Message: fmt.Sprintf("%s is %s, so it has no bit %d", name, decl.typ, slices.Max(let.bits))})
 	case let.node.Child(1).Has(syntax.Comma) && len(slices.Compact(slices.Sorted(slices.Values(let.bits)))) < len(let.bits):
-		return wrong(let.node.Child(1), Problem{Kind: TypeMismatch, Message: "this range names a bit of " + name + " twice", Tblgen: "Cannot set bit #"})
+		return wrong(let.node.Child(1), Problem{Kind: TypeMismatch, Message: "this range names a bit of " + name + " twice",
+			Tblgen: "Cannot set bit #"})
 	default:
 		to.typ = e.bitsType(len(let.bits))
 	}
 	if from := let.value.info().typ; !from.fits(to.typ) {
 		p := mismatch(from, to, false)
 		if let.bits != nil {
-			p.Message = fmt.Sprintf("%s%s has %s, but %s is %s", name, clip(let.node.Child(1).Text()), plural(len(let.bits), "bit"), clip(to.value.Text()), from)
+			p.Message = fmt.Sprintf("%s%s has %s, but %s is %s", name, clip(let.node.Child(1).Text()), plural(len(let.bits), "bit"),
+				clip(to.value.Text()), from)
 			p.Tblgen = "Initializer is not compatible with bit range"
 		}
 		return wrong(to.value, p)

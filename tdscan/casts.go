@@ -15,7 +15,8 @@ func recordOperators() []operator {
 		{name: "!cast", typed: true, takes: anything, gives: asGiven, apply: cast},
 		{name: "!isa", typed: true, takes: anything, gives: always(intType), apply: isA},
 		{name: "!exists", typed: true, late: true, takes: []typeKind{stringKind}, gives: always(intType), apply: exists},
-		{name: "!instances", typed: true, late: true, takes: []typeKind{stringKind}, optional: 1, apply: instances, gives: func(given *typ, _ []expr) *typ { return listOf(given) }},
+		{name: "!instances", typed: true, late: true, takes: []typeKind{stringKind}, optional: 1, apply: instances,
+			gives: func(given *typ, _ []expr) *typ { return listOf(given) }},
 		{name: "!initialized", takes: anything, gives: always(intType), apply: func(c applied) value {
 			if !isConcrete(c.args[0]) {
 				return nil

@@ -123,7 +123,8 @@ func (e *evaluator) bindParams(t *template, group syntax.Node, s *scope) {
 func (e *evaluator) bindDefaults(t *template, s *scope) {
 	for _, param := range t.params {
 		if s.definesInBlock(param.sym) {
-			e.duplicate(s, param.node.Child(1), "the template argument", source.Span{}, "template argument with the same name has already been defined")
+			e.duplicate(s, param.node.Child(1), "the template argument", source.Span{},
+				"template argument with the same name has already been defined")
 		}
 		if n := param.node.Child(2); n.OK() {
 			param.init = e.coerce(s, e.bind(n, s), target{param.typ, param.sym.name, n}, false)
@@ -168,7 +169,8 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumen
 			named, valueNode = true, n.Child(1)
 			index = slices.IndexFunc(t.params, func(p *variable) bool { return p.sym.name == n.First().Text() })
 		} else if named {
-			wrong(n, Problem{Message: "an argument of " + name + " without a name follows a named one", Tblgen: "Positional argument should be put before named argument"})
+			wrong(n, Problem{Message: "an argument of " + name + " without a name follows a named one",
+				Tblgen: "Positional argument should be put before named argument"})
 			return
 		}
 		if index < 0 {
@@ -182,7 +184,8 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumen
 		}
 		param := t.params[index]
 		if c.args[index] != nil {
-			wrong(n, Problem{Message: "the argument " + param.sym.name + " of " + name + " is given twice", Tblgen: "We can only specify the template argument"})
+			wrong(n, Problem{Message: "the argument " + param.sym.name + " of " + name + " is given twice",
+				Tblgen: "We can only specify the template argument"})
 			return
 		}
 		if c.args[index] = e.bind(valueNode, s); checks.typed {

@@ -14,8 +14,10 @@ func dagOperators() []operator {
 	return []operator{
 		{name: "!con", takes: []typeKind{dagKind, dagKind}, variadic: true, gives: givesDag, apply: joinDags},
 		{name: "!dag", takes: []typeKind{anyKind, listKind, listKind}, gives: givesDag, apply: buildDag},
-		{name: "!getdagop", takes: []typeKind{dagKind}, gives: getOperator, apply: onDag(func(_ applied, dag dagValue) value { return dag.operator })},
-		{name: "!getdagopname", takes: []typeKind{dagKind}, gives: always(stringType), apply: onDag(func(_ applied, dag dagValue) value { return nameOrUnset(dag.name) })},
+		{name: "!getdagop", takes: []typeKind{dagKind}, gives: getOperator,
+			apply: onDag(func(_ applied, dag dagValue) value { return dag.operator })},
+		{name: "!getdagopname", takes: []typeKind{dagKind}, gives: always(stringType),
+			apply: onDag(func(_ applied, dag dagValue) value { return nameOrUnset(dag.name) })},
 		{name: "!setdagop", takes: []typeKind{dagKind, recordKind}, gives: givesDag, apply: onDag(func(c applied, dag dagValue) value {
 			if _, ok := c.args[1].(*Record); !ok {
 				return nil
@@ -31,28 +33,32 @@ func dagOperators() []operator {
 			dag.name = dagName(name)
 			return c.e.newDag(c.node, dag)
 		})},
-		{name: "!getdagarg", typed: true, takes: []typeKind{dagKind, key}, gives: asGiven, apply: onDagArg(func(c applied, dag dagValue, i int) value {
-			if !c.e.typeOf(dag.args[i]).fits(c.given) {
-				return unset
-			}
-			return dag.args[i]
-		})},
-		{name: "!getdagname", takes: []typeKind{dagKind, numberKinds}, gives: always(stringType), apply: onDagArg(func(_ applied, dag dagValue, i int) value {
-			return nameOrUnset(dag.argName(i))
-		})},
-		{name: "!setdagarg", takes: []typeKind{dagKind, key, anyKind}, gives: givesDag, apply: onDagArg(func(c applied, dag dagValue, i int) value {
-			dag.args = slices.Clone(dag.args)
-			dag.args[i] = c.args[2]
-			return c.e.newDag(c.node, dag)
-		})},
-		{name: "!setdagname", takes: []typeKind{dagKind, key, stringKind}, gives: givesDag, apply: onDagArg(func(c applied, dag dagValue, i int) value {
-			dag.names = dag.appendNames(nil)
-			dag.names[i] = ""
-			if name, ok := c.args[2].(*stringValue); ok {
-				dag.names[i] = dagName(name)
-			}
-			return c.e.newDag(c.node, dag)
-		})},
+		{name: "!getdagarg", typed: true, takes: []typeKind{dagKind, key}, gives: asGiven,
+			apply: onDagArg(func(c applied, dag dagValue, i int) value {
+				if !c.e.typeOf(dag.args[i]).fits(c.given) {
+					return unset
+				}
+				return dag.args[i]
+			})},
+		{name: "!getdagname", takes: []typeKind{dagKind, numberKinds}, gives: always(stringType),
+			apply: onDagArg(func(_ applied, dag dagValue, i int) value {
+				return nameOrUnset(dag.argName(i))
+			})},
+		{name: "!setdagarg", takes: []typeKind{dagKind, key, anyKind}, gives: givesDag,
+			apply: onDagArg(func(c applied, dag dagValue, i int) value {
+				dag.args = slices.Clone(dag.args)
+				dag.args[i] = c.args[2]
+				return c.e.newDag(c.node, dag)
+			})},
+		{name: "!setdagname", takes: []typeKind{dagKind, key, stringKind}, gives: givesDag,
+			apply: onDagArg(func(c applied, dag dagValue, i int) value {
+				dag.names = dag.appendNames(nil)
+				dag.names[i] = ""
+				if name, ok := c.args[2].(*stringValue); ok {
+					dag.names[i] = dagName(name)
+				}
+				return c.e.newDag(c.node, dag)
+			})},
 	}
 }
 
@@ -114,7 +120,8 @@ func joinDags(c applied) value {
 		case joined.operator == unset:
 			joined.operator = dag.operator
 		case dag.operator != unset && dag.operator != joined.operator:
-			return c.bad(fmt.Sprintf("!con joins dags whose operators differ: %s and %s", brief(joined.operator), brief(dag.operator)), "Concatenated Dag operators do not match")
+			return c.bad(fmt.Sprintf("!con joins dags whose operators differ: %s and %s", brief(joined.operator), brief(dag.operator)),
+				"Concatenated Dag operators do not match")
 		}
 		joined.name, total = cmp.Or(joined.name, dag.name), total+len(dag.args)
 	}

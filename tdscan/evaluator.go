@@ -88,7 +88,8 @@ func newEvaluator(cache *Cache, options Options) *evaluator {
 	return &evaluator{
 		cache: cache, options: options, seed: maphash.MakeSeed(), top: &frame{owner: &owner{}},
 		userFiles: map[*source.File]bool{}, symbols: map[string]*symbol{}, instances: map[uint64]*Record{},
-		classByName: map[string]*Class{}, derived: map[*Class][]*Record{}, computed: map[*body][]*symbol{}, declared: map[*body][]*setter{}, bitsTypes: map[int]*typ{}, integers: map[int64]*constant{},
+		classByName: map[string]*Class{}, derived: map[*Class][]*Record{}, computed: map[*body][]*symbol{}, declared: map[*body][]*setter{},
+		bitsTypes: map[int]*typ{}, integers: map[int64]*constant{},
 		reported: map[problemKey]bool{}, suggested: map[string]bool{}, used: map[string]bool{}, abandoned: map[syntax.Node]bool{},
 	}
 }

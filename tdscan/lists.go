@@ -12,7 +12,8 @@ func listOperators() []operator {
 	return []operator{
 		{name: "!listconcat", takes: two, variadic: true, gives: joinedType, apply: func(c applied) value { return joinLists(c, c.args) }},
 		{name: "!listremove", takes: two, gives: likeArg(0), apply: onList(removeAll)},
-		{name: "!listsplat", takes: []typeKind{anyKind, numberKinds}, apply: splat, gives: func(_ *typ, args []expr) *typ { return listOf(args[0].info().typ) }},
+		{name: "!listsplat", takes: []typeKind{anyKind, numberKinds}, apply: splat,
+			gives: func(_ *typ, args []expr) *typ { return listOf(args[0].info().typ) }},
 		{name: "!listflatten", takes: one, gives: flattenedType, apply: onList(func(c applied, list *listValue) value {
 			if len(list.elements) == 0 || !c.e.typeOf(list.elements[0]).is(listKind) {
 				return list
@@ -20,10 +21,12 @@ func listOperators() []operator {
 			return joinLists(c, list.elements)
 		})},
 		{name: "!head", takes: one, gives: elementType, apply: onFullList(func(_ applied, list *listValue) value { return list.elements[0] })},
-		{name: "!tail", takes: one, gives: likeArg(0), apply: onFullList(func(c applied, list *listValue) value { return c.e.newList(c.node, list.elements[1:]) })},
+		{name: "!tail", takes: one, gives: likeArg(0),
+			apply: onFullList(func(c applied, list *listValue) value { return c.e.newList(c.node, list.elements[1:]) })},
 		{name: "!size", takes: sized, gives: always(intType), apply: onLength(func(length int) value { return intValue(length) })},
 		{name: "!empty", takes: sized, gives: always(intType), apply: onLength(func(length int) value { return boolInt(length == 0) })},
-		{name: "!range", takes: []typeKind{numberKinds | listKind, numberKinds, numberKinds}, optional: 2, gives: always(intType.list), apply: rangeUpTo},
+		{name: "!range", takes: []typeKind{numberKinds | listKind, numberKinds, numberKinds}, optional: 2, gives: always(intType.list),
+			apply: rangeUpTo},
 	}
 }
 

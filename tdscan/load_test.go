@@ -133,13 +133,17 @@ var otherVersions = []struct{ name, text, field, want string }{
 	{"getop", `def a; def b; def X { dag v = !setop((a 1), !getop((b))); }`, "v", "(b 1)"},
 	{"later keywords as names", `def if; def dump; def X { dag v = (if dump); }`, "v", "(if dump)"},
 	{"enclosing let with a range in braces", `class C { bits<2> v = 0; } let v{1} = 1 in def X : C;`, "v", "{ 1, 0 }"},
-	{"include in a list", "def X { list<int> v = [1,\ninclude \"a.td\"\n, 4]; }\n-- a.td --\n2,\n#ifdef NO\n9,\n#endif\n3 // end", "v", "[1, 2, 3, 4]"},
-	{"block closed in another file", "class C { int v; }\ninclude \"a.td\"\ndef X : C;\ninclude \"b.td\"\n-- a.td --\nlet v = 7 in {\n-- b.td --\n}", "v", "7"},
+	{"include in a list", "def X { list<int> v = [1,\ninclude \"a.td\"\n, 4]; }\n-- a.td --\n2,\n#ifdef NO\n9,\n#endif\n3 // end", "v",
+		"[1, 2, 3, 4]"},
+	{"block closed in another file", "class C { int v; }\ninclude \"a.td\"\ndef X : C;\ninclude \"b.td\"\n-- a.td --\nlet v = 7 in " +
+		"{\n-- b.td --\n}", "v", "7"},
 	{"shift past the word", "def X { int v = !shl(1, 65); }" + oldHeader("isConcrete"), "v", "2"},
 	{"leading paste", `def X { string v = "a"##"b"; }` + oldHeader("isConcrete"), "v", `"ab"`},
-	{"untyped defm argument", `class A; def b; def op; multiclass M<A a> { def X { dag v = (op a); } } defm "" : M<b>;` + oldHeader("isConcrete"), "v", "(op b)"},
+	{"untyped defm argument", `class A; def b; def op; multiclass M<A a> { def X { dag v = (op a); } } defm "" : M<b>;` +
+		oldHeader("isConcrete"), "v", "(op b)"},
 	{"omitted argument", `class C<int a, int b> { int r = a; } def X { int v = C<1>.r; }` + oldHeader("isConcrete AssertionInfo"), "v", "1"},
-	{"pasted name has no prefix", `multiclass M<string s> { def ""#s { string v = NAME; } } multiclass N { defm B : M<"X">; } defm A : N;` + oldHeader(""), "v", `"A"`},
+	{"pasted name has no prefix", `multiclass M<string s> { def ""#s { string v = NAME; } } multiclass N { defm B : M<"X">; } defm A : N;` +
+		oldHeader(""), "v", `"A"`},
 }
 
 func TestOtherVersions(t *testing.T) {

@@ -17,7 +17,9 @@ var tokenOrComment = regexp.MustCompile(`//.*|"[^"\n]*"|\w+|\S`)
 
 // mutate drops, doubles or misspells one token, or puts another of the text in its place.
 func mutate(random *rand.Rand, text string) (mutant, description string) {
-	tokens := slices.DeleteFunc(tokenOrComment.FindAllStringIndex(text, -1), func(at []int) bool { return strings.HasPrefix(text[at[0]:], "//") })
+	tokens := slices.DeleteFunc(tokenOrComment.FindAllStringIndex(text, -1), func(at []int) bool {
+		return strings.HasPrefix(text[at[0]:], "//")
+	})
 	at, other := tokens[random.IntN(len(tokens))], tokens[random.IntN(len(tokens))]
 	old := text[at[0]:at[1]]
 	replacement := []string{"", old + " " + old, old + "q", text[other[0]:other[1]]}[random.IntN(4)]

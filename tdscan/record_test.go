@@ -63,10 +63,12 @@ func TestGetters(t *testing.T) {
 	want(t, "superclasses", add.Superclasses(), []string{"Instruction", "Format"})
 
 	bits, _ := add.Bits("Inst")
-	want(t, "bits", bits[2:7], []Bit{{Kind: BitUnset}, {Kind: BitOfField, Field: "rd"}, {Kind: BitOfField, Field: "rd", Index: 1}, {Kind: BitOne}, {Kind: BitZero}})
+	want(t, "bits", bits[2:7], []Bit{{Kind: BitUnset}, {Kind: BitOfField, Field: "rd"}, {Kind: BitOfField, Field: "rd", Index: 1},
+		{Kind: BitOne}, {Kind: BitZero}})
 	dag, _ := add.Dag("Ins")
 	first, _ := dag.Args[0].Def()
-	want(t, "dag", []string{dag.Operator.Name(), dag.Name, first.Name(), dag.Args[0].Name, dag.Args[1].Name}, []string{"ins", "all", "R0", "rd", "imm"})
+	want(t, "dag", []string{dag.Operator.Name(), dag.Name, first.Name(), dag.Args[0].Name, dag.Args[1].Name},
+		[]string{"ins", "all", "R0", "rd", "imm"})
 	want(t, "lone name", dag.Args[1].State(), Unset)
 
 	var derived []string
@@ -75,14 +77,16 @@ func TestGetters(t *testing.T) {
 	}
 	want(t, "derived", derived, []string{"ADD", "CALLr1", "CALLr2", "WIDE", "an anonymous Format"})
 	format := set.Class("Format")
-	want(t, "class", []bool{format.IsA("Instruction"), format.HasField("Asm"), format.HasField("op"), set.Class("None").HasField("Asm")}, []bool{true, true, false, false})
+	want(t, "class", []bool{format.IsA("Instruction"), format.HasField("Asm"), format.HasField("op"), set.Class("None").HasField("Asm")},
+		[]bool{true, true, false, false})
 	want(t, "whose", []bool{add.InUser(), set.Record("OWNx").InUser(), first.InUser()}, []bool{true, true, false})
 }
 
 func TestOrigins(t *testing.T) {
 	set := loadText(t, backend)
 	add, call := set.Record("ADD"), set.Record("CALLr2")
-	want(t, "where", texts(add.Where("Asm"), add.Where("isCall"), call.Where("isCall"), set.Record("OWNx").Where("Asm")), []string{`"add"`, "ADD", "1", "OWN"})
+	want(t, "where", texts(add.Where("Asm"), add.Where("isCall"), call.Where("isCall"), set.Record("OWNx").Where("Asm")),
+		[]string{`"add"`, "ADD", "1", "OWN"})
 	var sites []string
 	for _, site := range call.Sites() {
 		sites = append(sites, site.Keyword+" "+site.Name.Text())
@@ -90,7 +94,8 @@ func TestOrigins(t *testing.T) {
 	want(t, "sites", sites, []string{"def r # i", "foreach i", "defm CALL"})
 
 	inst := call.Assignments("Inst")
-	want(t, "assignments", texts(inst[0].Span, inst[1].Span, inst[2].Span, inst[2].Owner), []string{"field bits<8> Inst", "let Inst{7-4} = op", "let Inst{4-3} = rd", "Format"})
+	want(t, "assignments", texts(inst[0].Span, inst[1].Span, inst[2].Span, inst[2].Owner),
+		[]string{"field bits<8> Inst", "let Inst{7-4} = op", "let Inst{4-3} = rd", "Format"})
 	want(t, "bits", inst[2].Bits, []int{3, 4})
 	want(t, "sources", texts(inst[1].Sources...), []string{"op", "9"})
 	want(t, "enclosing", []bool{inst[1].Enclosing, call.Assignments("isCall")[0].Enclosing}, []bool{false, true})

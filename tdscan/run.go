@@ -75,7 +75,8 @@ func (e *evaluator) needed(ok bool, v value, n, at syntax.Node, f *frame, tblgen
 		return true
 	}
 	if !isUnknown(v) {
-		e.fail(at, Problem{Kind: BadValue, Subject: clip(at.Text()), Tblgen: tblgen, Message: fmt.Sprintf("%s is %s, which cannot be used here", clip(at.Text()), brief(v))})
+		e.fail(at, Problem{Kind: BadValue, Subject: clip(at.Text()), Tblgen: tblgen,
+			Message: fmt.Sprintf("%s is %s, which cannot be used here", clip(at.Text()), brief(v))})
 	}
 	e.abandon(n, f)
 	return false
@@ -167,7 +168,8 @@ func (e *evaluator) redefined(r, first *Record) {
 		r, first = first, r
 	}
 	p := Problem{
-		Kind: Duplicate, Span: r.Span(), Subject: r.name, Message: "the def " + r.name + " is already defined", Tblgen: "def already exists: " + r.name,
+		Kind: Duplicate, Span: r.Span(), Subject: r.name, Message: "the def " + r.name + " is already defined",
+		Tblgen:  "def already exists: " + r.name,
 		Related: []diag.Label{{Span: first.Span(), Text: "also defined here"}},
 	}
 	// A file or a loop that is run twice repeats all its defs.
@@ -286,6 +288,7 @@ func (st *assertion) run(e *evaluator, f *frame, _ *expansion) {
 	}
 	if number, ok := asInt(st.condition.eval(e, f)); ok && number == 0 {
 		message, _ := e.toText(st.message.eval(e, f))
-		e.fail(st.node, Problem{Kind: FailedAssert, Subject: clip(st.node.Text()), Message: "an assertion fails: " + oneLine(message), Tblgen: "assertion failed"})
+		e.fail(st.node, Problem{Kind: FailedAssert, Subject: clip(st.node.Text()), Message: "an assertion fails: " + oneLine(message),
+			Tblgen: "assertion failed"})
 	}
 }

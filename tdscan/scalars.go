@@ -125,21 +125,24 @@ func stringOperators() []operator {
 		}
 	}
 	changeCase := func(name string, from, to byte) operator {
-		return operator{name: name, takes: []typeKind{stringKind}, gives: always(stringType), apply: onStrings(1, func(_ applied, s *stringValue, _ string) value {
-			changed := []byte(s.text)
-			for i, c := range changed {
-				if c-from <= 'z'-'a' {
-					changed[i] = c - from + to
+		return operator{name: name, takes: []typeKind{stringKind}, gives: always(stringType),
+			apply: onStrings(1, func(_ applied, s *stringValue, _ string) value {
+				changed := []byte(s.text)
+				for i, c := range changed {
+					if c-from <= 'z'-'a' {
+						changed[i] = c - from + to
+					}
 				}
-			}
-			return newString(string(changed))
-		})}
+				return newString(string(changed))
+			})}
 	}
 	two := []typeKind{stringKind, stringKind}
 	return []operator{
 		changeCase("!tolower", 'A', 'a'), changeCase("!toupper", 'a', 'A'),
-		{name: "!strconcat", takes: two, variadic: true, gives: always(stringType), apply: func(c applied) value { return concatenate(c, c.args, "") }},
-		{name: "!substr", takes: []typeKind{stringKind, numberKinds, numberKinds}, optional: 1, gives: always(stringType), apply: onStrings(1, substring)},
+		{name: "!strconcat", takes: two, variadic: true, gives: always(stringType),
+			apply: func(c applied) value { return concatenate(c, c.args, "") }},
+		{name: "!substr", takes: []typeKind{stringKind, numberKinds, numberKinds}, optional: 1, gives: always(stringType),
+			apply: onStrings(1, substring)},
 		{name: "!find", takes: []typeKind{stringKind, stringKind, numberKinds}, optional: 1, gives: always(intType), apply: onStrings(2, find)},
 		{name: "!match", takes: two, gives: always(bitType), apply: onStrings(2, func(c applied, s *stringValue, pattern string) value {
 			matcher, failure := compileRegexp(c, pattern)
@@ -213,7 +216,8 @@ func startOutside(c applied, start int64, text string) value {
 	if start >= 0 && start <= int64(len(text)) {
 		return nil
 	}
-	return c.bad(fmt.Sprintf("%s starts at %d, outside a string of %s", c.name, start, plural(len(text), "byte")), c.name+" start position is out of range")
+	return c.bad(fmt.Sprintf("%s starts at %d, outside a string of %s", c.name, start, plural(len(text), "byte")),
+		c.name+" start position is out of range")
 }
 
 func substring(c applied, s *stringValue, _ string) value {

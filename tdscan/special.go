@@ -93,7 +93,8 @@ func (x *choice) eval(e *evaluator, f *frame) value {
 		}
 	}
 	if chosen == len(x.results) {
-		return e.fail(x.node, Problem{Kind: BadValue, Subject: "!cond", Message: "no condition of this !cond is true", Tblgen: "does not have any true condition in"})
+		return e.fail(x.node, Problem{Kind: BadValue, Subject: "!cond", Message: "no condition of this !cond is true",
+			Tblgen: "does not have any true condition in"})
 	}
 	v := x.results[chosen].eval(e, f)
 	if x.isIf {

@@ -114,7 +114,8 @@ func (e *evaluator) bindDefinition(n syntax.Node, s *scope, into *[]statement) {
 	case n.Kind() == syntax.Defset:
 		e.bindDefset(n, s, into)
 	case into != nil: // only through an include
-		e.mistake(s, n.First(), Problem{Kind: Syntax, Subject: n.First().Text(), Message: n.First().Text() + " cannot be defined inside a multiclass or a loop", Tblgen: "is not allowed inside"})
+		e.mistake(s, n.First(), Problem{Kind: Syntax, Subject: n.First().Text(),
+			Message: n.First().Text() + " cannot be defined inside a multiclass or a loop", Tblgen: "is not allowed inside"})
 		e.lose(n)
 	case n.Kind() == syntax.Class:
 		e.defineClass(n, s)
@@ -305,7 +306,8 @@ func (e *evaluator) bindForeach(n syntax.Node, s *scope) statement {
 	case t.is(numberKinds):
 		st.over, t = e.fold(&listExpr{static{typ: intType.list}, []expr{st.over}, n}, st.over), intType.list
 	case !t.mayBe(listKind):
-		st.over = e.wrongType(s, n.Child(1), fmt.Sprintf("foreach needs a list or a range, but %s is %s", clip(n.Child(1).Text()), t), "expected integer or bitrange")
+		st.over = e.wrongType(s, n.Child(1), fmt.Sprintf("foreach needs a list or a range, but %s is %s", clip(n.Child(1).Text()), t),
+			"expected integer or bitrange")
 	}
 	inner, sym := s.nested(), e.symbol(n.First().Text())
 	inner.owner, st.counter, sym.isCounter = &st.owner, sym, true

@@ -79,7 +79,8 @@ func (e *evaluator) undefinedClass(s *scope, at syntax.Node, wantMulticlass bool
 	if why := e.excuse(name); why != nil {
 		return why
 	}
-	p := Problem{Kind: UndefinedClass, Subject: name, Message: "the class " + name + " is not defined", Tblgen: "Couldn't find class '" + name + "'"}
+	p := Problem{Kind: UndefinedClass, Subject: name, Message: "the class " + name + " is not defined",
+		Tblgen: "Couldn't find class '" + name + "'"}
 	if wantMulticlass {
 		p.Message, p.Tblgen = "the multiclass "+name+" is not defined", "Couldn't find multiclass '"+name+"'"
 	}

@@ -87,7 +87,8 @@ func (t *tally) summarize() {
 	}
 	for _, stage := range slices.Sorted(maps.Keys(t.stages)) {
 		c := t.stages[stage]
-		fmt.Fprintf(t.out, "%s: found %d of %d (%.1f%%), %d with one finding\n", stage, c.found, c.total, 100*float64(c.found)/float64(c.total), c.single)
+		fmt.Fprintf(t.out, "%s: found %d of %d (%.1f%%), %d with one finding\n", stage, c.found, c.total,
+			100*float64(c.found)/float64(c.total), c.single)
 	}
 	fmt.Fprintf(t.out, "said to be refused, but accepted: %d\n", t.falseBlames)
 }

@@ -11,7 +11,8 @@ func addedToTD(name, rule, records, at string) Fault {
 }
 
 func runsGenerator(output, generator string) fixture.Edit {
-	return replace("CMakeLists.txt", "add_public_tablegen_target", "tablegen(LLVM MyISAGen"+output+".inc "+generator+")\nadd_public_tablegen_target")
+	return replace("CMakeLists.txt", "add_public_tablegen_target",
+		"tablegen(LLVM MyISAGen"+output+".inc "+generator+")\nadd_public_tablegen_target")
 }
 
 const (
@@ -50,7 +51,8 @@ def : InstRW<[WriteALU], (instregex "ADDI?$")>;
 def : InstRW<[WriteALU], (instrs ADDI)>;
 }`, "instrs ADDI"),
 	addedToTD("mapping-without-columns", "bad-table",
-		`def Swap : InstrMapping { let FilterClass = "FormatR"; let RowFields = ["Size"]; let ColFields = ["isCall"]; let KeyCol = ["0"]; }`, "def Swap"),
+		`def Swap : InstrMapping { let FilterClass = "FormatR"; let RowFields = ["Size"]; let ColFields = ["isCall"]; let KeyCol = ["0"]; }`,
+		"def Swap"),
 	{
 		Name:  "banks-without-a-bank",
 		Edits: edits(runsGenerator("RegisterBank", "-gen-register-bank")),

@@ -65,10 +65,12 @@ var inCxx = inTD
 
 var _ = register("fixups", []Fault{
 	inCxx("relocations-never-recorded", "relocation-not-recorded", asmBackend, recordRelocation, "", "::applyFixup"),
-	inCxx("zero-returns-first", "relocation-not-recorded", asmBackend, recordRelocation, "  if (!Value)\n    return;\n"+recordRelocation, "::applyFixup"),
+	inCxx("zero-returns-first", "relocation-not-recorded", asmBackend, recordRelocation, "  if (!Value)\n    return;\n"+recordRelocation,
+		"::applyFixup"),
 	inCxx("offset-added-twice", "fixup-offset-added-twice", asmBackend, "Data[Bit / 8]", "Data[Fixup.getOffset() + Bit / 8]", "getOffset").
 		builtAs(Variant{Assemble: "nop\nbnz r1, end\nnop\nnop\nend: nop\n"}),
-	inCxx("pointer-moved-first", "fixup-offset-added-twice", asmBackend, "  Value <<=", "  Data += Fixup.getOffset();\n  Value <<=", "getOffset").
+	inCxx("pointer-moved-first", "fixup-offset-added-twice", asmBackend, "  Value <<=", "  Data += Fixup.getOffset();\n  Value <<=",
+		"getOffset").
 		builtAs(Variant{Assemble: "nop\nbnz r1, end\nnop\nnop\nend: nop\n"}),
 	inCxx("fixup-wider-than-field", "fixup-field-mismatch", asmBackend, `branch16", 0, 16`, `branch16", 0, 24`, "branch16").
 		builtAs(Variant{Assemble: "top: nop\nbnz r1, top\n"}),
@@ -76,17 +78,20 @@ var _ = register("fixups", []Fault{
 		builtAs(Variant{Assemble: "top: nop\nbnz r1, top\n"}),
 	inCxx("range-unchecked", "fixup-range-unchecked", asmBackend, rangeCheck, "false", "::applyFixup").
 		builtAs(Variant{Assemble: "bnz r1, end\n.space 200000\nend: nop\n", Invalid: true}),
-	inCxx("branch-is-absolute", "branch-fixup-not-pc-relative", codeEmitter, "branch16,\n                                   /*PCRel=*/true", "branch16", "branch16"),
+	inCxx("branch-is-absolute", "branch-fixup-not-pc-relative", codeEmitter, "branch16,\n                                   /*PCRel=*/true",
+		"branch16", "branch16"),
 	inCxx("pointer-with-no-relocation", "fixup-without-relocation", objectWriter, "case FK_Data_4:", "case FK_Data_2:", "::getRelocType").
 		builtAs(Variant{IR: "@a = external global i32\n@p = global ptr @a\n"}),
 	inCxx("backend-is-big-endian", "object-format-mismatch", asmBackend, "endianness::little", "endianness::big", "endianness::big"),
 
 	{Name: "relocation-recorded-by-a-helper", Edits: edits(replace(asmBackend, recordRelocation,
 		"  auto Record = [&] { maybeAddReloc(F, Fixup, Target, Value, false); };\n  if (!IsResolved)\n    Record();\n"))},
-	{Name: "offset-only-in-a-test", Edits: edits(replace(asmBackend, "  Value <<=", "  if (Fixup.getOffset() == ~0u)\n    return;\n  Value <<="))},
+	{Name: "offset-only-in-a-test", Edits: edits(replace(asmBackend, "  Value <<=",
+		"  if (Fixup.getOffset() == ~0u)\n    return;\n  Value <<="))},
 	{Name: "relocation-before-the-switch", Edits: edits(
 		replace(objectWriter, "  case MyISA::fixup_myisa_lo16:\n    return R_MYISA_LO16;\n", ""),
-		replace(objectWriter, "  switch (Fixup", "  if (Fixup.getKind() == MyISA::fixup_myisa_hi16 + 1)\n    return R_MYISA_LO16;\n  switch (Fixup"),
+		replace(objectWriter, "  switch (Fixup",
+			"  if (Fixup.getKind() == MyISA::fixup_myisa_hi16 + 1)\n    return R_MYISA_LO16;\n  switch (Fixup"),
 	)},
 })
 
@@ -127,9 +132,11 @@ def LIW : MyISAInst<0x70, (outs GPR:$rd), (ins i32imm:$imm), "liw\t$rd, $imm", [
     support::endian::write<uint32_t>(CB, MI.getOperand(1).getImm(), llvm::endianness::little);
 `)))...),
 	harmlessInTD("operand-printed-by-hand", `def SYS : FormatJ<0x71, (ins i32imm:$target), "sys ", []>;`,
-		replace("MCTargetDesc/MyISAInstPrinter.cpp", "  printAnnotation", "  if (MI->getOpcode() == MyISA::SYS)\n    printOperand(MI, 0, OS);\n  printAnnotation")),
+		replace("MCTargetDesc/MyISAInstPrinter.cpp", "  printAnnotation",
+			"  if (MI->getOpcode() == MyISA::SYS)\n    printOperand(MI, 0, OS);\n  printAnnotation")),
 	harmlessInTD("jump-with-a-condition", `let isBranch = 1, isTerminator = 1 in
 def BCC : FormatB<0x50, (ins brtarget:$target, i32imm:$rs), "bcc\t$rs, $target", []>;
 let AddedComplexity = -1 in def : Pat<(br bb:$target), (BCC bb:$target, 15)>;`),
-	{Name: "bytes-tested-in-a-helper", Edits: edits(replace(disassembler, "if (Bytes.size() < 4) {", "if ([&] { return Bytes.size() / 4 == 0; }()) {"))},
+	{Name: "bytes-tested-in-a-helper", Edits: edits(replace(disassembler, "if (Bytes.size() < 4) {",
+		"if ([&] { return Bytes.size() / 4 == 0; }()) {"))},
 })

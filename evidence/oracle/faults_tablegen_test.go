@@ -65,32 +65,42 @@ var frontEndFaults = []Fault{
 	inTD("def-twice", "td-duplicate-definition", instructionsTD, "def LDH :", "def LDW :", "0x31"),
 	inTD("range-too-narrow", "td-bad-value", formatsTD, "Inst{11-8} = rc", "Inst{11-9} = rc", "= rc"),
 	inTD("register-number-too-wide", "td-bad-value", registersTD, "MyISAReg<15,", "MyISAReg<16,", "def SP"),
-	inTD("assertion", "td-failed-assert", registersTD, `MyISAReg<7, "r7">, DwarfRegNum<[7]>;`, `MyISAReg<7, "r7">, DwarfRegNum<[7]> { assert !eq(AsmName, "t2"), "renamed"; }`, "def R7"),
+	inTD("assertion", "td-failed-assert", registersTD, `MyISAReg<7, "r7">, DwarfRegNum<[7]>;`,
+		`MyISAReg<7, "r7">, DwarfRegNum<[7]> { assert !eq(AsmName, "t2"), "renamed"; }`, "def R7"),
 	inTD("operator-of-a-later-llvm", "td-operator-too-new", conventionsTD, "<[R1, R2]>", "<!sort(r, [R1, R2], r.AsmName)>", "!sort"),
 }
 
 var _ = register("tablegen", []Fault{
 	inTD("no-target", "missing-target-def", rootTD, "def MyISA : Target {\n  let InstructionSet = MyISAInstrInfo;\n}", "", "The root"),
-	inTD("two-targets", "missing-target-def", rootTD, "def MyISA :", "def MyISA64 : Target { let InstructionSet = MyISAInstrInfo; }\ndef MyISA :", "def MyISA :"),
+	inTD("two-targets", "missing-target-def", rootTD, "def MyISA :",
+		"def MyISA64 : Target { let InstructionSet = MyISAInstrInfo; }\ndef MyISA :", "def MyISA :"),
 	inTD("no-instruction-set", "missing-target-def", rootTD, "let InstructionSet = MyISAInstrInfo;", "", "def MyISA :"),
-	inTD("pseudos-without-namespace", "missing-instruction-namespace", formatsTD, "Instruction {\n  let Namespace = \"MyISA\";", "Instruction {", "class Pseudo"),
-	inTD("formats-without-namespace", "missing-instruction-namespace", formatsTD, "Inst;\n\n  let Namespace = \"MyISA\";", "Inst;", "class MyISAInst").failingAt(rules.Compile),
-	inTD("pointers-not-remapped", "pointer-operands-not-remapped", rootTD, "defm : RemapAllTargetPseudoPointerOperands<GPR>;", "", "def MyISA :"),
-	inTD("operand-of-ptr-rc", "pointer-operands-not-remapped", instructionsTD, "def LUI", "def TOUCH : Pseudo<(outs), (ins ptr_rc:$p), []>;\ndef LUI", "def TOUCH"),
+	inTD("pseudos-without-namespace", "missing-instruction-namespace", formatsTD, "Instruction {\n  let Namespace = \"MyISA\";",
+		"Instruction {", "class Pseudo"),
+	inTD("formats-without-namespace", "missing-instruction-namespace", formatsTD, "Inst;\n\n  let Namespace = \"MyISA\";", "Inst;",
+		"class MyISAInst").failingAt(rules.Compile),
+	inTD("pointers-not-remapped", "pointer-operands-not-remapped", rootTD, "defm : RemapAllTargetPseudoPointerOperands<GPR>;", "",
+		"def MyISA :"),
+	inTD("operand-of-ptr-rc", "pointer-operands-not-remapped", instructionsTD, "def LUI",
+		"def TOUCH : Pseudo<(outs), (ins ptr_rc:$p), []>;\ndef LUI", "def TOUCH"),
 	inTD("type-as-operand", "malformed-operand-list", instructionsTD, "(ins i32imm:$imm)", "(ins i32:$imm)", "def LI"),
 	inTD("ins-for-outs", "malformed-operand-list", instructionsTD, "0x26, (outs", "0x26, (ins", "def SEL"),
-	inTD("operand-name-twice", "malformed-operand-list", instructionsTD, "(ins GPR:$rs, GPR:$rt),\n              name", "(ins GPR:$rd, GPR:$rt),\n              name", "(ins GPR:$rd"),
+	inTD("operand-name-twice", "malformed-operand-list", instructionsTD, "(ins GPR:$rs, GPR:$rt),\n              name",
+		"(ins GPR:$rd, GPR:$rt),\n              name", "(ins GPR:$rd"),
 	inTD("asm-names-no-operand", "unknown-operand", instructionsTD, `"\t$rd, $rs, $rt"`, `"\t$rd, $rs, $rb"`, "$rb"),
-	inTD("constraint-names-no-operand", "unknown-operand", instructionsTD, "let hasSideEffects = 0;", `let Constraints = "$rd = $src";`, "Constraints"),
+	inTD("constraint-names-no-operand", "unknown-operand", instructionsTD, "let hasSideEffects = 0;", `let Constraints = "$rd = $src";`,
+		"Constraints"),
 	inTD("field-left-open", "field-without-operand", instructionsTD, "[(MyISARet)]> {\n  let target = 0;", "[(MyISARet)]> {", "def RET"),
-	inTD("field-renamed", "field-without-operand", formatsTD, "bits<4> rc;\n\n  let Inst{11-8} = rc;", "bits<4> cc;\n\n  let Inst{11-8} = cc;", "def SEL").foundIn(instructionsTD).
+	inTD("field-renamed", "field-without-operand", formatsTD, "bits<4> rc;\n\n  let Inst{11-8} = rc;",
+		"bits<4> cc;\n\n  let Inst{11-8} = cc;", "def SEL").foundIn(instructionsTD).
 		after(withoutDisassembler...),
 	inTD("sequence-too-long", "sequence-past-last-register", registersTD, "1, 11)", "1, 12)", "sequence"),
 })
 
 // sizedEmitter writes as many bytes as Size says, as the emitters of mixed-length machines do.
 var sizedEmitter = edits(
-	replace("MCTargetDesc/MyISAMCCodeEmitter.cpp", "#include \"llvm/MC/MCInst.h\"\n", "#include \"llvm/MC/MCInst.h\"\n#include \"llvm/MC/MCInstrInfo.h\"\n"),
+	replace("MCTargetDesc/MyISAMCCodeEmitter.cpp", "#include \"llvm/MC/MCInst.h\"\n",
+		"#include \"llvm/MC/MCInst.h\"\n#include \"llvm/MC/MCInstrInfo.h\"\n"),
 	replace("MCTargetDesc/MyISAMCCodeEmitter.cpp", "using namespace llvm;\n", "using namespace llvm;\n\nstatic const MCInstrInfo *Info;\n"),
 	replace("MCTargetDesc/MyISAMCCodeEmitter.cpp", "  return new", "  Info = &MII;\n  return new"),
 	replace("MCTargetDesc/MyISAMCCodeEmitter.cpp", "support::endian::write<uint32_t>(CB, Word, llvm::endianness::little);",
@@ -104,7 +114,8 @@ var _ = register("tablegen", []Fault{
 		after(withoutDisassembler...),
 	inTD("field-not-placed", "operand-not-encoded", formatsTD, "  let Inst{15-12} = rt;\n", "", "bits<4> rt").
 		after(withoutDisassembler...),
-	inTD("field-forgotten", "operand-not-encoded", formatsTD, "  bits<4> rc;\n\n  let Inst{11-8} = rc;\n", "", "def SEL").foundIn(instructionsTD).
+	inTD("field-forgotten", "operand-not-encoded", formatsTD, "  bits<4> rc;\n\n  let Inst{11-8} = rc;\n", "",
+		"def SEL").foundIn(instructionsTD).
 		after(withoutDisassembler...),
 	inTD("field-has-a-value", "operand-not-encoded", formatsTD, "bits<4> rc;", "bits<4> rc = 0;", "rc = 0"),
 	inTD("field-keyword", "operand-not-encoded", formatsTD, "bits<4> rc;", "field bits<4> rc;", "field bits<4>"),
@@ -123,22 +134,28 @@ var _ = register("tablegen", []Fault{
 	inTD("encoding-twice", "duplicate-register-encoding", registersTD, "MyISAReg<2,", "MyISAReg<1,", "def R2"),
 	inTD("asm-name-twice", "duplicate-register-name", registersTD, `"r2"`, `"r1"`, "def R2").after(withoutAsmParser...),
 	inTD("dwarf-number-twice", "duplicate-dwarf-number", registersTD, "DwarfRegNum<[14]>", "DwarfRegNum<[13]>", "def LR"),
-	inTD("index-missing", "bad-subregister-index", registersTD, "def R7 :", "def W : MyISAReg<7, \"w\">;\nlet SubRegs = [W] in\ndef R7 :", "def R7").failingAt(rules.TableGen),
+	inTD("index-missing", "bad-subregister-index", registersTD, "def R7 :", "def W : MyISAReg<7, \"w\">;\nlet SubRegs = [W] in\ndef R7 :",
+		"def R7").failingAt(rules.TableGen),
 	{
-		Name:   "index-past-its-register",
-		Edits:  edits(replace(registersTD, "def R7 :", "let Namespace = \"MyISA\" in def low : SubRegIndex<16, 32>;\ndef W : MyISAReg<7, \"w\">;\nlet SubRegs = [W], SubRegIndices = [low] in\ndef R7 :")),
+		Name: "index-past-its-register",
+		Edits: edits(replace(registersTD, "def R7 :", "let Namespace = \"MyISA\" in def low : SubRegIndex<16, 32>;\ndef W : "+
+			"MyISAReg<7, \"w\">;\nlet SubRegs = [W], SubRegIndices = [low] in\ndef R7 :")),
 		Want:   want("bad-subregister-index", registersTD, "def low"),
 		InTree: "DwarfExpression::addMachineReg",
 	},
-	inTD("return-is-no-terminator", "unmarked-return", instructionsTD, "let isReturn = 1;\n  let isTerminator = 1;", "let isReturn = 1;", "def RET"),
+	inTD("return-is-no-terminator", "unmarked-return", instructionsTD, "let isReturn = 1;\n  let isTerminator = 1;", "let isReturn = 1;",
+		"def RET"),
 	inTD("return-is-no-return", "unmarked-return", instructionsTD, "  let isReturn = 1;\n", "", "def RET"),
-	inTD("return-has-no-flags", "unmarked-return", instructionsTD, "  let isReturn = 1;\n  let isTerminator = 1;\n  let isBarrier = 1;\n", "", "def RET"),
-	inTD("branch-is-no-terminator", "unmarked-branch", instructionsTD, "let isBranch = 1;\n  let isTerminator = 1;\n}", "let isBranch = 1;\n}", "def BNZ"),
+	inTD("return-has-no-flags", "unmarked-return", instructionsTD, "  let isReturn = 1;\n  let isTerminator = 1;\n  let isBarrier = 1;\n",
+		"", "def RET"),
+	inTD("branch-is-no-terminator", "unmarked-branch", instructionsTD, "let isBranch = 1;\n  let isTerminator = 1;\n}",
+		"let isBranch = 1;\n}", "def BNZ"),
 	inTD("call-is-no-call", "unmarked-call", instructionsTD, "let isCall = 1, Defs", "let Defs", "let Defs = [LR]").
 		builtAs(Variant{FileType: "asm", Flags: []string{"-stop-after=finalize-isel"}}),
 	inTD("jump-is-no-barrier", "missing-barrier", instructionsTD, "  let isBarrier = 1;\n}\n\ndef JMPR", "}\n\ndef JMPR", "def JMP ").
 		builtAs(verified),
-	inTD("branch-is-a-barrier", "conditional-barrier", instructionsTD, "let isTerminator = 1;\n}", "let isTerminator = 1;\n  let isBarrier = 1; // wrong\n}", "wrong").
+	inTD("branch-is-a-barrier", "conditional-barrier", instructionsTD, "let isTerminator = 1;\n}",
+		"let isTerminator = 1;\n  let isBarrier = 1; // wrong\n}", "wrong").
 		builtAs(verified),
 	inTD("call-keeps-link", "link-register-not-clobbered", instructionsTD, "Defs = [LR], ", "", "let isCall"),
 	inTD("no-stack-slot", "no-stack-fallback", conventionsTD, ",\n  CCAssignToStack<4, 4>", "", "def CC_MyISA"),

@@ -78,8 +78,9 @@ type Pattern struct {
 
 func (r Reader) instruction(m *isa.ISA, inst *td.Instruction) *Instruction {
 	card := &Instruction{
-		Syntax: []string{}, Operands: describeOperands(m, inst), Encodings: []Encoding{}, Flags: []string{}, Patterns: []Pattern{}, Built: []Place{},
-		Defs: defNames(inst.Record, "Defs"), Uses: defNames(inst.Record, "Uses"), Predicates: defNames(inst.Record, "Predicates"),
+		Syntax: []string{}, Operands: describeOperands(m, inst), Encodings: []Encoding{}, Flags: []string{}, Patterns: []Pattern{},
+		Built: []Place{},
+		Defs:  defNames(inst.Record, "Defs"), Uses: defNames(inst.Record, "Uses"), Predicates: defNames(inst.Record, "Predicates"),
 	}
 	asm, _ := inst.Text("AsmString")
 	for _, syntax := range append([]isa.Syntax{{}}, m.Syntaxes()...) {
@@ -113,7 +114,9 @@ func (r Reader) instruction(m *isa.ISA, inst *td.Instruction) *Instruction {
 
 // isFlag goes by how LLVM names the bits of class Instruction that describe it.
 func isFlag(field string) bool {
-	isNamedSo := slices.ContainsFunc([]string{"is", "may", "has", "can", "uses"}, func(prefix string) bool { return strings.HasPrefix(field, prefix) })
+	isNamedSo := slices.ContainsFunc([]string{"is", "may", "has", "can", "uses"}, func(prefix string) bool {
+		return strings.HasPrefix(field, prefix)
+	})
 	return isNamedSo && field != "hasCompleteDecoder"
 }
 

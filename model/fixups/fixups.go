@@ -103,9 +103,10 @@ func (f *Fixups) readKinds() {
 
 // isMarker reports whether an enumerator only counts those before it.
 func (f *Fixups) isMarker(name string) bool {
-	return name == "LastTargetFixupKind" || name == "NumTargetFixupKinds" || slices.ContainsFunc(f.Enum.Enumerators, func(e cppscan.Enumerator) bool {
-		return e.Value != nil && e.Value.Kind == cppscan.Binary && e.Value.Text == "-" && e.Value.Child(0).Ident() == name
-	})
+	return name == "LastTargetFixupKind" || name == "NumTargetFixupKinds" ||
+		slices.ContainsFunc(f.Enum.Enumerators, func(e cppscan.Enumerator) bool {
+			return e.Value != nil && e.Value.Kind == cppscan.Binary && e.Value.Text == "-" && e.Value.Child(0).Ident() == name
+		})
 }
 
 // Named returns the kind with this name, or nil.

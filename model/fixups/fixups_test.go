@@ -33,7 +33,8 @@ func fixupsOf(t *testing.T, edits ...fixture.Edit) *Fixups {
 func TestKindsEndAtTheMarker(t *testing.T) {
 	for name, edit := range map[string]fixture.Edit{
 		"a marker under another name": fixture.ReplaceAll(kindsFile, "LastTargetFixupKind", "fixup_myisa_invalid"),
-		"kinds that are relocations":  fixture.Replace(kindsFile, "  LastTargetFixupKind,", "  fixup_raw = FirstLiteralRelocationKind + 1,\n  LastTargetFixupKind,"),
+		"kinds that are relocations": fixture.Replace(kindsFile, "  LastTargetFixupKind,",
+			"  fixup_raw = FirstLiteralRelocationKind + 1,\n  LastTargetFixupKind,"),
 	} {
 		if f := fixupsOf(t, edit); len(f.Kinds) != 4 {
 			t.Errorf("%s: got %d kinds", name, len(f.Kinds))

@@ -36,7 +36,8 @@ func (f *Fixups) Relocation(hook *cppscan.Function, kind, isPCRelative flow.Valu
 			args[i] = isPCRelative
 		}
 	}
-	trace := flow.Walk(f.Program, hook, flow.Options{Args: args, Given: func(step *flow.Step) (flow.Values, bool) { return ofFixup(kind, step) }})
+	trace := flow.Walk(f.Program, hook, flow.Options{Args: args,
+		Given: func(step *flow.Step) (flow.Values, bool) { return ofFixup(kind, step) }})
 	exists := trace.Returns && slices.ContainsFunc(trace.Result, func(v *flow.Value) bool {
 		number, isNumber := flow.Values{v}.Int()
 		// ELF.h takes its relocations from a .def file, so their numbers may not be known. Each machine's first is R_*_NONE.

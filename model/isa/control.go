@@ -99,7 +99,8 @@ func (m *ISA) controlOfNode(root *patterns.Node) Control {
 	operands, _ := profile.Int("NumOperands")
 	takesRegisters := has("SDNPVariadic") || has("SDNPOptInGlue")
 	switch {
-	case has("SDNPOutGlue") && takesRegisters && (has("SDNPVariadic") || operands != 0 && !m.hasVariadicCall()) && m.isMadeBy("LowerCall", root.Opcode):
+	case has("SDNPOutGlue") && takesRegisters && (has("SDNPVariadic") || operands != 0 && !m.hasVariadicCall()) &&
+		m.isMadeBy("LowerCall", root.Opcode):
 		return Call
 	case !has("SDNPOutGlue") && (takesRegisters || operands == 0) && m.isMadeBy("LowerReturn", root.Opcode):
 		return Return

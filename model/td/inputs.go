@@ -74,7 +74,8 @@ var inputsOf = model.PerBackend(func(b *model.Backend) ([]Input, error) {
 const targetFile = "llvm/Target/Target.td"
 
 func newInput(b *model.Backend, root string, step *build.Step) Input {
-	options := tdscan.Options{Root: root, IncludeDirs: build.Of(b).TableGenPath(step), IsUser: func(path string) bool { return isUsers(b, path) }}
+	options := tdscan.Options{Root: root, IncludeDirs: build.Of(b).TableGenPath(step),
+		IsUser: func(path string) bool { return isUsers(b, path) }}
 	if step != nil {
 		for _, macro := range step.Macros {
 			options.Macros = append(options.Macros, macro.Text)

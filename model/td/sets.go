@@ -129,7 +129,8 @@ func (s setReader) wrongArguments(operator, takes, tblgen string) error {
 
 func (s setReader) read(v tdscan.Value) ([]string, error) {
 	if record, state := v.Def(); state == tdscan.Present {
-		if record.Unknown() == "" && !slices.ContainsFunc([]string{"Register", "RegisterClass", "CalleeSavedRegs", "RegisterTuples"}, record.IsA) {
+		if record.Unknown() == "" && !slices.ContainsFunc([]string{"Register", "RegisterClass", "CalleeSavedRegs", "RegisterTuples"},
+			record.IsA) {
 			return nil, s.malformed(record.Name(), "holds "+record.Name()+", which is no register", "")
 		}
 		return s.root.expand(record)

@@ -43,21 +43,24 @@ func TestViews(t *testing.T) {
 		t.Error("COPY is not the backend's own")
 	}
 	operands, _ := root.Instruction(root.Record("LDW")).Operands()
-	if len(operands) != 2 || !operands[0].IsOut || operands[0].RegisterClass().Name() != "GPR" || !slices.Equal(operands[1].PartNames, []string{"rs", "imm"}) {
+	if len(operands) != 2 || !operands[0].IsOut || operands[0].RegisterClass().Name() != "GPR" ||
+		!slices.Equal(operands[1].PartNames, []string{"rs", "imm"}) {
 		t.Errorf("LDW has the operands %v", operands)
 	}
 }
 
 func TestRoots(t *testing.T) {
 	const definitions = "set(LLVM_TARGET_DEFINITIONS MyISA.td)"
-	second := fixture.Replace("CMakeLists.txt", "add_public", "set(LLVM_TARGET_DEFINITIONS More.td)\ntablegen(LLVM More.inc -gen-global-isel)\nadd_public")
+	second := fixture.Replace("CMakeLists.txt", "add_public",
+		"set(LLVM_TARGET_DEFINITIONS More.td)\ntablegen(LLVM More.inc -gen-global-isel)\nadd_public")
 	for name, c := range map[string]struct {
 		edits []fixture.Edit
 		want  string
 	}{
-		"no CMake":         {[]fixture.Edit{fixture.Delete("CMakeLists.txt")}, "MyISA.td"},
-		"another name":     {[]fixture.Edit{fixture.Rename("MyISA.td", "Top.td")}, "Top.td"},
-		"a part":           {[]fixture.Edit{fixture.Replace("CMakeLists.txt", definitions, "set(LLVM_TARGET_DEFINITIONS MyISAInstrInfo.td)")}, "MyISA.td"},
+		"no CMake":     {[]fixture.Edit{fixture.Delete("CMakeLists.txt")}, "MyISA.td"},
+		"another name": {[]fixture.Edit{fixture.Rename("MyISA.td", "Top.td")}, "Top.td"},
+		"a part": {[]fixture.Edit{fixture.Replace("CMakeLists.txt", definitions, "set(LLVM_TARGET_DEFINITIONS MyISAInstrInfo.td)")},
+			"MyISA.td"},
 		"two":              {[]fixture.Edit{second, fixture.Create("More.td", "def x;")}, "MyISA.td More.td"},
 		"one inside other": {[]fixture.Edit{second, fixture.Create("More.td", `include "MyISA.td"`)}, "More.td"},
 	} {

@@ -90,7 +90,9 @@ func findTwins(m *isa.ISA, set *encoding.Set) []twins {
 				mask = e.Mandatory()
 			}
 			key := [2]encoding.Bits{mask, e.Value.And(mask)}
-			if i := slices.IndexFunc(holders[key], func(first *encoding.Encoding) bool { return conflict || doDifferentThings(m, first, e) }); i >= 0 {
+			if i := slices.IndexFunc(holders[key], func(first *encoding.Encoding) bool {
+				return conflict || doDifferentThings(m, first, e)
+			}); i >= 0 {
 				found = append(found, twins{holders[key][i], e, conflict})
 			} else if !isUnfinished(e) || conflict {
 				holders[key] = append(holders[key], e)
@@ -141,7 +143,8 @@ func runInOneMode(a, b *encoding.Encoding) bool {
 // isUnfinished reports whether something else must finish the encoding, or replace the instruction.
 func isUnfinished(e *encoding.Encoding) bool {
 	operands, _ := e.Operands()
-	return len(e.Fields) == 0 && len(operands) > 0 || !isa.IsEmpty(e.Record, "PostEncoderMethod") || !isa.IsClear(e.Record, "usesCustomInserter")
+	return len(e.Fields) == 0 && len(operands) > 0 || !isa.IsEmpty(e.Record, "PostEncoderMethod") ||
+		!isa.IsClear(e.Record, "usesCustomInserter")
 }
 
 // selectedNodes returns the operators in an instruction's own pattern.

@@ -15,13 +15,15 @@ var fixupEnumStart = &rules.Rule{
 	Level: diag.Error,
 	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
-		Summary:     "The enum of fixups does not start at FirstTargetFixupKind",
-		Finds:       "An enum of fixup kinds that starts at zero, unless the backend adds `FirstTargetFixupKind` to the kinds itself.",
-		Stage:       rules.Silent,
-		Consequence: "LLVM takes each fixup for a generic one, or for a relocation number: objects are wrong. A table sized by the enum does not compile.",
-		Says:        []string{"too many initializers for …MCFixupKindInfo"},
-		Cure:        "Give the first enumerator the value `FirstTargetFixupKind`.",
-		Example:     rules.Example{File: "MCTargetDesc/MyISAFixupKinds.h", Bad: "fixup_myisa_hi16,", Good: "fixup_myisa_hi16 = FirstTargetFixupKind,"},
+		Summary: "The enum of fixups does not start at FirstTargetFixupKind",
+		Finds:   "An enum of fixup kinds that starts at zero, unless the backend adds `FirstTargetFixupKind` to the kinds itself.",
+		Stage:   rules.Silent,
+		Consequence: "LLVM takes each fixup for a generic one, or for a relocation number: objects are wrong. A table sized by the enum " +
+			"does not compile.",
+		Says: []string{"too many initializers for …MCFixupKindInfo"},
+		Cure: "Give the first enumerator the value `FirstTargetFixupKind`.",
+		Example: rules.Example{File: "MCTargetDesc/MyISAFixupKinds.h", Bad: "fixup_myisa_hi16,",
+			Good: "fixup_myisa_hi16 = FirstTargetFixupKind,"},
 	},
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
 		if !startsAtZero(f) {

@@ -42,8 +42,9 @@ var fixupFieldMismatch = &rules.Rule{
 					continue
 				}
 				finding := diag.Finding{
-					Subject:     kind.Name,
-					Message:     fmt.Sprintf("%s patches bits outside $%s, which is bits %s of %s", kind.Name, s.field.Name, s.field.Mask, s.encoding.Name()),
+					Subject: kind.Name,
+					Message: fmt.Sprintf("%s patches bits outside $%s, which is bits %s of %s", kind.Name, s.field.Name, s.field.Mask,
+						s.encoding.Name()),
 					At:          diag.Label{Span: kind.Span},
 					Related:     []diag.Label{{Span: s.Step.Node.Span, Text: "created here"}, {Span: s.encoding.Span(), Text: "for this"}},
 					Consequence: "once the assembler resolves it, it would silently overwrite other fields of the instruction",

@@ -34,7 +34,8 @@ var fixupTableMismatch = &rules.Rule{
 		tables, err := f.Tables()
 		for _, table := range tables {
 			if finding, found := misplacedRow(f, table); found {
-				finding.Supersedes = []diag.Consequences{{Rules: []string{"fixup-field-mismatch", "fixup-range-unchecked", "branch-fixup-not-pc-relative"}}}
+				finding.Supersedes = []diag.Consequences{{Rules: []string{"fixup-field-mismatch", "fixup-range-unchecked",
+					"branch-fixup-not-pc-relative"}}}
 				report(p, finding)
 			}
 		}
@@ -45,7 +46,8 @@ var fixupTableMismatch = &rules.Rule{
 func misplacedRow(f *fixups.Fixups, table *fixups.Table) (diag.Finding, bool) {
 	rows, isShort := table.Rows, len(table.Rows) < len(f.Kinds)
 	for i, kind := range f.Kinds {
-		finding := diag.Finding{Subject: kind.Name, Related: []diag.Label{{Span: kind.Span, Text: fmt.Sprintf("kind %d of %d", i+1, len(f.Kinds))}}}
+		finding := diag.Finding{Subject: kind.Name,
+			Related: []diag.Label{{Span: kind.Span, Text: fmt.Sprintf("kind %d of %d", i+1, len(f.Kinds))}}}
 		switch own := table.Row(kind.Name); {
 		case i < len(rows) && rows[i].Name == kind.Name, i >= len(rows) && !isNamedOutsideEnum(f, kind):
 			continue

@@ -51,7 +51,8 @@ var immediateRangeUnchecked = &rules.Rule{
 			}
 			if finding.Message == "" { // a backend checks its ranges or does not, so they are one finding
 				finding = diag.Finding{
-					Message:     fmt.Sprintf("the assembler takes any number for %s, which holds %d to %d", isa.Label(imm.operand), numbers.Min, numbers.Max),
+					Message: fmt.Sprintf("the assembler takes any number for %s, which holds %d to %d", isa.Label(imm.operand), numbers.Min,
+						numbers.Max),
 					At:          diag.Label{Span: imm.operand.Span()},
 					Related:     []diag.Label{{Span: imm.encoding.Span(), Text: "parsed here"}},
 					Consequence: "a number that is out of range would silently be cut to the field",

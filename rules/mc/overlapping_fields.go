@@ -44,7 +44,8 @@ var overlappingFields = &rules.Rule{
 				}
 				if bits := "Inst{" + written.String() + "}"; set.IsUsed() {
 					found.Add(e.Record, bits, diag.Finding{
-						Message:     fmt.Sprintf("%s of %s holds both `%s` and `%s`", bits, e.Name(), isa.Excerpt(o.earlier.Value), isa.Excerpt(o.later.Value)),
+						Message: fmt.Sprintf("%s of %s holds both `%s` and `%s`", bits, e.Name(), isa.Excerpt(o.earlier.Value),
+							isa.Excerpt(o.later.Value)),
 						At:          diag.Label{Span: o.later.Name, Text: "this wins"},
 						Related:     []diag.Label{{Span: o.earlier.Name, Text: "over this"}},
 						Consequence: "llc would silently drop those bits of the earlier field",

@@ -206,7 +206,8 @@ func checkMnemonicAliases(m *isa.ISA, found *records.Findings) {
 		variant, _ := alias.Text("AsmVariantName")
 		predicates, _ := alias.Defs("Predicates")
 		refuse := func(problem, help, says string, values ...string) {
-			finding := diag.Finding{Message: fmt.Sprintf("the MnemonicAlias for %q %s", from, problem), At: diag.Label{Span: alias.Span()}, Help: help}
+			finding := diag.Finding{Message: fmt.Sprintf("the MnemonicAlias for %q %s", from, problem), At: diag.Label{Span: alias.Span()},
+				Help: help}
 			found.Refuse(alias, from, finding, says, values...)
 		}
 		key := [2]string{strings.ToLower(from), variant}

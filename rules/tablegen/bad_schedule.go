@@ -31,7 +31,8 @@ var badSchedule = &rules.Rule{
 		Cure: "Describe each instruction and each operand once in each model.",
 		Example: rules.Example{
 			File: rootFile,
-			Bad:  "def M : SchedMachineModel { let CompleteModel = 0; }\ndef : InstRW<[], (instregex \"DIV\")> { let SchedModel = M; }\ndef : ProcessorModel<\"tiny\", M, []>;",
+			Bad: "def M : SchedMachineModel { let CompleteModel = 0; }\ndef : InstRW<[], (instregex \"DIV\")> { let SchedModel = M; " +
+				"}\ndef : ProcessorModel<\"tiny\", M, []>;",
 			Good: "def : ProcessorModel<\"tiny\", NoSchedModel, []>;",
 		},
 	},

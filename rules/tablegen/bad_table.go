@@ -32,7 +32,8 @@ var badTable = &rules.Rule{
 		Cure: "Use the names of the class and of its fields.",
 		Example: rules.Example{
 			File: rootFile,
-			Bad:  "def Swap : InstrMapping {\n  let FilterClass = \"FormatR\";\n  let RowFields = [\"Size\"];\n  let ColFields = [\"isCall\"];\n  let KeyCol = [\"0\"];\n}\ndef MyISAInstrInfo",
+			Bad: "def Swap : InstrMapping {\n  let FilterClass = \"FormatR\";\n  let RowFields = [\"Size\"];\n  let ColFields = " +
+				"[\"isCall\"];\n  let KeyCol = [\"0\"];\n}\ndef MyISAInstrInfo",
 			Good: "def MyISAInstrInfo",
 		},
 	},

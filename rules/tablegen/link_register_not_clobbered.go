@@ -41,8 +41,11 @@ var linkRegisterNotClobbered = &rules.Rule{
 		if len(calls) == 0 || link == nil {
 			return nil
 		}
-		wrong := slices.DeleteFunc(slices.Clone(calls), func(call *td.Instruction) bool { return mayDefine(m, call, link) || hasOwnLink(m, call) })
-		if len(wrong) == 0 || !isAlwaysCalleeSaved(m, link) || len(wrong) == len(calls) && (isPlaceholder(m, link, calls) || savesByHand(m, link)) {
+		wrong := slices.DeleteFunc(slices.Clone(calls), func(call *td.Instruction) bool {
+			return mayDefine(m, call, link) || hasOwnLink(m, call)
+		})
+		if len(wrong) == 0 || !isAlwaysCalleeSaved(m, link) ||
+			len(wrong) == len(calls) && (isPlaceholder(m, link, calls) || savesByHand(m, link)) {
 			return nil
 		}
 		for _, call := range wrong {
@@ -69,7 +72,9 @@ func hasOwnLink(m *isa.ISA, call *td.Instruction) bool {
 	defs, _ := call.Defs("Defs")
 	uses, _ := call.Defs("Uses")
 	return slices.ContainsFunc(m.Own("CalleeSavedRegs"), func(list *tdscan.Record) bool {
-		return slices.ContainsFunc(m.MemberRecords(list), func(r *tdscan.Record) bool { return slices.Contains(defs, r) && !slices.Contains(uses, r) })
+		return slices.ContainsFunc(m.MemberRecords(list), func(r *tdscan.Record) bool {
+			return slices.Contains(defs, r) && !slices.Contains(uses, r)
+		})
 	})
 }
 
@@ -97,7 +102,9 @@ func isPlaceholder(m *isa.ISA, link *tdscan.Record, calls []*td.Instruction) boo
 	pushes := func(call *td.Instruction) bool {
 		defs, _ := call.Defs("Defs")
 		uses, _ := call.Defs("Uses")
-		return call.Is("mayStore") || slices.Contains(uses, link) || slices.ContainsFunc(defs, func(r *tdscan.Record) bool { return slices.Contains(uses, r) })
+		return call.Is("mayStore") || slices.Contains(uses, link) || slices.ContainsFunc(defs, func(r *tdscan.Record) bool {
+			return slices.Contains(uses, r)
+		})
 	}
 	pops := func(inst *td.Instruction) bool { return inst.Is("isReturn") && inst.Is("mayLoad") }
 	if slices.ContainsFunc(calls, pushes) || slices.ContainsFunc(m.Instructions(), pops) {
@@ -108,7 +115,9 @@ func isPlaceholder(m *isa.ISA, link *tdscan.Record, calls []*td.Instruction) boo
 		return true
 	}
 	for _, hook := range p.Definitions("getFrameRegister") {
-		if slices.ContainsFunc(flow.Walk(p, hook, flow.Options{Enter: flow.Small}).Result, func(v *flow.Value) bool { return v.Text == link.Name() }) {
+		if slices.ContainsFunc(flow.Walk(p, hook, flow.Options{Enter: flow.Small}).Result, func(v *flow.Value) bool {
+			return v.Text == link.Name()
+		}) {
 			return true
 		}
 	}
@@ -131,7 +140,8 @@ func isPlaceholder(m *isa.ISA, link *tdscan.Record, calls []*td.Instruction) boo
 func savesByHand(m *isa.ISA, register *tdscan.Record) bool {
 	p := cxx.Of(m.Backend)
 	isRegister := func(v *flow.Value) bool { return v.Text == register.Name() || v.IsResultOf("getRARegister") }
-	options := flow.Options{Enter: flow.Small, Given: func(step *flow.Step) (flow.Values, bool) { return flow.Bool(false), step.Calls("hasFP") }}
+	options := flow.Options{Enter: flow.Small,
+		Given: func(step *flow.Step) (flow.Values, bool) { return flow.Bool(false), step.Calls("hasFP") }}
 	for _, hook := range slices.Concat(p.Definitions("determineCalleeSaves"), p.Definitions("emitPrologue")) {
 		for _, step := range flow.Walk(p, hook, options).Steps {
 			if step.Node.Kind == cppscan.Call && slices.Concat(step.Args...).DependsOn(isRegister) {

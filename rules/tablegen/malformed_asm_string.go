@@ -121,7 +121,8 @@ func matcherFault(inst *td.Instruction, asm string, syntax isa.Syntax, mnemonicF
 	case tokens == "":
 		return asmFault{part: "empty", problem: "is empty", help: "write its syntax" + orHide, says: "Instruction '…' has no tokens"}
 	case mnemonicFirst && tokens[0] == '$':
-		return asmFault{part: "mnemonic", problem: "starts with an operand", help: "start with the mnemonic", says: "Invalid instruction mnemonic"}
+		return asmFault{part: "mnemonic", problem: "starts with an operand", help: "start with the mnemonic",
+			says: "Invalid instruction mnemonic"}
 	case strings.Contains(asm, "\n"):
 		return asmFault{
 			part: "lines", problem: "has several lines", help: "keep one" + orHide, says: "multiline instruction is not valid for the asmparser",

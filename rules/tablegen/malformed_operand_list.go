@@ -58,11 +58,13 @@ var malformedOperandList = &rules.Rule{
 }
 
 var listFaultWords = map[isa.ListFaultKind]struct{ message, says, help string }{
-	isa.ListUnset:          {"is not set", "does not have a dag initializer", "set it, to `(outs)` or `(ins)` if it is empty"},
-	isa.WrongListOperator:  {"starts with …", "invalid def name for the list", "outputs go in `(outs …)`, then inputs in `(ins …)`"},
-	isa.NoOperandClass:     {"has …, which is no operand class", "Unknown operand class '…'", "use a register class, or an Operand such as i32imm"},
-	isa.NamelessOperand:    {"has a … with no name", "operand has no name!", "add `:$name` after it"},
-	isa.RepeatedName:       {"repeats the name …", "operand has the same name as a previous operand!", "rename one; Constraints can tie the two"},
+	isa.ListUnset:         {"is not set", "does not have a dag initializer", "set it, to `(outs)` or `(ins)` if it is empty"},
+	isa.WrongListOperator: {"starts with …", "invalid def name for the list", "outputs go in `(outs …)`, then inputs in `(ins …)`"},
+	isa.NoOperandClass: {"has …, which is no operand class", "Unknown operand class '…'",
+		"use a register class, or an Operand such as i32imm"},
+	isa.NamelessOperand: {"has a … with no name", "operand has no name!", "add `:$name` after it"},
+	isa.RepeatedName: {"repeats the name …", "operand has the same name as a previous operand!",
+		"rename one; Constraints can tie the two"},
 	isa.WrongPartCount:     {"names the wrong number of parts for …", "wrong number of sub-arg names", "name each entry of its MIOperandInfo"},
 	isa.NoRecord:           {"has … with no class", "Illegal operand for the instruction!", "write `Class:$name`"},
 	isa.RepeatedPartName:   {"repeats the name …", "sub-arg has the same name as a previous operand!", "rename one"},

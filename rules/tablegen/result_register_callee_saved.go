@@ -64,5 +64,6 @@ func plainRegisters(convention *tdscan.Record) []*tdscan.Record {
 // placesResults also knows GlobalISel, whose lowerReturn names the convention and calls no AnalyzeReturn.
 func placesResults(m *isa.ISA, convention *tdscan.Record) bool {
 	isInLowerReturn := func(use *cppscan.Node) bool { return use.Tree.Decl.Name == "lowerReturn" }
-	return m.IsPassedTo(convention, "AnalyzeReturn") || slices.ContainsFunc(slices.Collect(cxx.Of(m.Backend).Uses(convention.Name())), isInLowerReturn)
+	return m.IsPassedTo(convention, "AnalyzeReturn") ||
+		slices.ContainsFunc(slices.Collect(cxx.Of(m.Backend).Uses(convention.Name())), isInLowerReturn)
 }

@@ -23,5 +23,6 @@ var tdBadInclude = &rules.Rule{
 			Good: "include \"MyISACallingConv.td\"",
 		},
 	},
-	Run: onProblems("name a file, relative to the backend's folder or to LLVM's include folder, that does not include this one", tdscan.MissingInclude, tdscan.IncludeCycle),
+	Run: onProblems("name a file, relative to the backend's folder or to LLVM's include folder, that does not include this one",
+		tdscan.MissingInclude, tdscan.IncludeCycle),
 }

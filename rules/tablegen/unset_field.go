@@ -37,7 +37,9 @@ var unsetField = &rules.Rule{
 	Run: records.Check(isa.TargetReaders, func(m *isa.ISA, found *records.Findings) error {
 		found.Concerns = records.Always
 		// One instruction with a dag in Inst makes the whole target variable-length, and that emitter is read no further here.
-		encodes := m.Feeds("gen-emitter") && !slices.ContainsFunc(encoding.Of(m).All, func(e *encoding.Encoding) bool { return e.IsVariableLength })
+		encodes := m.Feeds("gen-emitter") && !slices.ContainsFunc(encoding.Of(m).All, func(e *encoding.Encoding) bool {
+			return e.IsVariableLength
+		})
 		for _, inst := range m.Instructions() {
 			if encodes && isa.IsClear(inst.Record, "isPseudo") && inst.Field("Inst").State() == tdscan.Absent && needsInst(inst) {
 				found.Add(inst.Record, "Inst", diag.Finding{

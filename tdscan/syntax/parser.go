@@ -193,7 +193,8 @@ func (p *parser) enter() {
 func (p *parser) semicolon(tblgen string) {
 	switch {
 	case p.accept(';') || p.stuck:
-	case p.tok == '}' && p.peek() != ';' || p.tok == tokEOF || p.startsLine() && (p.startsStatement() || p.tok == tokType || p.tok == tokField):
+	case p.tok == '}' && p.peek() != ';' || p.tok == tokEOF ||
+		p.startsLine() && (p.startsStatement() || p.tok == tokType || p.tok == tokField):
 		p.record(Error{Span: p.lastByte(), Message: "a `;` is missing here", Tblgen: tblgen, Insert: ";"})
 	default:
 		p.fail("`;`", tblgen)

@@ -30,7 +30,8 @@ var mcMutations = []Mutation{
 		return when(!matchesIn(b, asmBackends, `recordRelocation`), ReplaceIn(b, asmBackends, `\n *maybeAddReloc\([^;]*;`, "").ExpectIn(""))
 	}},
 	{Rule: "fixup-offset-added-twice", Name: "add the offset", Make: func(b *model.Backend) *Mutant {
-		return when(matchesIn(b, asmBackends, `uint8_t \*Data`), ReplaceIn(b, asmBackends, `Data\[(\w+)\] (\|?=)`, "Data[Fixup.getOffset() + $1] $2"))
+		return when(matchesIn(b, asmBackends, `uint8_t \*Data`),
+			ReplaceIn(b, asmBackends, `Data\[(\w+)\] (\|?=)`, "Data[Fixup.getOffset() + $1] $2"))
 	}},
 	{Rule: "fixup-field-mismatch", Name: "move a branch's row", Make: func(b *model.Backend) *Mutant {
 		isShifted := matchesIn(b, asmBackends, `Value <<= Info\.TargetOffset`)

@@ -36,7 +36,8 @@ var tablegenMutations = []Mutation{
 	{"missing-instruction-namespace", "drop it", generated("gen-dag-isel", formatsTD, `(\n\s*)let Namespace\s*= "\w+";`, "$1")},
 	{"pointer-operands-not-remapped", "drop it", inTD("*.td", `\ndefm\s*: RemapAllTargetPseudoPointerOperands<\w+>;`, "")},
 	{"malformed-operand-list", "write ins for outs", generated("gen-instr-info", instructionsTD, `(\ndef \w+\s*:[^;{/]*?)\(outs `, "$1(ins ")},
-	{"unknown-operand", "misspell one", generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`, "${1}x")},
+	{"unknown-operand", "misspell one", generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`,
+		"${1}x")},
 	{"field-without-operand", "add a field", func(b *model.Backend) *Mutant {
 		byName := !holds(b, b.LLVM.Path("include/llvm/Target/Target.td"), "PositionallyEncoded")
 		return when(byName, generated("gen-emitter", formatsTD, placedField, "${1}bits<1> extra; let Inst{$3} = extra;")(b))
@@ -44,9 +45,11 @@ var tablegenMutations = []Mutation{
 	{"sequence-past-last-register", "go on to 999", inTD(registersTD, `(\n[^/\n]*\(sequence "\w+%u", *\d+, *)\d+\)`, "${1}999)")},
 	{"bad-register-class", "write ins for add", inTD(registersTD, `(\ndef \w+\s*:\s*RegisterClass<[^;(]*\()add`, "${1}ins")},
 	{"bad-constraint", "drop the spaces", generated("gen-instr-info", instructionsTD, `(\n *let [^\n/]*Constraints = "\$\w+) = `, "$1=")},
-	{"malformed-asm-string", "add a stray $", generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`, "$1 $$ ")},
+	{"malformed-asm-string", "add a stray $",
+		generated("gen-asm-writer", instructionsTD, `(\ndef \w+\s*:[^;{/"]*?\(ins [^;{/"]*"[^"\n#{]*\$\w+)`, "$1 $$ ")},
 	{"bad-alias", "add an argument", generated("gen-asm-matcher", "*.td", `(\ndef\s*: InstAlias<"[^"]*",\s*\(\w+ [^()]*)\)`, "$1, 0)")},
-	{"bad-pseudo-expansion", "rename an operand", generated("gen-pseudo-lowering", "*.td", `(PseudoInstExpansion<\(\w+ [^()>]*:\$\w+)`, "${1}x")},
+	{"bad-pseudo-expansion", "rename an operand",
+		generated("gen-pseudo-lowering", "*.td", `(PseudoInstExpansion<\(\w+ [^()>]*:\$\w+)`, "${1}x")},
 	{"unset-field", "unset a flag", generated("gen-instr-info", formatsTD, `(\n *let TSFlags\{\d+\}\s*= )\w+;`, "$1?;")},
 	{"bad-subtarget-record", "repeat a processor", func(b *model.Backend) *Mutant {
 		refuses := holds(b, b.LLVM.Path("utils/TableGen/Common/Utils.cpp"), "is already defined")
@@ -57,7 +60,8 @@ var tablegenMutations = []Mutation{
 	{"bad-table", "misspell a row", generated("gen-instr-info", "*.td", `(\n *let RowFields *= *\["\w+)`, "${1}x")},
 	{"nothing-to-generate", "generate banks", func(b *model.Backend) *Mutant {
 		step := "tablegen(LLVM GenRegisterBank.inc -gen-register-bank)\n$0"
-		return when(runs(b, "gen-instr-info") && !runs(b, "gen-register-bank"), Replace(b, b.Path("CMakeLists.txt"), `add_public_tablegen_target`, step).ExpectIn(""))
+		return when(runs(b, "gen-instr-info") && !runs(b, "gen-register-bank"),
+			Replace(b, b.Path("CMakeLists.txt"), `add_public_tablegen_target`, step).ExpectIn(""))
 	}},
 	{"undecodable-operand", "add an operand", func(b *model.Backend) *Mutant {
 		refuses := holds(b, b.LLVM.Path("utils/TableGen/DecoderEmitter.cpp"), "could not find field") &&
@@ -70,7 +74,8 @@ var tablegenMutations = []Mutation{
 		return when(isWide, generated("gen-disassembler", instructionsTD, `\n(def )(\w+)(\s*: \w+<\s*0[bx][^;{]*);`, copies)(b))
 	}},
 
-	{"value-too-wide", "make an opcode huge", generated("gen-emitter", instructionsTD, `(\n\s*defm? (?:ADD|AND|XOR)\w*\s*: \w+<[^;{(]*?)0[bx][\da-fA-F]+`, "${1}4096")},
+	{"value-too-wide", "make an opcode huge",
+		generated("gen-emitter", instructionsTD, `(\n\s*defm? (?:ADD|AND|XOR)\w*\s*: \w+<[^;{(]*?)0[bx][\da-fA-F]+`, "${1}4096")},
 	{"operand-not-encoded", "drop the register fields", encoded(formatsTD, placedField, "$1")},
 	{"operand-not-printed", "drop the last register", encoded(instructionsTD, `(\n[^/\n]*\$r\w+), \$r[sbct]\w*"`, `$1"`)},
 	{"overlapping-fields", "bury the register fields", encoded(formatsTD, placedField, "$0 let Inst{$2-$3} = 0;")},
@@ -82,7 +87,8 @@ var tablegenMutations = []Mutation{
 		reads := ReplaceIn(b, "MCTargetDesc/*CodeEmitter.cpp", `getEncodingValue`, "") != nil
 		return when(reads, inEvery(b, registersTD, `let HWEncoding(\{[\d -]+\})?\s*= [^;\n]*;`, ""))
 	}},
-	{"duplicate-register-name", "name two alike", generated("gen-asm-writer", registersTD, `(\n\s*def \w+\s*: \w+<\s*5,\s*"[rR]?)5"`, `${1}4"`)},
+	{"duplicate-register-name", "name two alike",
+		generated("gen-asm-writer", registersTD, `(\n\s*def \w+\s*: \w+<\s*5,\s*"[rR]?)5"`, `${1}4"`)},
 	{"duplicate-dwarf-number", "number two alike", inTD(registersTD, `DwarfRegNum<\[5\]>`, "DwarfRegNum<[4]>")},
 	{"bad-subregister-index", "move one far out", inTD(registersTD, `(\n\s*def \w+\s*: SubRegIndex<\d+)>`, "$1, 4096>")},
 	{"unmarked-return", "drop every isReturn", withoutFlag("isReturn", `(?i)\[\(\w*ret\w*\)\]`)},
@@ -93,7 +99,8 @@ var tablegenMutations = []Mutation{
 	{"missing-barrier", "drop every isBarrier", withoutFlag("isBarrier", `\(br bb:`)},
 	{"conditional-barrier", "make every branch one", func(b *model.Backend) *Mutant {
 		conditional := ReplaceIn(b, instructionsTD, `(?i)\(\w*br\w*(cc|cond) `, "") != nil
-		return when(conditional, inEvery(b, "*.td", `(\n\s*let )(isBranch *= *1,(?: *(?:isTerminator|hasDelaySlot) *= *1,?)+\s*in)`, "${1}isBarrier = 1, $2"))
+		return when(conditional, inEvery(b, "*.td", `(\n\s*let )(isBranch *= *1,(?: *(?:isTerminator|hasDelaySlot) *= *1,?)+\s*in)`,
+			"${1}isBarrier = 1, $2"))
 	}},
 	{"link-register-not-clobbered", "drop it from Defs", func(b *model.Backend) *Mutant {
 		isSaved := ReplaceIn(b, conventionsTD, `CalleeSavedRegs<[^>]*\b(RA|LR)\b`, "") != nil
