@@ -116,7 +116,7 @@ var _ = register("mc", []Fault{
 		builtAs(Variant{Assemble: "mul r1, r2, r3\n", Invalid: true}),
 	inTD("feature-only-for-selection", "missing-assembler-predicate", rootTD,
 		",\n             AssemblerPredicate<(all_of FeatureMul)>", "", "def HasMul").
-		builtAs(Variant{Assemble: "mul r1, r2, r3\n", Invalid: true}),
+		builtAs(Variant{Assemble: "mul r1, r2, r3\n", Invalid: true, Flags: []string{"-mcpu=tiny"}}),
 	Fault{
 		Name: "alias-never-tried", Want: want("alias-not-printed", rootTD, "InstAlias"), Unchanged: true,
 		Edits: edits(afterInstructions(`def : InstAlias<"clear $rd", (ADDI GPR:$rd, R0, 0)>;`)),

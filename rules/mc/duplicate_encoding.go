@@ -30,9 +30,10 @@ var duplicateEncoding = &rules.Rule{
 	Run: onEncodings(emitterAndDecoder, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
 		twins := findTwins(m, set)
 		copies := map[*encoding.Encoding]int{}
-		for _, t := range twins {
-			// Three instructions with one encoding are no slip of the pen: a class leaves something out.
-			if copies[t.first]++; copies[t.first] > 1 {
+		const many = 4
+		for i, t := range twins {
+			// Three instructions with one encoding, or many conflicts, are no slip of the pen: a class leaves something out.
+			if copies[t.first]++; copies[t.first] > 1 || t.conflict && i+1 >= many {
 				found.Concerns = func(*tdscan.Record, string) bool { return false }
 				found.Supersedes = []string{"overlapping-encodings"}
 			}
