@@ -249,7 +249,7 @@ func (e *evaluator) assign(b *body, set *setter, to target, s *scope) {
 			Message: set.sym.name + " is assigned to itself: the field hides any template argument of the same name",
 		}), nil)
 	}
-	set.value = e.coerce(s, x, to, false)
+	set.value = e.coerce(s, x, to, nil)
 }
 
 func (e *evaluator) bindLet(n syntax.Node, s *scope) *setter {
@@ -316,7 +316,7 @@ func (e *evaluator) checkLet(s *scope, holder fieldHolder, let, decl *setter) (t
 		to.typ = e.bitsType(len(let.bits))
 	}
 	if from := let.value.info().typ; !from.fits(to.typ) {
-		p := mismatch(from, to, false)
+		p := mismatch(from, to, nil)
 		if let.bits != nil {
 			p.Message = fmt.Sprintf("%s%s has %s, but %s is %s", name, clip(let.node.Child(1).Text()), plural(len(let.bits), "bit"),
 				clip(to.value.Text()), from)

@@ -127,7 +127,7 @@ func (e *evaluator) bindDefaults(t *template, s *scope) {
 				"template argument with the same name has already been defined")
 		}
 		if n := param.node.Child(2); n.OK() {
-			param.init = e.coerce(s, e.bind(n, s), target{param.typ, param.sym.name, n}, false)
+			param.init = e.coerce(s, e.bind(n, s), target{param.typ, param.sym.name, n}, nil)
 		}
 		s.define(param.sym, param)
 	}
@@ -191,7 +191,7 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumen
 		if c.args[index] = e.bind(valueNode, s); checks.typed {
 			wasSound := !isFailed(c.args[index])
 			// An argument of the wrong type is often one that is out of place, and then so are those after it.
-			if c.args[index] = e.coerce(s, c.args[index], target{param.typ, param.sym.name, valueNode}, true); wasSound && isFailed(c.args[index]) {
+			if c.args[index] = e.coerce(s, c.args[index], target{param.typ, param.sym.name, valueNode}, param); wasSound && isFailed(c.args[index]) {
 				for i := index + 1; i < len(c.args); i++ {
 					c.args[i] = c.args[index]
 				}

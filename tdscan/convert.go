@@ -24,13 +24,13 @@ type conversion struct {
 func (c *conversion) eval(e *evaluator, f *frame) value { return e.convert(c.of.eval(e, f), c.to) }
 
 // coerce checks that x suits its target, and converts it.
-func (e *evaluator) coerce(s *scope, x expr, to target, isArgument bool) expr {
+func (e *evaluator) coerce(s *scope, x expr, to target, param *variable) expr {
 	from := x.info().typ
 	if isFailed(x) {
 		return x
 	}
 	if !from.fits(to.typ) {
-		return e.failed(e.mistake(s, to.value, mismatch(from, to, isArgument)))
+		return e.failed(e.mistake(s, to.value, mismatch(from, to, param)))
 	}
 	if c, ok := x.(*constant); ok {
 		if converted := e.convert(c.value, to); converted != c.value {
@@ -44,7 +44,8 @@ func (e *evaluator) coerce(s *scope, x expr, to target, isArgument bool) expr {
 	return &conversion{static{to.typ, x.info().usesName}, x, to}
 }
 
-func mismatch(from *typ, to target, isArgument bool) Problem {
+// mismatch describes a value of the wrong type. param is nil unless it is a template argument.
+func mismatch(from *typ, to target, param *variable) Problem {
 	p := Problem{
 		Kind: TypeMismatch, Subject: to.name,
 		Message: fmt.Sprintf("%s takes %s, but %s is %s", to.name, to.typ, clip(to.value.Text()), from),
@@ -55,8 +56,8 @@ func mismatch(from *typ, to target, isArgument bool) Problem {
 		p.Tblgen = "Element type mismatch for list"
 	case kind == syntax.List:
 		p.Tblgen = "Encountered a list when expecting a " + to.typ.String()
-	case isArgument:
-		p.Tblgen = "Value specified for template argument"
+	case param != nil:
+		p.Tblgen, p.Parameter = "Value specified for template argument", firstLine(param.node.Span())
 	}
 	return p
 }

@@ -37,8 +37,10 @@ type Problem struct {
 	Tblgen  string      // how llvm-tblgen's error starts; empty if it prints none
 	// Suggestion is the name or file that was probably meant, if any.
 	Suggestion string
-	Related    []diag.Label
-	Fix        []diag.Edit // set only when there is one right answer
+	// Parameter is the declaration of the template argument that is given a value of another type, if that is the problem.
+	Parameter source.Span
+	Related   []diag.Label
+	Fix       []diag.Edit // set only when there is one right answer
 }
 
 // Unknown is something that could not be evaluated, through no known fault of the user's.

@@ -39,6 +39,7 @@ var malformedOperandList = &rules.Rule{
 		},
 	},
 	Run: records.Check(isa.InstructionReaders, func(m *isa.ISA, found *records.Findings) error {
+		found.Supersedes = []string{"pattern-operand-mismatch", "wrong-operand-count"}
 		found.Concerns = records.Always
 		for _, inst := range m.Instructions() {
 			fault, ok := m.ListFaultOf(inst)

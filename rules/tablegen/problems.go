@@ -1,9 +1,11 @@
 package tablegen
 
 import (
+	"fmt"
 	"slices"
 
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/td"
 	"backendlint/rules"
@@ -24,7 +26,7 @@ func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) erro
 		}
 		roots, err := td.Roots(p.Backend)
 		for _, root := range roots {
-			for _, problem := range root.Problems() {
+			for _, problem := range mergeArguments(root.Problems()) {
 				switch {
 				case problem.Kind == tdscan.Limit:
 					p.Skip(model.Unknownf("%s:%d: %s", p.Backend.Rel(problem.Span.File.Path), problem.Span.Line(), problem.Message))
@@ -41,6 +43,27 @@ func onProblems(help string, kinds ...tdscan.ProblemKind) func(*rules.Pass) erro
 		}
 		return err
 	}
+}
+
+// mergeArguments joins the wrong values of one template argument, if they are so many that its declaration is likely at fault.
+func mergeArguments(problems []tdscan.Problem) []tdscan.Problem {
+	const many = 3
+	uses := map[source.Span][]tdscan.Problem{}
+	for _, problem := range problems {
+		uses[problem.Parameter] = append(uses[problem.Parameter], problem)
+	}
+	var merged []tdscan.Problem
+	for _, problem := range problems {
+		if all := uses[problem.Parameter]; problem.Parameter.Valid() && len(all) >= many {
+			if problem.Span != all[0].Span {
+				continue
+			}
+			problem.Message += fmt.Sprintf("; likewise in %d more places", len(all)-1)
+			problem.Related = append(slices.Clip(problem.Related), diag.Label{Span: problem.Parameter, Text: "declared here"})
+		}
+		merged = append(merged, problem)
+	}
+	return merged
 }
 
 func findingOf(problem tdscan.Problem, help string) diag.Finding {

@@ -39,9 +39,10 @@ type parser struct {
 	tree  *Tree
 	depth int
 
-	stuck    bool
-	tooDeep  bool
-	afterBad bool // the last statement had an error
+	stuck     bool
+	tooDeep   bool
+	afterBad  bool // the last statement had an error
+	openUntil int  // the start of the statement at which a block was last found open
 
 	inMulticlass, inLoop bool
 }

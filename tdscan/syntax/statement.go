@@ -27,11 +27,13 @@ func (p *parser) statements(into *children) {
 
 func (p *parser) statementOrBad() int32 {
 	from, errors := p.lexer, len(p.tree.Errors)
+	isInOpenBlock := p.start == p.openUntil && p.openUntil > 0
 	p.enter()
 	statement := p.statement()
 	p.depth--
 	// What follows a broken statement, and defines nothing, is likely the rest of its body.
-	if p.stuck && p.afterBad && from.tok != tokDef && from.tok != tokDefm && from.tok != tokClass && from.tok != tokMulticlass {
+	defines := from.tok == tokDef || from.tok == tokDefm || from.tok == tokClass || from.tok == tokMulticlass
+	if p.stuck && (p.afterBad && !defines || isInOpenBlock) {
 		p.tree.Errors = p.tree.Errors[:errors]
 	}
 	if p.afterBad = p.stuck; p.stuck {
@@ -141,6 +143,7 @@ func (p *parser) closeBlock(start int, all children, errorsBefore int, tblgen st
 		message := "this `{` is never closed"
 		if p.tok != tokEOF {
 			message = "this `{` is still open at the next `" + p.word() + "`, which cannot stand inside it"
+			p.openUntil = p.start
 		}
 		p.report(p.tree.text.Span(start, start+1), message, tblgen)
 	}
