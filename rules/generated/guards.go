@@ -143,7 +143,9 @@ func needsOf(m *generated.Model, t *generated.Target, s *generated.Section) []ne
 	}
 	addRequests(s.UsedBy, false)
 	for _, ref := range m.References().Undefined {
-		if slices.Contains(s.Defines, ref.Name) && m.MayHide(ref.Name) == nil {
+		// These sections define no method, though older LLVMs have a namesake in the code emitter.
+		isNamesake := s.Generator == cxx.InstrInfo && ref.Scope != nil && ref.Scope.Kind == cxx.Class
+		if slices.Contains(s.Defines, ref.Name) && !isNamesake && m.MayHide(ref.Name) == nil {
 			add(ref.At, ref.File, true)
 		}
 	}

@@ -135,9 +135,16 @@ func parseInBody(b *model.Backend) *Mutant {
 func dropInitializer(b *model.Backend) *Mutant {
 	header, lowering := joinedText(b, b.Name+"Subtarget.h"), joinedText(b, b.Name+"ISelLowering.cpp")
 	for _, getter := range regexp.MustCompile(`bool (\w+)\(\) const \{ return (\w+); \}`).FindAllStringSubmatch(header, -1) {
-		if strings.Contains(lowering, getter[1]+"()") && strings.Contains(joinedText(b, "*.td"), `"`+getter[2]+`"`) &&
-			!strings.Contains(joinedText(b, b.Name+"Subtarget.cpp"), getter[2]) {
+		if !strings.Contains(lowering, getter[1]+"()") || !strings.Contains(joinedText(b, "*.td"), `"`+getter[2]+`"`) {
+			continue
+		}
+		switch strings.Count(joinedText(b, b.Name+"Subtarget.cpp"), getter[2]) {
+		case 0:
 			return Replace(b, subtargetFile(b, ".h"), `(\n\s*bool `+getter[2]+`) = false;`, "$1;")
+		case 1:
+			if strings.Contains(header, "bool "+getter[2]+";") {
+				return Replace(b, subtargetFile(b, ".cpp"), `\n\s*`+getter[2]+` = false;`, "")
+			}
 		}
 	}
 	return nil
