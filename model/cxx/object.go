@@ -159,11 +159,12 @@ func (r resolver) newObject(decl *cppscan.Decl, name string, scope *Object) *Obj
 	case cppscan.AliasDecl:
 		o.Kind = Alias
 	case cppscan.EnumDecl:
-		if name == decl.Name {
+		switch {
+		case name == decl.Name:
 			o.Kind = Enum
-		} else if !slices.Contains(decl.OtherNames, name) {
+		case !slices.Contains(decl.OtherNames, name):
 			o.Kind, o.Scope = Enumerator, r.object(decl, decl.Name)
-		} else if isTypedef(decl) {
+		case isTypedef(decl):
 			o.Kind = Alias
 		}
 	case cppscan.FunctionDecl:
