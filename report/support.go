@@ -24,7 +24,8 @@ var supportSections = [][]string{{"i1", "i8", "i16", "i32", "i64"}, {"float", "d
 // Support shows what becomes of each construct, and then the causes of the failures. With verbose it says why each unknown is.
 func Support(table *support.Table, verbose bool, o Options) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s%s, CPU %s\n", Printable(table.Backend), Printable(prefixed(" for ", table.Arch)), Printable(cmp.Or(table.CPU, "(default)")))
+	fmt.Fprintf(&out, "%s%s, CPU %s\n", Printable(table.Backend), Printable(prefixed(" for ", table.Arch)),
+		Printable(cmp.Or(table.CPU, "(default)")))
 	if table.IsGlobalISel {
 		writeLegalizerRules(&out, table)
 	} else {
@@ -106,7 +107,8 @@ func (o Options) writeSupportSection(out *strings.Builder, table *support.Table,
 }
 
 var cellColors = map[string]color.Attribute{
-	"inst": color.FgGreen, "expand": color.FgGreen, "libcall": color.FgCyan, "FAILS": color.FgRed, support.Refused: color.FgYellow, "?": color.FgYellow,
+	"inst": color.FgGreen, "expand": color.FgGreen, "libcall": color.FgCyan, "FAILS": color.FgRed, support.Refused: color.FgYellow,
+	"?": color.FgYellow,
 }
 
 func cellOf(row support.Row) string {
@@ -186,7 +188,8 @@ func SupportJSON(table *support.Table, o Options) string {
 	}
 	for _, c := range table.Causes {
 		path := filepath.ToSlash(o.Path(c.At.File.Path))
-		document.Causes = append(document.Causes, cause{c.Chain, c.Constructs, path, c.At.Line(), c.Problem == legalize.Refused, c.Message, c.Help})
+		document.Causes = append(document.Causes, cause{c.Chain, c.Constructs, path, c.At.Line(), c.Problem == legalize.Refused, c.Message,
+			c.Help})
 	}
 	return indented(document)
 }

@@ -138,7 +138,8 @@ func noSuch(b *model.Backend, kind, name string, known []string) error {
 	if near, ok := diag.Nearest(name, slices.Values(known)); ok {
 		return fmt.Errorf("%s has no %s %q; did you mean %s?", b.Name, kind, name, near)
 	}
-	return fmt.Errorf("%s has no %s %q; it has: %s", b.Name, kind, name, strings.Join(slices.Compact(slices.Sorted(slices.Values(known))), ", "))
+	return fmt.Errorf("%s has no %s %q; it has: %s", b.Name, kind, name,
+		strings.Join(slices.Compact(slices.Sorted(slices.Values(known))), ", "))
 }
 
 func (t *Table) follow(l *legalize.Legalizer) {

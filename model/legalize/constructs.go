@@ -111,7 +111,8 @@ func floatConstructs() []Construct {
 	var all []Construct
 	add := func(name string, build func(*Legalizer, lowering.Type)) {
 		for _, t := range []operation{{"float", "f32"}, {"double", "f64"}} {
-			all = append(all, Construct{name + "." + t.name, !slices.Contains(beyondPlainC, name), func(l *Legalizer) { build(l, lowering.Type(t.op)) }})
+			all = append(all, Construct{name + "." + t.name, !slices.Contains(beyondPlainC, name),
+				func(l *Legalizer) { build(l, lowering.Type(t.op)) }})
 		}
 	}
 	for _, o := range []operation{

@@ -21,7 +21,8 @@ func Cure(n lowering.Node) string {
 		return lowering.Key{Table: lowering.CondCodes, Op: n.Mode, Type: n.From}.Call(lowering.Expand)
 	case slices.Contains(needLowering, n.Op):
 		return key.Call(lowering.Custom)
-	case slices.Contains(unexpandable, n.Op) || slices.Contains([]string{"SHL", "SRL", "SRA", "Constant", "CALLSEQ_START", "CALLSEQ_END"}, n.Op):
+	case slices.Contains(unexpandable, n.Op) || slices.Contains([]string{"SHL", "SRL", "SRA", "Constant", "CALLSEQ_START", "CALLSEQ_END"},
+		n.Op):
 		return ""
 	}
 	return key.Call(lowering.Expand)

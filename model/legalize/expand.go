@@ -204,7 +204,8 @@ func (l *Legalizer) expandControl(n lowering.Node) bool {
 			l.fail(NoExpansion, "and so is SELECT_CC, which expands to it")
 			break
 		}
-		l.need(lowering.Node{Op: "SELECT_CC", Type: map[bool]lowering.Type{true: word, false: n.From}[n.From.IsFloat()], From: n.From, Mode: n.Mode})
+		l.need(lowering.Node{Op: "SELECT_CC", Type: map[bool]lowering.Type{true: word, false: n.From}[n.From.IsFloat()], From: n.From,
+			Mode: n.Mode})
 		l.ops(word, "Constant")
 	case "SELECT":
 		if n.Operand == "" {
@@ -266,7 +267,8 @@ func (l *Legalizer) expandFloat(n lowering.Node) bool {
 	switch t := n.Type; n.Op {
 	case "ConstantFP":
 		l.current.isGuess = l.current.isGuess || l.Overrides("isFPImmLegal", "ShouldShrinkFPConstant")
-		if l.address("ConstantPool"); t == "f64" && l.action(lowering.Key{Table: lowering.Loads, Op: "EXTLOAD", Type: t, From: "f32"}) == lowering.Legal {
+		if l.address("ConstantPool"); t == "f64" && l.action(lowering.Key{Table: lowering.Loads, Op: "EXTLOAD", Type: t,
+			From: "f32"}) == lowering.Legal {
 			l.load("EXTLOAD", t, "f32")
 		} else {
 			l.ops(t, "LOAD")

@@ -31,7 +31,8 @@ func RuleSetsOf(b *model.Backend, subtarget flow.Given) *RuleSets {
 	if len(classes) == 0 || classes[0].Method(classes[0].Name) == nil {
 		return nil
 	}
-	sets := &RuleSets{Constructor: classes[0].Method(classes[0].Name), ByOpcode: map[string][]*cppscan.Node{}, Defined: map[string]source.Span{}}
+	sets := &RuleSets{Constructor: classes[0].Method(classes[0].Name), ByOpcode: map[string][]*cppscan.Node{},
+		Defined: map[string]source.Span{}}
 	trace := flow.Walk(p, sets.Constructor, flow.Options{Given: subtarget, Enter: flow.GraphOf(b).Toward(ruleSetBuilder)})
 	if sets.Incomplete = trace.Incomplete; trace.First("setAction") != nil {
 		sets.Incomplete = p.Unclear(trace.First("setAction").Node.Span, "the legacy rules are not read")
@@ -61,11 +62,14 @@ func RuleSetsOf(b *model.Backend, subtarget flow.Given) *RuleSets {
 // genericOpcodes gives the opcode of each construct whose name does not spell it.
 var genericOpcodes = map[string]string{
 	"constant": "G_CONSTANT", "rotate": "G_FSHL", "rotate-right": "G_FSHR", "sadd-overflow": "G_SADDO", "umul-overflow": "G_UMULO",
-	"smul-overflow": "G_SMULO", "sdiv-by-constant": "G_SDIV", "udiv-by-constant": "G_UDIV", "br": "G_BRCOND", "sext": "G_SEXT", "zext": "G_ZEXT",
-	"trunc": "G_STORE", "copysign": "G_FCOPYSIGN", "sqrt": "G_FSQRT", "sin": "G_FSIN", "pow": "G_FPOW", "floor": "G_FFLOOR", "minnum": "G_FMINNUM",
-	"half": "G_FPEXT", "switch": "G_BRJT", "indirectbr": "G_BRINDIRECT", "blockaddress": "G_BLOCK_ADDR", "global": "G_GLOBAL_VALUE",
+	"smul-overflow": "G_SMULO", "sdiv-by-constant": "G_SDIV", "udiv-by-constant": "G_UDIV", "br": "G_BRCOND", "sext": "G_SEXT",
+	"zext":  "G_ZEXT",
+	"trunc": "G_STORE", "copysign": "G_FCOPYSIGN", "sqrt": "G_FSQRT", "sin": "G_FSIN", "pow": "G_FPOW", "floor": "G_FFLOOR",
+	"minnum": "G_FMINNUM",
+	"half":   "G_FPEXT", "switch": "G_BRJT", "indirectbr": "G_BRINDIRECT", "blockaddress": "G_BLOCK_ADDR", "global": "G_GLOBAL_VALUE",
 	"thread-local": "G_GLOBAL_VALUE", "alloca-address": "G_FRAME_INDEX", "alloca-dynamic": "G_DYN_STACKALLOC", "va_start": "G_VASTART",
-	"va_arg": "G_VAARG", "atomicrmw": "G_ATOMICRMW_ADD", "atomic-load": "G_LOAD", "va_end": "", "va_copy": "", "frameaddress": "", "trap": "", "fence": "",
+	"va_arg": "G_VAARG", "atomicrmw": "G_ATOMICRMW_ADD", "atomic-load": "G_LOAD", "va_end": "", "va_copy": "", "frameaddress": "",
+	"trap": "", "fence": "",
 }
 
 // GenericOpcode returns the instruction that GlobalISel makes of a construct, or "" for one that is never legalized.

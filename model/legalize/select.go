@@ -211,7 +211,8 @@ func (l *Legalizer) matchesOperator(p *patterns.Node, v value) lowering.Answer {
 	return lowering.If(p.Record == nil || !slices.Contains([]string{"immAllOnesV", "immAllZerosV"}, p.Record.Name()))
 }
 
-var extensionFlags = map[string]string{"IsNonExtLoad": "", "IsAnyExtLoad": "EXTLOAD", "IsSignExtLoad": "SEXTLOAD", "IsZeroExtLoad": "ZEXTLOAD"}
+var extensionFlags = map[string]string{"IsNonExtLoad": "", "IsAnyExtLoad": "EXTLOAD", "IsSignExtLoad": "SEXTLOAD",
+	"IsZeroExtLoad": "ZEXTLOAD"}
 
 // passes applies the test of a fragment. A constant is taken to be small enough for any.
 func (l *Legalizer) passes(fragment *tdscan.Record, v value) lowering.Answer {

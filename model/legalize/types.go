@@ -110,7 +110,8 @@ func (l *Legalizer) promote(n lowering.Node, t, wide lowering.Type) {
 			return
 		}
 	case "CTTZ", "CTTZ_ZERO_UNDEF":
-		if !l.isNative("CTTZ", wide) && !l.isNative("CTTZ_ZERO_UNDEF", wide) && !l.isLegal("CTPOP", wide) && !l.isLegal("CTLZ", wide) && l.expand(n) {
+		if !l.isNative("CTTZ", wide) && !l.isNative("CTTZ_ZERO_UNDEF", wide) && !l.isLegal("CTPOP", wide) && !l.isLegal("CTLZ", wide) &&
+			l.expand(n) {
 			return
 		}
 		promoted.Op = "CTTZ_ZERO_UNDEF"

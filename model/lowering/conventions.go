@@ -18,7 +18,8 @@ func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *fl
 		return nil
 	}
 	// A helper may share the name. The hook is the one that overrides.
-	function := functions[max(0, slices.IndexFunc(functions, func(f *cppscan.Function) bool { return l.program.Declaration(f).Decl.Is(cppscan.Override) }))]
+	function := functions[max(0, slices.IndexFunc(functions,
+		func(f *cppscan.Function) bool { return l.program.Declaration(f).Decl.Is(cppscan.Override) }))]
 	args := make([]flow.Values, len(function.Params))
 	for i, param := range function.Params {
 		if param.Type.Base() == "ID" {
@@ -71,11 +72,13 @@ func withListedSymbols(trace *flow.Trace, creations []Creation) []Creation {
 				continue
 			}
 			next := slices.IndexFunc(creations, func(c Creation) bool {
-				return c.IsTarget() && c.Call.Arg(3).One().Kind == flow.Opaque && c.Call.Arg(3).One().From == nil && slices.Index(trace.Steps, c.Call) > i
+				return c.IsTarget() && c.Call.Arg(3).One().Kind == flow.Opaque && c.Call.Arg(3).One().From == nil &&
+					slices.Index(trace.Steps, c.Call) > i
 			})
 			if next >= 0 {
 				call := creations[next]
-				call.Operand, call.At, call.IsSure = TargetSymbols[listed.From.Node.Ident()], nameOfCallee(listed.From.Node), call.IsSure && listed.isSure
+				call.Operand, call.At, call.IsSure = TargetSymbols[listed.From.Node.Ident()], nameOfCallee(listed.From.Node), call.IsSure &&
+					listed.isSure
 				found = append(found, call)
 			}
 		}

@@ -261,7 +261,8 @@ func (s *subtarget) given(note func(field string)) flow.Given {
 			}
 		case field == "hasFeature" && step.Arg(0).One().Kind == flow.Symbol:
 			field = "+" + step.Arg(0).One().Text
-		case len(step.Args) == 0 && s.getters[field] != "" && len(s.program.Targets(node, nil)) == 0 && !s.program.ReceiverOfCall(node).Is("Triple"):
+		case len(step.Args) == 0 && s.getters[field] != "" && len(s.program.Targets(node, nil)) == 0 &&
+			!s.program.ReceiverOfCall(node).Is("Triple"):
 			field = s.getters[field]
 		default:
 			return nil, false

@@ -21,7 +21,8 @@ var findSettersOnce = model.PerBackend(func(b *model.Backend) (*setterCalls, err
 var ExpandedByDefault = []string{
 	"SMIN", "SMAX", "UMIN", "UMAX", "ABS", "FSHL", "FSHR", "SADDO", "SSUBO", "UADDO", "USUBO", "SMULO", "UMULO", "UADDO_CARRY", "USUBO_CARRY",
 	"SADDO_CARRY", "SETCCCARRY", "ADDC", "ADDE", "SUBC", "SUBE", "CTLZ_ZERO_UNDEF", "CTTZ_ZERO_UNDEF", "BITREVERSE", "FMINNUM", "FMAXNUM",
-	"FMINNUM_IEEE", "FFLOOR", "FCEIL", "FTRUNC", "FRINT", "FROUND", "FNEARBYINT", "FLOG", "FEXP", "ConstantFP", "TRAP", "DEBUGTRAP", "PREFETCH",
+	"FMINNUM_IEEE", "FFLOOR", "FCEIL", "FTRUNC", "FRINT", "FROUND", "FNEARBYINT", "FLOG", "FEXP", "ConstantFP", "TRAP", "DEBUGTRAP",
+	"PREFETCH",
 }
 
 // defaults is what TargetLoweringBase sets up.
@@ -39,7 +40,8 @@ func (d *defaults) action(key Key) Action {
 		}
 	}
 	// An operation that this LLVM does not have yet is as good as Expand.
-	if key.Table == Operations && slices.Contains(ExpandedByDefault, key.Op) && (d.actions == nil || d.program.Global(cppscan.Spelling("ISD::"+key.Op)) == nil) {
+	if key.Table == Operations && slices.Contains(ExpandedByDefault, key.Op) &&
+		(d.actions == nil || d.program.Global(cppscan.Spelling("ISD::"+key.Op)) == nil) {
 		return Expand
 	}
 	return Legal

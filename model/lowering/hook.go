@@ -76,7 +76,8 @@ func newHook(b *model.Backend, class *cxx.Object, name string) *Hook {
 	}
 	h.names = sync.OnceValue(h.namesInDispatchers)
 	h.rest = sync.OnceValues(func() (*Outcome, *flow.Trace) {
-		return h.walk(Node{Op: "NO_SUCH_OPCODE", Operand: AnyOperand}, nil, func(call *flow.Step, _ *cppscan.Function) bool { return isGivenNode(call) })
+		return h.walk(Node{Op: "NO_SUCH_OPCODE", Operand: AnyOperand}, nil,
+			func(call *flow.Step, _ *cppscan.Function) bool { return isGivenNode(call) })
 	})
 	return h
 }
@@ -98,7 +99,8 @@ func (h *Hook) Dispatch(op string) *Outcome {
 		if name := op[strings.LastIndexByte(op, ':')+1:]; !h.names()[name] {
 			return rest
 		}
-		outcome, _ := h.walk(Node{Op: op, Operand: AnyOperand}, nil, func(_ *flow.Step, f *cppscan.Function) bool { return dispatchers.Entered(f) })
+		outcome, _ := h.walk(Node{Op: op, Operand: AnyOperand}, nil,
+			func(_ *flow.Step, f *cppscan.Function) bool { return dispatchers.Entered(f) })
 		outcome.HasCase = !slices.Equal(outcome.path, rest.path)
 		return outcome
 	})
@@ -159,7 +161,8 @@ func (h *Hook) walk(n Node, subtarget flow.Given, enter func(*flow.Step, *cppsca
 		This: h.class, Args: []flow.Values{theNode}, Given: firstOf(node.given, subtarget, givenTypes("")),
 		EnterAt: enter,
 		Stop: func(s *flow.Step) bool {
-			if s.Node.Ident() == "SelectCode" && isNode(s.Arg(0)) || s.Calls(h.Name) && len(s.Frame.Program.Targets(s.Node, nil)) == 0 && h.Name != "PerformDAGCombine" {
+			if s.Node.Ident() == "SelectCode" && isNode(s.Arg(0)) ||
+				s.Calls(h.Name) && len(s.Frame.Program.Targets(s.Node, nil)) == 0 && h.Name != "PerformDAGCombine" {
 				stopped = s
 				return true
 			}
@@ -191,7 +194,8 @@ func (h *Hook) walk(n Node, subtarget flow.Given, enter func(*flow.Step, *cppsca
 }
 
 func keepsResults(s *flow.Step) bool {
-	return !s.Entered && s.Node.Kind == cppscan.Call && slices.ContainsFunc(s.Args, func(arg flow.Values) bool { return arg.One().Same(theResults[0]) })
+	return !s.Entered && s.Node.Kind == cppscan.Call &&
+		slices.ContainsFunc(s.Args, func(arg flow.Values) bool { return arg.One().Same(theResults[0]) })
 }
 
 // read takes from a trace what holds for any hook.

@@ -98,7 +98,8 @@ func (l *Lowering) Home() source.Span {
 // declared and not defined, or defined and not declared, or misspelt, is a mistake in the C++.
 func Lacks(b *model.Backend, class *cxx.Object, name string) (bool, error) {
 	p := cxx.Of(b)
-	if class.Member(name).IsOwn() || slices.ContainsFunc(p.Definitions(name), func(f *cppscan.Function) bool { return class.Inherits(p.ClassOf(f.Decl)) }) {
+	if class.Member(name).IsOwn() || slices.ContainsFunc(p.Definitions(name),
+		func(f *cppscan.Function) bool { return class.Inherits(p.ClassOf(f.Decl)) }) {
 		return false, nil
 	}
 	for _, ancestor := range class.Lineage() {
@@ -119,5 +120,6 @@ func Lacks(b *model.Backend, class *cxx.Object, name string) (bool, error) {
 // isMisspeltHook allows for the helpers that real backends name much like a hook, such as LowerCall_32.
 func isMisspeltHook(member *cppscan.Decl, hook string) bool {
 	_, near := diag.Nearest(hook, slices.Values([]string{member.Name}))
-	return strings.EqualFold(member.Name, hook) || near && member.Is(cppscan.Override) && member.Name != "Can"+hook && hook != "Can"+member.Name
+	return strings.EqualFold(member.Name, hook) ||
+		near && member.Is(cppscan.Override) && member.Name != "Can"+hook && hook != "Can"+member.Name
 }

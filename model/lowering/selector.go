@@ -40,7 +40,8 @@ var SelectorOf = model.PerBackend(func(b *model.Backend) (*Selector, error) {
 	}
 	for _, file := range p.Files {
 		for _, decl := range file.Decls {
-			if !decl.BodySpan.Valid() || decl.Kind != cppscan.FunctionDecl || !slices.ContainsFunc(classes, func(c *cxx.Object) bool { return c.Name == decl.Owner() }) {
+			if !decl.BodySpan.Valid() || decl.Kind != cppscan.FunctionDecl ||
+				!slices.ContainsFunc(classes, func(c *cxx.Object) bool { return c.Name == decl.Owner() }) {
 				continue
 			}
 			if methods = append(methods, decl); file.Damage != nil {
@@ -58,7 +59,8 @@ func (s *Selector) LooksAt(opcode string) bool {
 		scope, name, _ := strings.Cut(opcode, "::")
 		return slices.ContainsFunc(usesOf(s.backend, scope, name), func(use *cppscan.Node) bool {
 			p := cxx.Of(s.backend)
-			return s.code[use.Tree.Decl] && !p.ClassOf(use.Tree.Decl).DerivesFrom("TargetLowering") && (use.Parent == nil || !p.Calls(use.Parent, Creators...))
+			return s.code[use.Tree.Decl] && !p.ClassOf(use.Tree.Decl).DerivesFrom("TargetLowering") &&
+				(use.Parent == nil || !p.Calls(use.Parent, Creators...))
 		})
 	})
 }
@@ -66,7 +68,8 @@ func (s *Selector) LooksAt(opcode string) bool {
 // Preprocesses reports whether PreprocessISelDAG picks out one of LLVM's operations.
 func (s *Selector) Preprocesses(op string) bool {
 	return len(s.rewriters) > 0 && s.answers.Value(op, func() bool {
-		return slices.ContainsFunc(usesOf(s.backend, "ISD", op), func(use *cppscan.Node) bool { return s.rewriters[use.Tree.Decl] && IsTested(use) })
+		return slices.ContainsFunc(usesOf(s.backend, "ISD", op),
+			func(use *cppscan.Node) bool { return s.rewriters[use.Tree.Decl] && IsTested(use) })
 	})
 }
 

@@ -264,7 +264,8 @@ func (t *Target) PromotedType(op string, from Type) Type {
 		return map[bool]Type{true: to}[to != AnyType]
 	}
 	for _, to := range slices.Concat(Integers, Floats) {
-		if to.IsFloat() == from.IsFloat() && to.Bits() > from.Bits() && t.HasRegisters(to) == Yes && t.Settings(Key{Op: op, Type: to})[0].Action != Promote {
+		if to.IsFloat() == from.IsFloat() && to.Bits() > from.Bits() && t.HasRegisters(to) == Yes &&
+			t.Settings(Key{Op: op, Type: to})[0].Action != Promote {
 			return to
 		}
 	}
@@ -376,12 +377,14 @@ func (t *Target) MaxAtomicBits() (bits int64, isKnown bool) {
 
 // LimitsJumpTables reports whether the backend has a say in which switch gets a table.
 func (t *Target) LimitsJumpTables() bool {
-	return t.Overrides("areJTsAllowed", "getMinimumJumpTableEntries", "isSuitableForJumpTable") || len(t.Actions().Calls("setMinimumJumpTableEntries")) > 0
+	return t.Overrides("areJTsAllowed", "getMinimumJumpTableEntries", "isSuitableForJumpTable") ||
+		len(t.Actions().Calls("setMinimumJumpTableEntries")) > 0
 }
 
 // AddsPass reports whether live code creates one of LLVM's passes, by the function that does.
 func (l *Lowering) AddsPass(creators ...string) bool {
-	return slices.ContainsFunc(l.program.CallsOf(creators...), func(call *cppscan.Node) bool { return flow.GraphOf(l.Backend).IsLive(call.Tree.Decl) })
+	return slices.ContainsFunc(l.program.CallsOf(creators...),
+		func(call *cppscan.Node) bool { return flow.GraphOf(l.Backend).IsLive(call.Tree.Decl) })
 }
 
 // HasPassThatCalls reports whether one of the backend's own passes over IR calls a function of LLVM's.

@@ -66,7 +66,8 @@ func typeOf(v *flow.Value) Type {
 
 var vectorRanges = []string{
 	"vector_valuetypes", "integer_vector_valuetypes", "fp_vector_valuetypes", "fixedlen_vector_valuetypes", "scalable_vector_valuetypes",
-	"integer_fixedlen_vector_valuetypes", "fp_fixedlen_vector_valuetypes", "integer_scalable_vector_valuetypes", "fp_scalable_vector_valuetypes",
+	"integer_fixedlen_vector_valuetypes", "fp_fixedlen_vector_valuetypes", "integer_scalable_vector_valuetypes",
+	"fp_scalable_vector_valuetypes",
 }
 
 func listOfTypes(lists ...[]Type) flow.Values {

@@ -62,8 +62,10 @@ func (r *reader) expandLeaf(value tdscan.Value, name string) {
 			return
 		case leaf.isUnknown:
 			r.giveUp()
-		case leaf.Kind == RegisterClass && name == "" && !r.inResult && !r.inFragment && !record.IsA("RegClassByHwMode") && !record.IsA("PointerLikeRegClass"):
-			r.malformed(leaf.name, "Input "+leaf.name+" must be named!", "write "+leaf.name+":$name", "has the operand %s, which has no name", leaf.name)
+		case leaf.Kind == RegisterClass && name == "" && !r.inResult && !r.inFragment && !record.IsA("RegClassByHwMode") &&
+			!record.IsA("PointerLikeRegClass"):
+			r.malformed(leaf.name, "Input "+leaf.name+" must be named!", "write "+leaf.name+":$name", "has the operand %s, which has no name",
+				leaf.name)
 		case leaf.Kind == Other || leaf.Kind == Instruction || leaf.Kind == Intrinsic || leaf.Kind == Transform:
 			r.malformed(leaf.name, "Unknown node flavor used in pattern: "+leaf.name, "an operator needs parentheses: ("+leaf.name+")",
 				"has %s as an operand, which is no register class, type or node", leaf.name)
@@ -170,7 +172,8 @@ func (r *reader) checkOperator(op *Operator, given int) {
 		r.malformed(op.name, "Cannot use '"+op.name+"' in an output pattern!", "a result is built of instructions",
 			"has the node %s in its result", op.name)
 	case !r.inResult && (op.Kind == Instruction || op.Kind == Transform):
-		r.malformed(op.name, "Cannot use '"+op.name+"' in an input pattern!", "a source is built of nodes; instructions and transforms go in the result",
+		r.malformed(op.name, "Cannot use '"+op.name+"' in an input pattern!",
+			"a source is built of nodes; instructions and transforms go in the result",
 			"has %s in its source", op.name)
 	case op.operands >= 0 && op.operands != given:
 		r.wrongCount(op, given, op.operands)

@@ -74,6 +74,7 @@ func (r *reader) dropCasts(n *Node) *Node {
 // narrow keeps, of the types of a result, those that demand has.
 func (r *reader) narrow(n *Node, result int, demand slot) {
 	s := n.slot(result)
+	r.hasPointer = r.hasPointer || demand.types == r.pointers || s.types == r.pointers
 	if demand.types == nil || s.types == demand.types {
 		return
 	}
@@ -161,6 +162,7 @@ func (r *reader) operand(n *Node, number int) (*Node, int) {
 }
 
 func (r *reader) applyConstraint(n *Node, c *constraint) {
+	r.hasPointer = r.hasPointer || c.types == r.pointers
 	a, resultA := r.operand(n, c.operand)
 	b, resultB, slotB := a, 0, &slot{types: c.types}
 	if c.other >= 0 {
@@ -203,7 +205,8 @@ func (r *reader) applyConstraint(n *Node, c *constraint) {
 const emptyTypeSet = "Type set is empty for each HW mode"
 
 func (r *reader) contradiction(n *Node, has slot, by *Operator, demand string) {
-	if r.stopped() {
+	// Older generators let iPTR stand for any type, and for several at once. Those that know pAny do not.
+	if r.stopped() || r.hasPointer && r.byName["pAny"] == nil {
 		return
 	}
 	fault := Fault{Kind: WrongType, Word: wordOf(n), Tblgen: emptyTypeSet, Help: "make the two agree, or convert the value between them"}

@@ -57,7 +57,8 @@ func (r *reader) readInstruction(op *Operator) {
 	defs, state := op.Record.Defs("Defs")
 	if op.isUnknown = op.isUnknown || state == tdscan.NotKnown; len(defs) > 0 {
 		register := r.operator(defs[0])
-		if op.isUnknown = op.isUnknown || register.isUnknown; register.types != nil && register.types == r.uniform(register.types.Types()) && !register.types.isAmbiguous {
+		if op.isUnknown = op.isUnknown || register.isUnknown; register.types != nil && register.types == r.uniform(register.types.Types()) &&
+			!register.types.isAmbiguous {
 			inst.implicit = slot{register.types, register}
 			op.results++
 		}
@@ -99,7 +100,7 @@ func countDestinations(inst *tdscan.Record) (int, bool) {
 	}
 	count := 0
 	for _, tree := range trees {
-		if op, _, args := tree.Split(); op != nil && op.Name() == "set" {
+		if op, _, args := outermost(tree).Split(); op != nil && op.Name() == "set" {
 			for i := range args.Len() - 1 {
 				if record, _ := args.At(i).Def(); !record.IsA("Register") {
 					count++
@@ -108,6 +109,22 @@ func countDestinations(inst *tdscan.Record) (int, bool) {
 		}
 	}
 	return count, true
+}
+
+// outermost looks through the fragments at the top of a tree, which may hold its `set`.
+func outermost(tree tdscan.Value) tdscan.Value {
+	for seen := map[*tdscan.Record]bool{}; ; {
+		op, _, _ := tree.Split()
+		if seen[op] || !op.IsA("PatFrags") && !op.IsA("PatFrag") {
+			return tree
+		}
+		seen[op] = true
+		if alternatives, state := op.List("Fragments"); state == tdscan.Absent {
+			tree = op.Field("Fragment")
+		} else if len(alternatives) > 0 {
+			tree = alternatives[0]
+		}
+	}
 }
 
 func hasNullFrag(value tdscan.Value) bool {
@@ -219,7 +236,8 @@ func (r *reader) readOwnPattern(p *Pattern, values []tdscan.Value) {
 func (r *reader) bindOutputs(result *Node, outputs []*Node) {
 	for _, n := range outputs {
 		if n.Kind != Register && (n.Kind != RegisterClass && n.Kind != Type || n.Name == "") {
-			r.malformed(wordOf(n), "set destination should be a register!", "set a register class or a type, with the name of an output", "sets %s", n)
+			r.malformed(wordOf(n), "set destination should be a register!", "set a register class or a type, with the name of an output",
+				"sets %s", n)
 		}
 	}
 	outputs = slices.DeleteFunc(outputs, func(n *Node) bool { return n.Kind == Register })
@@ -233,11 +251,13 @@ func (r *reader) bindOutputs(result *Node, outputs []*Node) {
 					spare = append(spare, o.Name)
 				}
 			}
-			r.wrongName(n.Name, "names $…, which is none of its operands", "Operand does not exist in operand list!", "add it to (outs) or (ins)", spare)
+			r.wrongName(n.Name, "names $…, which is none of its operands", "Operand does not exist in operand list!", "add it to (outs) or (ins)",
+				spare)
 		case i >= len(outputs) && !operands[i].IsOut:
 			r.wrongName(n.Name, "sets $…, which is an input", "Operand does not exist in operand list!", "set the operands of (outs)", nil)
 		case i >= len(outputs):
-			r.wrongName(n.Name, "sets $…, but not the outputs before it", "Operand does not exist in operand list!", "list first the outputs that it sets", nil)
+			r.wrongName(n.Name, "sets $…, but not the outputs before it", "Operand does not exist in operand list!",
+				"list first the outputs that it sets", nil)
 		default:
 			r.checkClass(n, &operands[i], "Operand $… class mismatch!")
 			if r.applyLeaf(n); i < result.results {

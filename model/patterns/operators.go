@@ -180,7 +180,8 @@ func (r *reader) readIntrinsic(op *Operator) {
 	valueTypes := make([]*tdscan.Record, len(signature))
 	var overloaded []*tdscan.Record
 	for i, t := range signature {
-		if valueTypes[i], _ = t.Def("VT"); valueTypes[i] != nil && (overloads[valueTypes[i].Name()] != nil || isAnyPointer(valueTypes[i].Name())) {
+		if valueTypes[i], _ = t.Def("VT"); valueTypes[i] != nil &&
+			(overloads[valueTypes[i].Name()] != nil || isAnyPointer(valueTypes[i].Name())) {
 			overloaded = append(overloaded, valueTypes[i])
 		}
 	}

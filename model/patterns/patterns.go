@@ -140,6 +140,7 @@ type state struct {
 
 	fault              *Fault
 	isLost, isDisabled bool
+	hasPointer         bool // something in the pattern is an iPTR
 }
 
 func read(b *model.Backend, root *td.Root) *Set {
@@ -221,11 +222,13 @@ func (r *reader) checkNames(p *Pattern) {
 		for _, n := range r.scratch {
 			if indexOfName(r.inputs, n.Name) < 0 {
 				r.field = "ResultInstrs"
-				r.wrongName(n.Name, "has $… in its result, but not in its source", "Node in output pattern but not input pattern", "bind it in the source", dead)
+				r.wrongName(n.Name, "has $… in its result, but not in its source", "Node in output pattern but not input pattern",
+					"bind it in the source", dead)
 			}
 		}
 		if len(dead) > 0 {
-			r.wrongName(dead[0], "binds $…, which its result does not use", "Pattern has dead named input: $…", "use $… in the result, or drop the name", nil)
+			r.wrongName(dead[0], "binds $…, which its result does not use", "Pattern has dead named input: $…",
+				"use $… in the result, or drop the name", nil)
 		}
 	}
 }
@@ -248,7 +251,8 @@ func (r *reader) finish(s *Set, p *Pattern) {
 			continue
 		}
 		if roots, state := source.Record.Defs("RootNodes"); state == tdscan.Present && len(roots) == 0 {
-			r.malformed(source.name, "ComplexPattern at root must specify list of opcodes it could match", "list the nodes that it may match in its definition",
+			r.malformed(source.name, "ComplexPattern at root must specify list of opcodes it could match",
+				"list the nodes that it may match in its definition",
 				"has %s at its root, which lists no root nodes", source.name)
 		}
 	}
@@ -278,7 +282,8 @@ func (r *reader) finish(s *Set, p *Pattern) {
 // older llvm-tblgens, which type those more loosely.
 func (r *reader) mayBeTolerated(p *Pattern) bool {
 	isLoose := func(n *Node) bool {
-		return n.Kind == ComplexPattern || n.Kind == SDNode && len(n.Children) == 0 && len(n.constraints) > 0 && n.constraints[0].types == r.pointers
+		return n.Kind == ComplexPattern || n.Kind == SDNode && len(n.Children) == 0 && len(n.constraints) > 0 &&
+			n.constraints[0].types == r.pointers
 	}
 	if !slices.ContainsFunc(p.Sources, func(source *Node) bool { return source.Find(isLoose) != nil }) {
 		return false

@@ -125,11 +125,11 @@ func customOperations(actions *lowering.Actions) map[string]bool {
 	return custom
 }
 
-// labelsOf returns the case labels for LLVM's operations in LowerOperation, and in that of a base.
+// labelsOf returns the case labels for LLVM's operations in LowerOperation, in that of a base, and in a helper of theirs alone.
 func labelsOf(p *cxx.Program, hook *lowering.Hook) []*flow.Value {
 	var labels []*flow.Value
 	for _, function := range hook.Dispatchers() {
-		if function.Name != hook.Name {
+		if function.Name != hook.Name && len(p.CallsOf(function.Name)) > 1 {
 			continue
 		}
 		for label := range p.Body(function).OfKind(cppscan.Case) {

@@ -81,7 +81,8 @@ func unloweredIn(l *lowering.Lowering) ([]unlowered, error) {
 		}
 		// IS_FPCLASS on a vector is only a hint to the combiner: it is split before any hook is asked.
 		if setting.Action != lowering.Custom || setting.IsComputed || setting.Table == lowering.CondCodes || op == lowering.AnyOp ||
-			op == lowering.EveryOp || op == "IS_FPCLASS" && setting.Type.IsVector() || l.Operation.Dispatch(op).HasCase && l.Results.Dispatch(op).HasCase {
+			op == lowering.EveryOp || op == "IS_FPCLASS" && setting.Type.IsVector() ||
+			l.Operation.Dispatch(op).HasCase && l.Results.Dispatch(op).HasCase {
 			continue
 		}
 		u, err := follow(l, setting, op)
@@ -103,7 +104,8 @@ func unloweredIn(l *lowering.Lowering) ([]unlowered, error) {
 // result has no register class, and else LowerOperation. The result has no hook if it is lowered.
 func follow(l *lowering.Lowering, setting *lowering.Setting, name string) (unlowered, error) {
 	registers := l.Actions().HasRegisters(setting.Type)
-	hook, other, isCertain := l.Operation, l.Results, setting.Table == lowering.Operations && (setting.Type == lowering.Other || registers == lowering.Yes)
+	hook, other, isCertain := l.Operation, l.Results, setting.Table == lowering.Operations &&
+		(setting.Type == lowering.Other || registers == lowering.Yes)
 	op, isKnown := operationNamed(name)
 	if isKnown && op.key == byWord && setting.Table == lowering.Operations && !slices.Contains([]string{"BR_CC", "SETCC", "STORE"}, name) &&
 		setting.Type.Bits() > 1 && !setting.Type.IsFloat() && registers == lowering.No && hasAnyRegisters(l.Actions()) {

@@ -19,8 +19,9 @@ var expansionCycle = &rules.Rule{
 			"widest integer type on every subtarget.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc fails an assertion on the first comparison that needs them. Without assertions it hangs, or cannot select.",
-		Says:        []string{"Cannot expand ISD::SELECT_CC when ISD::SELECT also needs to be expanded.", "Can't legalize BR_CC with legal condition!"},
-		Cure:        "Keep one of the two `Legal`, with a pattern, or make it `Custom`.",
+		Says: []string{"Cannot expand ISD::SELECT_CC when ISD::SELECT also needs to be expanded.",
+			"Can't legalize BR_CC with legal condition!"},
+		Cure: "Keep one of the two `Legal`, with a pattern, or make it `Custom`.",
 		Example: rules.Example{
 			File: "MyISAISelLowering.cpp",
 			Bad:  "setOperationAction({ISD::SELECT, ISD::SELECT_CC}, MVT::i32, Expand);",

@@ -253,7 +253,8 @@ func nearMiss(l *legalize.Legalizer, key lowering.Key) diag.Label {
 		return diag.Label{Span: setting.At, Text: "made Legal here"}
 	}
 	for _, near := range l.Actions().All {
-		if near.Table == key.Table && near.Op == key.Op && (near.Type == lowering.Other && key.Type.IsScalar() || key.Type == lowering.Other && near.Type.IsScalar()) {
+		if near.Table == key.Table && near.Op == key.Op &&
+			(near.Type == lowering.Other && key.Type.IsScalar() || key.Type == lowering.Other && near.Type.IsScalar()) {
 			return diag.Label{Span: near.At, Text: fmt.Sprintf("this is for %s, and LLVM looks it up by %s", near.Type, key.Type)}
 		}
 	}

@@ -37,7 +37,7 @@ var globalOffsetDropped = &rules.Rule{
 			}
 			calls := slices.Collect(outcome.Calls("getTargetGlobalAddress"))
 			if len(calls) == 0 || len(slices.Collect(outcome.Calls("getOffset"))) > 0 || slices.ContainsFunc(calls, passesOffset) ||
-				len(cxx.Of(p.Backend).Definitions("isOffsetFoldingLegal")) > 0 {
+				len(cxx.Of(p.Backend).Definitions("isOffsetFoldingLegal")) > 0 || mayForcePIC(cxx.Of(p.Backend)) {
 				continue
 			}
 			report(p, diag.Finding{
@@ -56,4 +56,14 @@ func passesOffset(call *flow.Step) bool {
 	const offsetArgument = 3
 	offset, isKnown := call.Arg(offsetArgument).Int()
 	return len(call.Args) > offsetArgument && (!isKnown || offset != 0)
+}
+
+// mayForcePIC reports whether the TargetMachine chooses position-independent code, in which LLVM folds no offset.
+func mayForcePIC(p *cxx.Program) bool {
+	for use := range p.Uses("PIC_") {
+		if !lowering.IsTested(use) && p.ClassOf(use.Tree.Decl).DerivesFrom("TargetMachine") {
+			return true
+		}
+	}
+	return false
 }

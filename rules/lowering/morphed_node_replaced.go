@@ -33,7 +33,10 @@ var morphedNodeReplaced = &rules.Rule{
 				continue
 			}
 			walked[function] = true
-			trace := flow.Walk(program, function, flow.Options{Enter: func(f *cppscan.Function) bool { return morphs[f.Decl] && f.Result != "void" && f.Result != "bool" }})
+			trace := flow.Walk(program, function, flow.Options{Enter: func(f *cppscan.Function) bool {
+				return morphs[f.Decl] &&
+					f.Result != "void" && f.Result != "bool"
+			}})
 			for step := range trace.Calls("ReplaceNode") {
 				for _, replacement := range step.Arg(1) {
 					if replacement.IsResultOf("SelectNodeTo") && replacement.Origin().From.Arg(0).One().Same(step.Arg(0).One()) {

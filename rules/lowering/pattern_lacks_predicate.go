@@ -69,7 +69,8 @@ func isOutOfReach(n *patterns.Node) bool {
 var ordinaryOpcodes = []string{
 	"ISD::Constant", "ISD::ADD", "ISD::SUB", "ISD::MUL", "ISD::AND", "ISD::OR", "ISD::XOR", "ISD::SHL", "ISD::SRL", "ISD::SRA", "ISD::SDIV",
 	"ISD::UDIV", "ISD::SREM", "ISD::UREM", "ISD::MULHS", "ISD::MULHU", "ISD::ROTL", "ISD::ROTR", "ISD::BSWAP", "ISD::CTPOP", "ISD::CTLZ",
-	"ISD::CTTZ", "ISD::SMIN", "ISD::SMAX", "ISD::UMIN", "ISD::UMAX", "ISD::ABS", "ISD::FADD", "ISD::FSUB", "ISD::FMUL", "ISD::FDIV", "ISD::FNEG",
+	"ISD::CTTZ", "ISD::SMIN", "ISD::SMAX", "ISD::UMIN", "ISD::UMAX", "ISD::ABS", "ISD::FADD", "ISD::FSUB", "ISD::FMUL", "ISD::FDIV",
+	"ISD::FNEG",
 	"ISD::FABS", "ISD::FSQRT",
 }
 
@@ -91,8 +92,9 @@ func checkPredicates(p *rules.Pass, pattern *patterns.Pattern, targets []*loweri
 				continue
 			}
 			report(p, diag.Finding{
-				Subject:     inst.Record.Name() + " " + isa.Label(predicate),
-				Message:     fmt.Sprintf("the pattern %s selects %s, which needs %s, and lacks that predicate itself", source, inst.Record.Name(), isa.Label(predicate)),
+				Subject: inst.Record.Name() + " " + isa.Label(predicate),
+				Message: fmt.Sprintf("the pattern %s selects %s, which needs %s, and lacks that predicate itself", source, inst.Record.Name(),
+					isa.Label(predicate)),
 				At:          diag.Label{Span: pattern.Record.Where("ResultInstrs")},
 				Related:     []diag.Label{{Span: inst.Record.Where("Predicates"), Text: "the instruction's predicates"}},
 				Consequence: "llc" + cpuFlag(targets[i].CPU) + " would silently emit an instruction that the CPU lacks",

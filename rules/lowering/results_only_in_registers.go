@@ -53,7 +53,8 @@ class MyISASmallLowering : public TargetLowering {
 			if analysis == nil || !analysis.When.IsSure() || slices.ContainsFunc(trace.Steps[:slices.Index(trace.Steps, analysis)], refuses) {
 				continue
 			}
-			if convention := analysis.Arg(1).One().Object; convention != nil && convention.Record.IsA("CallingConv") && !anyAction(convention.Record, mayUseMemory) {
+			if convention := analysis.Arg(1).One().Object; convention != nil && convention.Record.IsA("CallingConv") &&
+				!anyAction(convention.Record, mayUseMemory) {
 				report(p, diag.Finding{
 					Subject:     l.Class.Name,
 					Message:     convention.Name + " returns values only in registers, and " + l.Class.Name + " has no CanLowerReturn",

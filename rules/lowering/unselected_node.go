@@ -53,7 +53,8 @@ var unselectedNode = &rules.Rule{
 			}
 		}
 		for _, op := range []string{"CALLSEQ_START", "CALLSEQ_END"} {
-			calls := slices.DeleteFunc(cxx.Of(p.Backend).CallsOf("get"+op), func(call *cppscan.Node) bool { return !flow.GraphOf(p.Backend).IsLive(call.Tree.Decl) })
+			calls := slices.DeleteFunc(cxx.Of(p.Backend).CallsOf("get"+op),
+				func(call *cppscan.Node) bool { return !flow.GraphOf(p.Backend).IsLive(call.Tree.Decl) })
 			if len(calls) > 0 && !sets.holds("ISD::"+op) && !selector.HasCase(op) {
 				findings = append(findings, describeUnselected(p.Backend, sets, "ISD::"+op, calls[0].Child(0).Span, calls[0].Tree.Decl.Name))
 			}

@@ -95,7 +95,8 @@ func readNames(p *cxx.Program, hook *cppscan.Function, names map[string]*flow.Va
 }
 
 func checkName(p *rules.Pass, node *lowering.TargetNode, name *flow.Value) {
-	if name.Kind != flow.String || name.Node == nil || name.Node.Is(cppscan.Expanded) || strings.EqualFold(cppscan.Spelling(name.Text).Base(), node.Name) {
+	if name.Kind != flow.String || name.Node == nil || name.Node.Is(cppscan.Expanded) ||
+		strings.EqualFold(cppscan.Spelling(name.Text).Base(), node.Name) {
 		return
 	}
 	report(p, diag.Finding{

@@ -63,7 +63,8 @@ var comparisonsSelectedAlike = &rules.Rule{
 			}
 			candidates := others[key{c.Source.Operator, c.Result.Operator, twin}]
 			i := slices.IndexFunc(candidates, func(other comparison) bool {
-				return isAlike(c.Source, other.Source, c.Source, other.Source, c.code) && isAlike(c.Result, other.Result, c.Source, other.Source, nil) &&
+				return isAlike(c.Source, other.Source, c.Source, other.Source, c.code) &&
+					isAlike(c.Result, other.Result, c.Source, other.Source, nil) &&
 					slices.Equal(c.Predicates(), other.Predicates())
 			})
 			if i < 0 {

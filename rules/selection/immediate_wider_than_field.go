@@ -80,7 +80,8 @@ func checkImmediate(encodings *encoding.Set, match patterns.Match, imm immediate
 	}
 	// A field may count from 1, and C++ may widen it or know another range.
 	class, _ := imm.operand.Type.Def("ParserMatchClass")
-	if isLiteral := imm.values.min == imm.values.max; isLiteral && imm.stated.bits == 0 && (imm.values.min == 1<<width || class != nil && class.InUser()) ||
+	if isLiteral := imm.values.min == imm.values.max; isLiteral && imm.stated.bits == 0 &&
+		(imm.values.min == 1<<width || class != nil && class.InUser()) ||
 		isNamedByEncoder(m, imm.inst) {
 		return
 	}
@@ -89,7 +90,8 @@ func checkImmediate(encodings *encoding.Set, match patterns.Match, imm immediate
 		given = fmt.Sprintf("%s, which may be %d to %d,", imm.written, imm.values.min, imm.values.max)
 	}
 	found.Add(match.Record, "$"+imm.operand.Name, diag.Finding{
-		Message:     fmt.Sprintf("%s gives %s to $%s of %s, which holds %s", patternName(match.Record), given, imm.operand.Name, imm.inst.Name(), holds),
+		Message: fmt.Sprintf("%s gives %s to $%s of %s, which holds %s", patternName(match.Record), given, imm.operand.Name,
+			imm.inst.Name(), holds),
 		At:          diag.Label{Span: m.Locate(match.Record, match.Field(), word)},
 		Related:     []diag.Label{{Span: imm.inst.Span(), Text: "its field has " + holds}},
 		Consequence: "llc would silently encode another constant",
@@ -113,7 +115,8 @@ func isNamedByEncoder(m *isa.ISA, inst *tdscan.Record) bool {
 }
 
 // takesAnyConstant lists the nodes whose constant operands are whatever the program has.
-var takesAnyConstant = []string{"ISD::ADD", "ISD::SUB", "ISD::MUL", "ISD::AND", "ISD::OR", "ISD::XOR", "ISD::SETCC", "ISD::SELECT", "ISD::ADDC", "ISD::ADDE"}
+var takesAnyConstant = []string{"ISD::ADD", "ISD::SUB", "ISD::MUL", "ISD::AND", "ISD::OR", "ISD::XOR", "ISD::SETCC", "ISD::SELECT",
+	"ISD::ADDC", "ISD::ADDE"}
 
 // valuesOf returns the constants that an operand of a result may be, or the zero range if that is not known.
 func valuesOf(source, operand *patterns.Node, ranges map[*tdscan.Record]intRange) (values intRange, written string) {
@@ -136,7 +139,8 @@ func valuesOf(source, operand *patterns.Node, ranges map[*tdscan.Record]intRange
 		parent, leaf = leaf, leaf.Children[i]
 	}
 	width := widthOf(leaf)
-	if leaf.Opcode != "ISD::Constant" || width == 0 || len(leaf.Checks()) > 1 || parent != nil && !slices.Contains(takesAnyConstant, parent.Opcode) ||
+	if leaf.Opcode != "ISD::Constant" || width == 0 || len(leaf.Checks()) > 1 ||
+		parent != nil && !slices.Contains(takesAnyConstant, parent.Opcode) ||
 		parent != source && parent != nil && source.Opcode != "ISD::BRCOND" && !slices.Contains(takesAnyConstant, source.Opcode) {
 		return intRange{}, ""
 	}

@@ -43,7 +43,8 @@ var storeOperandsSwapped = &rules.Rule{
 				name = isa.Label(checks[len(checks)-1].Record)
 			}
 			found.Add(store.Record, "$"+value.Name, diag.Finding{
-				Message:     fmt.Sprintf("%s gives %s the address %s as its value, and %s as its pointer", patternName(store.Record), name, value, address),
+				Message: fmt.Sprintf("%s gives %s the address %s as its value, and %s as its pointer", patternName(store.Record), name, value,
+					address),
 				At:          diag.Label{Span: m.Locate(store.Record, store.Field(), "$"+value.Name)},
 				Consequence: "llc would silently store the pointer at the value",
 				Help:        "swap the two operands in the source",
