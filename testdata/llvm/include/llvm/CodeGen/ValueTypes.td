@@ -23,3 +23,4 @@ def f64 : VTFP<64>;
 def v2i16 : ValueType<32> { let isInteger = true; let isVector = true; let nElem = 2; let ElementType = i16; }
 def untyped : ValueType<8, "Untyped">;
 def iPTR : ValueType<0>;
+def pAny : ValueType<0>;
