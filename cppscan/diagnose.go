@@ -132,6 +132,12 @@ func (d diagnoser) unpairedBracket() *Diagnosis {
 	return nil
 }
 
+// keywords holds those of C++ that can stand beside a name, and the prefixes of a literal.
+const keywords = `and auto bool case catch char class co_await co_return co_yield concept const consteval constexpr constinit decltype
+delete do double else enum explicit export extern final float friend goto inline int long mutable namespace new noexcept not operator or
+override private protected public register requires restrict __restrict __restrict__ return short signed sizeof static struct template
+thread_local throw try typedef typename union unsigned using virtual void volatile xor L u U u8`
+
 func isAnyOf(text, list string) bool { return slices.Contains(strings.Fields(list), text) }
 
 // isImpossiblePair reports whether tokens[i] can never follow the token before it.
@@ -142,7 +148,12 @@ func isImpossiblePair(tokens []token, i int) bool {
 		return false
 	}
 	isKeyword := isAnyOf(right, "if else for while do switch case return break continue")
-	if IsBuiltinType(left) && isAnyOf(right, "< . ->") {
+	isName := func(j int) bool {
+		return j >= 0 && tokens[j].kind == tokenWord && tokens[j].start < tokens[j].end && !isAnyOf(tokens[j].text, keywords)
+	}
+	if IsBuiltinType(left) && isAnyOf(right, "< . ->") || left == "const" && right == "=" && !isAnyOf(textAt(tokens, i-2), ") * &") ||
+		isAnyOf(left, "+ -") && textAt(tokens, i-2) != left && isAnyOf(right, ", ) ;") ||
+		isName(i-2) && isName(i-1) && (isName(i) && !tokens[i].startsLine || right == "&" || right == "*") && !tokens[i-1].startsLine {
 		return true
 	}
 	switch left {

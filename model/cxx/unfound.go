@@ -179,7 +179,7 @@ func (p *Program) Sources(file *cppscan.File) []*cppscan.File {
 }
 
 // Unseen returns an unknown if a file, or a source that includes it, includes C++ that was not read or that is damaged.
-// That may declare anything. A header that LLVM has dropped declares nothing.
+// That may declare anything. A header that IsDropped declares nothing.
 func (p *Program) Unseen(file *cppscan.File) error {
 	return p.unitOf(file).unseen.get(func() error {
 		llvm, err := p.Backend.NeedLLVM()
@@ -211,9 +211,13 @@ func (p *Program) Unseen(file *cppscan.File) error {
 }
 
 func (p *Program) mayDeclareAnything(include cppscan.Include, found string) bool {
-	if found != "" {
+	if found != "" || IsLLVMHeader(include.Path) && !model.IsCppHeader(include.Path) { // a list counts only where it stands
 		return !IsLLVMHeader(include.Path)
 	}
-	absence := p.WhyAbsent(include)
-	return absence == Elsewhere || absence == Missing && !IsLLVMHeader(include.Path)
+	return p.WhyAbsent(include) != Supplied && !IsDropped(include.Path)
+}
+
+// IsDropped reports whether a header is one that LLVM removed with all that it declared.
+func IsDropped(name string) bool {
+	return slices.Contains([]string{"llvm/ADT/Optional.h", "llvm/ADT/None.h", "llvm/IR/CallSite.h", "llvm/MC/MCAsmLayout.h"}, name)
 }

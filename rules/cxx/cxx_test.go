@@ -72,6 +72,7 @@ func TestNames(t *testing.T) {
 		"SmallVector<MCInstt, 4> V;":                          "MCInstt",
 		"int N = ELF::R_MYISA_NONE2 + ELF::EM_MYISA2;":        "nor 1 other name of the target in ELF",
 		"#include <gmpxx.h>\nBigNumber N;":                    unknown,
+		"#include \"llvm/Support/OfAFork.h\"\nForksType N;":   unknown,
 		"int N = mkstemp(nullptr);":                           unknown,
 
 		"int N = TargetLowering::Expand + ISD::NodeType::ADD;":                                       "",
@@ -272,6 +273,7 @@ func TestSyntax(t *testing.T) {
 		"void f() {\n  g(1,\n  h();\n}":                                     "this ( is never closed",
 		"void f() {\n  g();\n    .add(1);\n}":                               ". cannot follow ;",
 		"void f() {\n  g();\n  else\n    h();\n}":                           "this else follows no if",
+		"void f() {\n  cont MCInst &I = g();\n}":                            "& cannot follow MCInst",
 		"struct S {}\nvoid f() {}":                                          "a ; is missing after the class",
 		"struct S {\n  void f();\n    int B) const;\n};":                    "this ) closes nothing",
 		"#define each(X) for (;;)\nvoid f() {\n  each(A)\n  g();\n}":        "",

@@ -61,19 +61,13 @@ var missingHeader = &rules.Rule{
 	},
 }
 
-// fate is what became of a header that has no one successor.
-type fate struct {
-	hint string
-	// isEmptied says that what it declared is gone from LLVM, so that the line can only go.
-	isEmptied bool
-}
-
-var fates = map[string]fate{
-	"llvm/ADT/Optional.h":   {"use std::optional, from <optional>", true},
-	"llvm/ADT/None.h":       {"use std::nullopt, from <optional>", true},
-	"llvm/IR/CallSite.h":    {"use CallBase, from llvm/IR/InstrTypes.h", true},
-	"llvm/MC/MCAsmLayout.h": {"MCAssembler took over the layout, and the hooks lost their MCAsmLayout parameter", true},
-	"llvm/Config/config.h":  {hint: "it is private to LLVM's build; llvm/Config/llvm-config.h is installed"},
+// fates says what became of the headers that have no one successor.
+var fates = map[string]string{
+	"llvm/ADT/Optional.h":   "use std::optional, from <optional>",
+	"llvm/ADT/None.h":       "use std::nullopt, from <optional>",
+	"llvm/IR/CallSite.h":    "use CallBase, from llvm/IR/InstrTypes.h",
+	"llvm/MC/MCAsmLayout.h": "MCAssembler took over the layout, and the hooks lost their MCAsmLayout parameter",
+	"llvm/Config/config.h":  "it is private to LLVM's build; llvm/Config/llvm-config.h is installed",
 }
 
 func headerFinding(p *cxx.Program, includes []cppscan.Include, added map[includeLine]bool) diag.Finding {
@@ -96,8 +90,8 @@ func headerFinding(p *cxx.Program, includes []cppscan.Include, added map[include
 	candidates, isSure := p.Meant(includes[0])
 	switch fate, isGone := fates[name]; {
 	case isGone:
-		finding.Help = "remove the #include: " + fate.hint
-		for i := 0; i < len(uses) && fate.isEmptied; i++ {
+		finding.Help = "remove the #include: " + fate
+		for i := 0; i < len(uses) && cxx.IsDropped(name); i++ {
 			finding.Fix = append(finding.Fix, diag.Edit{Span: uses[i].Lines()})
 		}
 	case isSure:

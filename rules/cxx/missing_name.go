@@ -350,7 +350,7 @@ func suggestion(p *cxx.Program, ref reference) string {
 		for _, scope := range append(enclosingClasses(p, ref.decl), p.Global("llvm"), p.Global("llvm").Scope) {
 			names = append(names, p.NamesIn(scope)...)
 		}
-		names = append(names, "assert", "llvm_unreachable")
+		names = append(names, "assert", "llvm_unreachable", "unsigned", "return", "uint8_t", "uint16_t", "uint32_t", "uint64_t", "int64_t")
 	}
 	near, _ := diag.Nearest(ref.Name, slices.Values(names))
 	return near

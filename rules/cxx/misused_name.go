@@ -70,7 +70,8 @@ func misuseAt(p *cxx.Program, node *cppscan.Node) (name, what, cure string) {
 			hasNoOperator(t, "operator()") && !slices.ContainsFunc(t.Class().Decl.Members, func(d *cppscan.Decl) bool { return d.Is(cppscan.Conversion) })) {
 			what, cure = "is no function", writeTheName
 		}
-	case parent.Kind == cppscan.Return || parent.Kind == cppscan.Assign || parent.Kind == cppscan.Call && len(p.Overloads(parent)) > 0:
+	case parent.Kind == cppscan.Return || parent.Kind == cppscan.Assign || parent.Kind == cppscan.Call && len(p.Overloads(parent)) > 0 ||
+		parent.Kind == cppscan.Binary && (parent.Text == "+" || parent.Text == "==") && parent.Child(1) == node:
 		if objects := p.ObjectsOf(node); len(objects) == 1 && objects[0].Decl != nil && (objects[0].Kind == cxx.Class || objects[0].Kind == cxx.Enum) &&
 			node.Text.IsIdentifier() && !mayBeInherited(p, node.Tree.Decl, node.Ident()) && p.MayDeclareAt(node, node.Ident()) == nil {
 			what, cure = "is a type, and a value is needed", writeTheName
