@@ -187,7 +187,9 @@ func (d diagnoser) statementStart(i int) int {
 
 // isNearMacro reports whether a macro stands in the statement before tokens[i], or is that token.
 func (d diagnoser) isNearMacro(i int) bool {
-	return slices.ContainsFunc(d.tokens[d.statementStart(i):i+1], func(tok token) bool { return tok.kind == tokenWord && d.isMacro(tok.text) })
+	return slices.ContainsFunc(d.tokens[d.statementStart(i):i+1], func(tok token) bool {
+		return tok.kind == tokenWord && d.isMacro(tok.text)
+	})
 }
 
 // mayEndStatement reports whether a ; may be missing before tokens[i]. A type alone on its line is no statement.

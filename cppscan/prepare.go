@@ -31,7 +31,8 @@ func attributeEnd(tokens []token, i int) int {
 	case next == "(":
 		return closer(tokens, i+1)
 	case isWord(textAt(tokens, i-1)) || strings.HasPrefix(text, "LLVM_ATTRIBUTE_"):
-	case next == "=" || next == "," || next == ")" || next == ";" || next == "::" || textAt(tokens, i-1) == "=" || textAt(tokens, i-1) == "::":
+	case next == "=" || next == "," || next == ")" || next == ";" || next == "::" || textAt(tokens, i-1) == "=" ||
+		textAt(tokens, i-1) == "::":
 		return -1 // a constant that is only spelt like one
 	}
 	return i
@@ -129,7 +130,8 @@ func prepareStatements(tokens []token) []token {
 			i++
 			continue
 		}
-		if tok.kind != tokenWord || !IsMacroName(tok.text) || !startsStatement(kept) && (tok.text != debugMacro && tok.text != "DEBUG" || textAt(tokens, i+1) != "(") {
+		if tok.kind != tokenWord || !IsMacroName(tok.text) || !startsStatement(kept) &&
+			(tok.text != debugMacro && tok.text != "DEBUG" || textAt(tokens, i+1) != "(") {
 			kept = append(kept, tok)
 			continue
 		}

@@ -71,7 +71,8 @@ var quoted = regexp.MustCompile(`'([^']+)'`)
 func isAboutRecords(p *cxx.Program, e clang.Error) bool {
 	names := quoted.FindAllStringSubmatch(e.Text, 2)
 	switch {
-	case strings.HasPrefix(e.Text, "redefinition of") || strings.HasSuffix(e.Text, "is ambiguous") || strings.Contains(e.Text, "Gen") && strings.Contains(e.Text, "file not found"):
+	case strings.HasPrefix(e.Text, "redefinition of") || strings.HasSuffix(e.Text, "is ambiguous") || strings.Contains(e.Text, "Gen") &&
+		strings.Contains(e.Text, "file not found"):
 		return true
 	case strings.HasPrefix(e.Text, "no member named") && len(names) == 2:
 		return p.Global(cppscan.Spelling(names[1][1])).Member(names[0][1]).IsGenerated()
@@ -120,7 +121,8 @@ func predictsAny(f diag.Finding, errs []clang.Error) bool {
 			return true
 		}
 		for _, note := range e.Notes {
-			if hook := quoted.FindStringSubmatch(note); strings.HasPrefix(note, "unimplemented pure virtual") && strings.Contains(f.Message, hook[1]) {
+			if hook := quoted.FindStringSubmatch(note); strings.HasPrefix(note, "unimplemented pure virtual") &&
+				strings.Contains(f.Message, hook[1]) {
 				return true
 			}
 		}

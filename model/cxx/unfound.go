@@ -105,7 +105,8 @@ func (p *Program) Meant(include cppscan.Include) (candidates []string, isSure bo
 	candidates = prefer(candidates, func(other string) bool { return strings.EqualFold(other, name) })
 	if len(candidates) > 0 {
 		// One of LLVM's in another folder and in another case is likely another header.
-		return candidates, len(candidates) == 1 && (!IsLLVMHeader(name) || stem(candidates[0]) == stem(name) || strings.EqualFold(candidates[0], name))
+		return candidates, len(candidates) == 1 &&
+			(!IsLLVMHeader(name) || stem(candidates[0]) == stem(name) || strings.EqualFold(candidates[0], name))
 	}
 	for _, other := range pool {
 		if path.Dir(other) == path.Dir(name) && diag.IsNear(stem(name), stem(other)) {

@@ -141,7 +141,8 @@ func passOnArguments(p *cxx.Program, constructor *cppscan.Function, call *cppsca
 		} else if !param.HasDefault {
 			offers := slices.DeleteFunc(slices.Clone(constructor.Params), func(own cppscan.Param) bool {
 				given := p.TypeOf(own.Var)
-				return own.Name == "" || !given.Class().Inherits(wanted.Class()) || given.Pointers != wanted.Pointers || given.Const && !wanted.Const
+				return own.Name == "" || !given.Class().Inherits(wanted.Class()) || given.Pointers != wanted.Pointers || given.Const &&
+					!wanted.Const
 			})
 			if len(offers) != 1 || !wanted.Ref {
 				return nil

@@ -30,7 +30,8 @@ var danglingReference = &rules.Rule{
 }
 
 func checkLifetime(p *cxx.Program, node *cppscan.Node) *diag.Finding {
-	if node.Kind != cppscan.Var && node.Kind != cppscan.Return || len(node.Children) != 1 || node.Parent == nil || node.Is(cppscan.Parameter) {
+	if node.Kind != cppscan.Var && node.Kind != cppscan.Return || len(node.Children) != 1 || node.Parent == nil ||
+		node.Is(cppscan.Parameter) {
 		return nil
 	}
 	value, function := node.Child(0), node.Tree.Decl
@@ -44,7 +45,8 @@ func checkLifetime(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 		}
 	}
 	if node.Kind == cppscan.Return {
-		if local := value.Local; local != nil && !local.Is(cppscan.Persistent) && isOwnedString(p.TypeOf(value)) && function.Function() != nil &&
+		if local := value.Local; local != nil && !local.Is(cppscan.Persistent) && isOwnedString(p.TypeOf(value)) &&
+			function.Function() != nil &&
 			node.Enclosing(cppscan.Lambda) == nil && p.TypeNamed(function.Function().Result, function).Is("StringRef") {
 			return finding(value.Ident(), "the StringRef result points into the local "+value.Ident(), "return a std::string")
 		}

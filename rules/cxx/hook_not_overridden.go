@@ -54,7 +54,8 @@ var hookNotOverridden = &rules.Rule{
 // silentDrift returns how a method differs from the hook of LLVM's that it was meant to override, or nil.
 func silentDrift(p *cxx.Program, class *cxx.Object, method *cppscan.Decl, hooks []*cppscan.Decl) *difference {
 	// An overload stands beside an override, or beside a `using` that keeps the hook in view.
-	if len(notOverridden(p, class, hooks)) < len(hooks) || class.UnknownAncestor() != nil || !method.BodySpan.Valid() && definitionOf(p, method) == nil ||
+	if len(notOverridden(p, class, hooks)) < len(hooks) || class.UnknownAncestor() != nil || !method.BodySpan.Valid() &&
+		definitionOf(p, method) == nil ||
 		slices.ContainsFunc(hooks, func(hook *cppscan.Decl) bool { return p.Owns(hook.File) || hook.Is(cppscan.Final) }) ||
 		slices.ContainsFunc(class.OwnMembers(method.Name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl }) {
 		return nil

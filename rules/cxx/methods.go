@@ -117,7 +117,8 @@ func mayInheritHook(p *cxx.Program, class *cxx.Object, name string) error {
 		}
 	}
 	for _, ancestor := range ancestors(class) {
-		if member := ancestor.Member(name); member.IsGenerated() && member.Scope == ancestor || ancestor.Decl.File.Unread(name, ancestor.IsOwn()).Valid() {
+		if member := ancestor.Member(name); member.IsGenerated() && member.Scope == ancestor ||
+			ancestor.Decl.File.Unread(name, ancestor.IsOwn()).Valid() {
 			return model.Unknownf("%s may declare %s in code that was not read", ancestor.Name, name)
 		}
 	}
@@ -160,7 +161,8 @@ func successors(p *cxx.Program, class *cxx.Object, method *cppscan.Decl, hooks m
 // outOfLine returns what stands outside a class under its name and a method's. A class that is defined twice shares them.
 func outOfLine(p *cxx.Program, class *cxx.Object, name string) []*cppscan.Decl {
 	return slices.DeleteFunc(slices.Clone(p.Named(name)), func(decl *cppscan.Decl) bool {
-		return decl.Kind != cppscan.FunctionDecl || decl.Parent != nil || decl.Scope == "" || decl.Qualifier != class.Name && p.ScopeOf(decl) != class
+		return decl.Kind != cppscan.FunctionDecl || decl.Parent != nil || decl.Scope == "" || decl.Qualifier != class.Name &&
+			p.ScopeOf(decl) != class
 	})
 }
 
@@ -231,7 +233,8 @@ func constructionsAt(p *cxx.Program, node *cppscan.Node) []construction {
 		return nil
 	}
 	found := []construction{{class, node}}
-	if class.IsOwn() || !strings.HasPrefix(class.Name, "Register") || !t.Arg(0).Class().IsOwn() || class.Decl == nil || !class.Decl.Is(cppscan.Template) {
+	if class.IsOwn() || !strings.HasPrefix(class.Name, "Register") || !t.Arg(0).Class().IsOwn() || class.Decl == nil ||
+		!class.Decl.Is(cppscan.Template) {
 		return found
 	}
 	for _, member := range class.Decl.Members {

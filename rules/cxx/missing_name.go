@@ -100,7 +100,8 @@ func (r reference) spelling() string {
 func familyOf(p *cxx.Program, ref reference) string {
 	parts := strings.SplitN(ref.Name, "_", 3)
 	switch {
-	case ref.Scope == nil || ref.isMember || ref.Scope.IsOwn() || ref.Qualifier == "llvm" || strings.HasPrefix(ref.Scope.Name, p.Backend.Name):
+	case ref.Scope == nil || ref.isMember || ref.Scope.IsOwn() || ref.Qualifier == "llvm" ||
+		strings.HasPrefix(ref.Scope.Name, p.Backend.Name):
 	case len(parts) > 1 && strings.Contains(strings.ToLower(ref.Name), strings.ToLower(p.Backend.Name)):
 		return ref.Qualifier + "::*" + p.Backend.Name + "*"
 	case ref.Scope.Is("ELF") && len(parts) == 3 && parts[0] == "R":
@@ -278,10 +279,11 @@ func takesRange(p *cxx.Program, node *cppscan.Node) bool {
 		return false
 	}
 	i := slices.Index(parent.Args(), node)
-	return p.TypeOf(parent).Is("ArrayRef") && parent.Kind == cppscan.Var || slices.ContainsFunc(p.Callees(parent), func(callee *cxx.Object) bool {
-		f := callee.Function()
-		return f != nil && i < len(f.Params) && p.TypeNamed(f.Params[i].Type, f.Decl).Is("ArrayRef")
-	})
+	return p.TypeOf(parent).Is("ArrayRef") && parent.Kind == cppscan.Var ||
+		slices.ContainsFunc(p.Callees(parent), func(callee *cxx.Object) bool {
+			f := callee.Function()
+			return f != nil && i < len(f.Params) && p.TypeNamed(f.Params[i].Type, f.Decl).Is("ArrayRef")
+		})
 }
 
 // cures says what to do without a name that has no successor.

@@ -67,12 +67,15 @@ func misuseAt(p *cxx.Program, node *cppscan.Node) (name, what, cure string) {
 		what, cure = wrongOperator(p, node, parent)
 	case parent.Kind == cppscan.Call && parent.Child(0) == node:
 		if t := declaredType(p, node); t != nil && !parent.Is(cppscan.Initializer|cppscan.Braced) && (t.IsScalar() && t.IsKnown() ||
-			hasNoOperator(t, "operator()") && !slices.ContainsFunc(t.Class().Decl.Members, func(d *cppscan.Decl) bool { return d.Is(cppscan.Conversion) })) {
+			hasNoOperator(t, "operator()") && !slices.ContainsFunc(t.Class().Decl.Members, func(d *cppscan.Decl) bool {
+				return d.Is(cppscan.Conversion)
+			})) {
 			what, cure = "is no function", writeTheName
 		}
 	case parent.Kind == cppscan.Return || parent.Kind == cppscan.Assign || parent.Kind == cppscan.Call && len(p.Overloads(parent)) > 0 ||
 		parent.Kind == cppscan.Binary && (parent.Text == "+" || parent.Text == "==") && parent.Child(1) == node:
-		if objects := p.ObjectsOf(node); len(objects) == 1 && objects[0].Decl != nil && (objects[0].Kind == cxx.Class || objects[0].Kind == cxx.Enum) &&
+		if objects := p.ObjectsOf(node); len(objects) == 1 && objects[0].Decl != nil &&
+			(objects[0].Kind == cxx.Class || objects[0].Kind == cxx.Enum) &&
 			node.Text.IsIdentifier() && !mayBeInherited(p, node.Tree.Decl, node.Ident()) && p.MayDeclareAt(node, node.Ident()) == nil {
 			what, cure = "is a type, and a value is needed", writeTheName
 		}
@@ -82,7 +85,8 @@ func misuseAt(p *cxx.Program, node *cppscan.Node) (name, what, cure string) {
 
 func isRedeclared(variable *cppscan.Node) bool {
 	block, file := variable.Parent, variable.Tree.Decl.File
-	if block.Kind != cppscan.Block || variable.Type == "" || !variable.Text.IsIdentifier() || variable.Is(cppscan.Direct) && len(variable.Children) == 0 {
+	if block.Kind != cppscan.Block || variable.Type == "" || !variable.Text.IsIdentifier() || variable.Is(cppscan.Direct) &&
+		len(variable.Children) == 0 {
 		return false
 	}
 	if f := variable.Tree.Decl.Function(); block.Parent == nil && f != nil &&

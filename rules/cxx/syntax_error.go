@@ -62,7 +62,8 @@ var syntaxError = &rules.Rule{
 // diagnose returns the syntax error of a declaration if that is sure, or else the place that did not parse.
 func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Span) {
 	isMacro := func(word string) bool {
-		return isOpaqueMacro(p, word, decl.File) || cppscan.IsMacroName(word) && isLibraryName(word) && word != "NULL" && word[0] != 'U' && word[0] != 'I'
+		return isOpaqueMacro(p, word, decl.File) || cppscan.IsMacroName(word) && isLibraryName(word) && word != "NULL" && word[0] != 'U' &&
+			word[0] != 'I'
 	}
 	diagnosis, errs := decl.Diagnose(isMacro), decl.Errors()
 	if f := decl.Function(); diagnosis == nil && f != nil && f.BodySpan.Valid() {

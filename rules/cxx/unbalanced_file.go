@@ -61,6 +61,7 @@ var unbalancedFile = &rules.Rule{
 func mayBorrowBrackets(p *cxx.Program, file *cppscan.File) bool {
 	return slices.ContainsFunc(p.Files, func(other *cppscan.File) bool {
 		isFragment := !model.IsCppSource(other.Source.Path) && !model.IsCppHeader(other.Source.Path)
-		return p.Includes(file, other) && (isFragment && other.Damage != nil || slices.ContainsFunc(other.Macros, (*cppscan.Macro).IsUnbalanced))
+		return p.Includes(file, other) && (isFragment && other.Damage != nil ||
+			slices.ContainsFunc(other.Macros, (*cppscan.Macro).IsUnbalanced))
 	})
 }

@@ -96,11 +96,13 @@ func isSupplied(p *cxx.Program, ref reference) bool {
 		return ref.Scope.Name == "llvm" && p.IsDeclaredByList(name)
 	}
 	isFunction := func(decl *cppscan.Decl) bool {
-		return decl.Kind == cppscan.FunctionDecl && (decl.Is(cppscan.Friend) || decl.Parent == nil && decl.Scope == "" && decl.Namespace != "" &&
-			(decl.Namespace != "llvm" || !p.Owns(decl.File)) && isAssociated(p, ref.call(), decl.Namespace))
+		return decl.Kind == cppscan.FunctionDecl &&
+			(decl.Is(cppscan.Friend) || decl.Parent == nil && decl.Scope == "" && decl.Namespace != "" &&
+				(decl.Namespace != "llvm" || !p.Owns(decl.File)) && isAssociated(p, ref.call(), decl.Namespace))
 	}
 	if call := ref.call(); call != nil && len(call.Args()) > 0 &&
-		(slices.ContainsFunc(p.Declared(name), isFunction) || slices.ContainsFunc(p.InClasses(name), isFunction) || isGeneratedBeside(p, call)) {
+		(slices.ContainsFunc(p.Declared(name), isFunction) || slices.ContainsFunc(p.InClasses(name), isFunction) ||
+			isGeneratedBeside(p, call)) {
 		return true
 	}
 	return slices.Contains(ref.decl.Enumerators, name) || isDeclaredInBody(p, ref) || isLowerCase(name) && opensStd(p, ref) ||
@@ -166,7 +168,8 @@ func mayInherit(p *cxx.Program, class *cxx.Object, name string) bool {
 // and what a macro that was not expanded may declare.
 func isDeclaredInBody(p *cxx.Program, ref reference) bool {
 	isBound := ref.node != nil && ref.node.Kind == cppscan.Name && ref.node.Text.IsIdentifier()
-	if f := ref.decl.Function(); f != nil && !isBound && slices.ContainsFunc(f.Params, func(param cppscan.Param) bool { return param.Name == ref.Name }) {
+	if f := ref.decl.Function(); f != nil && !isBound &&
+		slices.ContainsFunc(f.Params, func(param cppscan.Param) bool { return param.Name == ref.Name }) {
 		return true
 	}
 	for node := range p.Nodes(ref.decl) {
@@ -184,8 +187,11 @@ func isDeclaredInBody(p *cxx.Program, ref reference) bool {
 				return true
 			}
 			if statement := node.Parent; node.Local == nil && isOpaqueMacro(p, string(node.Text), ref.decl.File) &&
-				(statement != nil && statement.Kind == cppscan.Call && statement.Child(0) == node && hasWord(ref.decl.File, statement.Span, ref.Name) ||
-					slices.ContainsFunc(p.Macros(string(node.Text)), func(m *cppscan.Macro) bool { return m.Pastes() || slices.Contains(m.Words(), ref.Name) })) {
+				(statement != nil && statement.Kind == cppscan.Call && statement.Child(0) == node &&
+					hasWord(ref.decl.File, statement.Span, ref.Name) ||
+					slices.ContainsFunc(p.Macros(string(node.Text)), func(m *cppscan.Macro) bool {
+						return m.Pastes() || slices.Contains(m.Words(), ref.Name)
+					})) {
 				return true
 			}
 		}
@@ -273,14 +279,15 @@ func isSeenForSure(p *cxx.Program, scope *cxx.Object, file *cppscan.File) bool {
 }
 
 func mayBeDefinedByCMake(b *model.Backend, name string) bool {
-	return !build.Of(b).ForTree() && strings.Contains(name, "_") && name != "DEBUG_TYPE" || slices.ContainsFunc(b.Files(), func(path string) bool {
-		if filepath.Base(path) != "CMakeLists.txt" && filepath.Ext(path) != ".cmake" {
-			return false
-		}
-		holds, _ := b.FS.Holds(path, name)
-		defines, _ := b.FS.Holds(path, "-D"+name)
-		return defines || holds && strings.Contains(name, "_")
-	})
+	return !build.Of(b).ForTree() && strings.Contains(name, "_") && name != "DEBUG_TYPE" ||
+		slices.ContainsFunc(b.Files(), func(path string) bool {
+			if filepath.Base(path) != "CMakeLists.txt" && filepath.Ext(path) != ".cmake" {
+				return false
+			}
+			holds, _ := b.FS.Holds(path, name)
+			defines, _ := b.FS.Holds(path, "-D"+name)
+			return defines || holds && strings.Contains(name, "_")
+		})
 }
 
 func isLowerCase(name string) bool { return name == strings.ToLower(name) }
@@ -289,7 +296,8 @@ func isLowerCase(name string) bool { return name == strings.ToLower(name) }
 func isLibraryName(name string) bool {
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
 	hasSuffix := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
-	isLimit := slices.ContainsFunc(limitPrefixes, hasPrefix) && slices.ContainsFunc([]string{"_MAX", "_MIN", "_C", "_BIT", "_WIDTH"}, hasSuffix)
+	isLimit := slices.ContainsFunc(limitPrefixes, hasPrefix) &&
+		slices.ContainsFunc([]string{"_MAX", "_MIN", "_C", "_BIT", "_WIDTH"}, hasSuffix)
 	return libraryNames[name] || isLimit || hasSuffix("_t") && isLowerCase(name) || slices.ContainsFunc(libraryPrefixes, hasPrefix) ||
 		name[0] == '_' && len(name) > 1 && (name[1] == '_' || name[1] <= 'Z' && name[1] >= 'A' && strings.Contains(name[1:], "_"))
 }
@@ -319,5 +327,7 @@ var (
 
 // mayBeInherited reports whether a class around a declaration may have a member that hides what lookup found in a namespace.
 func mayBeInherited(p *cxx.Program, decl *cppscan.Decl, name string) bool {
-	return slices.ContainsFunc(enclosingClasses(p, decl), func(class *cxx.Object) bool { return mayInherit(p, class, name) || p.MayDeclare(class, name) != nil })
+	return slices.ContainsFunc(enclosingClasses(p, decl), func(class *cxx.Object) bool {
+		return mayInherit(p, class, name) || p.MayDeclare(class, name) != nil
+	})
 }

@@ -74,7 +74,9 @@ func isDefined(p *cxx.Program, function *cppscan.Decl) bool {
 			p.CompareSignatures(other.Function(), function.Function()) != cxx.Different
 	}) || slices.ContainsFunc(p.MacroCalls(), func(call *cppscan.Decl) bool {
 		return strings.HasPrefix(call.Name, "INITIALIZE_") && call.Name != "INITIALIZE_PASS_DEPENDENCY" &&
-			slices.ContainsFunc(call.File.MacroArgs(call.NameSpan), func(arg source.Span) bool { return "initialize"+arg.Text()+"Pass" == function.Name })
+			slices.ContainsFunc(call.File.MacroArgs(call.NameSpan), func(arg source.Span) bool {
+				return "initialize"+arg.Text()+"Pass" == function.Name
+			})
 	})
 }
 

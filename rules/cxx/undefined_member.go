@@ -36,7 +36,8 @@ var undefinedMember = &rules.Rule{
 		for _, class := range compiledClasses(pass) {
 			var undefined []needed
 			for _, method := range class.Decl.Members {
-				if !needsDefinition(method) || inTemplate(method) || strings.HasPrefix(method.Name, "operator") || isMeantDefined(p, class, method) {
+				if !needsDefinition(method) || inTemplate(method) || strings.HasPrefix(method.Name, "operator") ||
+					isMeantDefined(p, class, method) {
 					continue
 				}
 				need := needOfMethod(p, class, method)
@@ -132,7 +133,8 @@ func isEmitted(p *cxx.Program, function *cppscan.Decl) bool {
 			continue
 		}
 		class, declared := p.ClassOf(f), p.Declaration(f.Function())
-		isLocal := f.Anonymous || f.Is(cppscan.Inline|cppscan.Static) || f.Parent != nil || class != nil && class.Decl != nil && class.Decl.Anonymous
+		isLocal := f.Anonymous || f.Is(cppscan.Inline|cppscan.Static) || f.Parent != nil || class != nil && class.Decl != nil &&
+			class.Decl.Anonymous
 		if !isLocal || class != nil && declared.IsVirtual() && anyObject(p, class).Valid() {
 			return true
 		}
@@ -145,7 +147,8 @@ func isEmitted(p *cxx.Program, function *cppscan.Decl) bool {
 	return false
 }
 
-// mayBeDefinedOutOfSight allows for TableGen, for macros, for sources that we do not have, and for a definition in a scope that was not found.
+// mayBeDefinedOutOfSight allows for TableGen, for macros, for sources that we do not have, and for a definition in a scope
+// that was not found.
 func mayBeDefinedOutOfSight(p *cxx.Program, function *cppscan.Decl) (bool, error) {
 	if _, err := p.Backend.NeedLLVM(); err != nil {
 		return true, err
@@ -157,7 +160,8 @@ func mayBeDefinedOutOfSight(p *cxx.Program, function *cppscan.Decl) (bool, error
 		return true, nil
 	}
 	for _, call := range p.MacroCalls() {
-		if p.Owns(call.File) && !strings.HasPrefix(call.Name, "INITIALIZE_") && slices.ContainsFunc(p.Macros(call.Name), (*cppscan.Macro).Pastes) &&
+		if p.Owns(call.File) && !strings.HasPrefix(call.Name, "INITIALIZE_") &&
+			slices.ContainsFunc(p.Macros(call.Name), (*cppscan.Macro).Pastes) &&
 			call.Name != "STATISTIC" {
 			return true, p.Unclear(call.NameSpan, "a macro may define "+function.Name)
 		}

@@ -76,12 +76,16 @@ func unimplemented(pass *rules.Pass, class *cxx.Object) []*cppscan.Decl {
 }
 
 func includesGenerated(class *cxx.Object) bool {
-	return slices.ContainsFunc(class.Decl.File.IncludesIn(class.Decl.BodySpan), func(include cppscan.Include) bool { return cxx.IsGenerated(include.Path) })
+	return slices.ContainsFunc(class.Decl.File.IncludesIn(class.Decl.BodySpan), func(include cppscan.Include) bool {
+		return cxx.IsGenerated(include.Path)
+	})
 }
 
 // isAttempted reports whether a class between class and the owner of a pure virtual may override it, or has a method that is meant to.
 func isAttempted(p *cxx.Program, class, owner *cxx.Object, hook *cppscan.Decl) bool {
-	between := slices.DeleteFunc(slices.Clone(class.Lineage()), func(t *cxx.Type) bool { return t.Class() == nil || owner.Inherits(t.Object) })
+	between := slices.DeleteFunc(slices.Clone(class.Lineage()), func(t *cxx.Type) bool {
+		return t.Class() == nil || owner.Inherits(t.Object)
+	})
 	return slices.ContainsFunc(between, func(t *cxx.Type) bool {
 		_, likeness := p.Match(hook, methodsOf(t.Object, hook.Name))
 		return likeness != cxx.Different || t.Object.Member(hook.Name).IsGenerated()

@@ -92,7 +92,9 @@ func wrapSelector(p *cxx.Program, finding *diag.Finding, selector *cxx.Object, m
 			}
 		}
 	}
-	if names := methodsOf(selector, "getPassName"); slices.ContainsFunc(names, func(decl *cppscan.Decl) bool { return decl.Is(cppscan.Override) }) {
+	if names := methodsOf(selector, "getPassName"); slices.ContainsFunc(names, func(decl *cppscan.Decl) bool {
+		return decl.Is(cppscan.Override)
+	}) {
 		edits = append(edits, removeMethod(p, names[0])...)
 		finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{failedOverride.ID}, Within: names[0].Span})
 	}

@@ -144,7 +144,8 @@ func mayHaveOtherOverloads(p *cxx.Program, function *cxx.Object) bool {
 	case scope.Kind != cxx.Class:
 		return p.MayDeclare(scope, function.Name) != nil
 	}
-	return scope.Decl == nil || scope.UnknownAncestor() != nil && (inTemplate(scope.Decl) || slices.ContainsFunc(scope.OwnMembers(function.Name), isUsing)) ||
+	return scope.Decl == nil || scope.UnknownAncestor() != nil &&
+		(inTemplate(scope.Decl) || slices.ContainsFunc(scope.OwnMembers(function.Name), isUsing)) ||
 		len(scope.Decl.File.IncludesIn(scope.Decl.BodySpan)) > 0 && p.MayDeclare(scope, function.Name) != nil
 }
 
@@ -156,19 +157,23 @@ func takesAny(overloads []*cxx.Object, call *cppscan.Node) bool {
 // declares none and may be an aggregate.
 func constructorsOf(class *cxx.Object) []*cxx.Object {
 	if class == nil || !class.IsGenerated() && (class.IsForward() || class.Decl == nil || class.Decl.File.Damage != nil ||
-		class.Decl.Is(cppscan.Template) && class.UnknownAncestor() != nil || len(class.Decl.File.IncludesIn(class.Decl.BodySpan)) > 0 && !class.IsOwn()) {
+		class.Decl.Is(cppscan.Template) && class.UnknownAncestor() != nil || len(class.Decl.File.IncludesIn(class.Decl.BodySpan)) > 0 &&
+		!class.IsOwn()) {
 		return nil
 	}
 	inherits := slices.ContainsFunc(class.OwnMembers(class.Name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl })
-	if inherits && class.UnknownAncestor() != nil || !class.IsGenerated() && slices.ContainsFunc(class.Decl.Members, func(decl *cppscan.Decl) bool {
-		return decl.Kind == cppscan.MacroDecl || decl.Kind == cppscan.UsingDecl && decl.Name != decl.Qualifier && len(class.Members(decl.Name)) != 0 &&
-			class.Member(decl.Name).Kind == cxx.Class
-	}) {
+	if inherits && class.UnknownAncestor() != nil || !class.IsGenerated() &&
+		slices.ContainsFunc(class.Decl.Members, func(decl *cppscan.Decl) bool {
+			return decl.Kind == cppscan.MacroDecl || decl.Kind == cppscan.UsingDecl && decl.Name != decl.Qualifier &&
+				len(class.Members(decl.Name)) != 0 &&
+				class.Member(decl.Name).Kind == cxx.Class
+		}) {
 		return nil
 	}
 	constructors := slices.DeleteFunc(class.Constructors(), func(o *cxx.Object) bool {
 		f := o.Function()
-		return f != nil && (f.Is(cppscan.Deleted) || len(f.Params) == 1 && f.Params[0].Type.Base() == f.Name && f.Params[0].Type[len(f.Params[0].Type)-1] == '&')
+		return f != nil && (f.Is(cppscan.Deleted) || len(f.Params) == 1 && f.Params[0].Type.Base() == f.Name &&
+			f.Params[0].Type[len(f.Params[0].Type)-1] == '&')
 	})
 	if !slices.ContainsFunc(constructors, func(o *cxx.Object) bool { return o.Decl == nil || !o.Decl.Is(cppscan.Defaulted) }) {
 		return nil
@@ -199,7 +204,9 @@ func mayCopy(p *cxx.Program, class *cxx.Object, args []*cppscan.Node) bool {
 	}
 	return t.Class().Inherits(class) || t.Class().UnknownAncestor() != nil && t.Class().IsOwn() || t.Class().IsForward() ||
 		slices.ContainsFunc(append(ancestors(t.Class()), t.Class()), func(other *cxx.Object) bool {
-			return other.Decl != nil && slices.ContainsFunc(other.Decl.Members, func(member *cppscan.Decl) bool { return member.Is(cppscan.Conversion) })
+			return other.Decl != nil && slices.ContainsFunc(other.Decl.Members, func(member *cppscan.Decl) bool {
+				return member.Is(cppscan.Conversion)
+			})
 		})
 }
 
@@ -211,7 +218,8 @@ func hasUnknownCount(p *cxx.Program, call *cppscan.Node) bool {
 				return true
 			}
 		}
-		return arg.Kind == cppscan.Binary && arg.Text == "<" || arg.Ident() != "" && p.IsMacro(arg.Ident(), call.Tree.Decl.File) && !arg.Is(cppscan.Expanded)
+		return arg.Kind == cppscan.Binary && arg.Text == "<" || arg.Ident() != "" && p.IsMacro(arg.Ident(), call.Tree.Decl.File) &&
+			!arg.Is(cppscan.Expanded)
 	})
 }
 

@@ -46,7 +46,8 @@ func checkFunctionArgument(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 	}
 	call, objects := arg.Parent, p.ObjectsOf(node)
 	position := slices.Index(call.Args(), arg)
-	if position < 0 || len(objects) == 0 || !objects[0].IsOwn() || objects[0].Function() == nil || call.Kind == cppscan.Var && !call.Is(cppscan.Direct) {
+	if position < 0 || len(objects) == 0 || !objects[0].IsOwn() || objects[0].Function() == nil || call.Kind == cppscan.Var &&
+		!call.Is(cppscan.Direct) {
 		return nil
 	}
 	var d *difference
@@ -55,7 +56,8 @@ func checkFunctionArgument(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 		wanted := pointedFunction(p, callee.Function(), position)
 		for _, o := range objects {
 			f := o.Function()
-			if wanted == nil || f == nil || inTemplate(f.Decl) || p.CompareSignatures(f, wanted) != cxx.Different && !resultConflicts(p, f, wanted, false) {
+			if wanted == nil || f == nil || inTemplate(f.Decl) || p.CompareSignatures(f, wanted) != cxx.Different &&
+				!resultConflicts(p, f, wanted, false) {
 				return nil
 			}
 			d = differenceOf(p, f, wanted)
