@@ -165,6 +165,9 @@ func (c *Code) ISAOf(record *tdscan.Record) *isa.ISA {
 
 // RecordOf returns the instruction, the register or the register class that a value names, or nil.
 func (c *Code) RecordOf(v *flow.Value) *tdscan.Record {
+	if v.Kind == flow.Symbol && v.Scope == "TargetOpcode" { // a header declares these, and not the generated files
+		return c.ISAs[0].Record(v.Text)
+	}
 	if v.Kind != flow.Symbol || v.Object == nil {
 		return nil
 	}
@@ -177,7 +180,7 @@ func (c *Code) RecordOf(v *flow.Value) *tdscan.Record {
 // NamesOpcode reports whether the call itself spells an instruction of the backend's, or of LLVM's.
 func (all *Instructions) NamesOpcode(site *Site) bool {
 	for name := range site.Node.OfKind(cppscan.Name) {
-		if o := all.Program.ObjectOf(name); o != nil && o.Record.IsA("Instruction") {
+		if o := all.Program.ObjectOf(name); o != nil && (o.Record.IsA("Instruction") || o.Scope != nil && o.Home().Is("TargetOpcode")) {
 			return true
 		}
 	}

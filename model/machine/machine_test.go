@@ -43,6 +43,7 @@ func TestVerdicts(t *testing.T) {
 		"MachineOperand::CreateImm(0)}}; }"
 	for _, test := range []struct{ name, helpers, body, want string }{
 		{"chain", "", "NEW(MyISA::ADDI).addReg(R).addImm(0);", "right"},
+		{"LLVM's own opcode", "", "NEW(TargetOpcode::COPY);", "COPY(def register)"},
 		{"too few", "", "NEW(MyISA::ADDI).addReg(R);", "ADDI(def register, register)"},
 		{"parts of an operand", "", "NEW(MyISA::LDW).addFrameIndex(0);", "LDW(def register, frame index)"},
 		{"implicit", "", "NEW(MyISA::LUI).addImm(1).addReg(R, RegState::Implicit | getKillRegState(Flag));", "right"},
