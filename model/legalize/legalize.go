@@ -265,10 +265,10 @@ func (l *Legalizer) hook(name string) {
 func (l *Legalizer) custom(hook *lowering.Hook, n lowering.Node) bool {
 	outcome := l.Lower(hook, n)
 	l.describe(Instruction, "Custom")
-	switch {
-	case outcome.Ends == lowering.Declines:
+	switch outcome.Ends {
+	case lowering.Declines:
 		return false
-	case outcome.Ends == lowering.Keeps:
+	case lowering.Keeps:
 		l.current.isGuess = l.current.isGuess || outcome.ChangesDAG()
 		l.selectNode(n)
 	default:

@@ -54,7 +54,8 @@ func (l *Legalizer) widerLegal(t lowering.Type) lowering.Type {
 
 // registerType returns the legal type that an integer type ends up in.
 func (l *Legalizer) registerType(t lowering.Type) lowering.Type {
-	for ; t.Bits() > 8 && !l.isLegalType(t) && l.widerLegal(t) == ""; t = lowering.Integer(t.Bits() / 2) {
+	for t.Bits() > 8 && !l.isLegalType(t) && l.widerLegal(t) == "" {
+		t = lowering.Integer(t.Bits() / 2)
 	}
 	if !l.isLegalType(t) && l.widerLegal(t) != "" {
 		return l.widerLegal(t)
