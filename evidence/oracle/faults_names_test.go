@@ -39,8 +39,8 @@ var _ = register("cxx", []Fault{{
 	Want:  want("missing-name", cxxPass, "class MyISAExpandPseudo"),
 }, {
 	Name:  "header-not-included",
-	Edits: edits(replace("MyISAFrameLowering.cpp", "#include \"llvm/CodeGen/CFIInstBuilder.h\"\n", "")),
-	Want:  want("missing-include", "MyISAFrameLowering.cpp", "CFIInstBuilder"),
+	Edits: edits(replace(cxxPass, "  bool Changed = false;", "  getTheMyISATarget();\n  bool Changed = false;")),
+	Want:  want("missing-include", cxxPass, "getTheMyISATarget"),
 }, {
 	Name: "function-declared-further-down",
 	Edits: edits(
