@@ -17,9 +17,12 @@ import (
 	"time"
 
 	"backendlint/evidence/fixture"
+	"backendlint/internal/source"
+	"backendlint/model"
+	"backendlint/model/build"
 )
 
-const runs = 5
+const runs = 3
 
 // cost is the median wall time of a command, and its greatest peak memory.
 type cost struct {
@@ -30,7 +33,7 @@ type cost struct {
 func (c cost) String() string { return fmt.Sprintf("%6d ms %5.0f MiB", c.time.Milliseconds(), c.mib) }
 
 // measure runs the commands in turns, so that a busy moment costs them alike.
-func measure(b *testing.B, commands ...[]string) []cost {
+func measure(b *testing.B, runs int, commands ...[]string) []cost {
 	b.Helper()
 	costs, times := make([]cost, len(commands)), make([][]time.Duration, len(commands))
 	for range runs {
@@ -71,49 +74,70 @@ func tree(b *testing.B) string {
 
 func prefix() string { return cmp.Or(os.Getenv("BACKENDLINT_LLVM"), "/usr/lib/llvm-22") }
 
-// rootOf returns the .td file that the backend's CMake names first.
-func rootOf(dir string) (string, bool) {
-	list, _ := os.ReadFile(filepath.Join(dir, "CMakeLists.txt"))
-	_, rest, ok := strings.Cut(string(list), "set(LLVM_TARGET_DEFINITIONS ")
-	name, _, _ := strings.Cut(rest, ")")
-	return filepath.Join(dir, name), ok
+// tblgenSteps returns the command of each tablegen() line of a backend, as its build runs it.
+func tblgenSteps(b *testing.B, dir string) [][]string {
+	backends, err := model.NewWorkspace(source.NewFS()).Find(dir, model.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	built := build.Of(backends[0])
+	var commands [][]string
+	for _, step := range built.Steps {
+		command := []string{filepath.Join(prefix(), "bin/llvm-tblgen"), "-" + step.Generator(), step.Root.Name, "-o", os.DevNull}
+		for _, flag := range step.Flags {
+			command = append(command, flag.Text)
+		}
+		for _, include := range built.TableGenPath(step) {
+			command = append(command, "-I", include)
+		}
+		commands = append(commands, command)
+	}
+	return commands
 }
 
+// BenchmarkAgainstTblgen compares a lint with all of a backend's tablegen steps, each run once, and with one bare parse.
 func BenchmarkAgainstTblgen(b *testing.B) {
 	root, linter := tree(b), buildLinter(b)
-	dirs, _ := filepath.Glob(filepath.Join(root, "lib/Target/*"))
-	var logSum, worst, worstMemory, count float64
-	fmt.Printf("\n%-12s %19s %19s %6s %6s\n", "backend", "backendlint", "llvm-tblgen", "time", "memory")
-	for _, dir := range dirs {
-		td, ok := rootOf(dir)
-		if !ok {
+	lists, _ := filepath.Glob(filepath.Join(root, "lib/Target/*/CMakeLists.txt"))
+	only := strings.FieldsFunc(os.Getenv("BACKENDLINT_BACKENDS"), func(r rune) bool { return r == ',' })
+	var logSum, worst, count float64
+	fmt.Printf("\n%-12s %19s %9s %6s %9s %6s\n", "backend", "backendlint", "steps", "ratio", "parse", "ratio")
+	for _, list := range lists {
+		dir := filepath.Dir(list)
+		if len(only) > 0 && !slices.Contains(only, filepath.Base(dir)) {
 			continue
 		}
-		costs := measure(b, []string{linter, dir},
-			[]string{filepath.Join(prefix(), "bin/llvm-tblgen"), "-null-backend", "-I", dir, "-I", filepath.Dir(dir), "-I", filepath.Join(root, "include"), td})
-		ratio, memory := costs[0].time.Seconds()/costs[1].time.Seconds(), costs[0].mib/costs[1].mib
-		fmt.Printf("%-12s %v %v %6.2f %6.2f\n", filepath.Base(dir), costs[0], costs[1], ratio, memory)
-		logSum, worst, worstMemory, count = logSum+math.Log(ratio), max(worst, ratio), max(worstMemory, memory), count+1
+		steps := tblgenSteps(b, dir)
+		var all time.Duration
+		for _, step := range measure(b, 1, steps...) {
+			all += step.time
+		}
+		parse := slices.Clone(steps[0])
+		parse[1] = "-null-backend"
+		costs := measure(b, runs, []string{linter, dir}, parse)
+		ratio := costs[0].time.Seconds() / all.Seconds()
+		fmt.Printf("%-12s %v %6d ms %6.3f %6d ms %6.2f\n", filepath.Base(dir), costs[0], all.Milliseconds(), ratio,
+			costs[1].time.Milliseconds(), costs[0].time.Seconds()/costs[1].time.Seconds())
+		logSum, worst, count = logSum+math.Log(ratio), max(worst, ratio), count+1
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(math.Exp(logSum/count), "geomean-ratio")
 	b.ReportMetric(worst, "worst-ratio")
-	b.ReportMetric(worstMemory, "worst-memory-ratio")
 }
 
 func BenchmarkWaysIn(b *testing.B) {
 	root, linter := tree(b), buildLinter(b)
 	in := func(name string) string { return filepath.Join(root, name) }
-	triples, _ := filepath.Glob(in("lib/*/Triple.cpp"))
-	ways := [][]string{{in("lib/Target")}, triples}
+	ways := [][]string{{in("lib/Target")}}
 	for _, name := range []string{"Lanai", "X86"} {
 		dir := in("lib/Target/" + name)
 		ways = append(ways, []string{filepath.Join(dir, name+"ISelLowering.cpp")}, []string{"--format", "sarif", dir}, []string{"--diff", dir},
-			[]string{"--llvm", prefix(), dir}, []string{"status", dir}, []string{"records", dir})
+			[]string{"--llvm", prefix(), dir}, []string{"status", dir}, []string{"records", dir},
+			[]string{"support", dir}, []string{"show", dir})
 	}
 	fmt.Println()
 	for _, args := range ways {
-		fmt.Println(measure(b, append([]string{linter}, args...))[0], strings.ReplaceAll(strings.Join(args, " "), root+"/", ""))
+		fmt.Println(measure(b, runs, append([]string{linter}, args...))[0], strings.ReplaceAll(strings.Join(args, " "), root+"/", ""))
 	}
 	b.ReportMetric(0, "ns/op")
 }
@@ -121,7 +145,7 @@ func BenchmarkWaysIn(b *testing.B) {
 // BenchmarkScaling compares a generated backend with one of ten times its size.
 func BenchmarkScaling(b *testing.B) {
 	linter := buildLinter(b)
-	costs := measure(b, []string{linter, generate(b, 20)}, []string{linter, generate(b, 200)})
+	costs := measure(b, runs, []string{linter, generate(b, 20)}, []string{linter, generate(b, 200)})
 	fmt.Printf("\n1x  %v\n10x %v\n", costs[0], costs[1])
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(costs[1].time.Seconds()/costs[0].time.Seconds(), "time-ratio")
