@@ -60,12 +60,17 @@ var incompleteSchedule = &rules.Rule{
 				})
 				reportUnscheduled(found, s, of, missing)
 			}
-			described := describedIn(m, of)
+			described, unsupported := describedIn(m, of)
+			// The generator stops reading an instruction's list at what the model calls Unsupported.
+			isRead := func(i int) bool {
+				list, _ := s.Instructions[i].Defs("SchedRW")
+				return !isCovered(i) && !slices.ContainsFunc(list, func(r *tdscan.Record) bool { return unsupported[r] })
+			}
 			for _, use := range uses {
 				if described == nil || described[use.record] {
 					continue
 				}
-				if i := slices.IndexFunc(use.instructions, func(i int) bool { return !isCovered(i) }); i >= 0 {
+				if i := slices.IndexFunc(use.instructions, isRead); i >= 0 {
 					name := isa.Label(use.record)
 					found.Refuse(of, name, diag.Finding{
 						Message: isa.Label(of) + " does not describe " + name + ", which " + s.Instructions[use.instructions[i]].Name() + " uses",
@@ -121,20 +126,20 @@ func scheduleUses(m *isa.ISA, s *isa.Schedule) (uses []*scheduleUse, bare []int)
 }
 
 // describedIn returns the writes and reads that a model has a WriteRes or a ReadAdvance for, or nil if it has no WriteRes.
-func describedIn(m *isa.ISA, of *tdscan.Record) map[*tdscan.Record]bool {
-	described := map[*tdscan.Record]bool{}
+func describedIn(m *isa.ISA, of *tdscan.Record) (described, unsupported map[*tdscan.Record]bool) {
+	described, unsupported = map[*tdscan.Record]bool{}, map[*tdscan.Record]bool{}
 	for _, kind := range describers {
 		for _, record := range m.Derived(kind.class) {
 			if in, _ := record.Def("SchedModel"); in == of {
 				subject, _ := record.Def(kind.field)
-				described[subject] = true
+				described[subject], unsupported[subject] = true, !isa.IsClear(record, "Unsupported")
 			}
 		}
 		if len(described) == 0 {
-			return nil
+			return nil, nil
 		}
 	}
-	return described
+	return described, unsupported
 }
 
 var describers = []struct{ class, field string }{{"WriteRes", "WriteType"}, {"ReadAdvance", "ReadType"}}
