@@ -115,7 +115,7 @@ func (d diagnoser) unpairedBracket() *Diagnosis {
 		kind := strings.Index(")]}", tok.text)
 		switch {
 		case tok.kind != tokenPunct:
-		case strings.Contains("([{", tok.text):
+		case isOneOf(tok.text, "([{"):
 			open = append(open, tok)
 		case kind < 0:
 		case len(open) > 0 && open[len(open)-1].text == "([{"[kind:kind+1]:
@@ -208,4 +208,9 @@ func (d diagnoser) mayEndStatement(i int) bool {
 func (d diagnoser) mends(from, to int, others ...token) bool {
 	_, mistakes := parse(slices.Concat(d.tokens[:from], others, d.tokens[to:]))
 	return len(mistakes) == 0
+}
+
+// isOneOf reports whether a token is one of some characters.
+func isOneOf(token, characters string) bool {
+	return len(token) == 1 && strings.Contains(characters, token)
 }

@@ -83,7 +83,7 @@ func (f *flatTree) copyTree(root *sitter.Node, extent func(start, end uint32) (f
 		if count >= len(*f) {
 			*f = make(flatTree, 2*count+1024)
 		}
-		count = int(C.flatten(&node, &treatments[0], C.uint32_t(len(treatments)), &(*f)[0], C.uint32_t(len(*f))))
+		count = int(C.flatten(&node, &treatments[0], C.uint32_t(len(treatments)), &(*f)[0], C.uint32_t(len(*f)))) //nolint:gocritic // about the code that cgo writes
 	}
 	nodes, links := make([]syntax, count), make([]*syntax, count)
 	// Going backwards, the children of a node are the nodes that wait one level below it.

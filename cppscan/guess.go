@@ -210,11 +210,12 @@ func (g *guess) declarator(tokens []token) {
 			return
 		case text == "(":
 			end := closer(tokens, i)
-			if textAt(tokens, i+1) == "*" && textAt(tokens, i+3) == "(" {
+			switch {
+			case textAt(tokens, i+1) == "*" && textAt(tokens, i+3) == "(":
 				g.function(tokens, i+2, i+3) // it returns a pointer to a function
-			} else if end > i+2 && (tokens[end-2].text == "*" || tokens[end-2].text == "&") && strings.ContainsAny(textAt(tokens, end+1), "([") {
+			case end > i+2 && (tokens[end-2].text == "*" || tokens[end-2].text == "&") && strings.ContainsAny(textAt(tokens, end+1), "(["):
 				g.variable(tokens, end-1) // a pointer to a function or an array
-			} else if follows {
+			case follows:
 				g.function(tokens, i-1, i)
 			}
 			return

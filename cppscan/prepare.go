@@ -213,9 +213,10 @@ func declaresReference(tokens []token) bool {
 func mendLoop(kept, tokens []token, i int) (mended []token, end int) {
 	var semicolons []int
 	for j, last := i+2, closer(tokens, i+1); j < last; j++ {
-		if tokens[j].text == "{" {
+		switch tokens[j].text {
+		case "{":
 			j = closer(tokens, j)
-		} else if tokens[j].text == ";" {
+		case ";":
 			semicolons = append(semicolons, j)
 		}
 	}

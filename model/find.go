@@ -23,7 +23,7 @@ type Workspace struct {
 // NewWorkspace returns a workspace that reads through files.
 func NewWorkspace(files *source.FS) *Workspace { return &Workspace{FS: files} }
 
-// NoLLVM, as Options.LLVM, asks for the checks that need none.
+// NoLLVM is the Options.LLVM that asks for the checks that need none.
 const NoLLVM = "none"
 
 // Options say what cannot be inferred from a path.

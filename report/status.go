@@ -25,11 +25,12 @@ func Status(checked *lint.Checked, o Options) string {
 	ladder := status.Ladder(checked)
 	for _, rung := range ladder {
 		remark := rung.Detail
-		if len(rung.Errors) > 0 {
+		switch {
+		case len(rung.Errors) > 0:
 			remark = Plural(len(rung.Errors), "error")
-		} else if rung.WaitsFor != "" {
+		case rung.WaitsFor != "":
 			remark = "waits for: " + string(rung.WaitsFor)
-		} else if len(rung.Warnings) > 0 && remark == "" {
+		case len(rung.Warnings) > 0 && remark == "":
 			remark = Plural(len(rung.Warnings), "warning")
 		}
 		gap := strings.Repeat(" ", len(status.NotStarted)-len(rung.State)+2)

@@ -112,10 +112,10 @@ var cellColors = map[string]color.Attribute{
 }
 
 func cellOf(row support.Row) string {
-	switch {
-	case row.Verdict == legalize.Unknown:
+	switch row.Verdict {
+	case legalize.Unknown:
 		return "?"
-	case row.Verdict == legalize.Fails:
+	case legalize.Fails:
 		return cmp.Or(row.Means, "FAILS")
 	}
 	return cmp.Or(map[string]string{"instruction": "inst", "expansion": "expand"}[row.Means], row.Means)

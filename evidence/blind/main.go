@@ -9,6 +9,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -42,6 +43,12 @@ var languages = map[string]language{
 }
 
 func main() {
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
 	log.SetFlags(0)
 	llvm := flag.String("llvm", "", "the LLVM source `tree` that holds the backends")
 	names := flag.String("backends", "Lanai,MSP430,Sparc,AVR,BPF,XCore,Xtensa,ARC", "the backends, in turn")
@@ -54,20 +61,20 @@ func main() {
 	if *name == "run" {
 		dir, err := saveReference()
 		if err != nil {
-			log.Fatal(err)
+			return err
 		}
 		defer os.RemoveAll(dir)
 		*llvm, *names = dir, "MyISA"
 	}
 	if *llvm == "" || !ok {
 		flag.Usage()
-		os.Exit(2)
+		return errors.New("name an LLVM and a language")
 	}
 	var subjects []*subject
 	for name := range strings.SplitSeq(*names, ",") {
 		s, err := open(filepath.Join(*llvm, "lib", "Target", name), in)
 		if err != nil {
-			log.Fatalf("%s: %v", name, err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
 		subjects = append(subjects, s)
 	}
@@ -76,11 +83,12 @@ func main() {
 		// Each slip has a stream of its own, so that a larger count only adds slips.
 		result, err := subjects[i%len(subjects)].try(in, rand.New(rand.NewPCG(*seed, uint64(i)))) //nolint:gosec // a seeded sample
 		if err != nil {
-			log.Fatal(err)
+			return err
 		}
 		results.add(result)
 	}
 	results.summarize()
+	return nil
 }
 
 // subject is a backend as it is before any slip.

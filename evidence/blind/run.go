@@ -64,8 +64,8 @@ func buildableSlip(file *source.File, random *rand.Rand) (slip, bool) {
 // dropStatement drops a call, an assignment or a `let` that starts a line, up to its semicolon.
 func dropStatement(tokens []source.Span, i int, _ *rand.Rand) (slip, bool) {
 	if i == 0 || i+1 >= len(tokens) || !isName(tokens[i]) || tokens[i-1].Line() == tokens[i].Line() ||
-		!strings.Contains(";{})", tokens[i-1].Text()) ||
-		tokens[i].Indent() == "" || tokens[i].Text() != "let" && !strings.Contains("(.-=[", tokens[i+1].Text()) {
+		!isOneOf(tokens[i-1].Text(), ";{})") ||
+		tokens[i].Indent() == "" || tokens[i].Text() != "let" && !isOneOf(tokens[i+1].Text(), "(.-=[") {
 		return slip{}, false
 	}
 	end := slices.IndexFunc(tokens[i:], func(token source.Span) bool { return token.Text() == ";" })
@@ -118,7 +118,7 @@ func takeConstant(tokens []source.Span, i int, random *rand.Rand) (slip, bool) {
 
 // takeArgument is takeNeighbour for a name that is a whole argument.
 func takeArgument(tokens []source.Span, i int, random *rand.Rand) (slip, bool) {
-	if i == 0 || i+1 >= len(tokens) || !strings.Contains("(,[<", tokens[i-1].Text()) || !strings.Contains("),]>", tokens[i+1].Text()) {
+	if i == 0 || i+1 >= len(tokens) || !isOneOf(tokens[i-1].Text(), "(,[<") || !isOneOf(tokens[i+1].Text(), "),]>") {
 		return slip{}, false
 	}
 	return takeNeighbour(tokens, i, random)

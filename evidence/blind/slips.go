@@ -93,11 +93,11 @@ func argumentAt(tokens []source.Span, comma int) (first, last int, ok bool) {
 	depth := 0
 	for j := comma + 1; j < len(tokens) && tokens[comma].Text() == ","; j++ {
 		switch text := tokens[j].Text(); {
-		case strings.Contains("([{<", text):
+		case isOneOf(text, "([{<"):
 			depth++
-		case depth == 0 && strings.Contains(`,;)]}>`, text):
+		case depth == 0 && isOneOf(text, ",;)]}>"):
 			return comma + 1, j - 1, j > comma+1
-		case strings.Contains(")]}>", text):
+		case isOneOf(text, ")]}>"):
 			depth--
 		}
 	}
@@ -137,4 +137,9 @@ func takeNeighbour(tokens []source.Span, i int, random *rand.Rand) (slip, bool) 
 		return slip{}, false
 	}
 	return slip{"wrong name", tokens[i], others[random.IntN(len(others))]}, true
+}
+
+// isOneOf reports whether a token is one of some characters.
+func isOneOf(token, characters string) bool {
+	return len(token) == 1 && strings.Contains(characters, token)
 }

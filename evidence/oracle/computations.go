@@ -31,12 +31,14 @@ func (o Output) WrongResults(calls []Call) (wrong []string) {
 	return wrong
 }
 
-var (
-	// Computations is IR that needs every instruction, and every kind of call and frame.
-	Computations, _ = computations()
-	// ComputationCalls says what it computes.
-	_, ComputationCalls = computations()
-)
+// Computations is IR that needs every instruction, and every kind of call and frame.
+var Computations, _ = computations()
+
+// ComputationCalls says what Computations computes.
+var ComputationCalls = func() []Call {
+	_, calls := computations()
+	return calls
+}()
 
 //go:embed computations.ll
 var handWritten string

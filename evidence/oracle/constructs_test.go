@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,13 +20,13 @@ func constructIR(id string) string {
 		text = strings.ReplaceAll(constructTexts[kind+"-CC"], "CC", variant)
 	case variant == "overflow":
 		text = "i1 @f(T %a, T %b) {%p = call {T, i1} @llvm." + kind + ".with.overflow(T %a, T %b); %r = extractvalue {T, i1} %p, 1; ret i1 %r}"
-	case strings.Contains(" add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv frem ", " "+name+" "):
+	case slices.Contains(strings.Fields("add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv frem"), name):
 		text = "T @f(T %a, T %b) {%r = " + name + " T %a, %b; ret T %r}"
-	case strings.Contains(" ctpop bitreverse bswap sqrt sin fabs floor ", " "+name+" "):
+	case slices.Contains(strings.Fields("ctpop bitreverse bswap sqrt sin fabs floor"), name):
 		text = intrinsicIR(name, "T %a")
-	case strings.Contains(" ctlz cttz abs ", " "+name+" "):
+	case slices.Contains(strings.Fields("ctlz cttz abs"), name):
 		text = intrinsicIR(name, "T %a, i1 false")
-	case strings.Contains(" smin umax copysign pow minnum ", " "+name+" "):
+	case slices.Contains(strings.Fields("smin umax copysign pow minnum"), name):
 		text = intrinsicIR(name, "T %a, T %b")
 	default:
 		return ""

@@ -90,10 +90,10 @@ func compareSupport(t *testing.T, b *model.Backend, request support.Request, com
 	s, wrong := score{constructs: len(ids), failing: len(failing)}, map[string][]string{}
 	for _, row := range table.Rows {
 		fails := slices.Contains(failing, row.ID)
-		switch {
-		case row.Verdict == legalize.Unknown:
+		switch row.Verdict {
+		case legalize.Unknown:
 			s.unknown++
-		case row.Verdict == legalize.Fails:
+		case legalize.Fails:
 			if s.claimed++; fails {
 				s.predicted++
 			}

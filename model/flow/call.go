@@ -64,15 +64,16 @@ func (w *walker) resolve(step *Step, callees Values) Values {
 		return values
 	}
 	var frames []*Frame
-	if callee := callees.One(); callee.Kind == Lambda {
+	switch callee := callees.One(); {
+	case callee.Kind == Lambda:
 		if !w.frame.isRunning(callee.closure.Function, callee.Node) {
 			frames = append(frames, w.lambdaFrame(step, callee))
 		}
-	} else if callee.Kind == Symbol {
+	case callee.Kind == Symbol:
 		frames = w.frames(step, callee.Object.Definitions(), nil)
-	} else if step.Receiver.One().Same(w.frame.This.One()) {
+	case step.Receiver.One().Same(w.frame.This.One()):
 		frames = w.frames(step, w.program.Targets(e, w.frame.class), w.frame.class)
-	} else {
+	default:
 		frames = w.frames(step, w.program.Targets(e, nil), nil)
 	}
 	if len(frames) > 0 {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -108,7 +109,7 @@ func (w *walker) apply(e *cppscan.Node, operator string, a, b *Value) *Value {
 	x, isInt := a.integer()
 	y, otherIsInt := b.integer()
 	// All integers are kept as int64, so a negative one may really be a large unsigned one.
-	dependsOnSign := (x < 0 || y < 0) && !strings.Contains(" + - * & | ^ << ", " "+operator+" ")
+	dependsOnSign := (x < 0 || y < 0) && !slices.Contains([]string{"+", "-", "*", "&", "|", "^", "<<"}, operator)
 	if !isInt || !otherIsInt || dependsOnSign && (!isSigned(w.program.TypeOf(e.Child(0))) || !isSigned(w.program.TypeOf(e.Child(1)))) {
 		return nil
 	}

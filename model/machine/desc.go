@@ -81,11 +81,12 @@ func partsOf(whole td.Operand, index int) []OperandInfo {
 		if one.Kind = kindOf(one.Type); one.Kind != Register && !one.Type.IsA("ImmLeaf") {
 			one.Kind = Any
 		}
-		if i < len(whole.PartNames) && whole.PartNames[i] != "" {
+		switch {
+		case i < len(whole.PartNames) && whole.PartNames[i] != "":
 			one.Name = whole.PartNames[i]
-		} else if part.Name != "" {
+		case part.Name != "":
 			one.Name += "." + part.Name
-		} else if len(parts) > 1 {
+		case len(parts) > 1:
 			one.Name += "." + strconv.Itoa(i)
 		}
 		infos[i] = one

@@ -93,10 +93,10 @@ func (c *Code) mayEdit(f *cppscan.Function, i int) bool {
 		return true
 	}
 	name, _ := f.Params[i].Type.Split()
-	switch base := f.Params[i].Type.Base(); {
-	case base == "MachineInstrBuilder" || base == "MCInstBuilder":
+	switch base := f.Params[i].Type.Base(); base {
+	case "MachineInstrBuilder", "MCInstBuilder":
 		return true
-	case base == "MCInst":
+	case "MCInst":
 		return !name.Const
 	}
 	return !name.Const && c.editors[f.Decl]

@@ -262,13 +262,12 @@ func mayBeHidden(p *cxx.Program, ref reference) error {
 	if ref.Scope == nil && !ref.isMember && cppscan.IsMacroName(name) && mayBeDefinedByCMake(p.Backend, name) {
 		return p.Unclear(ref.span(), name+" may be a macro that CMake defines")
 	}
-	for _, src := range p.Sources(file) {
-		for other := range p.Closure(src) {
+	if sources := p.Sources(file); len(sources) > 0 {
+		for other := range p.Closure(sources[0]) {
 			if at := other.Unread(name, p.Owns(other)); at.Valid() {
 				return model.Unknownf("%s may be declared in code that was not read, in %s", name, filepath.Base(at.File.Path))
 			}
 		}
-		break
 	}
 	return nil
 }

@@ -107,9 +107,9 @@ func checkLocations(p *rules.Pass, program *cxx.Program, function *cppscan.Funct
 		return
 	}
 	usesOf := func(variable *cppscan.Node) []*cppscan.Node {
-		return slices.DeleteFunc(slices.Collect(body.Node.OfKind(cppscan.Name)), func(name *cppscan.Node) bool { return name.Local != variable })
+		return slices.DeleteFunc(slices.Collect(body.OfKind(cppscan.Name)), func(name *cppscan.Node) bool { return name.Local != variable })
 	}
-	for state := range body.Node.OfKind(cppscan.Var) {
+	for state := range body.OfKind(cppscan.Var) {
 		const locations = 3
 		if !program.Constructs(state).Is("CCState") || state.Child(locations).Local == nil {
 			continue

@@ -84,11 +84,11 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 		mayHaveMore := desc.IsVariadic() || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("hasPostISelHook")
 		return !mayHaveMore && (read.Kind != machine.Register || read.Index >= len(desc.Operands)+implicit)
 	}
-	switch info := desc.Operands[read.Index]; {
-	case info.Kind == machine.Register:
+	switch info := desc.Operands[read.Index]; info.Kind {
+	case machine.Register:
 		return (read.Kind == machine.Immediate || read.Kind == machine.Block) &&
 			(info.IsDef || !isReplaced(desc) || getsOnlyRegisters(desc, info))
-	case info.Kind == machine.Immediate || info.Kind == machine.Block:
+	case machine.Immediate, machine.Block:
 		return read.Kind == machine.Register && !info.IsDef
 	}
 	return false

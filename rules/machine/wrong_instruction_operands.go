@@ -103,9 +103,10 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 		Consequence: verifierSays(says) + "; without it, llc would crash or emit wrong code",
 		Help:        help,
 	}
-	if b.Form == machine.MachineNode {
+	switch b.Form {
+	case machine.MachineNode:
 		finding.At.Text += " after its results"
-	} else if b.Form == machine.MCInst {
+	case machine.MCInst:
 		finding.Consequence = "the printer or the encoder would crash, or emit wrong code"
 	}
 	finding.Related = recordLabel(desc)

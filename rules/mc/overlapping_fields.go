@@ -26,7 +26,7 @@ var overlappingFields = &rules.Rule{
 		Cure:        "Give each field its own bits.",
 		Example:     rules.Example{File: formatsFile, Bad: "let Inst{16-13} = rt;", Good: "let Inst{15-12} = rt;"},
 	},
-	Run: onEncodings(emitter, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
+	Run: onEncodings(emitter, func(_ *isa.ISA, set *encoding.Set, found *records.Findings) {
 		found.Supersedes = []string{"operand-not-encoded", "undecodable-operand", "duplicate-encoding", "overlapping-encodings"}
 		// The records of one def have the same lets, but for the rare one that a defm adds.
 		byDef := map[source.Span][]overlap{}
