@@ -149,7 +149,7 @@ func (s *findingsStep) report() {
 	fmt.Fprintln(table, "rule\treal\tunknown, in tree")
 	for _, rule := range s.rules {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, s.byRule[rule.ID], s.unknown[rule.ID])
-		if s.unknown[rule.ID].above(maxUnknown) && rule.ID != measuredBySite {
+		if s.unknown[rule.ID].above(maxUnknown) {
 			s.failf("unknown: %s has no whole answer for %s", rule.ID, s.unknown[rule.ID])
 		}
 	}
@@ -171,6 +171,3 @@ func (s *findingsStep) report() {
 		}
 	}
 }
-
-// measuredBySite checks hundreds of places in one backend, and so nearly always skips some. Package decided gives its share of unknowns.
-const measuredBySite = "wrong-instruction-operands"
