@@ -104,3 +104,10 @@ func (p *Pass) Skip(reason error) {
 	}
 	p.Skips = append(p.Skips, skip)
 }
+
+// SkipPartWithoutLLVM counts the check as partly skipped when there is no LLVM, for a rule that finds less without its headers.
+func (p *Pass) SkipPartWithoutLLVM() {
+	if _, err := p.Backend.NeedLLVM(); err != nil {
+		p.Skip(err)
+	}
+}

@@ -239,8 +239,9 @@ extern "C" LLVM_EXTERNAL_VISIBILITY void LLVMInitializeMyISATargetMC() {
 		Variant: Variant{Flags: []string{"-stop-after=myisa-expand-pseudo"}, FileType: "asm"},
 	},
 	{
-		Name:   "pass-named-like-an-option",
-		Edits:  edits(replace("MyISAExpandPseudo.cpp", "namespace {", "static cl::opt<bool> Enable(DEBUG_TYPE);\n\nnamespace {")),
+		Name: "pass-named-like-an-option",
+		Edits: edits(replace("MyISAExpandPseudo.cpp", "namespace {", "static cl::opt<bool> Enable(DEBUG_TYPE);\n\nnamespace {"),
+			replace("MyISAExpandPseudo.cpp", "using namespace llvm;", "#include \"llvm/Support/CommandLine.h\"\nusing namespace llvm;")),
 		Want:   want("pass-name-clash", "MyISAExpandPseudo.cpp", "cl::opt"),
 		InTree: "PassNameParser::passRegistered, in opt",
 	},

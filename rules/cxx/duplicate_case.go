@@ -27,6 +27,7 @@ var duplicateCase = &rules.Rule{
 		},
 	},
 	Run: func(pass *rules.Pass) error {
+		pass.SkipPartWithoutLLVM()
 		reportNodes(pass, checkLabels)
 		return nil
 	},

@@ -28,6 +28,7 @@ var unrelatedResult = &rules.Rule{
 		},
 	},
 	Run: func(pass *rules.Pass) error {
+		pass.SkipPartWithoutLLVM()
 		reportNodes(pass, checkResult)
 		return nil
 	},

@@ -84,9 +84,10 @@ func checkNamespace(m *generated.Model, t *generated.Target, f *family) ([]diag.
 	names, _ := undeclaredNames(m.Backend)
 	misplaced := slices.DeleteFunc(slices.Clone(names), func(u *undeclared) bool {
 		_, its := familyOf(t, u.name)
-		return its != f && (its != classIDs || f != registers) || !u.mayMeanRecords(m) || u.mayBeDeclared(m) != nil
+		return its != f && (its != classIDs || f != registers) || !u.mayMeanRecords(m)
 	})
-	want, use := wantedNamespace(m, t, f, groups, misplaced)
+	surely := slices.DeleteFunc(slices.Clone(misplaced), func(u *undeclared) bool { return u.mayBeDeclared(m) != nil })
+	want, use := wantedNamespace(m, t, f, groups, surely)
 	var findings []diag.Finding
 	for _, g := range groups {
 		if g.namespace == want || len(groups) > 1 && !showsOwnNamespace(t, f, g) {

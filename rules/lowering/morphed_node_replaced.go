@@ -25,6 +25,7 @@ var morphedNodeReplaced = &rules.Rule{
 		},
 	},
 	Run: func(p *rules.Pass) error {
+		p.SkipPartWithoutLLVM()
 		program, walked := cxx.Of(p.Backend), map[*cppscan.Function]bool{}
 		morphs := flow.GraphOf(p.Backend).To(program.CallsOf("SelectNodeTo")...)
 		for _, call := range program.CallsOf("ReplaceNode") {

@@ -37,6 +37,7 @@ class MyISASmallLowering : public TargetLowering {
 		},
 	},
 	Run: func(p *rules.Pass) error {
+		p.SkipPartWithoutLLVM()
 		for _, l := range lowering.Of(p.Backend) {
 			lacks, err := lowering.Lacks(p.Backend, l.Class, "CanLowerReturn")
 			if err != nil {

@@ -38,6 +38,9 @@ var incompleteHook = &rules.Rule{
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
 		for _, d := range duties {
 			for _, hook := range r.Hooks(d.class, d.hook) {
+				if d.class == "AsmPrinter" && (len(hook.Params) != 1 || !r.Program.TypeOf(hook.Params[0].Var).Is("MachineInstr")) {
+					continue // an overload of the backend's own
+				}
 				if (d.once == "" || reachedCall(r, hook, d.once) != nil) && reachedCall(r, hook, d.calls...) == nil && isWritten(p, r, hook) {
 					reportIncomplete(p, hook.NameSpan, hook.Name, "never "+d.does, "call "+d.calls[0])
 				}

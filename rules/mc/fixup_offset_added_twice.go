@@ -29,6 +29,7 @@ var fixupOffsetAddedTwice = &rules.Rule{
 		},
 	},
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
+		p.SkipPartWithoutLLVM()
 		declared := f.Program.Global("MCAsmBackend").Member("applyFixup").Function()
 		isPointer := func(param cppscan.Param) bool { return f.Program.TypeOf(param.Var).Is("uint8_t") }
 		if declared == nil || !slices.ContainsFunc(declared.Params, isPointer) {

@@ -37,6 +37,7 @@ var fixupWithoutRelocation = &rules.Rule{
 		},
 	},
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
+		p.SkipPartWithoutLLVM()
 		writers := f.RelocationHooks()
 		if len(writers) == 0 {
 			return nil

@@ -39,7 +39,10 @@ var objectFormatMismatch = &rules.Rule{
 			return nil
 		}
 		a := archs[0]
-		if little := a.LittleEndian(); little.Kind == flow.Int && a.HasOneByteOrder() {
+		if _, err := a.Layouts(); err != nil {
+			p.Skip(err)
+		}
+		if _, little := a.Layout(); little.Kind == flow.Int && a.HasOneByteOrder() {
 			for _, order := range baseArguments(program, "MCAsmBackend") {
 				if name := byteOrder(order); name != "" && (name == "little") != (little.Int != 0) {
 					report(p, diag.Finding{

@@ -25,6 +25,7 @@ var relocationNotRecorded = &rules.Rule{
 		},
 	},
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
+		p.SkipPartWithoutLLVM()
 		if f.Program.Global("MCAsmBackend").Member("maybeAddReloc") == nil || len(f.Creations()) == 0 && len(f.RelocationHooks()) == 0 {
 			return nil
 		}

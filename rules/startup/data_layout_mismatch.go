@@ -93,6 +93,10 @@ func checkPointerWidth(p *rules.Pass, a *arch.Arch, bits *flow.Value) {
 			bits.Int, widest)
 		finding.Consequence = "llc would abort on the first address: Cannot select"
 		finding.Help = fmt.Sprintf("put `p:%d:%d` in the layout", widest, widest)
+		finding.Supersedes = []diag.Consequences{
+			{Rules: []string{"object-format-mismatch"}, Subject: "Is64Bit"},
+			{Rules: []string{"fixup-without-relocation"}, Subject: fmt.Sprintf("FK_Data_%d", bits.Int/8)},
+		}
 		p.Report(finding)
 	} else if other := tripleAnswer(a, "getArchPointerBitWidth"); other.Kind == flow.Int && other.Int != bits.Int && a.UsesOnlyELF() {
 		finding.Level = diag.Warning

@@ -74,6 +74,7 @@ func reportMisspelt(p *rules.Pass, a *arch.Arch) bool {
 			At:          a.Registered(),
 			Consequence: notAMember(a),
 			Help:        "write Triple::" + meant,
+			Supersedes:  []diag.Consequences{{Rules: []string{"missing-name"}, Subject: "Triple::" + a.Name}},
 		})
 	}
 	return misspelt
@@ -107,7 +108,8 @@ func reportUndeclared(p *rules.Pass, t *triple.Triple, arches []*arch.Arch, case
 		Members:     membersIn("ArchType", names),
 	}
 	for _, name := range names {
-		finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{missingLibcalls.ID}, Subject: name})
+		finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{missingLibcalls.ID}, Subject: name},
+			diag.Consequences{Rules: []string{"missing-name"}, Subject: "Triple::" + name})
 	}
 	var functions []string
 	for _, c := range cases {
