@@ -216,7 +216,7 @@ func (r *rewriter) extractHelper(f *cppscan.Function) []diag.Edit {
 	}
 	forwarding := diag.Edit{Span: f.BodySpan, Text: "{ " + call + " }"}
 	switch class := r.classOf(f); {
-	case f.Parent != nil || f.Variadic || strings.HasPrefix(f.Name, "operator") || f.Result == "auto":
+	case f.Parent != nil || f.Variadic || strings.HasPrefix(f.Name, "operator") || f.Result == "auto" || isFriend(f):
 	case f.Qualifier == "" || f.Qualifier == "llvm":
 		helper := "static " + resultOf(f) + " " + signature + " " + f.BodySpan.Text() + "\n"
 		if !f.Is(cppscan.ExternC) || strings.HasPrefix(f.Span.Text(), "extern") {
@@ -228,6 +228,11 @@ func (r *rewriter) extractHelper(f *cppscan.Function) []diag.Edit {
 		return []diag.Edit{forwarding, {Span: end, Text: "  " + resultOf(f) + " " + signature + ";\n"}}
 	}
 	return nil
+}
+
+// isFriend reports whether a function has access that its helper would lack.
+func isFriend(f *cppscan.Function) bool {
+	return slices.ContainsFunc(f.File.Decls, func(decl *cppscan.Decl) bool { return decl.Name == f.Name && decl.Is(cppscan.Friend) })
 }
 
 // classOf returns the class that declares an out-of-line method, unless the method is static.

@@ -50,7 +50,8 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 	for _, u := range units {
 		for i := range u.file.Includes {
 			include := &u.file.Includes[i]
-			if ext := path.Ext(include.Path); ext == "" || model.IsCppHeader(include.Path) {
+			// A header is read as a file of its own, unless it is included in a class.
+			if path.Ext(include.Path) == "" || model.IsCppHeader(include.Path) && (!u.own || u.paths[i] == "" || !isInClass(u.file, include)) {
 				continue
 			}
 			s := &site{file: u.file, span: include.Span, in: u.file.DeclAt(include.Span), namespace: include.Namespace, include: include}
@@ -79,6 +80,11 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 		}
 	}
 	return index
+}
+
+func isInClass(file *cppscan.File, include *cppscan.Include) bool {
+	decl := file.DeclAt(include.Span)
+	return decl != nil && decl.Kind == cppscan.ClassDecl
 }
 
 func withinBraces(span source.Span) source.Span {

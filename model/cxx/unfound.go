@@ -204,6 +204,10 @@ func (p *Program) Unseen(file *cppscan.File) error {
 					if u.includes[i] == nil && p.mayDeclareAnything(include, u.paths[i]) {
 						return model.Unknownf("%s was not read, and may declare any name", include.Path)
 					}
+					if header := u.includes[i]; header != nil && include.Namespace != "" && model.IsCppHeader(include.Path) &&
+						len(header.file.Namespaces) > 0 {
+						return model.Unknownf("%s is included inside a namespace, which moves the namespaces that it opens", include.Path)
+					}
 				}
 			}
 		}

@@ -88,6 +88,9 @@ func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
 				return err
 			}
 		default:
+			if at := class.Decl.File.Unread(name, true); !class.IsOwn() && at.Valid() && class.Decl.Span.Contains(at) {
+				return model.Unknownf("%s may be declared in a part of %s that was not understood", name, class)
+			}
 			sites := p.sites().of(class)
 			if name == class.Name && len(sites) > 0 && sites[0].include != nil {
 				return p.Unclear(sites[0].span, "a constructor may be declared in what is included here")
@@ -248,7 +251,14 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 			return err
 		}
 	}
-	return cmp.Or(p.mayWrite(s.generator, name), p.mayWrite(s.generator, strings.TrimPrefix(name, t.name)))
+	if s.generator == SearchableTables && strings.HasPrefix(name, "get") && strings.HasSuffix(name, "Str") && p.Backend.LLVM != nil {
+		if prints, _ := features.TableGenOf(p.Backend.LLVM).Prints(s.generator, "Str(StringTable::Offset"); prints {
+			return PrintedError{unclear}
+		}
+	}
+	// The target's name is joined to what the generator prints, as in get<T>MCRegisterClass.
+	afterTarget := strings.TrimPrefix(strings.TrimPrefix(name, "get"+t.name), t.name)
+	return cmp.Or(p.mayWrite(s.generator, name), p.mayWrite(s.generator, afterTarget))
 }
 
 // leftToBackend holds the names that generators print, and that the backend has to declare.

@@ -82,7 +82,7 @@ func declaringHeader(llvm *model.LLVM, name string, namespace *cxx.Object) strin
 func isSupplied(p *cxx.Program, ref reference) bool {
 	name, file := ref.Name, ref.decl.File
 	switch {
-	case p.IsMacro(name, file):
+	case p.IsMacro(name, file), ref.node != nil && ref.node.Parent != nil && ref.node.Parent.Ident() == "offsetof" && ref.node.Parent.Child(2) == ref.node:
 		return true
 	case ref.isMember:
 		return mayBeMember(p, ref)
@@ -264,6 +264,9 @@ func mayBeHidden(p *cxx.Program, ref reference) error {
 	}
 	if sources := p.Sources(file); len(sources) > 0 {
 		for other := range p.Closure(sources[0]) {
+			if !p.Owns(other) && other.Macro(name, len(other.Source.Text)) != nil {
+				return model.Unknownf("%s may still be a macro of %s", name, filepath.Base(other.Source.Path))
+			}
 			if at := other.Unread(name, p.Owns(other)); at.Valid() {
 				return model.Unknownf("%s may be declared in code that was not read, in %s", name, filepath.Base(at.File.Path))
 			}

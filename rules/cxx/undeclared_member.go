@@ -71,6 +71,12 @@ func isUndeclared(p *cxx.Program, definition *cppscan.Decl) bool {
 		definition.Is(cppscan.Template) || strings.HasPrefix(definition.Name, "operator") || definition.Function() == nil {
 		return false
 	}
+	// `CCAssignFn CC_Foo;` declares a function, and looks like a variable.
+	if scope.Kind == cxx.Namespace && slices.ContainsFunc(p.Declared(definition.Name), func(decl *cppscan.Decl) bool {
+		return decl.Kind != cppscan.FunctionDecl && p.ScopeOf(decl) == scope
+	}) {
+		return false
+	}
 	declaration, likeness := p.Match(definition, declarationsFor(p, definition))
 	if likeness == cxx.Different {
 		return !slices.ContainsFunc(scope.Members(definition.Name), (*cxx.Object).IsGenerated) &&

@@ -35,14 +35,21 @@ var unrelatedResult = &rules.Rule{
 }
 
 func checkResult(p *cxx.Program, node *cppscan.Node) *diag.Finding {
-	if node.Kind != cppscan.Return || node.Enclosing(cppscan.Lambda) != nil || node.Tree.Decl.Function() == nil {
+	if node.Kind != cppscan.Return || node.Tree.Decl.Function() == nil {
 		return nil
 	}
 	f, value := node.Tree.Decl.Function(), node.Child(0)
 	if value.Kind != cppscan.New && !p.Calls(value, "make_unique") {
 		return nil
 	}
-	result, made := p.TypeNamed(f.Result, f.Decl), p.TypeOf(value)
+	written := f.Result
+	if lambda := node.Enclosing(cppscan.Lambda); lambda != nil {
+		written = lambda.Type
+	}
+	if written == "" {
+		return nil
+	}
+	result, made := p.TypeNamed(written, f.Decl), p.TypeOf(value)
 	if value.Kind != cppscan.New && result.Is("std::unique_ptr") {
 		result, made = result.Arg(0), made.Arg(0)
 	} else if value.Kind != cppscan.New || result == nil || result.Pointers != 1 {

@@ -86,6 +86,9 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 				return nil
 			}
 		}
+		if hasNamesake, _ := p.MayGenerateDefinition(first); hasNamesake && !first.IsGenerated() {
+			return nil
+		}
 		if isLibraryName(first.Name) || strings.HasPrefix(first.Name, "operator") || p.Unseen(node.Tree.Decl.File) != nil ||
 			callee.Text.Scope() == "" && mayBeInherited(p, node.Tree.Decl, first.Name) {
 			return nil

@@ -167,7 +167,9 @@ func (m *move) problem() (string, *machine.Build) {
 	}
 	find := func(param *cppscan.Node, isDef machine.Answer) int {
 		return slices.IndexFunc(slices.Concat(b.Lists[0].Explicit, b.Lists[0].Implicit), func(o machine.Operand) bool {
-			return (o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
+			return param == m.slot && o.Kind == machine.FrameIndex && o.Node != nil && o.Node.Span.Valid() &&
+				slices.ContainsFunc(slices.Collect(o.Node.All()), func(n *cppscan.Node) bool { return n.Local == param }) ||
+				(o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
 				(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
 					return isParameter(v, param) || v.Origin().From != nil
 				}))
