@@ -189,7 +189,7 @@ func (m *move) problem() (string, *machine.Build) {
 			return fmt.Sprintf("builds %s, which does not %s %s", name, role.verb, role.param.Text), b
 		}
 		if role.param != m.slot && i < len(b.Desc.Operands) && isParameter(b.Lists[0].Explicit[i].Values.One(), role.param) &&
-			m.cannotHold(b.Desc.Operands[i].Class) {
+			m.isOnlyHook() && m.cannotHold(b.Desc.Operands[i].Class) {
 			return fmt.Sprintf("builds %s for a register of %s, which its $%s cannot hold", name, m.class.Name(), b.Desc.Operands[i].Name), b
 		}
 	}
@@ -198,6 +198,9 @@ func (m *move) problem() (string, *machine.Build) {
 	}
 	return "", nil
 }
+
+// isOnlyHook is false with one InstrInfo for each subtarget, where a class may be for another.
+func (m *move) isOnlyHook() bool { return len(m.Hooks("TargetInstrInfo", m.hook.Name)) == 1 }
 
 // cannotHold reports whether an operand's class has no register that overlaps one of ours.
 func (m *move) cannotHold(class *tdscan.Record) bool {
