@@ -85,7 +85,7 @@ func tblgenSteps(b *testing.B, dir string) [][]string {
 	for _, step := range built.Steps {
 		command := []string{filepath.Join(prefix(), "bin/llvm-tblgen"), "-" + step.Generator(), step.Root.Name, "-o", os.DevNull}
 		for _, flag := range step.Flags {
-			command = append(command, flag.Text)
+			command = append(command, strings.ReplaceAll(flag.Text, `"`, "")) // as the build's shell does
 		}
 		for _, include := range built.TableGenPath(step) {
 			command = append(command, "-I", include)

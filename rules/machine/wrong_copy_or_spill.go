@@ -170,9 +170,9 @@ func (m *move) problem() (string, *machine.Build) {
 			return param == m.slot && o.Kind == machine.FrameIndex && o.Node != nil && o.Node.Span.Valid() &&
 				slices.ContainsFunc(slices.Collect(o.Node.All()), func(n *cppscan.Node) bool { return n.Local == param }) ||
 				(o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
-				(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
-					return isParameter(v, param) || v.Origin().From != nil
-				}))
+					(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
+						return isParameter(v, param) || v.Origin().From != nil
+					}))
 		})
 	}
 	name := b.Desc.Name()
