@@ -12,16 +12,10 @@ import (
 // and `#if 0` do not count. It parses nothing, so it may show that a name is hidden, never what it means.
 func (f *File) Uses(word string) iter.Seq[source.Span] {
 	return func(yield func(source.Span) bool) {
-		text := f.Source.Text
-		for end := 0; word != ""; {
-			i := strings.Index(text[end:], word)
-			if i < 0 {
-				return
-			}
-			start := end + i
-			end = start + len(word)
-			isWhole := (start == 0 || !wordBytes[text[start-1]] || text[:start] == source.BOM) && (end == len(text) || !wordBytes[text[end]])
-			if use := f.Source.Span(start, end); isWhole && f.IsCode(use) && !yield(use) {
+		text := strings.TrimPrefix(f.Source.Text, source.BOM)
+		for start := range WholeWords(text, word) {
+			start += len(f.Source.Text) - len(text)
+			if use := f.Source.Span(start, start+len(word)); f.IsCode(use) && !yield(use) {
 				return
 			}
 		}

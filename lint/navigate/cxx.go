@@ -60,7 +60,7 @@ func isLocal(p *cxx.Program, file *cppscan.File, word source.Span) bool {
 func scopeBefore(word source.Span) string {
 	scope := ""
 	for colons := cppscan.TokenBefore(word); colons.Text() == "::"; colons = cppscan.TokenBefore(word) {
-		if word = cppscan.TokenBefore(colons); word.Text() == "" || !isWordByte(word.Text()[0]) || word.End != colons.Start {
+		if word = cppscan.TokenBefore(colons); word.Text() == "" || !source.IsWordByte(word.Text()[0]) || word.End != colons.Start {
 			break
 		}
 		scope = word.Text() + "::" + scope

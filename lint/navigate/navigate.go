@@ -123,16 +123,12 @@ func inCMake(b *model.Backend, at source.Span) Symbol {
 	return Symbol{}
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
-
 // wordAround widens a place to the identifier that it touches.
 func wordAround(at source.Span) source.Span {
-	for at.Start > 0 && isWordByte(at.File.Text[at.Start-1]) {
+	for at.Start > 0 && source.IsWordByte(at.File.Text[at.Start-1]) {
 		at.Start--
 	}
-	for at.End < len(at.File.Text) && isWordByte(at.File.Text[at.End]) {
+	for at.End < len(at.File.Text) && source.IsWordByte(at.File.Text[at.End]) {
 		at.End++
 	}
 	return at

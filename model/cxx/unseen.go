@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/features"
 	"backendlint/model/td"
@@ -88,7 +89,7 @@ func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
 				return err
 			}
 		default:
-			if at := class.Decl.File.Unread(name, true); !class.IsOwn() && at.Valid() && class.Decl.Span.Contains(at) {
+			if !class.IsOwn() && class.UnreadMember(name).Valid() {
 				return model.Unknownf("%s may be declared in a part of %s that was not understood", name, class)
 			}
 			sites := p.sites().of(class)
@@ -101,6 +102,14 @@ func (p *Program) mayDeclare(scope *Object, name string, u *unit) error {
 		}
 	}
 	return nil
+}
+
+// UnreadMember returns a place in a written class that may declare a name and was not understood. It is invalid if there is none.
+func (o *Object) UnreadMember(name string) source.Span {
+	if at := o.Decl.File.Unread(name, true); at.Valid() && o.Decl.Span.Contains(at) {
+		return at
+	}
+	return source.Span{}
 }
 
 // MayGetFromTemplate reports whether a class may have a member from a specialization, or from a base that traits pick. We

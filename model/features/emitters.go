@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/internal/source"
 )
 
 // emitters gives the sources of the generators that backends use, under each name that they have had.
@@ -81,16 +82,12 @@ func hasWord(text, word string, accept func(before string) bool) bool {
 		from = start + len(word)
 		before := text[max(0, start-maxLine):start]
 		before = strings.TrimSuffix(before[strings.LastIndexAny(before, "\n\x00")+1:], `\n`)
-		isPart := from < len(text) && isWordByte(text[from]) || before != "" && isWordByte(before[len(before)-1])
+		isPart := from < len(text) && source.IsWordByte(text[from]) || before != "" && source.IsWordByte(before[len(before)-1])
 		if !isPart && !strings.HasPrefix(strings.TrimLeft(before, " \t"), "//") && accept(before) {
 			return true
 		}
 	}
 	return false
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
 }
 
 // ConstructorParams returns the parameters, in parentheses, of the constructor of the class that a

@@ -39,7 +39,7 @@ var undeclaredMember = &rules.Rule{
 			err := p.MayDeclare(scope, definition.Name)
 			if scope.Kind == cxx.Namespace {
 				err = cmp.Or(p.Unseen(definition.File), err)
-			} else if at := scope.Decl.File.Unread(strings.TrimPrefix(definition.Name, "~"), true); at.Valid() && scope.Decl.Span.Contains(at) {
+			} else if at := scope.UnreadMember(strings.TrimPrefix(definition.Name, "~")); at.Valid() {
 				err = p.Unclear(at, definition.Name+" may be declared in code that was not read")
 			}
 			if err != nil {

@@ -167,12 +167,13 @@ func (m *move) problem() (string, *machine.Build) {
 	}
 	find := func(param *cppscan.Node, isDef machine.Answer) int {
 		return slices.IndexFunc(slices.Concat(b.Lists[0].Explicit, b.Lists[0].Implicit), func(o machine.Operand) bool {
-			return param == m.slot && o.Kind == machine.FrameIndex && o.Node != nil && o.Node.Span.Valid() &&
-				slices.ContainsFunc(slices.Collect(o.Node.All()), func(n *cppscan.Node) bool { return n.Local == param }) ||
-				(o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
-					(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
-						return isParameter(v, param) || v.Origin().From != nil
-					}))
+			if param == m.slot && isFrameIndexOf(o, param) {
+				return true
+			}
+			return (o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
+				(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
+					return isParameter(v, param) || v.Origin().From != nil
+				}))
 		})
 	}
 	name := b.Desc.Name()
@@ -197,6 +198,12 @@ func (m *move) problem() (string, *machine.Build) {
 		return m.accessProblem(b.Desc), b
 	}
 	return "", nil
+}
+
+// isFrameIndexOf goes by what is written, for where the parameter's value was not followed.
+func isFrameIndexOf(o machine.Operand, param *cppscan.Node) bool {
+	return o.Kind == machine.FrameIndex && o.Node != nil && o.Node.Span.Valid() &&
+		slices.ContainsFunc(slices.Collect(o.Node.All()), func(n *cppscan.Node) bool { return n.Local == param })
 }
 
 // isOnlyHook is false with one InstrInfo for each subtarget, where a class may be for another.
