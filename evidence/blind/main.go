@@ -56,6 +56,7 @@ func run() error {
 	seed := flag.Uint64("seed", 1, "of the random slips")
 	count := flag.Int("count", 200, "how many slips to make")
 	verbose := flag.Bool("v", false, "also list the slips that give more than one finding")
+	stage := flag.String("stage", "", "lint only the slips with this `label`, such as \"a generator refuses\"")
 	flag.Parse()
 	in, ok := languages[*name]
 	if *name == "run" {
@@ -81,8 +82,15 @@ func run() error {
 	results := &tally{out: os.Stdout, verbose: *verbose}
 	for i := range *count {
 		// Each slip has a stream of its own, so that a larger count only adds slips.
-		result, err := subjects[i%len(subjects)].try(in, rand.New(rand.NewPCG(*seed, uint64(i)))) //nolint:gosec // a seeded sample
+		s := subjects[i%len(subjects)]
+		result, err := s.makeSlip(in, rand.New(rand.NewPCG(*seed, uint64(i)))) //nolint:gosec // a seeded sample
 		if err != nil {
+			return err
+		}
+		if *stage != "" && result.label.Stage != *stage {
+			continue
+		}
+		if result, err = s.lintSlip(in, result); err != nil {
 			return err
 		}
 		results.add(result)
@@ -131,8 +139,8 @@ func lint(dir string, overlay source.Overlay) (*model.Backend, []diag.Finding, e
 	return backends[0], result.Findings, nil
 }
 
-// try makes one slip, in a file that is chosen by its length.
-func (s *subject) try(in language, random *rand.Rand) (result, error) {
+// makeSlip makes and labels one slip, in a file that is chosen by its length.
+func (s *subject) makeSlip(in language, random *rand.Rand) (result, error) {
 	total := 0
 	for _, file := range s.files {
 		total += len(file.Text)
@@ -148,9 +156,11 @@ func (s *subject) try(in language, random *rand.Rand) (result, error) {
 		}
 	}
 	var err error
-	if r.label, err = in.label(s.backend, r.slip); err != nil {
-		return r, err
-	}
+	r.label, err = in.label(s.backend, r.slip)
+	return r, err
+}
+
+func (s *subject) lintSlip(in language, r result) (result, error) {
 	path := r.slip.at.File.Path
 	_, findings, err := lint(s.backend.Dir, source.Overlay{path: source.NewFile(path, r.slip.apply())})
 	if err != nil {
