@@ -205,20 +205,10 @@ func (k Kind) String() string {
 	return [...]string{"operand", "register", "immediate", "block", "frame index", "symbol", "register mask"}[k]
 }
 
-// Answer is yes, no or unknown.
-type Answer uint8
-
-// The answers, in an order in which the greater is the result of an "or".
-const (
-	No Answer = iota
-	Maybe
-	Yes
-)
-
 // Operand is a machine operand that the C++ gives.
 type Operand struct {
 	Kind              Kind
-	IsDef, IsImplicit Answer
+	IsDef, IsImplicit flow.Answer
 	HasSubRegister    bool
 	// Values are the register or the number. They are nil if the path cannot be trusted to have them.
 	Values flow.Values
@@ -228,7 +218,7 @@ type Operand struct {
 }
 
 func (o Operand) String() string {
-	if o.IsDef == Yes {
+	if o.IsDef == flow.Yes {
 		return "def " + o.Kind.String()
 	}
 	return o.Kind.String()
@@ -257,7 +247,7 @@ func (l OperandList) String() string {
 
 func (l OperandList) with(operand Operand) OperandList {
 	switch {
-	case operand.IsImplicit == Yes:
+	case operand.IsImplicit == flow.Yes:
 		l.Implicit = append(slices.Clip(l.Implicit), operand)
 	case !l.IsOpen:
 		l.Explicit = append(slices.Clip(l.Explicit), operand)

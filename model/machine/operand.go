@@ -38,7 +38,7 @@ func (w *walker) added(step *flow.Step) ([]Operand, bool) {
 			operand.IsDef, operand.IsImplicit = w.hasFlag(step.Args[1], "Define"), w.hasFlag(step.Args[1], "Implicit")
 		}
 		if operand.HasSubRegister = len(step.Args) > 2 && !isZero(step.Args[2]); method == "addDef" {
-			operand.IsDef = Yes
+			operand.IsDef = flow.Yes
 		}
 	case Any:
 		last := len(step.Args) - 1
@@ -73,7 +73,7 @@ func (w *walker) unpack(values flow.Values, node *cppscan.Node, step *flow.Step,
 
 // created describes an operand that is given whole.
 func (w *walker) created(values flow.Values, node *cppscan.Node, step *flow.Step) Operand {
-	operand := Operand{IsDef: Maybe, IsImplicit: Maybe, Step: step, Node: node}
+	operand := Operand{IsDef: flow.Maybe, IsImplicit: flow.Maybe, Step: step, Node: node}
 	from := values.One().From
 	if from == nil || from.Node.Kind != cppscan.Call || !from.Calls(from.Node.Ident()) || w.isReassigned(values.One()) {
 		return operand
@@ -87,8 +87,8 @@ func (w *walker) created(values flow.Values, node *cppscan.Node, step *flow.Step
 		operand.Values = w.trusted(from.Arg(0), step)
 	}
 	if from.Calls("CreateReg") {
-		if operand.IsDef, operand.HasSubRegister = truthOf(from.Arg(1)), len(from.Args) > 7; len(from.Args) > 2 {
-			operand.IsImplicit = truthOf(from.Args[2])
+		if operand.IsDef, operand.HasSubRegister = from.Arg(1).Truth(), len(from.Args) > 7; len(from.Args) > 2 {
+			operand.IsImplicit = from.Args[2].Truth()
 		}
 	}
 	return operand
@@ -97,16 +97,6 @@ func (w *walker) created(values flow.Values, node *cppscan.Node, step *flow.Step
 // isReassigned reports whether a method has been called on an operand that is kept in a local, and so may have changed it.
 func (w *walker) isReassigned(operand *flow.Value) bool { return w.touched[operand.From] }
 
-func truthOf(values flow.Values) Answer {
-	switch n, ok := values.Int(); {
-	case !ok:
-		return Maybe
-	case n == 0:
-		return No
-	}
-	return Yes
-}
-
 // flagGetters gives the flag of RegState that each of LLVM's helpers may set.
 var flagGetters = map[string]string{
 	"getDefRegState": "Define", "getImplRegState": "Implicit", "getKillRegState": "Kill", "getDeadRegState": "Dead",
@@ -114,39 +104,39 @@ var flagGetters = map[string]string{
 }
 
 // hasFlag says whether the flags of addReg hold one of RegState.
-func (w *walker) hasFlag(flags flow.Values, flag string) Answer {
-	var agreed Answer
+func (w *walker) hasFlag(flags flow.Values, flag string) flow.Answer {
+	var agreed flow.Answer
 	for i, v := range flags {
 		answer := w.valueHasFlag(v, flag)
 		if i > 0 && answer != agreed {
-			return Maybe
+			return flow.Maybe
 		}
 		agreed = answer
 	}
 	return agreed
 }
 
-func (w *walker) valueHasFlag(v *flow.Value, flag string) Answer {
+func (w *walker) valueHasFlag(v *flow.Value, flag string) flow.Answer {
 	if n, ok := (flow.Values{v}).Int(); ok {
 		switch bit, known := w.Program.Global(cppscan.Spelling("RegState::" + flag)).Int(); {
 		case n == 0 || known && n&bit == 0:
-			return No
+			return flow.No
 		case known:
-			return Yes
+			return flow.Yes
 		}
 	}
 	switch from := v.From; {
 	case v.Kind == flow.List && len(v.Elements) == 0:
-		return No
+		return flow.No
 	case from == nil:
 	case from.Node.Text == "|" || from.Node.Text == "|=":
 		return max(w.hasFlag(from.Arg(0), flag), w.hasFlag(from.Arg(1), flag))
 	case flagGetters[from.Node.Ident()] == flag:
-		return truthOf(from.Arg(0))
+		return from.Arg(0).Truth()
 	case flagGetters[from.Node.Ident()] != "":
-		return No
+		return flow.No
 	}
-	return Maybe
+	return flow.Maybe
 }
 
 // nodeOperands returns the operands of getMachineNode or SelectNodeTo, which follow the types of the results.

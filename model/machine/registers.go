@@ -99,18 +99,18 @@ func (c *Code) Arguments(callee string, position int) flow.Values {
 }
 
 // IsReserved says whether getReservedRegs sets a register. It is Maybe if that depends on the function, or is not known.
-func (r *Registers) IsReserved(register *tdscan.Record) Answer {
-	answer := No
+func (r *Registers) IsReserved(register *tdscan.Record) flow.Answer {
+	answer := flow.No
 	if r.Doubt != nil {
-		answer = Maybe
+		answer = flow.Maybe
 	}
 	for _, reservation := range r.Reservations {
 		m := r.ISAOf(register)
 		switch isSet := reservation.Register == register || reservation.WithSupers && slices.Contains(m.Parts(register), reservation.Register); {
 		case isSet && reservation.Step.When.IsSure():
-			return Yes
+			return flow.Yes
 		case isSet || reservation.WithAliases && m.Overlap(register, reservation.Register):
-			answer = Maybe
+			answer = flow.Maybe
 		}
 	}
 	return answer

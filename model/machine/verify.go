@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"backendlint/cppscan"
+	"backendlint/model/flow"
 	"backendlint/model/isa"
 )
 
@@ -158,7 +159,7 @@ func (b *Build) isExcess(given Operand) bool {
 	if b.Form == MachineNode { // a chain, glue and registers may follow
 		return given.Kind == Immediate || given.Kind == FrameIndex || given.Kind == Block
 	}
-	return given.IsImplicit == No && given.Kind != RegisterMask && !given.Step.Calls("addSym")
+	return given.IsImplicit == flow.No && given.Kind != RegisterMask && !given.Step.Calls("addSym")
 }
 
 // isNeededFrom reports whether the printer reads an operand at or after the i-th. An MCInst may lack those that nothing reads.
@@ -176,14 +177,14 @@ func (b *Build) compare(given Operand, info OperandInfo) MismatchKind {
 	case b.Form == MCInst && info.TiedTo >= 0: // nothing reads it
 	case info.IsDef && isOther && !info.MayBeDef && b.Form != MCInst:
 		return DefIsNoRegister
-	case info.IsDef && given.IsDef == No && !info.MayBeDef && b.Form == BuildMI:
+	case info.IsDef && given.IsDef == flow.No && !info.MayBeDef && b.Form == BuildMI:
 		return DefMarkedAsUse
 	case info.TiedTo >= 0 && isOther:
 		return TiedUseIsNoRegister
 	case given.Kind == FrameIndex, given.Kind == Symbol && info.Type != info.Whole.Type: // either can be the base of an address
 	case info.Kind == Register && isOther:
 		return ExpectedRegister
-	case !info.IsDef && given.IsDef == Yes && !info.MayBeDef && !b.Desc.Is("variadicOpsAreDefs"):
+	case !info.IsDef && given.IsDef == flow.Yes && !info.MayBeDef && !b.Desc.Is("variadicOpsAreDefs"):
 		return UseMarkedAsDef
 	case (info.Kind == Immediate || info.Kind == Block) && given.Kind == Register && !info.IsDef:
 		return ExpectedNonRegister

@@ -30,7 +30,7 @@ func (w *walker) visit(step *flow.Step) *Visit {
 		at := w.descArgument(step)
 		opcodes, edits = opcodesIn(step.Arg(at)), w.draftOf(step.Result.One().Origin()).edits
 		if at == len(step.Args)-2 {
-			start = start.with(Operand{Kind: Register, IsDef: Yes, Values: w.trusted(step.Args[at+1], step), Step: step,
+			start = start.with(Operand{Kind: Register, IsDef: flow.Yes, Values: w.trusted(step.Args[at+1], step), Step: step,
 				Node: step.Node.Child(at + 2)})
 		}
 	case "MCInstBuilder":
@@ -113,7 +113,7 @@ func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
 	if step.Frame.Call == nil && !w.Program.Declaration(w.root).IsVirtual() && instruction.From == nil {
 		return OperandList{IsOpen: true}, nil // a caller may have begun with it, or go on
 	}
-	return OperandList{Explicit: slices.Repeat([]Operand{{IsDef: Maybe, Step: step, Node: step.Node}}, count)}, edits
+	return OperandList{Explicit: slices.Repeat([]Operand{{IsDef: flow.Maybe, Step: step, Node: step.Node}}, count)}, edits
 }
 
 // path is one way through the conditions under which an instruction is changed.
@@ -157,7 +157,7 @@ func isRepetition(c *flow.Condition) bool {
 }
 
 func allImplicit(operands []Operand) bool {
-	return !slices.ContainsFunc(operands, func(o Operand) bool { return o.IsImplicit != Yes })
+	return !slices.ContainsFunc(operands, func(o Operand) bool { return o.IsImplicit != flow.Yes })
 }
 
 // split appends to paths those on which the conditions hold, with the edit made, and those on which they do not.
@@ -205,7 +205,7 @@ func (e edit) applyTo(list OperandList) OperandList {
 	case changes:
 		list.Explicit = slices.Clone(list.Explicit)
 		for i := range list.Explicit {
-			list.Explicit[i] = Operand{IsDef: Maybe, IsImplicit: Maybe, Step: list.Explicit[i].Step, Node: list.Explicit[i].Node}
+			list.Explicit[i] = Operand{IsDef: flow.Maybe, IsImplicit: flow.Maybe, Step: list.Explicit[i].Step, Node: list.Explicit[i].Node}
 		}
 	case scrambles:
 		return OperandList{IsOpen: true}

@@ -45,7 +45,7 @@ var clobberedRegister = &rules.Rule{
 			}
 		}
 		origins, err := originsOf(p.Backend)
-		isFree := func(w write) bool { return r.IsReserved(w.register) == machine.No }
+		isFree := func(w write) bool { return r.IsReserved(w.register) == flow.No }
 		check(slices.Concat(
 			r.Hooks("TargetRegisterInfo", "eliminateFrameIndex"), r.Hooks("TargetInstrInfo", "copyPhysReg"),
 			r.Hooks("TargetInstrInfo", "storeRegToStackSlot"), r.Hooks("TargetInstrInfo", "loadRegFromStackSlot"),
@@ -64,7 +64,7 @@ var clobberedRegister = &rules.Rule{
 			if isFree(w) && carries(r, w.register, placesArguments) {
 				return "which carries an argument"
 			}
-			return when(r.IsReserved(w.register) != machine.Yes && isNeverSaved(r, w.register), "which is callee-saved, and which nothing saves")
+			return when(r.IsReserved(w.register) != flow.Yes && isNeverSaved(r, w.register), "which is callee-saved, and which nothing saves")
 		})
 		check(r.Hooks("TargetFrameLowering", "emitEpilogue"), func(w write) string {
 			return when(isFree(w) && carries(r, w.register, placesResults), "which carries a result")

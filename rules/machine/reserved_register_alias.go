@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"backendlint/internal/diag"
+	"backendlint/model/flow"
 	"backendlint/model/machine"
 	"backendlint/rules"
 	"backendlint/tdscan"
@@ -39,13 +40,13 @@ var reservedRegisterAlias = &rules.Rule{
 			}
 			m := r.ISAOf(reserved)
 			// A pair is reserved for the sake of one half, and the other may then be free.
-			if slices.ContainsFunc(m.Parts(reserved)[1:], func(part *tdscan.Record) bool { return r.IsReserved(part) != machine.No }) {
+			if slices.ContainsFunc(m.Parts(reserved)[1:], func(part *tdscan.Record) bool { return r.IsReserved(part) != flow.No }) {
 				continue
 			}
 			for _, class := range r.Classes {
 				i := slices.IndexFunc(m.MemberRecords(class), func(other *tdscan.Record) bool {
 					return (slices.Contains(m.Parts(reserved), other) || slices.Contains(m.Parts(other), reserved)) &&
-						r.IsReserved(other) == machine.No && r.AllocatableClassOf(other) == class
+						r.IsReserved(other) == flow.No && r.AllocatableClassOf(other) == class
 				})
 				if i < 0 {
 					continue

@@ -33,7 +33,7 @@ var stackPointerNotReserved = &rules.Rule{
 			return nil
 		}
 		isRegister := func(v *flow.Value) bool { return r.RecordOf(v).IsA("Register") }
-		isFree := func(v *flow.Value) bool { return isRegister(v) && r.IsReserved(r.RecordOf(v)) == machine.No }
+		isFree := func(v *flow.Value) bool { return isRegister(v) && r.IsReserved(r.RecordOf(v)) == flow.No }
 		stack := r.Arguments("setStackPointerRegisterToSaveRestore", 0)
 		if allOf(stack, isFree) { // of two widths of one register, it is enough to reserve either
 			reportUnreserved(p, r, stack[0], "stack pointer")

@@ -117,7 +117,7 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 		}
 		members := m.MemberRecords(class)
 		exposed := slices.DeleteFunc(slices.Clone(members), func(register *tdscan.Record) bool {
-			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != machine.No || isSaved(register) ||
+			return r.AllocatableClassOf(register) == nil || r.IsReserved(register) != flow.No || isSaved(register) ||
 				!carries(r, register, placesArguments) && !carries(r, register, placesResults) ||
 				slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool {
 					return m.Overlap(other, register) && isNamed(r, other, savers)
@@ -178,7 +178,7 @@ func checkFlags(p *rules.Pass, r *machine.Registers) error {
 			if checked[register] || !o.IsSelected {
 				continue
 			}
-			if checked[register] = true; r.IsReserved(register) == machine.No && !mayBeDefined(r, o.ISA, register) {
+			if checked[register] = true; r.IsReserved(register) == flow.No && !mayBeDefined(r, o.ISA, register) {
 				report(p, diag.Finding{
 					Level:       diag.Warning,
 					Subject:     register.Name(),

@@ -165,12 +165,12 @@ func (m *move) problem() (string, *machine.Build) {
 		func(o machine.Operand) bool { return o.Kind == machine.Any }) {
 		return "", nil
 	}
-	find := func(param *cppscan.Node, isDef machine.Answer) int {
+	find := func(param *cppscan.Node, isDef flow.Answer) int {
 		return slices.IndexFunc(slices.Concat(b.Lists[0].Explicit, b.Lists[0].Implicit), func(o machine.Operand) bool {
 			if param == m.slot && isFrameIndexOf(o, param) {
 				return true
 			}
-			return (o.IsDef == isDef || o.IsDef == machine.Maybe) && o.Kind != machine.Immediate &&
+			return (o.IsDef == isDef || o.IsDef == flow.Maybe) && o.Kind != machine.Immediate &&
 				(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
 					return isParameter(v, param) || v.Origin().From != nil
 				}))
@@ -179,9 +179,9 @@ func (m *move) problem() (string, *machine.Build) {
 	name := b.Desc.Name()
 	for _, role := range []struct {
 		param *cppscan.Node
-		isDef machine.Answer
+		isDef flow.Answer
 		verb  string
-	}{{m.target, machine.Yes, "write"}, {m.source, machine.No, "read"}, {m.slot, machine.No, "name"}} {
+	}{{m.target, flow.Yes, "write"}, {m.source, flow.No, "read"}, {m.slot, flow.No, "name"}} {
 		if role.param == nil {
 			continue
 		}
