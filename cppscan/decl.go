@@ -182,7 +182,9 @@ func (d *Decl) parse() *parsedDecl {
 		if d.Kind == MacroDecl || d.Kind == OtherDecl {
 			return
 		}
-		node, r, broken := d.parseHead()
+		s := borrowScratch()
+		defer s.release()
+		node, r, broken := d.parseHead(s)
 		d.parsed.broken = broken
 		switch {
 		case d.Kind == ClassDecl:
@@ -205,12 +207,12 @@ func (d *Decl) parse() *parsedDecl {
 }
 
 // parseHead parses the declaration with an empty body, a member inside a class of its own.
-func (d *Decl) parseHead() (node *syntax, r *reader, broken bool) {
+func (d *Decl) parseHead(s *scratch) (node *syntax, r *reader, broken bool) {
 	head, prefix, suffix := d.Span, "", ""
 	if d.BodySpan.Valid() {
 		head.End, suffix = d.BodySpan.Start, "{}"
 	}
-	tokens := d.File.tokenList(head)
+	tokens := s.lex(d.File, head)
 	if d.Kind == FunctionDecl || d.Kind == VariableDecl {
 		tokens = (&expander{file: d.File}).expand(tokens)
 	}
@@ -226,7 +228,7 @@ func (d *Decl) parseHead() (node *syntax, r *reader, broken bool) {
 	case d.Parent != nil:
 		prefix, suffix = "struct S{", suffix+"};"
 	}
-	r, root, errs := read(&Tree{Decl: d}, head, prefix, prepareHead(d.Kind, tokens), suffix)
+	r, root, errs := s.read(&Tree{Decl: d}, head, prefix, prepareHead(d.Kind, tokens), suffix)
 	d.parsed.errors = errs
 	node = root.first()
 	if prefix == "struct S{" {

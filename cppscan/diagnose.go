@@ -206,7 +206,7 @@ func (d diagnoser) mayEndStatement(i int) bool {
 
 // mends reports whether the tokens parse with others in the place of those from one index to another.
 func (d diagnoser) mends(from, to int, others ...token) bool {
-	_, mistakes := parse(slices.Concat(d.tokens[:from], others, d.tokens[to:]))
+	_, mistakes := new(scratch).parse(slices.Concat(d.tokens[:from], others, d.tokens[to:]))
 	return len(mistakes) == 0
 }
 

@@ -10,7 +10,6 @@ package cppscan
 import (
 	"slices"
 	"sort"
-	"strings"
 	"sync"
 
 	"backendlint/internal/source"
@@ -39,6 +38,9 @@ type File struct {
 	indexDecls sync.Once
 	byName     map[string][]*Decl
 	macros     map[string][]*Macro
+
+	findObscure sync.Once
+	obscure     []source.Span
 }
 
 // Damage is the first place where a file's structure breaks.
@@ -64,10 +66,12 @@ var scanOnce = source.Parsed(func(src *source.File) *File {
 func scan(src *source.File, trustColumns bool) *File {
 	file := &File{Source: src}
 	file.prose = make(ranges, 0, len(src.Text)/160)
-	start := len(src.Text) - len(strings.TrimPrefix(src.Text, source.BOM))
-	o := outliner{trustColumns: trustColumns, head: make([]token, 0, min(len(src.Text)/16, 96))}
-	o.preprocessor = preprocessor{file: file, lexer: lexer{text: src.Text, pos: start, startsLine: true}}
+	s := borrowScratch()
+	defer s.release()
+	o := outliner{trustColumns: trustColumns, head: s.lexed[:0]}
+	o.preprocessor = preprocessor{file: file, lexer: lexer{text: src.Text, pos: file.whole().Start, startsLine: true}, line: s.prepared[:0]}
 	o.run()
+	s.lexed, s.prepared = o.head, o.line
 	return file
 }
 
@@ -113,7 +117,12 @@ func (f *File) IsConditional(span source.Span) bool { return f.conditional.holds
 
 // IncludesIn returns the #include lines that stand inside span.
 func (f *File) IncludesIn(span source.Span) []Include {
-	return slices.DeleteFunc(slices.Clone(f.Includes), func(include Include) bool { return !span.Contains(include.Span) })
+	if span.File != f.Source {
+		return nil
+	}
+	from := sort.Search(len(f.Includes), func(i int) bool { return f.Includes[i].Span.Start >= span.Start })
+	to := sort.Search(len(f.Includes), func(i int) bool { return f.Includes[i].Span.End > span.End })
+	return slices.Clone(f.Includes[from:max(from, to)])
 }
 
 func (f *File) damage(tok token, what string) {

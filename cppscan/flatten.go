@@ -75,7 +75,7 @@ var grammar = sync.OnceValues(func() (kinds []string, treatments []C.uint8_t) {
 type flatTree []C.FlatNode
 
 // copyTree returns the named nodes below root. extent turns their bytes into tokens.
-func (f *flatTree) copyTree(root *sitter.Node, extent func(start, end uint32) (from, to int)) *syntax {
+func (f *flatTree) copyTree(into *scratch, root *sitter.Node, extent func(start, end uint32) (from, to int)) *syntax {
 	kinds, treatments := grammar()
 	node := *(*C.TSNode)(unsafe.Pointer(root)) // the first field of the binding's Node
 	count := 0
@@ -85,9 +85,9 @@ func (f *flatTree) copyTree(root *sitter.Node, extent func(start, end uint32) (f
 		}
 		count = int(C.flatten(&node, &treatments[0], C.uint32_t(len(treatments)), &(*f)[0], C.uint32_t(len(*f)))) //nolint:gocritic // about the code that cgo writes
 	}
-	nodes, links := make([]syntax, count), make([]*syntax, count)
+	nodes, links := into.tree(count)
 	// Going backwards, the children of a node are the nodes that wait one level below it.
-	var waiting []int
+	waiting := make([]int, 0, 64)
 	for i := count - 1; i >= 0; i-- {
 		flat, copied := (*f)[i], &nodes[i]
 		if copied.kind = "ERROR"; int(flat.symbol) < len(kinds) {

@@ -73,7 +73,9 @@ func (f *Function) BodyWith(included Macros) *Body {
 			return body
 		}
 	}
-	body := parseBody(&Tree{Decl: f.Decl}, f.BodySpan, e.expand(f.File.tokenList(f.BodySpan)))
+	s := borrowScratch()
+	defer s.release()
+	body := s.parseBody(&Tree{Decl: f.Decl}, f.BodySpan, e.expand(s.lex(f.File, f.BodySpan)))
 	bind(body.Tree, f.Params, body.Node)
 	body.macros = e.used
 	body.Partial = body.Partial || e.overflowed || len(f.File.IncludesIn(f.BodySpan)) > 0 || f.File.dropped.overlaps(f.BodySpan) ||
@@ -86,8 +88,9 @@ func (f *Function) BodyWith(included Macros) *Body {
 	return body
 }
 
-func parseBody(tree *Tree, within source.Span, tokens []token) *Body {
-	r, root, errs := read(tree, within, "void f()", prepareStatements(tokens), "")
+func (s *scratch) parseBody(tree *Tree, within source.Span, tokens []token) *Body {
+	s.prepared = prepareStatements(s.prepared[:0], tokens)
+	r, root, errs := s.read(tree, within, "void f()", s.prepared, "")
 	block, broken := root.first().child("compound_statement"), len(errs) > 0
 	if block.kind == "" || len(root.children) > 1 {
 		block, broken = root, true
@@ -103,7 +106,9 @@ func (d *Decl) ParseExpression(span source.Span) *Node {
 }
 
 func parseExpression(in *Decl, span source.Span, tokens []token) *Node {
-	r, root, errs := read(&Tree{Decl: in}, span, "return", tokens, ";")
+	s := borrowScratch()
+	defer s.release()
+	r, root, errs := s.read(&Tree{Decl: in}, span, "return", tokens, ";")
 	if len(errs) > 0 {
 		return r.node(Other, root)
 	}

@@ -233,6 +233,8 @@ func (g *guess) variable(tokens []token, name int) {
 	}
 }
 
+var definedAs = map[string]Specifiers{"0": Pure, "delete": Deleted, "default": Defaulted}
+
 func (g *guess) function(tokens []token, name, open int) {
 	g.named(FunctionDecl, tokens, name)
 	if open >= len(tokens) {
@@ -246,7 +248,7 @@ func (g *guess) function(tokens []token, name, open int) {
 			g.braceIsInitializer = last.kind == tokenWord || last.text == ">"
 			return
 		case "=":
-			g.specifiers |= map[string]Specifiers{"0": Pure, "delete": Deleted, "default": Defaulted}[textAt(rest, i+1)]
+			g.specifiers |= definedAs[textAt(rest, i+1)]
 		default:
 			g.specifiers |= specifierOf(tok.text)
 		}

@@ -179,8 +179,9 @@ func directiveEnd(text string, end int) int {
 }
 
 // tokenize returns the tokens of text from start on, without comments. A # there starts no directive.
-func tokenize(text string, start int) []token {
-	var tokens []token
+func tokenize(text string, start int) []token { return appendTokens(nil, text, start) }
+
+func appendTokens(tokens []token, text string, start int) []token {
 	for l := (lexer{text: text, pos: start}); ; {
 		switch tok := l.next(); tok.kind {
 		case tokenEnd:

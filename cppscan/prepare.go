@@ -40,6 +40,9 @@ func attributeEnd(tokens []token, i int) int {
 
 // withoutAttributes returns tokens itself when it has none.
 func withoutAttributes(tokens []token) []token {
+	for len(tokens) > 0 && attributeEnd(tokens, 0) >= 0 { // where most stand, and where no copy is needed
+		tokens = tokens[attributeEnd(tokens, 0)+1:]
+	}
 	var kept []token
 	from := 0
 	for i := 0; i < len(tokens); i++ {
@@ -107,8 +110,8 @@ func defaultArgumentEnd(tokens []token, i int) int {
 const debugMacro = "LLVM_DEBUG"
 
 // prepareStatements rewrites the macros that are left in a body into calls that end with a semicolon.
-func prepareStatements(tokens []token) []token {
-	kept := make([]token, 0, len(tokens))
+// It appends to kept, which is empty.
+func prepareStatements(kept, tokens []token) []token {
 	for i := 0; i < len(tokens); i++ {
 		tok := tokens[i]
 		if tok.text == "[" && textAt(tokens, i+1) == "[" {
@@ -146,7 +149,7 @@ func prepareStatements(tokens []token) []token {
 			if tok.text == "DEBUG_WITH_TYPE" {
 				from = min(from+len(splitArguments(tokens[i+1 : end+1])[0])+1, end)
 			}
-			kept = append(append(kept, tokensAt("do{", tok.start)...), prepareStatements(tokens[from:end])...)
+			kept = append(append(kept, tokensAt("do{", tok.start)...), prepareStatements(make([]token, 0, end-from), tokens[from:end])...)
 			kept, i = append(kept, tokensAt(";}while("+debugMacro+")", tokens[end].end)...), end
 		case next == ":" && textAt(kept, len(kept)-1) != ":" || next == ":" && tok.startsLine:
 			kept = append(append(kept, macroCall(tokens[i:end+1])...), semicolonAt(tokens[end+1].start))

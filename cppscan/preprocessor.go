@@ -29,8 +29,9 @@ type preprocessor struct {
 
 	open         []conditional
 	sinceInclude []*Macro
-	depth        int   // of all brackets
-	last         token // the last one yielded
+	depth        int     // of all brackets
+	last         token   // the last one yielded
+	line         []token // of the directive under way
 }
 
 type conditional struct {
@@ -83,7 +84,8 @@ func (p *preprocessor) giveUp(at token, what string) {
 }
 
 func (p *preprocessor) directive(line token) {
-	tokens := tokenize(p.lexer.text[:line.end], line.start+1)
+	p.line = appendTokens(p.line[:0], p.lexer.text[:line.end], line.start+1)
+	tokens := p.line
 	name, args := textAt(tokens, 0), tokens[min(1, len(tokens)):]
 	if name != "include" {
 		p.note(line)
@@ -154,7 +156,7 @@ func (p *preprocessor) define(line token, args []token) {
 	if len(args) == 0 {
 		return
 	}
-	macro := newMacro(p.file, line, args)
+	macro := newMacro(p.file, line, slices.Clone(args))
 	if p.file.macros == nil {
 		p.file.macros = map[string][]*Macro{}
 	}

@@ -17,9 +17,12 @@ type reader struct {
 }
 
 // read parses tokens between a prefix and a suffix, which make them something that can stand alone in a file.
-func read(tree *Tree, within source.Span, prefix string, tokens []token, suffix string) (*reader, *syntax, []SyntaxError) {
-	r := &reader{tree: tree, tokens: slices.Concat(tokensAt(prefix, within.Start), tokens, tokensAt(suffix, within.End))}
-	root, mistakes := parse(r.tokens)
+func (s *scratch) read(tree *Tree, within source.Span, prefix string, tokens []token, suffix string) (*reader, *syntax, []SyntaxError) {
+	r := &reader{tree: tree, tokens: s.frame(within, prefix, tokens, suffix)}
+	root, mistakes := s.parse(r.tokens)
+	if len(mistakes) > 0 {
+		r.tokens = slices.Clone(r.tokens) // the errors keep them
+	}
 	var errs []SyntaxError
 	for _, m := range mistakes {
 		at := r.span(&syntax{from: m.from, to: m.to})
@@ -32,9 +35,12 @@ func read(tree *Tree, within source.Span, prefix string, tokens []token, suffix 
 }
 
 // tokensAt returns tokens that the file does not have.
-func tokensAt(text string, offset int) []token {
-	tokens := tokenize(text, 0)
-	for i := range tokens {
+func tokensAt(text string, offset int) []token { return appendTokensAt(nil, text, offset) }
+
+func appendTokensAt(tokens []token, text string, offset int) []token {
+	first := len(tokens)
+	tokens = appendTokens(tokens, text, 0)
+	for i := first; i < len(tokens); i++ {
 		tokens[i].start, tokens[i].end = offset, offset
 	}
 	return tokens

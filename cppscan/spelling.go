@@ -10,7 +10,12 @@ func spell(tokens []token) Spelling {
 	if len(tokens) == 1 {
 		return Spelling(tokens[0].text)
 	}
+	size := 0
+	for _, tok := range tokens {
+		size += len(tok.text) + 1
+	}
 	var out strings.Builder
+	out.Grow(size)
 	for i, tok := range tokens {
 		if i > 0 && tok.kind != tokenPunct && tokens[i-1].kind != tokenPunct {
 			out.WriteByte(' ')
@@ -26,16 +31,22 @@ func Spell(text string) Spelling { return spell(tokenize(text, 0)) }
 // Tokens splits the spelling into words and punctuation.
 func (s Spelling) Tokens() []string {
 	var texts []string
-	for _, tok := range tokenize(string(s), 0) {
-		texts = append(texts, tok.text)
+	for l := (lexer{text: string(s)}); l.pos < len(s); {
+		if tok := l.next(); tok.kind != tokenEnd && tok.kind != tokenComment {
+			texts = append(texts, tok.text)
+		}
 	}
 	return texts
 }
 
 // Base returns the last identifier outside template arguments: SmallVectorImpl in the example.
 func (s Spelling) Base() string {
-	if last := s[strings.LastIndexByte(string(s), ':')+1:]; last.IsIdentifier() && !strings.Contains(string(s), "<") {
-		return string(last)
+	start := len(s)
+	for start > 0 && wordBytes[s[start-1]] {
+		start--
+	}
+	if start < len(s) && !isDigit(s[start]) && (start == 0 || s[start-1] == ':' && !strings.Contains(string(s[:start]), "<")) {
+		return string(s[start:])
 	}
 	_, base, _ := s.split()
 	return base
@@ -43,6 +54,9 @@ func (s Spelling) Base() string {
 
 // Scope returns the identifier that qualifies Base, or "": llvm in the example.
 func (s Spelling) Scope() string {
+	if s.IsIdentifier() {
+		return ""
+	}
 	scope, _, _ := s.split()
 	return scope
 }

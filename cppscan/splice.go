@@ -26,7 +26,7 @@ func (f *File) Splice(text *source.File, offset int, included Macros) (code stri
 			s.flush()
 			s.directive(tok)
 		case tok.kind != tokenComment && s.isTaken():
-			s.pending = append(s.pending, tok)
+			s.add(tok)
 		}
 	}
 	s.flush()
@@ -39,6 +39,7 @@ type splicer struct {
 	defined  map[string]*Macro // nil after an #undef
 	branches []splicedBranch
 	pending  []token
+	parens   int
 	out      strings.Builder
 	isWhole  bool
 }
@@ -54,8 +55,22 @@ func (s *splicer) isTaken() bool {
 	return true
 }
 
+// add keeps few tokens pending: no call of a macro goes on past a name that starts a line outside parentheses.
+func (s *splicer) add(tok token) {
+	switch {
+	case tok.text == "(":
+		s.parens++
+	case tok.text == ")":
+		s.parens--
+	case tok.startsLine && tok.kind == tokenWord && s.parens == 0:
+		s.flush()
+	}
+	s.pending = append(s.pending, tok)
+}
+
 func (s *splicer) flush() {
-	s.out.WriteString(string(spell(s.expander.expand(s.pending))) + "\n")
+	s.out.WriteString(string(spell(s.expander.expand(s.pending))))
+	s.out.WriteByte('\n')
 	s.pending = s.pending[:0]
 }
 

@@ -43,7 +43,7 @@ var parsers = func() chan *parser {
 }()
 
 // parse returns the root of the tree of tokens, and its syntax errors.
-func parse(tokens []token) (*syntax, []mistake) {
+func (s *scratch) parse(tokens []token) (*syntax, []mistake) {
 	p := <-parsers
 	defer func() { parsers <- p }()
 	if p.Parser == nil {
@@ -59,7 +59,7 @@ func parse(tokens []token) (*syntax, []mistake) {
 	}
 	defer tree.Close()
 	root := tree.RootNode()
-	return p.flat.copyTree(root, p.extent), p.mistakes(root, nil)
+	return p.flat.copyTree(s, root, p.extent), p.mistakes(root, nil)
 }
 
 // write spells the tokens out for tree-sitter. What a literal holds is read from its token:

@@ -27,11 +27,17 @@ func (s Spelling) Split() (TypeName, bool) {
 	if s.IsIdentifier() && !IsBuiltinType(string(s)) {
 		return TypeName{Path: []PathPart{{Name: string(s)}}}, true
 	}
+	if scope, name, _ := strings.Cut(string(s), "::"); Spelling(scope).IsIdentifier() && Spelling(name).IsIdentifier() {
+		return TypeName{Path: []PathPart{{Name: scope}, {Name: name}}}, true
+	}
 	var (
 		t       TypeName
 		builtin []string
 	)
-	tokens, wantsName := tokenize(string(s), 0), true
+	buffers := borrowScratch()
+	defer buffers.release()
+	buffers.lexed = appendTokens(buffers.lexed[:0], string(s), 0)
+	tokens, wantsName := buffers.lexed, true
 	for i := 0; i < len(tokens); i++ {
 		switch text := tokens[i].text; {
 		case text == "const":

@@ -10,11 +10,12 @@ import (
 
 // Uses yields each place where the identifier stands in code or in a directive. Comments, literals
 // and `#if 0` do not count. It parses nothing, so it may show that a name is hidden, never what it means.
-func (f *File) Uses(word string) iter.Seq[source.Span] {
+func (f *File) Uses(word string) iter.Seq[source.Span] { return f.usesIn(f.whole(), word) }
+
+func (f *File) usesIn(span source.Span, word string) iter.Seq[source.Span] {
 	return func(yield func(source.Span) bool) {
-		text := strings.TrimPrefix(f.Source.Text, source.BOM)
-		for start := range WholeWords(text, word) {
-			start += len(f.Source.Text) - len(text)
+		for start := range WholeWords(span.Text(), word) {
+			start += span.Start
 			if use := f.Source.Span(start, start+len(word)); f.IsCode(use) && !yield(use) {
 				return
 			}
@@ -51,15 +52,40 @@ func (f *File) Words(span source.Span) iter.Seq[source.Span] {
 // Obscures reports whether word stands where a declaration of it could be missed: in a macro or
 // its arguments, in a branch that was not read, or in a declaration that does not parse.
 func (f *File) Obscures(word string) bool {
-	for use := range f.Uses(word) {
-		if f.Damage != nil || f.dropped.holds(use.Start) || f.MacroAt(use) != nil {
-			return true
-		}
-		if decl := f.DeclAt(use); decl != nil && !decl.BodySpan.Contains(use) && (decl.Kind == MacroDecl || decl.Broken()) {
+	f.findObscure.Do(func() { f.obscure = f.obscureSpans() })
+	for _, span := range f.obscure {
+		for range f.usesIn(span, word) {
 			return true
 		}
 	}
 	return false
+}
+
+func (f *File) obscureSpans() []source.Span {
+	if f.Damage != nil {
+		return []source.Span{f.whole()}
+	}
+	var spans []source.Span
+	for _, branch := range f.dropped {
+		spans = append(spans, f.Source.Span(int(branch.start), int(branch.end)))
+	}
+	for _, macro := range f.Macros {
+		spans = append(spans, macro.Span)
+	}
+	for _, decl := range f.Decls {
+		switch {
+		case decl.Kind != MacroDecl && !decl.Broken():
+		case decl.BodySpan.Valid():
+			spans = append(spans, decl.Span.To(decl.BodySpan.Before()))
+		default:
+			spans = append(spans, decl.Span)
+		}
+	}
+	return spans
+}
+
+func (f *File) whole() source.Span {
+	return f.Source.Span(len(f.Source.Text)-len(strings.TrimPrefix(f.Source.Text, source.BOM)), len(f.Source.Text))
 }
 
 // tokens yields the tokens that Scan read in span.

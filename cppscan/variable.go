@@ -9,6 +9,7 @@ func (r *reader) variables(declaration *syntax) []*Node {
 		return nil
 	}
 	if textAt(r.tokens, typ.from) == "else" {
+		r.tokens = slices.Clone(r.tokens) // the error keeps them
 		r.strayElse = append(r.strayElse, SyntaxError{Span: r.span(typ), reader: r, mistake: mistake{from: typ.from, to: typ.to}})
 	}
 	var nodes []*Node
@@ -97,7 +98,7 @@ func (r *reader) reparseArguments(list *syntax) []*Node {
 		}
 		return args
 	}
-	again, root, _ := read(r.tree, r.span(list), "return f", r.tokensOf(list), ";")
+	again, root, _ := new(scratch).read(r.tree, r.span(list), "return f", r.tokensOf(list), ";")
 	return again.arguments(root.first().last().last())
 }
 

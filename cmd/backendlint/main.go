@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/fatih/color"
@@ -31,11 +30,8 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
-	// Most of what a lint allocates lives to its end, so early collections free little. These pages are
-	// never touched, and only make the collector start later.
-	ballast := make([]byte, 96<<20)
+	prepareHeap()
 	err := newRootCommand().Execute()
-	runtime.KeepAlive(ballast)
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}

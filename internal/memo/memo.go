@@ -10,23 +10,42 @@ import (
 // Map remembers one result for each key. The zero value is ready to use.
 type Map[K comparable, V any] struct {
 	mu    sync.Mutex
-	cells map[K]func() (V, error)
+	cells map[K]*cell[V]
+}
+
+// cell is sync.OnceValues, but does not keep its function, which can so stay on the caller's stack.
+type cell[V any] struct {
+	once  sync.Once
+	value V
+	err   error
+	cause any // of a panic, which every caller then meets
 }
 
 // Get returns the result for key, calling compute if no earlier Get has.
 // compute may ask for other keys, but never for its own.
 func (m *Map[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	m.mu.Lock()
-	cell, ok := m.cells[key]
-	if !ok {
+	c := m.cells[key]
+	if c == nil {
 		if m.cells == nil {
-			m.cells = map[K]func() (V, error){}
+			m.cells = map[K]*cell[V]{}
 		}
-		cell = sync.OnceValues(compute)
-		m.cells[key] = cell
+		c = new(cell[V])
+		m.cells[key] = c
 	}
 	m.mu.Unlock()
-	return cell()
+	c.once.Do(func() {
+		defer func() {
+			if c.cause = recover(); c.cause != nil {
+				panic(c.cause) // here, to keep the stack that led to it
+			}
+		}()
+		c.value, c.err = compute()
+	})
+	if c.cause != nil {
+		panic(c.cause)
+	}
+	return c.value, c.err
 }
 
 // Value is Get for a computation that cannot fail.

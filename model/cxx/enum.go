@@ -25,7 +25,7 @@ func (o *Object) enumerator() enumerator {
 	if o == nil || o.Kind != Enumerator || o.Decl == nil {
 		return enumerator{}
 	}
-	return o.program.resolver().enumeratorsOf(o.Scope)[o.Name]
+	return o.asEnumerator.get(func() enumerator { return o.program.resolver().enumeratorsOf(o.Scope)[o.Name] })
 }
 
 func (r resolver) enumeratorsOf(enum *Object) map[string]enumerator {

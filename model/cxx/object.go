@@ -49,6 +49,7 @@ type Object struct {
 	definitions   cell[[]*cppscan.Function]
 	subclasses    cell[[]*Object]
 	enumerators   cell[map[string]enumerator]
+	asEnumerator  cell[enumerator]
 	params        cell[[]*Object]
 }
 

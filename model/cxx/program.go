@@ -40,7 +40,7 @@ type Program struct {
 	strangers  memo.Map[*cppscan.File, *unit]
 	objects    table[objectKey, *Object]
 	trees      table[*cppscan.Tree, []nodeFacts]
-	bodies     memo.Map[*cppscan.Function, *cppscan.Body]
+	bodies     table[*cppscan.Function, *cppscan.Body]
 	classes    func() []*Object
 	uses       func() []map[string][]*cppscan.Node
 	generated  func() *generated
@@ -165,7 +165,7 @@ func (p *Program) Declared(name string) []*cppscan.Decl { return p.declared[name
 
 // Body returns a function's statements, with the macros of the own files that it includes expanded.
 func (p *Program) Body(function *cppscan.Function) *cppscan.Body {
-	return p.bodies.Value(function, func() *cppscan.Body { return function.BodyWith(p.unitOf(function.File).macro) })
+	return p.bodies.get(function, func() *cppscan.Body { return function.BodyWith(p.unitOf(function.File).macro) })
 }
 
 // Damaged returns an unknown if an own file could not be read or its brackets do not pair up.
@@ -193,11 +193,11 @@ func (p *Program) MayHide(name string, homes ...*source.File) error {
 		if file.Damage != nil && slices.Contains(homes, file.Source) {
 			return model.Unreadable(file.Damage.Span, file.Damage.What)
 		}
+		if !isFragment(file.Source.Path) && !file.Obscures(name) {
+			continue
+		}
 		for use := range file.Uses(name) {
-			if file.Obscures(name) || isFragment(file.Source.Path) {
-				return p.Unclear(use, name+" is in a macro, or in code that does not parse")
-			}
-			break
+			return p.Unclear(use, name+" is in a macro, or in code that does not parse")
 		}
 	}
 	return nil

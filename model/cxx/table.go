@@ -1,8 +1,9 @@
 package cxx
 
 import (
-	"sync"
 	"sync/atomic"
+
+	"github.com/puzpuzpuz/xsync/v4"
 )
 
 // Unlike memo's, these caches hold no lock while they compute. C++ under check may be cyclic, as in
@@ -11,14 +12,14 @@ import (
 // maxDepth bounds a chain of aliases, bases and scopes.
 const maxDepth = 64
 
-type table[K comparable, V any] struct{ entries sync.Map }
+type table[K comparable, V any] struct{ entries cell[*xsync.Map[K, V]] }
 
 func (t *table[K, V]) get(key K, compute func() V) V {
-	entry, ok := t.entries.Load(key)
+	entries := t.entries.get(func() *xsync.Map[K, V] { return xsync.NewMap[K, V](xsync.WithGrowOnly()) })
+	value, ok := entries.Load(key)
 	if !ok {
-		entry, _ = t.entries.LoadOrStore(key, compute())
+		value, _ = entries.LoadOrStore(key, compute())
 	}
-	value, _ := entry.(V)
 	return value
 }
 

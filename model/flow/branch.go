@@ -93,7 +93,7 @@ func (w *walker) split(test, written *cppscan.Node, subject, constants Values) (
 func (w *walker) assume(test *cppscan.Node, subject, left Values, in bool, constants Values) {
 	origin := left[0].Origin()
 	if len(subject) > 1 && len(left) == 1 {
-		w.when = w.when.adding(left[0].When, false)
+		w.when = w.when.And(left[0].When)
 		// The test says no more than those conditions do, if they rule out every other alternative.
 		isExact := !slices.ContainsFunc(subject, func(v *Value) bool { return v != left[0] && !left[0].When.Excludes(v.When) })
 		if isExact && origin.Kind != Opaque && left[0].isConstant() && len(constants) == 1 {
@@ -193,11 +193,7 @@ func (w *walker) dispatch(statement *cppscan.Node) {
 
 // withoutEarlierCases drops that the subject is none of the earlier labels, which its own label says.
 func withoutEarlierCases(arm state, before, start *Condition) state {
-	when := start
-	for _, inner := range slices.Backward(slices.Collect(arm.when.Since(before))) {
-		when = when.and(*inner)
-	}
-	arm.when = when
+	arm.when = start.repeating(arm.when, commonTo(arm.when, before), keepAll)
 	return arm
 }
 

@@ -66,7 +66,13 @@ func (c *Condition) implies(other *Condition) bool {
 }
 
 // And returns what holds when both c and other do.
-func (c *Condition) And(other *Condition) *Condition { return c.adding(other, false) }
+func (c *Condition) And(other *Condition) *Condition {
+	common := commonTo(c, other)
+	if common == c {
+		return other
+	}
+	return c.repeating(other, common, keepAll)
+}
 
 // Assuming returns c with one more condition, without those around it, or with its opposite.
 func (c *Condition) Assuming(one *Condition, holds bool) *Condition {
@@ -93,12 +99,14 @@ func (c *Condition) Truth() (truth, ok bool) {
 	return !c.In, c.Subject != nil && isInt && n == 0
 }
 
-// Allows returns the constants to which the conditions confine a subject, or nil if they do not.
+// Allows returns the constants to which the conditions confine a subject, or nil if they do not. The caller must not change them.
 func (c *Condition) Allows(isSubject func(*Value) bool) Values {
 	var excluded Values
 	for inner := range c.All() {
 		switch {
 		case inner.Subject == nil || !isSubject(inner.Subject):
+		case inner.In && !slices.ContainsFunc(inner.Values, excluded.Has):
+			return slices.Clip(inner.Values)
 		case inner.In:
 			return slices.DeleteFunc(slices.Clone(inner.Values), excluded.Has)
 		default:
@@ -135,13 +143,17 @@ func (c *Condition) decides(subject *Value, values Values) (in, known bool) {
 	if allowed := c.Allows(subject.Same); allowed != nil {
 		return allowed.isIn(values)
 	}
-	left := values
-	for inner := range c.All() {
-		if inner.Subject != nil && inner.Subject.Same(subject) {
-			left = slices.DeleteFunc(slices.Clone(left), inner.Values.Has)
+	return false, !slices.ContainsFunc(values, func(v *Value) bool { return !c.rulesOut(subject, v) })
+}
+
+// rulesOut reports whether some condition says that a subject is not v.
+func (c *Condition) rulesOut(subject, v *Value) bool {
+	for ; c.mayConcern(subject); c = c.Outer {
+		if c.Subject != nil && !c.In && c.Subject.Same(subject) && c.Values.Has(v) {
+			return true
 		}
 	}
-	return false, len(left) == 0
+	return false
 }
 
 // isIn says whether all alternatives are among the values, or none is.
@@ -191,7 +203,7 @@ func either(a, b *Condition, at *cppscan.Node) *Condition {
 	for inner := range a.Since(common) {
 		if inner.Subject != nil && inner.In && b.mayConcern(inner.Subject) {
 			if allowed := b.Allows(inner.Subject.Same); allowed != nil {
-				merged := common.and(Condition{Node: at, Subject: inner.Subject, In: true, Values: allowed.or(inner.Values)})
+				merged := common.and(Condition{Node: at, Subject: inner.Subject, In: true, Values: slices.Clone(allowed).or(inner.Values)})
 				return merged.and(Condition{Node: at})
 			}
 		}
@@ -199,12 +211,16 @@ func either(a, b *Condition, at *cppscan.Node) *Condition {
 	return common.and(Condition{Node: at})
 }
 
-// adding returns c with those of more that it lacks.
-func (c *Condition) adding(more *Condition, assumed bool) *Condition {
-	for _, inner := range slices.Backward(slices.Collect(more.Since(c))) {
-		added := *inner
-		added.Assumed = added.Assumed || assumed
-		c = c.and(added)
+func keepAll(*Condition) bool { return true }
+
+// repeating returns c with a copy of each condition of more that is inside until. keep may change a copy, or leave it out.
+func (c *Condition) repeating(more, until *Condition, keep func(*Condition) bool) *Condition {
+	if more == until {
+		return c
+	}
+	c = c.repeating(more.Outer, until, keep)
+	if inner := c.and(*more); keep(inner) {
+		return inner
 	}
 	return c
 }

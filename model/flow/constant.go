@@ -70,6 +70,9 @@ func (v *Value) equals(other *Value) (equal, known bool) {
 	if v.Same(other) {
 		return true, true
 	}
+	if v.isRecord() && other.isRecord() { // the common case, in large switches
+		return false, true
+	}
 	if v.Same(Nullopt[0]) && other.isConstant() {
 		return other.Kind == Int && other.Int == 0, true
 	}
@@ -85,6 +88,10 @@ func (v *Value) equals(other *Value) (equal, known bool) {
 		return false, !v.Object.IsSynonym() && !other.Object.IsSynonym()
 	}
 	return false, isInt && a == 0 && other.isNeverNull() || otherIsInt && b == 0 && v.isNeverNull()
+}
+
+func (v *Value) isRecord() bool {
+	return v.Kind == Symbol && v.Object != nil && v.Object.Record != nil && v.Object.Decl == nil
 }
 
 func (v *Value) isNeverNull() bool {

@@ -83,7 +83,7 @@ func (w *walker) operate(e *cppscan.Node, operator string, left, right Values) V
 			step.Args = []Values{left, right}
 			return w.resultOf(step, identity(operator, left, right))
 		}
-		result.When = a.When.adding(b.When, false)
+		result.When = a.When.And(b.When)
 		results = results.or(Values{result})
 	}
 	return results

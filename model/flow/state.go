@@ -191,15 +191,10 @@ func (w *walker) leave(start mark) {
 	if w.pending != start.pending {
 		return
 	}
-	known := start.when
-	for _, inner := range slices.Backward(slices.Collect(w.when.Since(start.when))) {
-		if inner.Subject != nil {
-			assumed := *inner
-			assumed.Assumed = true
-			known = known.and(assumed)
-		}
-	}
-	w.when = known
+	w.when = start.when.repeating(w.when, commonTo(w.when, start.when), func(inner *Condition) bool {
+		inner.Assumed = true
+		return inner.Subject != nil
+	})
 }
 
 // refine narrows values by the conditions that hold here.

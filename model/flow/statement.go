@@ -33,7 +33,7 @@ func (w *walker) execute(s *cppscan.Node) {
 	case cppscan.Return:
 		w.leaveFunction(s)
 	case cppscan.Jump:
-		w.jump(map[cppscan.Spelling]*jumps{"break": w.breaks, "continue": w.continues, "goto": &w.frame.gotos}[s.Text], s)
+		w.jump(w.targetOf(s), s)
 	case cppscan.Case, cppscan.Default, cppscan.Label, cppscan.Debug, cppscan.LocalType, cppscan.Using, cppscan.UsingNamespace:
 	default:
 		if isUnknownMacro(w.program, s) && w.program.DefinesMacro(s.Ident()) {
@@ -41,6 +41,16 @@ func (w *walker) execute(s *cppscan.Node) {
 		}
 		w.eval(s)
 	}
+}
+
+func (w *walker) targetOf(jump *cppscan.Node) *jumps {
+	switch jump.Text {
+	case "break":
+		return w.breaks
+	case "continue":
+		return w.continues
+	}
+	return &w.frame.gotos
 }
 
 // isUnknownMacro reports whether a statement is a macro that was not expanded, and none of LLVM's helpers.
