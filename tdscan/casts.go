@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"backendlint/internal/diag"
 )
@@ -44,7 +43,7 @@ func cast(c applied) value {
 
 func castByName(c applied, name string) value {
 	e := c.e
-	r := e.defs[name]
+	r := e.recordNamed(name)
 	p := Problem{Kind: UndefinedName, Subject: name, Tblgen: "Undefined reference to record: '" + name + "'"}
 	switch user := c.frame.record; {
 	case r == nil:
@@ -95,7 +94,7 @@ func exists(c applied) value {
 	if !ok {
 		return nil
 	}
-	r := c.e.defs[name.text]
+	r := c.e.recordNamed(name.text)
 	if r == nil {
 		if why := c.e.excuse(name.text); why != nil {
 			return why
@@ -105,6 +104,9 @@ func exists(c applied) value {
 }
 
 func instances(c applied) value {
+	if !slices.ContainsFunc(c.given.classes, func(class *Class) bool { return c.e.userFiles[class.Span().File] }) {
+		c.e.missed("", true) // it would list deferred records too
+	}
 	pattern := ""
 	if len(c.args) > 0 {
 		given, ok := c.args[0].(*stringValue)
@@ -122,7 +124,7 @@ func instances(c applied) value {
 	}
 	var found []*Record
 	for _, r := range c.e.records[:min(c.visible(), len(c.e.records))] {
-		if r != c.frame.record && r.typ().fits(c.given) && matcher.MatchString(r.name) {
+		if r != c.frame.record && r.typ().fits(c.given) && (pattern == "" || matcher.MatchString(r.name)) {
 			found = append(found, r)
 		}
 	}
@@ -136,10 +138,14 @@ func instances(c applied) value {
 
 // compareNumeric orders names as LLVM does, with R2 before R10.
 func compareNumeric(a, b string) int {
-	const digits = "0123456789"
+	digits := func(text string) (count int) {
+		for count < len(text) && '0' <= text[count] && text[count] <= '9' {
+			count++
+		}
+		return count
+	}
 	for i := range min(len(a), len(b)) {
-		restA, restB := strings.TrimLeft(a[i:], digits), strings.TrimLeft(b[i:], digits)
-		if runA, runB := len(a)-i-len(restA), len(b)-i-len(restB); runA > 0 && runB > 0 && runA != runB {
+		if runA, runB := digits(a[i:]), digits(b[i:]); runA > 0 && runB > 0 && runA != runB {
 			return runA - runB
 		}
 		if a[i] != b[i] {

@@ -18,6 +18,8 @@ type Class struct {
 	typ       *typ
 	ancestors []uint64 // a set of indexes, its own included
 	lineage   int      // how many superclasses it has, counting repeats
+	root      *Class   // its first superclass, or itself
+	openBlock *block   // of a root: where the next record goes
 }
 
 // Name returns the name of c.
@@ -61,6 +63,7 @@ func (e *evaluator) defineClass(n syntax.Node, s *scope) {
 	class := sym.class
 	if class == nil {
 		class = &Class{e: e, name: sym.name, index: len(e.classes)}
+		class.root = class
 		class.typ = &typ{kind: recordKind, classes: []*Class{class}}
 		class.body = &body{boundBody: e.boundSlab.new(), node: n, class: class, state: bound} // for a class that names itself as a parent
 		class.ancestors = make([]uint64, class.index/wordBits+1)
@@ -87,7 +90,9 @@ func (e *evaluator) defineClass(n syntax.Node, s *scope) {
 			class.ancestors[i] |= word
 		}
 	}
-	class.body = b
+	if class.body = b; len(b.parents) > 0 {
+		class.root = b.parents[0].class.root
+	}
 	if problems := len(e.problems); s.unit.user {
 		e.bindBody(b)
 		b.hasMistake = len(e.problems) > problems

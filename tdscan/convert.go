@@ -124,7 +124,7 @@ func (e *evaluator) convertInt(v intValue, to target) value {
 		e.spendOnBits(width)
 		return bitsFrom(width, func(i int) value { return bitOf(v, i) })
 	case width == wordBits || v>>width == 0 || width > 0 && v>>(width-1) == -1:
-		return &bitsValue{width: width, known: uint64(v) & (1<<width - 1)} //nolint:gosec // two's complement is meant
+		return packedBits(width, uint64(v)&(1<<width-1)) //nolint:gosec // two's complement is meant
 	}
 	cast := e.unresolvedCast(v, to)
 	if r, ok := cast.(*residual); ok {
@@ -145,7 +145,8 @@ func (e *evaluator) convertBits(v value, to target) value {
 	case isBits && bits.width == to.typ.width:
 		return v
 	case !isBits && to.typ.width == 1:
-		return newBits([]value{v})
+		bit, _ := asInt(v)
+		return packedBits(1, uint64(bit)) //nolint:gosec // 0 or 1
 	default: // as from !if(c, 0b01, 2), whose type is int
 		if number, ok := asInt(v); ok {
 			return e.convertInt(intValue(number), to)

@@ -2,8 +2,10 @@ package tdscan
 
 import (
 	"hash/maphash"
+	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"backendlint/internal/source"
 	"backendlint/tdscan/syntax"
@@ -21,6 +23,7 @@ type evaluator struct {
 	files        []*source.File
 	userFiles    map[*source.File]bool
 	records      []*Record // those made by def, in order
+	defs         map[string]*Record
 	classes      []*Class
 	classByName  map[string]*Class
 	problems     []Problem
@@ -30,10 +33,16 @@ type evaluator struct {
 	incomplete   bool
 	loaded       bool
 
+	deferred      []*source.File
+	deferredStems func() map[string]bool
+	needsAll      bool // the deferred files are needed after all
+
+	recent [1024]atomic.Pointer[symbol] // fields that were asked for, by a hash of their names
+
 	mu        sync.Mutex // guards the rest, and all that is computed on demand
 	symbols   map[string]*symbol
-	recent    [256]*symbol
-	defs      map[string]*Record
+	openBlock *block             // for records of no class
+	listed    map[string]*Record // the anonymous records whose names were asked for
 	instances map[uint64]*Record
 	inline    []*Record // instances, in order of creation
 	derived   map[*Class][]*Record
@@ -42,6 +51,7 @@ type evaluator struct {
 	declared  map[*body][]*setter
 	bitsTypes map[int]*typ
 	integers  map[int64]*constant
+	regexps   map[string]*regexp.Regexp
 	seed      maphash.Seed
 	top       *frame
 	defsets   []*defset
@@ -55,9 +65,10 @@ type evaluator struct {
 	scratchFrames scratch[frame]
 	scratchValues scratch[value]
 
-	stack   []value
-	patches []patch
-	pending []expr // the parts of the dags and lists that are being bound
+	stack    []value
+	patches  []patch
+	underway []cell // the outermost field that is being computed, and all that were computed for it
+	pending  []expr // the parts of the dags and lists that are being bound
 
 	steps, depth int
 	cycles       int  // counts the fields that were read while being computed
@@ -81,17 +92,20 @@ type evaluator struct {
 	callSlab   slab[call]
 	valueSlab  slab[value]
 	exprSlab   slab[expr]
-	cacheSlab  slab[cachedField]
+	blockSlab  slab[block]
+	columnSlab slab[column]
 }
 
 func newEvaluator(cache *Cache, options Options) *evaluator {
-	return &evaluator{
+	e := &evaluator{
 		cache: cache, options: options, seed: maphash.MakeSeed(), top: &frame{owner: &owner{}},
-		userFiles: map[*source.File]bool{}, symbols: map[string]*symbol{}, instances: map[uint64]*Record{},
+		userFiles: map[*source.File]bool{}, symbols: map[string]*symbol{}, instances: map[uint64]*Record{}, listed: map[string]*Record{},
 		classByName: map[string]*Class{}, derived: map[*Class][]*Record{}, computed: map[*body][]*symbol{}, declared: map[*body][]*setter{},
-		bitsTypes: map[int]*typ{}, integers: map[int64]*constant{},
+		bitsTypes: map[int]*typ{}, integers: map[int64]*constant{}, regexps: map[string]*regexp.Regexp{},
 		reported: map[problemKey]bool{}, suggested: map[string]bool{}, used: map[string]bool{}, abandoned: map[syntax.Node]bool{},
 	}
+	e.deferredStems = sync.OnceValue(e.findDeferredStems)
+	return e
 }
 
 // lock starts a request from outside, with a full allowance of steps.

@@ -168,7 +168,7 @@ func (x *sliceExpr) eval(e *evaluator, f *frame) value {
 		for i, position := range x.bits {
 			known |= bits.known >> position & 1 << i
 		}
-		return &bitsValue{width: len(x.bits), known: known}
+		return packedBits(len(x.bits), known)
 	}
 	return bitsFrom(len(x.bits), func(i int) value { return bitOf(v, x.bits[i]) })
 }

@@ -6,10 +6,10 @@ import (
 	"backendlint/tdscan/syntax"
 )
 
-// cachedField is a field that has been computed, or, with a nil value, is being computed.
-type cachedField struct {
-	sym   *symbol
-	value value
+// cell is one field of one record.
+type cell struct {
+	record *Record
+	column *column
 }
 
 // layer is one body of a record: its def's, then that of each defm that adds to it.
@@ -144,14 +144,20 @@ func (e *evaluator) collect(into []patch, r *Record, sym *symbol, layers []layer
 }
 
 // field returns nil if r has no such field.
-func (e *evaluator) field(r *Record, sym *symbol) value {
-	for i := range r.fields {
-		if cached := &r.fields[i]; cached.sym == sym {
-			if cached.value == nil {
-				e.cycles++
-				return e.fieldValue(unset, target{typ: r.declOf(sym).typ})
-			}
-			return cached.value
+func (e *evaluator) field(r *Record, sym *symbol) value { return e.fieldIn(r.block.find(sym), r, sym) }
+
+// fieldIn is field, given its column if there is one.
+func (e *evaluator) fieldIn(c *column, r *Record, sym *symbol) value {
+	if c != nil {
+		switch v := c.values[r.row]; {
+		case v == nil:
+		case v == noSuchField:
+			return nil
+		case v == beingComputed:
+			e.cycles++
+			return e.fieldValue(unset, target{typ: r.declOf(sym).typ})
+		default:
+			return v
 		}
 	}
 	if why := e.ready(r); why != nil {
@@ -160,27 +166,41 @@ func (e *evaluator) field(r *Record, sym *symbol) value {
 	if !sym.isField {
 		return nil
 	}
-	layers, decl := r.layersOf(sym, make([]layer, 0, 4))
+	var room [4]layer
+	layers, decl := r.layersOf(sym, room[:0])
 	if decl == nil {
 		return nil
 	}
 	if origin := layers[len(layers)-1].origin; origin != nil {
-		return e.fieldValue(origin.value.eval(e, nil), target{decl.typ, sym.name, origin.valueNode()})
+		v := origin.value.eval(e, nil)
+		if !decl.typ.holdsNumbers() {
+			return v
+		}
+		return e.fieldValue(v, target{decl.typ, sym.name, origin.valueNode()})
 	}
 	if why := e.descend(decl.node); why != nil {
 		return why
 	}
-	index, cycles := len(r.fields), e.cycles
-	if r.fields == nil {
-		r.fields = e.cacheSlab.take(4)[:0]
+	if c == nil {
+		if c = r.block.find(sym); c == nil { // binding may have added it
+			c = e.addColumn(r.block, sym)
+		}
 	}
-	r.fields = append(r.fields, cachedField{sym: sym})
+	mark, cycles := len(e.underway), e.cycles
+	c.values[r.row], e.underway = beingComputed, append(e.underway, cell{r, c})
 	v := e.compute(r, decl, layers)
 	if e.cycles != cycles && decl.typ.is(bitsKind) { // as in `let Inst{7-4} = Inst{3-0}`
-		r.fields = append(r.fields[:index], cachedField{sym, v})
+		for _, since := range e.underway[mark:] {
+			if since.record == r {
+				since.column.values[r.row] = nil
+			}
+		}
+		c.values[r.row] = v
 		v, e.cycles = e.compute(r, decl, layers), cycles
 	}
-	r.fields[index].value = v
+	if c.values[r.row] = v; mark == 0 {
+		e.underway = e.underway[:0]
+	}
 	e.depth--
 	return v
 }
@@ -189,11 +209,15 @@ func (e *evaluator) compute(r *Record, decl *setter, layers []layer) value {
 	base := len(e.patches)
 	e.patches = e.collect(e.patches, r, decl.sym, layers)
 	v := e.fieldValue(unset, target{typ: decl.typ})
-	var bits []value
+	var bits bitsBuilder
 	for i := len(e.patches) - 1; i >= base && !isUnknown(v); i-- {
 		p := e.patches[i]
-		part, to := p.value.eval(e, p.frame), target{decl.typ, decl.sym.name, p.valueNode()}
-		switch {
+		part := p.value.eval(e, p.frame)
+		if have, ok := part.(*bitsValue); ok && p.bits == nil && !p.joins && decl.typ.is(bitsKind) && have.width == decl.typ.width {
+			v = part
+			continue
+		}
+		switch to := (target{decl.typ, decl.sym.name, p.valueNode()}); {
 		case p.joins:
 			v = e.extend(p.setter, v, e.convert(part, to))
 		case p.bits == nil:
@@ -201,28 +225,65 @@ func (e *evaluator) compute(r *Record, decl *setter, layers []layer) value {
 		case !decl.typ.is(bitsKind) || slices.Max(p.bits) >= decl.typ.width:
 			v = &unknown{"a let sets bits that " + decl.sym.name + " does not have"}
 		default:
-			if bits == nil {
-				bits = e.scratchValues.take(decl.typ.width)
-				e.spendOnBits(len(bits))
-				for i := range bits {
-					bits[i] = bitOf(v, i)
-				}
+			if bits.width == 0 {
+				bits.start(e, v, decl.typ.width)
 			}
 			if have, ok := part.(*bitsValue); !ok || have.width != len(p.bits) {
 				to.typ = e.bitsType(len(p.bits))
 				part = e.convert(part, to)
 			}
-			for i, position := range p.bits {
-				bits[position] = bitOf(part, i)
-			}
+			bits.set(e, p.bits, part)
 		}
 	}
 	e.patches = e.patches[:base]
-	if bits != nil && !isUnknown(v) {
-		v = newBits(bits)
-		if kept, ok := v.(*bitsValue); ok {
-			kept.bits = slices.Clone(kept.bits)
+	if bits.width > 0 && !isUnknown(v) {
+		return bits.value()
+	}
+	return v
+}
+
+// bitsBuilder applies the lets that set some bits of a field. It stays packed while all bits are known.
+type bitsBuilder bitsValue
+
+func (b *bitsBuilder) start(e *evaluator, from value, width int) {
+	b.width = width
+	e.spendOnBits(width)
+	if packed, ok := from.(*bitsValue); ok && packed.bits == nil && packed.width == width {
+		b.known = packed.known
+	} else {
+		b.unpack(e, from)
+	}
+}
+
+func (b *bitsBuilder) unpack(e *evaluator, from value) {
+	b.bits = e.scratchValues.take(b.width)
+	for i := range b.bits {
+		b.bits[i] = bitOf(from, i)
+	}
+}
+
+func (b *bitsBuilder) set(e *evaluator, positions []int, part value) {
+	if packed, ok := part.(*bitsValue); ok && b.bits == nil && packed.bits == nil && packed.width == len(positions) {
+		for i, position := range positions {
+			b.known = b.known&^(1<<position) | packed.known>>i&1<<position
 		}
+		return
+	}
+	if b.bits == nil {
+		b.unpack(e, packedBits(b.width, b.known))
+	}
+	for i, position := range positions {
+		b.bits[position] = bitOf(part, i)
+	}
+}
+
+func (b *bitsBuilder) value() value {
+	if b.bits == nil {
+		return packedBits(b.width, b.known)
+	}
+	v := newBits(b.bits)
+	if kept, ok := v.(*bitsValue); ok && kept.bits != nil {
+		kept.bits = slices.Clone(kept.bits)
 	}
 	return v
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"backendlint/internal/diag"
 	"backendlint/internal/memo"
@@ -41,6 +42,9 @@ type Options struct {
 	IsUser func(path string) bool
 	// AnyVersion takes the syntax of every llvm-tblgen, for when the user's is not known.
 	AnyVersion bool
+	// Defer names includes, such as other targets' intrinsics, that are evaluated only if the rest turns out to need them.
+	// Until then, Set.Record finds their intrinsics, but no list has any of their records. Nil means none.
+	Defer func(path string) bool
 }
 
 // Load evaluates a root file. It fails only if that file cannot be read.
@@ -53,10 +57,16 @@ func (c *Cache) Load(options Options) (*Set, error) {
 	if spliced := top.splice(); spliced != nil {
 		e, _ = c.evaluate(options, root, spliced)
 	}
-	e.verify()
+	options.Defer = nil
+	if e.needsAll = e.needsAll || e.clashesWithDeferred(); !e.needsAll {
+		e.verify()
+	}
+	if e.needsAll {
+		return c.Load(options)
+	}
 	e.explainUndefined()
 	e.loaded = true
-	return &Set{e}, nil
+	return &Set{e, sync.OnceValues(func() (*Set, error) { return c.Load(options) })}, nil
 }
 
 // evaluate runs the statements of root, or those of spliced in their place if that is not nil.
@@ -67,9 +77,12 @@ func (c *Cache) evaluate(options Options, root *source.File, spliced *syntax.Tre
 	for _, macro := range options.Macros {
 		p.macros[macro] = true
 	}
-	top := p.include(root)
+	top := p.include(root, false)
 	if spliced != nil {
 		top = top.withTree(spliced)
+	}
+	if len(e.deferred) > 0 {
+		go e.deferredStems()
 	}
 	e.defs = make(map[string]*Record, p.size/bytesPerRecord)
 	e.running = true
@@ -83,11 +96,12 @@ const bytesPerRecord = 200
 
 // unit is one inclusion of a file.
 type unit struct {
-	file     *source.File
-	user     bool
-	gaps     []syntax.Gap
-	tree     func() *syntax.Tree
-	includes []inclusion // in order; one that failed is left out
+	file       *source.File
+	user       bool
+	isDeferred bool
+	gaps       []syntax.Gap
+	tree       func() *syntax.Tree
+	includes   []inclusion // in order; one that failed is left out
 }
 
 type inclusion struct {
@@ -125,15 +139,20 @@ type conditional struct {
 }
 
 // include follows the directives of file, and starts parsing it.
-func (p *preprocessor) include(file *source.File) *unit {
+func (p *preprocessor) include(file *source.File, isDeferred bool) *unit {
 	e := p.e
-	u := &unit{file: file, user: e.addFile(file)}
+	u := &unit{file: file, user: e.addFile(file), isDeferred: isDeferred}
 	p.count++
-	p.size += len(file.Text)
 	p.open = append(p.open, opened{file, len(p.macros)})
 	u.gaps = p.follow(u, outlineOf(file))
 	p.open = p.open[:len(p.open)-1]
+	if isDeferred {
+		e.deferred, e.needsAll = append(e.deferred, file), e.needsAll || u.user
+		u.tree = func() *syntax.Tree { return syntax.Parse(source.NewFile(file.Path, ""), nil) }
+		return u
+	}
 
+	p.size += len(file.Text)
 	key := fmt.Sprint(u.gaps)
 	u.tree = func() *syntax.Tree {
 		return treesOf(file).Value(key, func() *syntax.Tree { return syntax.Parse(file, u.gaps) })
@@ -223,7 +242,8 @@ func (p *preprocessor) resolve(u *unit, d syntax.Directive) {
 	case p.count >= MaxIncludes:
 		problem.Subject, problem.Message = "includes", fmt.Sprintf("more files are included than the limit of %d", MaxIncludes)
 	default:
-		u.includes = append(u.includes, inclusion{d, p.include(file)})
+		isDeferred := u.isDeferred || p.e.options.Defer != nil && p.e.options.Defer(file.Path)
+		u.includes = append(u.includes, inclusion{d, p.include(file, isDeferred)})
 		return
 	}
 	p.e.report(problem)

@@ -185,6 +185,39 @@ func TestGuardEndsCycle(t *testing.T) {
 	want(t, "records", len(set.Records()), 1)
 }
 
+func TestDeferredFileChangesNoResult(t *testing.T) {
+	const library = `
+-- llvm/all.td --
+class Intrinsic;
+include "llvm/other.td"
+-- llvm/other.td --
+class Helper;
+def int_other_abs : Intrinsic;
+foreach i = 0...1 in def int_other_#i : Intrinsic;`
+	for text, isNeeded := range map[string]bool{
+		`def A;`: false,
+		`def A { int n = !exists<Intrinsic>("B"); }`:           false,
+		`def A { int n = !exists<Intrinsic>("int_other_1"); }`: true,
+		`def A { int n = !size(!instances<Intrinsic>()); }`:    true,
+		`def A { Intrinsic i = int_other_1; }`:                 true,
+		`def A : Helper;`:                                      true,
+		`def A : Helpr;`:                                       true,
+		`class Helper { int n; } def A;`:                       true,
+		`def int_other_0; def A;`:                              true,
+	} {
+		options := tree(t, "include \"llvm/all.td\"\n"+text+library)
+		whole := mustLoad(t, options)
+		options.Defer = func(path string) bool { return filepath.Base(path) == "other.td" }
+		set := mustLoad(t, options)
+		if len(set.Problems()) != len(whole.Problems()) || set.Record("A").Field("n").String() != whole.Record("A").Field("n").String() {
+			t.Errorf("%s: got %v, want %v", text, set.Problems(), whole.Problems())
+		}
+		if got := len(set.Derived("Intrinsic")) > 0; got != isNeeded || !set.Record("int_other_1").IsA("Intrinsic") {
+			t.Errorf("%s: evaluated is %v, int_other_1 is %v", text, got, set.Record("int_other_1"))
+		}
+	}
+}
+
 func TestMissingRoot(t *testing.T) {
 	_, err := NewCache(source.NewFS()).Load(optionsIn(t.TempDir()))
 	if !errors.Is(err, fs.ErrNotExist) {

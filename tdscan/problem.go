@@ -77,6 +77,9 @@ type problemKey struct {
 
 // report keeps a problem, once, and returns the reason why what depends on it is unknown.
 func (e *evaluator) report(p Problem) *unknown {
+	if p.Kind == UndefinedName || p.Kind == UndefinedClass {
+		e.missed(p.Subject, e.quiet == 0)
+	}
 	if !e.userFiles[p.Span.File] {
 		return e.noteUnknown(p.Span, p.Message)
 	}

@@ -26,10 +26,13 @@ func (r *Record) Field(name string) Value {
 	if r == nil {
 		return Value{v: &unknown{"there is no such record"}}
 	}
-	e := r.e
+	e, sym := r.e, r.e.askedFor(name)
+	if v, ok := r.published(sym); ok {
+		return Value{e, v}
+	}
 	e.lock()
 	defer e.mu.Unlock()
-	return Value{e, e.field(r, e.askedFor(name))}
+	return Value{e, e.publish(r, sym)}
 }
 
 // Bool is Field(name).Bool().

@@ -19,8 +19,10 @@ type Record struct {
 	index    int // in order of definition; an instance has that of the last def before it
 
 	frames *frame
-	fields []cachedField
+	block  *block // with row, where its fields are kept
 	damage *unknown
+
+	row uint8
 
 	anonymous, inUser, isReady, isListed, isFramed bool
 	isSpeculative                                  bool // an instance that llvm-tblgen may never make
@@ -41,9 +43,17 @@ func (e *evaluator) nameOf(r *Record) string {
 		if r.name == "" {
 			r.name = e.nextAnonymous()
 		}
-		e.defs[r.name], r.isListed = r, true
+		e.listed[r.name], r.isListed = r, true
 	}
 	return r.name
+}
+
+// recordNamed is for a name that was computed, which may be that of an anonymous record.
+func (e *evaluator) recordNamed(name string) *Record {
+	if r := e.defs[name]; r != nil {
+		return r
+	}
+	return e.listed[name]
 }
 
 // label names r in a message.

@@ -82,9 +82,11 @@ func (e *evaluator) needed(ok bool, v value, n, at syntax.Node, f *frame, tblgen
 	return false
 }
 
+const anonymousPrefix = "anonymous_"
+
 func (e *evaluator) nextAnonymous() string {
 	e.anonymous++
-	return "anonymous_" + strconv.Itoa(e.anonymous-1)
+	return anonymousPrefix + strconv.Itoa(e.anonymous-1)
 }
 
 func (o objectName) eval(e *evaluator, f *frame, n syntax.Node) (string, bool) {
@@ -128,6 +130,7 @@ func (e *evaluator) newRecord(at syntax.Node, b *body, env *frame) (*Record, *un
 	}
 	r := e.recordSlab.new()
 	r.e, r.body, r.env = e, b, env
+	e.place(r)
 	return r, nil
 }
 

@@ -158,10 +158,14 @@ func stringOperators() []operator {
 }
 
 func compileRegexp(c applied, pattern string) (*regexp.Regexp, value) {
+	if matcher := c.e.regexps[pattern]; matcher != nil {
+		return matcher, nil
+	}
 	matcher, err := regexp.CompilePOSIX(pattern)
 	if err != nil { // LLVM's dialect has more, such as back references
 		return nil, c.e.noteUnknown(c.node.Span(), fmt.Sprintf("the regular expression %q is not understood", pattern))
 	}
+	c.e.regexps[pattern] = matcher
 	return matcher, nil
 }
 

@@ -27,16 +27,21 @@ func (e *evaluator) symbol(name string) *symbol {
 	return sym
 }
 
-// askedFor is symbol for the few names of fields that rules ask for again and again.
+// askedFor is symbol for the few names of fields that rules ask for again and again. The caller must not hold the lock.
 func (e *evaluator) askedFor(name string) *symbol {
-	if name == "" {
-		return e.symbol(name)
+	hash := len(name)
+	if name != "" {
+		hash = hash*151 + int(name[0])*37 + int(name[len(name)/2])*11 + int(name[len(name)-1])
 	}
-	recent := &e.recent[(len(name)*31+int(name[len(name)/2])*7+int(name[len(name)-1]))%len(e.recent)]
-	if *recent == nil || (*recent).name != name {
-		*recent = e.symbol(name)
+	recent := &e.recent[hash%len(e.recent)]
+	sym := recent.Load()
+	if sym == nil || sym.name != name {
+		e.mu.Lock()
+		sym = e.symbol(name)
+		e.mu.Unlock()
+		recent.Store(sym)
 	}
-	return *recent
+	return sym
 }
 
 func (s *symbol) mask() uint64 { return 1 << (s.id % wordBits) }

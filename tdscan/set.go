@@ -2,6 +2,7 @@ package tdscan
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/internal/source"
 	"backendlint/tdscan/syntax"
@@ -9,7 +10,10 @@ import (
 
 // Set is the records of one root file. It, and all that it returns, is safe for concurrent use.
 // Callers must not change the slices that it returns.
-type Set struct{ e *evaluator }
+type Set struct {
+	e     *evaluator
+	whole func() (*Set, error) // with no file deferred
+}
 
 // Problems returns the mistakes in the user's files, in the order in which they were found.
 func (s *Set) Problems() []Problem { return s.e.problems }
@@ -50,9 +54,19 @@ func (s *Set) Records() []*Record { return s.e.records }
 
 // Record returns the def of this name, or nil.
 func (s *Set) Record(name string) *Record {
+	switch r := s.e.defs[name]; {
+	case r != nil:
+		return r
+	case strings.HasPrefix(name, intrinsicPrefix) && s.e.mayBeDeferred(name):
+		if whole, err := s.whole(); err == nil {
+			return whole.Record(name)
+		}
+	case !strings.HasPrefix(name, anonymousPrefix):
+		return nil
+	}
 	s.e.lock()
 	defer s.e.mu.Unlock()
-	return s.e.defs[name]
+	return s.e.recordNamed(name)
 }
 
 // Class returns the class of this name, or nil.

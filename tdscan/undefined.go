@@ -44,6 +44,9 @@ func (e *evaluator) lose(n syntax.Node) {
 
 // excuse returns the earlier mistake that may be why name is undefined, if there is one.
 func (e *evaluator) excuse(name string) *unknown {
+	if e.missed(name, false); e.needsAll && e.halted != nil {
+		return e.halted
+	}
 	if e.blind != nil {
 		return e.blind
 	}

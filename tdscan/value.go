@@ -204,9 +204,27 @@ func newBits(bits []value) value {
 		}
 	}
 	if packs {
-		return &bitsValue{width: len(bits), known: known}
+		return packedBits(len(bits), known)
 	}
 	return &bitsValue{width: len(bits), bits: bits}
+}
+
+// narrowBits holds every value of up to 8 bits, at the index that is the value with a 1 before it.
+var narrowBits = func() (all [1 << 9]bitsValue) {
+	for width := range 9 {
+		for known := range uint64(1) << width {
+			all[1<<width|known] = bitsValue{width: width, known: known}
+		}
+	}
+	return all
+}()
+
+// packedBits is for a known that has no bit set past width.
+func packedBits(width int, known uint64) *bitsValue {
+	if width <= 8 {
+		return &narrowBits[1<<width|known]
+	}
+	return &bitsValue{width: width, known: known}
 }
 
 func bitsFrom(width int, bit func(i int) value) value {

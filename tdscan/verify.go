@@ -112,7 +112,7 @@ func (e *evaluator) eachComputed(b *body, visit func(*symbol)) {
 
 func (e *evaluator) checkField(r *Record, sym *symbol) {
 	e.steps++
-	v := e.field(r, sym)
+	v := e.publish(r, sym)
 	if v == nil || isConcrete(v) || r.instance != nil || !e.dialect.resolvesLate || r.declOf(sym).hasFieldKeyword() {
 		return
 	}

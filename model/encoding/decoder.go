@@ -56,16 +56,7 @@ func (s *Set) Tables(keep func(*Encoding) bool) []*Table {
 }
 
 // Mandatory returns the bits that the decoder tests: the fixed ones within Size, but for those of SoftFail.
-func (e *Encoding) Mandatory() Bits {
-	mask := e.Mask.And(Range(0, e.Length()))
-	softFail, _ := e.Holder.Bits("SoftFail")
-	for i, bit := range softFail[:min(len(softFail), e.Width)] {
-		if bit.Kind == tdscan.BitOne {
-			mask = mask.AndNot(Range(e.Position(i), 1))
-		}
-	}
-	return mask
-}
+func (e *Encoding) Mandatory() Bits { return e.mandatory }
 
 // Conflicts returns the groups that -gen-disassembler would print as a Decoding Conflict, each in order of definition.
 func (s *Set) Conflicts() [][]*Encoding { return s.conflicts() }

@@ -33,6 +33,11 @@ type Encoding struct {
 
 	IsVariableLength bool // Inst is a dag
 	IsReversed       bool // by isLittleEndianEncoding, Inst{0} is the highest bit
+
+	size            int
+	mandatory       Bits
+	namespace       string
+	standsForItself bool
 }
 
 // Field is a field of the record that has no value, and so gives Inst the bits of an operand.
@@ -110,13 +115,7 @@ func (e *Encoding) Position(index int) int {
 }
 
 // Size returns the number of bytes, or 0 if the record does not say.
-func (e *Encoding) Size() int {
-	if e.IsVariableLength {
-		return (e.Width + 7) / 8
-	}
-	size, _ := e.Holder.Int("Size")
-	return int(size)
-}
+func (e *Encoding) Size() int { return e.size }
 
 // Length returns the number of bits that are emitted: those of Size if it is set and within Inst.
 func (e *Encoding) Length() int {
@@ -132,18 +131,13 @@ func (e *Encoding) Significant() Bits {
 }
 
 // DecoderNamespace names the decoder table that holds the encoding.
-func (e *Encoding) DecoderNamespace() string {
-	namespace, _ := e.Holder.Text("DecoderNamespace")
-	return namespace
-}
+func (e *Encoding) DecoderNamespace() string { return e.namespace }
 
 // IsAdditional reports whether only the disassembler knows this encoding of the instruction.
 func (e *Encoding) IsAdditional() bool { return e.Holder != e.Record && e.Mode == nil }
 
 // StandsForItself reports whether the instruction is neither isCodeGenOnly nor isAsmParserOnly.
-func (e *Encoding) StandsForItself() bool {
-	return isa.IsClear(e.Record, "isCodeGenOnly") && isa.IsClear(e.Record, "isAsmParserOnly")
-}
+func (e *Encoding) StandsForItself() bool { return e.standsForItself }
 
 // IsDecoded reports whether -gen-disassembler puts the encoding in a table.
 func (e *Encoding) IsDecoded() bool { return e.Size() > 0 && e.StandsForItself() }

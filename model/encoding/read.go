@@ -88,8 +88,25 @@ func (r *reader) read(inst *td.Instruction, holder, mode *tdscan.Record) []*Enco
 	if r.byPosition && !e.IsVariableLength && slices.ContainsFunc(e.Fields, func(f Field) bool { return f.Operand < 0 }) {
 		r.matchByPosition(e, operands)
 	}
+	r.readDecoding(e)
 	r.All = append(r.All, e)
 	return []*Encoding{e}
+}
+
+func (r *reader) readDecoding(e *Encoding) {
+	size, _ := e.Holder.Int("Size")
+	if e.size = int(size); e.IsVariableLength {
+		e.size = (e.Width + 7) / 8
+	}
+	e.namespace, _ = e.Holder.Text("DecoderNamespace")
+	e.standsForItself = isa.IsClear(e.Record, "isCodeGenOnly") && isa.IsClear(e.Record, "isAsmParserOnly")
+	e.mandatory = e.Mask.And(Range(0, e.Length()))
+	softFail, _ := e.Holder.Field("SoftFail").BitsIn(r.buffer)
+	for i, bit := range softFail[:min(len(softFail), e.Width)] {
+		if bit.Kind == tdscan.BitOne {
+			e.mandatory = e.mandatory.AndNot(Range(e.Position(i), 1))
+		}
+	}
 }
 
 func (e *Encoding) appendBits(bits []tdscan.Bit) bool {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"backendlint/model/td"
 	"backendlint/tdscan"
@@ -43,7 +44,7 @@ func Flatten(asm string, variant int) string {
 	if !strings.Contains(asm, "{") {
 		return asm
 	}
-	flat := make([]byte, 0, len(asm))
+	flat := make([]byte, 0, 256) // on the stack
 	depth, alternative := 0, 0
 	for i := range len(asm) {
 		c, escaped := asm[i], i > 0 && asm[i-1] == '\\'
@@ -76,15 +77,23 @@ type Syntax struct {
 	// IsParsed says that it is an AsmParserVariant, which has a Name.
 	IsParsed bool
 	Name     string
+
+	flattened func() map[string]string // nil unless it is one of Syntaxes
 }
 
 // Syntaxes returns the spellings that the build generates a printer for, and then those that it generates a matcher for.
-func (m *ISA) Syntaxes() []Syntax {
+func (m *ISA) Syntaxes() []Syntax { return m.syntaxes() }
+
+func (m *ISA) readSyntaxes() []Syntax {
 	var all []Syntax
+	flattened := map[int64]func() map[string]string{}
 	add := func(record *tdscan.Record, isParsed bool) {
 		variant, _ := record.Int("Variant")
 		name, _ := record.Text("Name")
-		all = append(all, Syntax{record, int(variant), isParsed, name})
+		if flattened[variant] == nil {
+			flattened[variant] = sync.OnceValue(func() map[string]string { return m.flattenAll(int(variant)) })
+		}
+		all = append(all, Syntax{record, int(variant), isParsed, name, flattened[variant]})
 	}
 	writers, _ := m.Target().Defs("AssemblyWriters")
 	for _, step := range m.Steps {
@@ -100,23 +109,44 @@ func (m *ISA) Syntaxes() []Syntax {
 	return all
 }
 
-// Spells returns how an instruction or an InstAlias is written in this syntax. It reports false if the generator passes over it.
-func (s Syntax) Spells(record *tdscan.Record) (string, bool) {
-	asm, state := record.Text("AsmString")
-	if s.IsParsed {
-		if only, _ := record.Text("AsmVariantName"); only != "" && only != s.Name || !IsClear(record, "isCodeGenOnly") {
-			return "", false
+// flattenAll maps the asm strings of the instructions, where they have alternatives, to those of one variant.
+func (m *ISA) flattenAll(variant int) map[string]string {
+	flattened := map[string]string{}
+	for _, inst := range m.Instructions() {
+		if asm, _ := inst.Text("AsmString"); strings.Contains(asm, "{") && flattened[asm] == "" {
+			flattened[asm] = Flatten(asm, variant)
 		}
 	}
-	return Flatten(asm, s.Variant), state == tdscan.Present
+	return flattened
+}
+
+// Reads reports whether the generator looks at an instruction or an InstAlias.
+func (s Syntax) Reads(record *tdscan.Record) bool {
+	if s.IsParsed {
+		if only, _ := record.Text("AsmVariantName"); only != "" && only != s.Name || !IsClear(record, "isCodeGenOnly") {
+			return false
+		}
+	}
+	return record.Field("AsmString").State() == tdscan.Present
+}
+
+// Spells returns how an instruction or an InstAlias is written in this syntax. It reports false if the generator passes over it.
+func (s Syntax) Spells(record *tdscan.Record) (string, bool) {
+	if !s.Reads(record) {
+		return "", false
+	}
+	asm, _ := record.Text("AsmString")
+	if s.flattened != nil && strings.Contains(asm, "{") {
+		if flat, ok := s.flattened()[asm]; ok {
+			return flat, true
+		}
+	}
+	return Flatten(asm, s.Variant), true
 }
 
 // IsParsed reports whether the generated matcher knows an instruction.
 func (m *ISA) IsParsed(inst *td.Instruction) bool {
-	return slices.ContainsFunc(m.Syntaxes(), func(s Syntax) bool {
-		_, spelt := s.Spells(inst.Record)
-		return s.IsParsed && spelt
-	})
+	return slices.ContainsFunc(m.Syntaxes(), func(s Syntax) bool { return s.IsParsed && s.Reads(inst.Record) })
 }
 
 // Mnemonic returns the first word of an instruction's asm string.

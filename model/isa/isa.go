@@ -19,6 +19,7 @@ type ISA struct {
 	Backend *model.Backend
 
 	schedule   func() *Schedule
+	syntaxes   func() []Syntax
 	registers  func() *registerFile
 	types      *sync.Map // from a record to its *OperandType; read far too often for a lock
 	listFaults func() map[*td.Instruction]ListFault
@@ -50,7 +51,7 @@ var isasOf = model.PerBackend(func(b *model.Backend) ([]*ISA, error) {
 			continue
 		}
 		m := &ISA{Root: root, Backend: b, types: new(sync.Map)}
-		m.registers = sync.OnceValue(m.readRegisters)
+		m.registers, m.syntaxes = sync.OnceValue(m.readRegisters), sync.OnceValue(m.readSyntaxes)
 		m.listFaults, m.schedule = sync.OnceValue(m.findListFaults), sync.OnceValue(m.readSchedule)
 		all = append(all, m)
 	}

@@ -76,6 +76,7 @@ const targetFile = "llvm/Target/Target.td"
 func newInput(b *model.Backend, root string, step *build.Step) Input {
 	options := tdscan.Options{Root: root, IncludeDirs: build.Of(b).TableGenPath(step),
 		IsUser: func(path string) bool { return isUsers(b, path) }}
+	options.Defer = func(path string) bool { return isOtherTargetsIntrinsics(b, path) }
 	if step != nil {
 		for _, macro := range step.Macros {
 			options.Macros = append(options.Macros, macro.Text)
@@ -87,6 +88,12 @@ func newInput(b *model.Backend, root string, step *build.Step) Input {
 // isUsers counts the target's intrinsics too, which have to live among LLVM's headers.
 func isUsers(b *model.Backend, path string) bool {
 	return b.Owns(path) || !source.Within(b.LLVM.Root, path) || b.InTree && filepath.Base(path) == "Intrinsics"+b.Name+".td"
+}
+
+// isOtherTargetsIntrinsics is true of most of the text that a small backend includes.
+func isOtherTargetsIntrinsics(b *model.Backend, path string) bool {
+	target, ok := strings.CutPrefix(filepath.Base(path), "Intrinsics")
+	return ok && filepath.Base(filepath.Dir(path)) == "IR" && target != ".td" && !strings.HasPrefix(target, b.Name) && !isUsers(b, path)
 }
 
 // likelyRoot is <Name>.td, or else the file nearest the top that includes Target.td and that no other includes.

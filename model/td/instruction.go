@@ -86,14 +86,18 @@ func (inst *Instruction) IsVariadic() bool {
 }
 
 func (inst *Instruction) parseOperands() {
-	var lists [2]tdscan.Dag
+	var lists [2]tdscan.Args
 	for side, list := range OperandLists {
-		lists[side], inst.lists[side].state = inst.Dag(list.Field)
-		inst.lists[side].operator = lists[side].Operator
+		value := inst.Field(list.Field)
+		inst.lists[side].state = tdscan.Present
+		if inst.lists[side].operator, _, lists[side] = value.Split(); !lists[side].OfDag() {
+			_, inst.lists[side].state = value.Dag()
+		}
 	}
-	inst.operands = make([]Operand, 0, len(lists[0].Args)+len(lists[1].Args))
+	inst.operands = make([]Operand, 0, lists[0].Len()+lists[1].Len())
 	for side, list := range lists {
-		for _, arg := range list.Args {
+		for i := range list.Len() {
+			arg := list.At(i)
 			operand := Operand{Name: arg.Name, IsOut: side == 0, Written: arg.Value}
 			if operand.Type, _ = arg.Def(); operand.Type == nil {
 				parts, _ := arg.Dag()

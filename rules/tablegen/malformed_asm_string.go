@@ -55,9 +55,11 @@ var malformedAsmString = &rules.Rule{
 				if !ok {
 					continue
 				}
-				fault := printerFault(asm)
+				var fault asmFault
 				if syntax.IsParsed {
 					fault = matcherFault(inst, asm, syntax, mnemonicFirst)
+				} else {
+					fault = printerFault(asm)
 				}
 				if fault.says != "" {
 					field := cmp.Or(fault.field, "AsmString")
@@ -136,9 +138,9 @@ func matcherFault(inst *td.Instruction, asm string, syntax isa.Syntax, mnemonicF
 		return asmFault{}
 	}
 	operands, _ := inst.Operands()
-	printed := slices.Collect(isa.References(asm))
+	printed := slices.AppendSeq(make([]string, 0, 16), isa.References(asm))
 	for _, name := range printed {
-		if strings.Contains(asm, "${"+name+":") {
+		if strings.Contains(asm, ":") && strings.Contains(asm, "${"+name+":") {
 			return asmFault{
 				part: "$" + name, problem: "gives $" + name + " a modifier", help: "use a PrintMethod" + orHide, says: " not supported by asm matcher.",
 			}

@@ -72,6 +72,7 @@ var unknownOperand = &rules.Rule{
 
 // isIgnoredByMatcher reports whether the matcher silently leaves out an instruction, because its asm string names an operand twice.
 func isIgnoredByMatcher(inst *td.Instruction, asm string) bool {
-	names := slices.Sorted(isa.References(asm))
+	names := slices.AppendSeq(make([]string, 0, 16), isa.References(asm))
+	slices.Sort(names)
 	return len(slices.Compact(names)) < len(names) && isa.IsEmpty(inst.Record, "AsmMatchConverter")
 }

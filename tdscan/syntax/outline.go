@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"strings"
 
 	"backendlint/internal/source"
@@ -23,7 +24,7 @@ func Outline(file *source.File) []Directive {
 	var found []Directive
 	text := file.Text
 	lex := newLexer(text, nil)
-	for i := lex.end; i < len(text); i++ {
+	for i, last := lex.end, lastDirective(text); i <= last; i++ {
 		if !mayStartSomething[text[i]] {
 			continue
 		}
@@ -51,6 +52,49 @@ func Outline(file *source.File) []Directive {
 		}
 	}
 	return found
+}
+
+// lastDirective returns an offset past which no directive starts. Most files have none, or only at the top.
+func lastDirective(text string) int {
+	last := -1
+	for _, start := range []string{"#if", "#def", "#else", "#endif", "ude"} { // a rare letter is found faster than the i of include
+		for from := 0; ; from++ {
+			i := strings.Index(text[from:], start)
+			if i < 0 {
+				break
+			}
+			from += i
+			last = max(last, from)
+		}
+	}
+	return last
+}
+
+// DeclaredNames yields the global names that a file spells at the start of a line, after their keyword. It is a quick guess.
+func DeclaredNames(file *source.File) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(file.Text) {
+			start := 0
+			for start < len(line) && (line[start] == ' ' || line[start] == '\t') {
+				start++
+			}
+			if start == len(line) || line[start] != 'd' && line[start] != 'c' && line[start] != 'm' {
+				continue
+			}
+			end := wordEnd(line, start)
+			switch keyword := line[start:end]; {
+			case keyword == "defset":
+				end = strings.LastIndexByte(line, '>') + 1
+			case keyword == "def", keyword == "class", keyword == "multiclass", keyword == "deftype", keyword == "defvar" && start == 0:
+			default:
+				continue
+			}
+			rest := strings.TrimLeft(line[end:], " \t\"")
+			if name := rest[:wordEnd(rest, 0)]; name != "" && !yield(name) {
+				return
+			}
+		}
+	}
 }
 
 func directiveAt(file *source.File, i int) (Directive, bool) {
