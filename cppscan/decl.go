@@ -2,6 +2,7 @@ package cppscan
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"backendlint/internal/source"
@@ -218,6 +219,9 @@ func (d *Decl) parseHead(s *scratch) (node *syntax, r *reader, broken bool) {
 	}
 	if d.Kind == VariableDecl && len(tokens) > 0 && tokens[0].start == d.NameSpan.Start && !IsBuiltinType(d.Name) {
 		tokens = append(tokensAt("auto", head.Start), tokens...) // its type is the class that was defined just before
+	}
+	if d.Kind == FunctionDecl && d.Parent != nil && strings.TrimPrefix(d.Name, "~") == d.Parent.Name {
+		tokens = withoutArgumentsOf(d.NameSpan, tokens)
 	}
 	switch {
 	case d.Kind == ClassDecl:

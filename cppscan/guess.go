@@ -190,7 +190,8 @@ func (g *guess) declarator(tokens []token) {
 			inValue = true
 		case text == "[" || text == "{" || text == "(" && (inValue || textAt(tokens, i-1) == "decltype") || text == "<" && follows:
 			if end := closer(tokens, i); text != "<" || tokens[end].text == ">" && (!inValue || textAt(tokens, end+1) != ";") {
-				if text == "<" && !inValue && textAt(tokens, end+1) == "(" && textAt(tokens, end+2) != "*" && g.specifiers&Template != 0 {
+				if text == "<" && !inValue && textAt(tokens, end+1) == "(" && !isAnyOf(textAt(tokens, end+2), "* &") &&
+					(g.specifiers&Template != 0 || i == 1 || isAnyOf(textAt(tokens, i-2), "~ explicit")) { // also the constructor `Pair<T>(...)`
 					g.function(tokens, i-1, end+1)
 					return
 				}

@@ -3,6 +3,8 @@ package cppscan
 import (
 	"slices"
 	"strings"
+
+	"backendlint/internal/source"
 )
 
 // isAttributeName reports whether word decorates a declaration and declares nothing.
@@ -55,6 +57,15 @@ func withoutAttributes(tokens []token) []token {
 		return tokens
 	}
 	return append(kept, tokens[from:]...)
+}
+
+// withoutArgumentsOf drops the template arguments after a name, which the grammar lacks on a constructor.
+func withoutArgumentsOf(name source.Span, tokens []token) []token {
+	i := slices.IndexFunc(tokens, func(tok token) bool { return tok.start >= name.End })
+	if textAt(tokens, i) != "<" {
+		return tokens
+	}
+	return slices.Delete(tokens, i, closer(tokens, i)+1)
 }
 
 // prepareHead rewrites the parts of a declaration that tree-sitter's grammar lacks.
@@ -177,6 +188,22 @@ func mendStatement(kept, tokens []token, i int) (mended []token, end int) {
 	case "(":
 		if declaresReference(kept) && next != ")" && next != "const" && !IsBuiltinType(next) && textAt(tokens, closer(tokens, i)+1) == ";" {
 			return append(append(kept, made("=")...), tok), i + 1 // const T &X(a.b);
+		}
+	case "*":
+		switch before := textAt(kept, len(kept)-1); {
+		case next == "[" && textAt(kept, len(kept)-2) == "new":
+			return kept, i + 1 // new T *[N]
+		case before == "(" && isWord(next) && textAt(tokens, i+2) == "=" && textAt(tokens, i+3) != "=" && textAt(tokens, i+4) == ",":
+			return slices.Concat(kept, made("("), tokens[i:i+4], tokensAt(")", tokens[i+3].end)), i + 4 // (*P = 1, X)
+		}
+	case "typename":
+		if isAnyOf(textAt(kept, len(kept)-1), "= return") && textAt(kept, len(kept)-3) != "using" {
+			return kept, i + 1 // X = typename T::type(V)
+		}
+	case "=":
+		if next == "{" && textAt(tokens, i+2) == "}" && isAnyOf(textAt(tokens, i+3), ", )") {
+			empty := token{kind: tokenWord, text: "nullptr", start: tokens[i+1].start, end: tokens[i+2].end, expanded: true}
+			return append(kept, tok, empty), i + 3 // the default argument of a lambda
 		}
 	case "const":
 		if IsBuiltinType(next) && IsBuiltinType(textAt(kept, len(kept)-1)) {

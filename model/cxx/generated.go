@@ -52,6 +52,7 @@ type target struct {
 	nodeNamespace string
 	tuples        func() map[string]bool
 	operandNames  func() map[string]bool
+	mnemonics     func() map[string]bool
 	inlineNodes   func() map[string]*tdscan.Record
 }
 
@@ -68,6 +69,7 @@ func (p *Program) readGenerated() *generated {
 			t.name = p.meantName(def.Name(), roots)
 		}
 		t.tuples, t.operandNames = sync.OnceValue(t.findTuples), sync.OnceValue(t.findOperandNames)
+		t.mnemonics = sync.OnceValue(t.findMnemonics)
 		t.inlineNodes = sync.OnceValue(func() map[string]*tdscan.Record { return t.findInlineNodes(p.Backend) })
 		g.targets = append(g.targets, t)
 		g.namespace(p, inLLVMs(t.name))

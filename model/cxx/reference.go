@@ -51,8 +51,17 @@ func (p *Program) EachReference(spelling cppscan.Spelling, in *cppscan.Decl, nod
 	}
 }
 
-// Macros returns the definitions of a macro in every file that was read, in force or not.
-func (p *Program) Macros(name string) []*cppscan.Macro { return p.macros()[name] }
+// Macros returns the definitions of a macro in every file that was read, in force or not, but for those that only serve a list.
+func (p *Program) Macros(name string) []*cppscan.Macro {
+	macros := p.macros()[name]
+	if !slices.ContainsFunc(macros, p.isForList) {
+		return macros
+	}
+	if macros = slices.DeleteFunc(slices.Clone(macros), p.isForList); len(macros) == 0 {
+		return nil
+	}
+	return macros
+}
 
 // IsMacro reports whether name may be a macro in a file: of its own, or of one that is compiled with it.
 func (p *Program) IsMacro(name string, in *cppscan.File) bool {

@@ -10,6 +10,7 @@ import (
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/build"
+	"backendlint/model/features"
 	"backendlint/model/td"
 	"backendlint/tdscan"
 )
@@ -69,7 +70,7 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 		}
 		for _, decl := range u.file.Decls {
 			isMacro := func(name string) bool {
-				return u.file.Macro(name, decl.Span.End) != nil || u.own && p.macros()[name] != nil
+				return u.file.Macro(name, decl.Span.End) != nil || u.own && p.Macros(name) != nil
 			}
 			isCall := decl.Kind == cppscan.MacroDecl || u.own && decl.NameSpan.Start == decl.Span.Start && isMacro(decl.Name)
 			if isCall && (u.own || decl.Parent != nil) {
@@ -237,7 +238,7 @@ func (found *spliced) read(code string, in *cppscan.Decl) {
 // macroSeenBy gives the first definition of a macro in what a file includes, LLVM's headers too.
 func (p *Program) macroSeenBy(file *cppscan.File) cppscan.Macros {
 	return func(name string) *cppscan.Macro {
-		for _, macro := range p.macros()[name] {
+		for _, macro := range p.Macros(name) {
 			if home := cppscan.Scan(macro.Span.File); home != file && p.Includes(file, home) &&
 				home.Macro(name, len(home.Source.Text)) != nil {
 				return macro
@@ -247,20 +248,29 @@ func (p *Program) macroSeenBy(file *cppscan.File) cppscan.Macros {
 	}
 }
 
-// indexMacros leaves out the macros that a header defines for a list, which the list undefines.
 func indexMacros(units []*unit) map[string][]*cppscan.Macro {
 	macros := map[string][]*cppscan.Macro{}
 	for _, u := range units {
 		for _, macro := range u.file.Macros {
-			if !slices.ContainsFunc(u.file.Includes, func(include cppscan.Include) bool {
-				return slices.Contains(include.Defined, macro) && !model.IsCppHeader(include.Path) && path.Ext(include.Path) != "" &&
-					!IsGenerated(include.Path)
-			}) {
-				macros[macro.Name] = append(macros[macro.Name], macro)
-			}
+			macros[macro.Name] = append(macros[macro.Name], macro)
 		}
 	}
 	return macros
+}
+
+// isForList reports whether a macro is defined for the list that is included next, which uses it and then undefines it.
+// A list that LLVM's build generates cannot be read, and is taken to do so.
+func (p *Program) isForList(macro *cppscan.Macro) bool {
+	u := p.unitOf(cppscan.Scan(macro.Span.File))
+	for i, include := range u.file.Includes {
+		if !slices.Contains(include.Defined, macro) || model.IsCppHeader(include.Path) || path.Ext(include.Path) == "" ||
+			IsGenerated(include.Path) {
+			continue
+		}
+		list, err := p.Backend.FS.Read(u.paths[i])
+		return err != nil || strings.Contains(list.Text, macro.Name)
+	}
+	return false
 }
 
 // targetOf returns the records from which the file at a site is generated, or nil.
@@ -279,9 +289,10 @@ type llvmList struct {
 	// Each record of class gives its name less prefix, or with addedPrefix.
 	classes             []string
 	prefix, addedPrefix string
+	isPrefixed          bool   // no name lacks addedPrefix
 	field               string // that names the enumerator, if the record has it
 	types               map[string]string
-	// others holds the prefixes of further names, which are not known.
+	// others holds the prefixes of further names, which the generator prints whole or joins to a word that it prints.
 	others []string
 }
 
@@ -298,7 +309,10 @@ var llvmLists = map[string]llvmList{
 		addedPrefix: "impl_", others: []string{"Num"},
 		types: map[string]string{"Libcall": someEnum, "LibcallImpl": someEnum, "UNKNOWN_LIBCALL": "", "Unsupported": ""},
 	},
-	"llvm/Analysis/TargetLibraryInfo.inc": {namespace: "llvm", others: []string{"LibFunc", "NumLibFuncs", "NotLibFunc"}},
+	"llvm/Analysis/TargetLibraryInfo.inc": {
+		records: "llvm/Analysis/TargetLibraryInfo.td", namespace: "llvm", classes: []string{"TargetLibCall"}, addedPrefix: "LibFunc_",
+		types: map[string]string{"LibFunc": someEnum, "NumLibFuncs": "", "NotLibFunc": ""}, isPrefixed: true,
+	},
 }
 
 func (s *site) llvmList() (llvmList, bool) {
@@ -321,10 +335,15 @@ func (list llvmList) declares(p *Program, name string) (bool, error) {
 	if _, ok := list.types[name]; ok || list.typeOf(name) != "" {
 		return true, nil
 	}
-	if slices.ContainsFunc(list.others, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
-		return false, model.Unknownf("%s may be in a header that LLVM's build generates", name)
+	for _, prefix := range list.others {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			if llvm := p.Backend.LLVM; llvm != nil && slices.ContainsFunc([]string{name, rest}, features.TableGenOf(llvm).SpecialGeneratorPrints) {
+				return true, nil
+			}
+			return false, model.Unknownf("%s may be in a header that LLVM's build generates", name)
+		}
 	}
-	if list.records == "" {
+	if list.isPrefixed && !strings.HasPrefix(name, list.addedPrefix) {
 		return false, nil
 	}
 	set, err := p.recordsOf(list)

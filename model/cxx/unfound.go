@@ -28,7 +28,7 @@ const (
 func (p *Program) WhyAbsent(include cppscan.Include) Absence {
 	b, name := p.Backend, slashed(include)
 	switch {
-	case IsGenerated(name) || isStandardHeader(name):
+	case IsGenerated(name) || isStandardHeader(name) || b.Name != "" && !IsLLVMHeader(name) && build.Of(b).StepFor(name) != nil:
 		return Supplied
 	case IsLLVMHeader(name) && b.LLVM != nil:
 		headers := features.HeadersOf(b.LLVM)
@@ -39,7 +39,7 @@ func (p *Program) WhyAbsent(include cppscan.Include) Absence {
 		if b.Name != "" && (build.Of(b).ForTree() || headers.HasFolder(name) || len(namesakes(headers.Names(), name)) > 0) {
 			return Missing
 		}
-	case b.Name != "" && !IsLLVMHeader(name) && !include.Angled && path.Ext(name) != ".inc" && build.Of(b).StepFor(name) == nil &&
+	case b.Name != "" && !IsLLVMHeader(name) && !include.Angled && path.Ext(name) != ".inc" &&
 		build.Of(b).Foreign() == nil && !build.Of(b).MayGenerate(name) && p.looksOwn(name):
 		return Missing
 	}

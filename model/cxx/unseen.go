@@ -19,7 +19,7 @@ type UnmodelledError struct{ error }
 
 func (e UnmodelledError) Unwrap() error { return e.error }
 
-// PrintedError is the unknown for a name that the generator of an included file prints, in a scope that we do not know.
+// PrintedError says that the generator of an included file makes a name. Only its scope and its type are unknown.
 type PrintedError struct{ error }
 
 func (e PrintedError) Unwrap() error { return e.error }
@@ -27,7 +27,7 @@ func (e PrintedError) Unwrap() error { return e.error }
 // MayDeclare returns an unknown if something that lookup cannot see may declare a name in a
 // namespace, an enum, or a class or its ancestors. Ask it, and MayHide, before calling a name undeclared.
 func (p *Program) MayDeclare(scope *Object, name string) error {
-	return p.mayDeclare(scope, name, nil)
+	return p.settle(p.mayDeclare(scope, name, nil), name, nil)
 }
 
 // MayDeclareAt is MayDeclare for all the scopes in which an unqualified name at a node is looked up.
@@ -44,7 +44,9 @@ func (p *Program) mayDeclareAt(at place, name string) error {
 	r, u := p.resolver(), p.unitOf(at.decl.File)
 	for _, s := range p.sites().inDecl[at.decl] {
 		if at.decl.Kind != cppscan.ClassDecl && at.decl.Kind != cppscan.EnumDecl {
-			return p.Unclear(s.span, name+" may be declared in what is included here")
+			if err := p.mayDeclareInCode(s, name); err != nil {
+				return p.settle(err, name, u)
+			}
 		}
 	}
 	_, scopes := r.inBody(name, at, anything)
@@ -55,10 +57,25 @@ func (p *Program) mayDeclareAt(at place, name string) error {
 	}
 	for _, scope := range scopes {
 		if err := p.mayDeclare(scope, name, u); err != nil {
-			return err
+			return p.settle(err, name, u)
 		}
 	}
 	return nil
+}
+
+// mayDeclareInCode is for a file that is included in a function or in an initializer.
+func (p *Program) mayDeclareInCode(s *site, name string) error {
+	unclear := p.Unclear(s.span, name+" may be declared in what is included here")
+	list, err := p.Backend.FS.Read(s.path)
+	if s.path == "" || err != nil {
+		return unclear
+	}
+	file := cppscan.Scan(list)
+	if slices.ContainsFunc(file.Macros, func(macro *cppscan.Macro) bool { return macro.Name == name }) ||
+		slices.ContainsFunc(file.Named(name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.VariableDecl }) {
+		return PrintedError{unclear}
+	}
+	return unclear
 }
 
 // mayDeclare looks only at what the unit may see, unless that is nil.
@@ -186,8 +203,9 @@ func (p *Program) mayDeclareInNamespace(scope *Object, name string, u *unit) err
 }
 
 // closedGenerators declare names only where their file is included.
-var closedGenerators = []string{"gen-global-isel-combiner", "gen-exegesis", SearchableTables, AsmMatcher, AsmWriter, CallingConv,
-	Disassembler}
+var closedGenerators = []string{
+	combinerGenerator, combinerGenerator + "-matchtable", "gen-exegesis", SearchableTables, AsmMatcher, AsmWriter, CallingConv, Disassembler,
+}
 
 // maySee reports whether the compiler may have passed a site when it reads u. Any source may include a header.
 func (u *unit) maySee(p *Program, s *site) bool {
@@ -234,17 +252,16 @@ func (p *Program) mayDeclareAtSite(s *site, name string) error {
 			}
 		}
 		return nil
+	case s.include != nil && slices.ContainsFunc(p.generated().targets, func(t *target) bool { return t.makesForTargetParser(s, name) }):
+		return PrintedError{unclear}
 	case s.include == nil || s.path != "" || s.generator == SubtargetInfo && s.in != nil:
 		return unclear
-	case !features.IsUsualGenerator(s.generator) || s.step != nil && s.step.Generator() != s.generator:
+	case !p.isModelled(s):
 		return UnmodelledError{unclear}
 	case p.targetOf(s) == nil:
 		return cmp.Or(p.generated().unknown, unclear)
 	case slices.ContainsFunc(madeUp[s.generator], func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return unclear
-	case s.generator == Disassembler && (!slices.ContainsFunc(p.targetOf(s).Instructions(), hasInst) ||
-		!spells(s.file, "decodeInstruction")):
-		return UnmodelledError{unclear} // a form that is written for one backend
 	}
 	t := p.targetOf(s)
 	if s.generator == Disassembler && name == "Check" && p.Backend.LLVM != nil { // too short a word for mayWrite
@@ -315,7 +332,7 @@ func (t *target) mayDeclare(p *Program, scope *Object, name string) error {
 		return unknown
 	case !t.isHome(scope, "Register") && !t.isHome(scope, "SubRegIndex") && !t.isHome(scope, "RegisterClass"):
 		return nil
-	case t.Record(name).IsA("RegisterClass") || t.mayBeLostTuple(name): // a set of register pressure is named after a class
+	case t.Record(name).IsA("RegisterClass") || t.mayBeLostTuple(name): // a set of register pressure may be named after a class
 		return unknown
 	}
 	return nil
@@ -366,9 +383,14 @@ func (p *Program) MayGenerateDefinition(function *Object) (bool, error) {
 	if len(p.generated().entries[function.Name]) > 0 {
 		return true, nil
 	}
+	var unknown error
 	for _, s := range p.sites().all {
 		if !features.IsUsualGenerator(s.generator) && !slices.Contains(closedGenerators, s.generator) || p.targetOf(s) == nil {
-			return false, p.Unclear(s.span, function.Name+" may be defined in what is included here")
+			if p.generatorMakes(s, function.Name) {
+				return true, nil
+			}
+			unknown = cmp.Or(unknown, p.Unclear(s.span, function.Name+" may be defined in what is included here"))
+			continue
 		}
 		// A combiner's record names the method.
 		for _, combiner := range p.targetOf(s).Derived("GICombiner") {
@@ -380,7 +402,7 @@ func (p *Program) MayGenerateDefinition(function *Object) (bool, error) {
 			return defines, err
 		}
 	}
-	return false, nil
+	return false, unknown
 }
 
 func spells(file *cppscan.File, word string) bool {

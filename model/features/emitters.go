@@ -1,6 +1,7 @@
 package features
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,6 +69,70 @@ func (t *TableGen) search(question, generator, word string, accept func(before s
 			return err == nil && hasWord(file.Text, word, accept)
 		}), nil
 	})
+}
+
+// SpecialGeneratorPrints reports whether a word is printed by a generator that is not among the usual ones: one for LLVM's
+// own headers, or for a single target. An installation cannot tell whose a string is.
+func (t *TableGen) SpecialGeneratorPrints(word string) bool {
+	return t.searchSpecial("prints "+word, func(file *source.File) bool {
+		return word != "" && (quotes(file, word) || printsJoined(file.Text, word))
+	})
+}
+
+// SpecialGeneratorUses is SpecialGeneratorPrints for a word in the generator's code.
+func (t *TableGen) SpecialGeneratorUses(word string) bool {
+	return t.searchSpecial("uses "+word, func(file *source.File) bool { return hasWord(file.Text, word, func(string) bool { return true }) })
+}
+
+// quotes reports whether a word stands in a string literal, or is the argument of a macro that makes one of it.
+func quotes(file *source.File, word string) bool {
+	if !strings.Contains(file.Text, word) {
+		return false
+	}
+	scanned := cppscan.Scan(file)
+	for start := range cppscan.WholeWords(strings.ReplaceAll(file.Text, `\n`, "  "), word) {
+		at := file.Span(start, start+len(word))
+		if !scanned.IsCode(at) && !strings.Contains(at.Lines().Before().To(at).Text(), "// ") {
+			return true
+		}
+		macro := scanned.Macro(cppscan.TokenBefore(cppscan.TokenBefore(at)).Text(), start)
+		if macro != nil && len(macro.Params) > 0 && strings.Contains(macro.Span.Text(), "#"+macro.Params[0]) {
+			return true
+		}
+	}
+	return false
+}
+
+// printsJoined reports whether a word is the end of one string literal, and then a number, the start of another, or both.
+func printsJoined(text, word string) bool {
+	const shortest = 8 // a shorter start would be there by chance
+	for i := shortest; i < len(word); i++ {
+		if !strings.Contains(text, word[:i]) {
+			break
+		}
+		rest := strings.TrimLeft(word[i:], "0123456789")
+		if strings.Contains(text, word[:i]+`"`) && (rest == "" || strings.Contains(text, `"`+rest)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *TableGen) searchSpecial(question string, has func(*source.File) bool) bool {
+	found, _ := t.answers.Get("special "+question, func() (bool, error) { return slices.ContainsFunc(t.specialEmitters(), has), nil })
+	return found
+}
+
+func (t *TableGen) readSpecialEmitters() (files []*source.File) {
+	usual := slices.Concat(slices.Collect(maps.Values(emitters))...)
+	for _, path := range t.Emitters() {
+		if !slices.Contains(usual, filepath.Base(path)) {
+			if file, err := t.llvm.FS.Read(path); err == nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 // hasWord passes over comments. accept is given what stands before the word on its line.

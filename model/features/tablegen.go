@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"backendlint/internal/memo"
+	"backendlint/internal/source"
 	"backendlint/model"
 )
 
@@ -23,8 +24,9 @@ type TableGen struct {
 	// Program returns the bytes of an installation's llvm-tblgen.
 	Program func() (string, error)
 
-	llvm    *model.LLVM
-	answers memo.Map[string, bool]
+	llvm            *model.LLVM
+	answers         memo.Map[string, bool]
+	specialEmitters func() []*source.File
 }
 
 // TableGenOf returns an LLVM's llvm-tblgen.
@@ -34,11 +36,13 @@ func TableGenOf(l *model.LLVM) *TableGen {
 }
 
 var tableGenOf = model.PerLLVM(func(l *model.LLVM) (*TableGen, error) {
-	return &TableGen{
+	t := &TableGen{
 		llvm:     l,
 		Emitters: sync.OnceValue(func() []string { return slices.Clip(l.CppFiles("utils/TableGen", 2)) }),
 		Program:  sync.OnceValues(func() (string, error) { return readProgram(l) }),
-	}, nil
+	}
+	t.specialEmitters = sync.OnceValue(t.readSpecialEmitters)
+	return t, nil
 })
 
 // maxProgramSize allows for a build of llvm-tblgen with debug information.

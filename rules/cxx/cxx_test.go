@@ -281,6 +281,36 @@ func TestSyntax(t *testing.T) {
 	})
 }
 
+func TestFormsThatTheGrammarLacks(t *testing.T) {
+	expect(t, syntaxError, "", map[string]string{
+		"int f(int *L) { return (*L = 4, 1 | 2); }":                                        "",
+		"void f(int N) { MCInst **All = new MCInst *[N]; }":                                "",
+		"template <class T> int f(T V) { int N = typename T::type(V); return N; }":         "",
+		"void f() { auto G = [](int A, ArrayRef<int> B = {}) { return A; }; G(1); }":       "",
+		"template <class R> struct P { P<R>(const P<R> &O) : X(O.X) {} ~P<R>(); int X; };": "",
+	})
+	expect(t, wrongArgumentCount, "", map[string]string{"void f() { auto G = [](int A, ArrayRef<int> B = {}) { return A; }; G(1); }": ""})
+}
+
+func TestNamesThatGeneratorsMake(t *testing.T) {
+	for name, isKnown := range map[string]bool{"MatchTable0": true, "MatchTable1": false, "MCK__40_": true, "MCK__STAR_": false} {
+		const guard = "#define GET_MATCHER_IMPLEMENTATION"
+		pass := check(t, missingName, "", fixture.Replace("AsmParser/MyISAAsmParser.cpp", guard, "auto Made = "+name+";\n"+guard))
+		if len(pass.Findings) > 0 || isKnown != (len(pass.Skips) == 0) {
+			t.Errorf("%s gives %v and %v", name, pass.Findings, pass.Skips)
+		}
+	}
+}
+
+func TestAMacroBeforeAListOutlivesIt(t *testing.T) {
+	pass := check(t, missingName, "#include \"llvm/Ops.h\"\nint N = TWICE(2);",
+		fixture.Create("../../../include/llvm/Ops.h", "#define TWICE(N) (2 * N)\nenum {\n#define OP(N) N,\n#include \"llvm/Ops.def\"\n};\n"),
+		fixture.Create("../../../include/llvm/Ops.def", "OP(FADD)\n#undef OP\n"))
+	if len(pass.Findings)+len(pass.Skips) > 0 {
+		t.Errorf("got %v and %v", pass.Findings, pass.Skips)
+	}
+}
+
 func TestLifetimes(t *testing.T) {
 	const builder = "struct MCInstBuilder { MCInstBuilder(int); MCInstBuilder &addImm(int); operator MCInst &(); };\n"
 	expect(t, danglingReference, builder, map[string]string{

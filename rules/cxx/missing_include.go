@@ -54,13 +54,13 @@ var missingInclude = &rules.Rule{
 		}
 		for _, ref := range suspects.notIncluded {
 			o := newView(p, ref.decl.File).lacks(ref)
-			if ref.Scope != o && isSupplied(p, ref) {
+			if ref.Scope != o && isSupplied(p, ref) || p.Owns(o.Decl.File) && p.MayIncludeFromGenerated(ref.decl.File, o.Decl.File) {
 				continue
 			}
-			if need, err := needOf(p, ref, o); err != nil {
-				pass.Skip(err)
-			} else {
+			if need, err := needOf(p, ref, o); err == nil {
 				needs = append(needs, need)
+			} else if !errors.As(err, &cxx.PrintedError{}) {
+				pass.Skip(err)
 			}
 		}
 		slices.SortStableFunc(needs, func(a, b need) int { return a.ref.within.Compare(b.ref.within) })
@@ -102,7 +102,7 @@ func (v *view) lacks(ref reference) *cxx.Object {
 	if o := ref.Objects; class == nil && len(o) > 0 && o[0].Kind == cxx.Class && ref.needsDefinition() {
 		class = o[0]
 	}
-	if class != nil && class.Kind == cxx.Class && class.Decl != nil && !class.IsGenerated() && !inTemplate(ref.decl) &&
+	if class != nil && class.Kind == cxx.Class && class.Decl != nil && !class.IsGenerated() && !inTemplate(ref.decl) && !isOpaqueEnum(class) &&
 		(class.IsForward() || !v.has(class.Decl, ref.within) && !v.hasAny(class.Name, ref.within, cppscan.ForwardDecl)) {
 		return class
 	}
@@ -115,6 +115,11 @@ func (v *view) lacks(ref reference) *cxx.Object {
 		return nil
 	}
 	return o
+}
+
+// isOpaqueEnum reports whether o is declared as `enum E : unsigned;`, which is a complete type.
+func isOpaqueEnum(o *cxx.Object) bool {
+	return cppscan.TokenAfter(o.Decl.Span.Before()).Text() == "enum"
 }
 
 // hasAny reports whether the file has a declaration of name, other than of one kind.
