@@ -293,7 +293,7 @@ func TestFormsThatTheGrammarLacks(t *testing.T) {
 }
 
 func TestNamesThatGeneratorsMake(t *testing.T) {
-	for name, isKnown := range map[string]bool{"MatchTable0": true, "MatchTable1": false, "MCK__40_": true, "MCK__STAR_": false} {
+	for name, isKnown := range map[string]bool{"MatchTable0": true, "MatchTable1": false, "MCK_add": true, "MCK__STAR_": false} {
 		const guard = "#define GET_MATCHER_IMPLEMENTATION"
 		pass := check(t, missingName, "", fixture.Replace("AsmParser/MyISAAsmParser.cpp", guard, "auto Made = "+name+";\n"+guard))
 		if len(pass.Findings) > 0 || isKnown != (len(pass.Skips) == 0) {
