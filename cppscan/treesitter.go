@@ -3,7 +3,9 @@ package cppscan
 import (
 	"context"
 	"runtime"
+	"strings"
 	"time"
+	"unicode"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/cpp"
@@ -46,12 +48,15 @@ var parsers = func() chan *parser {
 func (s *scratch) parse(tokens []token) (*syntax, []mistake) {
 	p := <-parsers
 	defer func() { parsers <- p }()
+	p.write(tokens)
+	if known := shapes.find(p.text); known != nil && known.to == len(tokens) {
+		return known, nil
+	}
 	if p.Parser == nil {
 		p.Parser = sitter.NewParser()
 		p.SetLanguage(cpp.GetLanguage())
 		p.SetOperationLimit(int(MaxParseTime.Microseconds()))
 	}
-	p.write(tokens)
 	tree, err := p.ParseCtx(context.Background(), nil, p.text)
 	if err != nil {
 		p.Reset() // or its next parse would resume this one
@@ -59,11 +64,17 @@ func (s *scratch) parse(tokens []token) (*syntax, []mistake) {
 	}
 	defer tree.Close()
 	root := tree.RootNode()
-	return p.flat.copyTree(s, root, p.extent), p.mistakes(root, nil)
+	mistakes := p.mistakes(root, nil)
+	if len(mistakes) > 0 || len(p.text) > maxShape {
+		return p.flat.copyTree(s, root, p.extent), mistakes
+	}
+	copied := p.flat.copyTree(new(scratch), root, p.extent)
+	shapes.add(p.text, copied)
+	return copied, nil
 }
 
-// write spells the tokens out for tree-sitter. What a literal holds is read from its token:
-// tree-sitter would only be slow on it, or trip over its encoding.
+// write spells the tokens out for tree-sitter. What a literal holds and how a name is spelt are read from
+// the token: tree-sitter would only be slow on them, or trip over their encoding.
 func (p *parser) write(tokens []token) {
 	p.text, p.tokenAt = p.text[:0], p.tokenAt[:0]
 	for i, tok := range tokens {
@@ -73,7 +84,7 @@ func (p *parser) write(tokens []token) {
 		switch {
 		case tok.disguised && tok.kind == tokenNumber:
 			p.text = append(p.text, '1')
-		case tok.disguised:
+		case tok.disguised || isPlainName(tok) && (i+1 == len(tokens) || tokens[i+1].kind != tokenString):
 			p.text = append(p.text, 'T')
 		case tok.kind == tokenString && tok.text != `"C"`:
 			p.text = append(p.text, `""`...)
@@ -85,6 +96,12 @@ func (p *parser) write(tokens []token) {
 		}
 	}
 	p.tokenAt = append(p.tokenAt, int32(len(tokens)))
+}
+
+// isPlainName reports whether a token is sure to be no keyword of the grammar. Those have no capital, but for a few.
+func isPlainName(tok token) bool {
+	return tok.kind == tokenWord && tok.text[0] != '_' && tok.text != "NULL" && tok.text != "TRUE" && tok.text != "FALSE" &&
+		strings.ContainsFunc(tok.text, unicode.IsUpper)
 }
 
 func (p *parser) extent(start, end uint32) (from, to int) {

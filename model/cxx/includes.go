@@ -1,15 +1,14 @@
 package cxx
 
 import (
+	"cmp"
 	"iter"
+	"math/big"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"backendlint/cppscan"
 	"backendlint/internal/source"
@@ -21,11 +20,14 @@ import (
 type unit struct {
 	file       *cppscan.File
 	own        bool
+	isSource   bool
+	number     int      // from 1, in the order of loading; 0 outside the program
 	paths      []string // of its includes, "" for one that is not found; then of the implied ones
 	includes   []*unit  // nil for one that is not read
 	directives []*cppscan.Decl
 
-	seen     func() map[*unit]bool
+	reach    cell[reach]
+	seenSet  cell[map[*unit]bool]
 	macros   func() map[string]*cppscan.Macro
 	opened   cell[map[*Object][]*Object]
 	lookups  table[lookupKey, []*Object]
@@ -57,7 +59,7 @@ func (p *Program) load(paths []string) []*unit {
 		paths = nil
 		for _, u := range wave {
 			units, byPath[u.file.Source.Path], p.units[u.file] = append(units, u), u, u
-			if own {
+			if u.number = len(units); own {
 				p.Files = append(p.Files, u.file)
 			}
 			for _, path := range u.paths {
@@ -76,45 +78,36 @@ func (p *Program) load(paths []string) []*unit {
 }
 
 func (p *Program) scan(paths []string, own bool) []*unit {
-	units := make([]*unit, len(paths))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		group.Go(func() error {
-			text, err := p.Backend.FS.Read(path)
-			if err != nil {
-				return err
-			}
-			file := cppscan.Scan(text)
-			if file.Damage != nil && file.Damage.PastLimit {
-				p.Backend.FS.Refuse(file.Damage.Span, file.Damage.What)
-			}
-			units[i] = newUnit(file, own)
-			for _, include := range file.Includes {
-				units[i].paths = append(units[i].paths, p.resolveAsMeant(file, include, own))
-			}
-			if own {
-				units[i].paths = append(units[i].paths, p.impliedIncludes(file)...)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); own {
-		p.unreadable = err
+	units, errs := make([]*unit, len(paths)), make([]error, len(paths))
+	onAllCores(len(paths), func(i int) { units[i], errs[i] = p.scanOne(paths[i], own) })
+	if own {
+		p.unreadable = cmp.Or(errs...)
 	}
 	return slices.DeleteFunc(units, func(u *unit) bool { return u == nil })
 }
 
+func (p *Program) scanOne(path string, own bool) (*unit, error) {
+	text, err := p.Backend.FS.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	file := cppscan.Scan(text)
+	if file.Damage != nil && file.Damage.PastLimit {
+		p.Backend.FS.Refuse(file.Damage.Span, file.Damage.What)
+	}
+	u := newUnit(file, own)
+	for _, include := range file.Includes {
+		u.paths = append(u.paths, p.resolveAsMeant(file, include, own))
+	}
+	if own {
+		u.paths = append(u.paths, p.impliedIncludes(file)...)
+	}
+	return u, nil
+}
+
 func newUnit(file *cppscan.File, own bool) *unit {
-	u := &unit{file: file, own: own}
+	u := &unit{file: file, own: own, isSource: model.IsCppSource(file.Source.Path)}
 	u.macros = sync.OnceValue(u.includedMacros)
-	u.seen = sync.OnceValue(func() map[*unit]bool {
-		seen := map[*unit]bool{}
-		for included := range u.closure {
-			seen[included] = true
-		}
-		return seen
-	})
 	return u
 }
 
@@ -128,12 +121,25 @@ func (p *Program) unitOf(file *cppscan.File) *unit {
 
 // Resolve returns the path of the file that an #include finds, or "". Generated files are never found.
 func (p *Program) Resolve(from *cppscan.File, include cppscan.Include) string {
+	key := includeKey{filepath.Dir(from.Source.Path), include.Path, include.Angled}
+	if b := p.Backend; b.LLVM != nil && IsLLVMHeader(include.Path) && source.Within(b.LLVM.IncludeDir(), key.folder) {
+		key.folder = b.LLVM.IncludeDir() // LLVM's headers all find each other alike
+	}
+	return p.resolved.get(key, func() string { return p.resolve(key.folder, include) })
+}
+
+type includeKey struct {
+	folder, name string
+	isAngled     bool
+}
+
+func (p *Program) resolve(here string, include cppscan.Include) string {
 	name, b := filepath.FromSlash(strings.ReplaceAll(include.Path, `\`, "/")), p.Backend
 	if IsGenerated(include.Path) || include.Angled && filepath.Ext(name) == "" {
 		return ""
 	}
 	var dirs []string
-	switch here := filepath.Dir(from.Source.Path); {
+	switch {
 	case filepath.IsAbs(name):
 		dirs = []string{""}
 	case b.LLVM != nil && IsLLVMHeader(include.Path) && source.Within(b.LLVM.IncludeDir(), here):
@@ -158,16 +164,43 @@ func (p *Program) Resolve(from *cppscan.File, include cppscan.Include) string {
 	return ""
 }
 
-// closure yields u and what it includes, nearest first.
-func (u *unit) closure(yield func(*unit) bool) {
-	seen := map[*unit]bool{u: true}
-	for queue := []*unit{u}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
-		for _, included := range queue[0].includes {
-			if included != nil && !seen[included] {
-				seen[included], queue = true, append(queue, included)
+// reach is a unit and what it includes, directly or not.
+type reach struct {
+	nearestFirst []*unit
+	numbers      *big.Int // as a set of bits
+}
+
+func (u *unit) reached() reach {
+	return u.reach.get(func() reach {
+		r := reach{[]*unit{u}, new(big.Int).SetBit(new(big.Int), u.number, 1)}
+		for next := 0; next < len(r.nearestFirst); next++ {
+			for _, included := range r.nearestFirst[next].includes {
+				if included != nil && r.numbers.Bit(included.number) == 0 {
+					r.nearestFirst = append(r.nearestFirst, included)
+					r.numbers.SetBit(r.numbers, included.number, 1)
+				}
 			}
 		}
-	}
+		return r
+	})
+}
+
+// closure yields u and what it includes, nearest first.
+func (u *unit) closure(yield func(*unit) bool) { slices.Values(u.reached().nearestFirst)(yield) }
+
+func (u *unit) seen() map[*unit]bool {
+	return u.seenSet.get(func() map[*unit]bool {
+		seen := map[*unit]bool{}
+		for included := range u.closure {
+			seen[included] = true
+		}
+		return seen
+	})
+}
+
+// sees reports whether u is other, or includes it directly or not.
+func (u *unit) sees(other *unit) bool {
+	return u == other || other != nil && other.number > 0 && u.reached().numbers.Bit(other.number) == 1
 }
 
 // Included returns the file that the i-th #include of a file brings in, or nil if that is not read.
@@ -180,7 +213,7 @@ func (p *Program) Included(from *cppscan.File, i int) *cppscan.File {
 
 // Includes reports whether from is file, or includes it directly or not.
 func (p *Program) Includes(from, file *cppscan.File) bool {
-	return p.unitOf(from).seen()[p.unitOf(file)]
+	return p.unitOf(from).sees(p.unitOf(file))
 }
 
 // Closure yields from and each file that it includes, directly or not, nearest first.
@@ -201,9 +234,9 @@ func (p *Program) Compiled(file *cppscan.File) build.Answer {
 				continue
 			}
 			answer := p.listed(src)
-			if answer > best && p.units[src].seen()[u] && slices.Contains(slices.Collect(p.SureClosure(src)), file) {
+			if answer > best && p.units[src].sees(u) && slices.Contains(slices.Collect(p.SureClosure(src)), file) {
 				best = answer
-			} else if min(answer, build.Maybe) > best && p.units[src].seen()[u] {
+			} else if min(answer, build.Maybe) > best && p.units[src].sees(u) {
 				best = build.Maybe
 			}
 		}

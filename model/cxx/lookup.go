@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
-	"backendlint/model"
 )
 
 // place is where a name is written.
@@ -133,7 +132,8 @@ func (r resolver) unqualified(name string, at place, want wanted) meaning {
 		if param := scope.templateParam(name); param != nil {
 			return meaning{objects: []*Object{param}}
 		}
-		if found := r.member(scope.self(), name, want); found.objects != nil {
+		found := scope.lookups.get(lookupKey{name: name, want: want}, func() meaning { return r.member(scope.self(), name, want) })
+		if found.objects != nil {
 			return found
 		}
 	}
@@ -225,7 +225,7 @@ func (r resolver) inNamespaces(key lookupKey, u *unit) []*Object {
 
 func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyIncluded bool) []*Object {
 	var objects []*Object
-	if nested := r.namespaces[namespace.qualify(name)]; nested != nil && u.maySeeNamespace(nested, onlyIncluded) {
+	if nested := namespace.nested[name]; nested != nil && u.maySeeNamespace(nested, onlyIncluded) {
 		objects = append(objects, nested)
 	}
 	decls := r.declared[name]
@@ -233,11 +233,12 @@ func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyInclud
 		decls = slices.Concat(u.file.Named(name), decls)
 	}
 	for _, decl := range decls {
-		home := r.unitOf(decl.File)
-		switch {
-		case decl.Parent != nil || decl.Is(cppscan.Specialization) || decl.Namespace != namespace.path && decl.Scope == "":
-		case home.own && home != u && (onlyIncluded || model.IsCppSource(decl.File.Source.Path) && model.IsCppSource(u.file.Source.Path)) && !u.seen()[home]:
-		case onlyIncluded && !home.own && u.own && model.IsCppSource(u.file.Source.Path) && !u.seen()[home]:
+		if decl.Parent != nil || decl.Is(cppscan.Specialization) || decl.Namespace != namespace.path && decl.Scope == "" {
+			continue
+		}
+		switch home := r.unitOf(decl.File); {
+		case home.own && home != u && (onlyIncluded || home.isSource && u.isSource) && !u.sees(home):
+		case onlyIncluded && !home.own && u.own && u.isSource && !u.sees(home):
 		case decl.Kind == cppscan.UsingDecl:
 			if decl.Namespace == namespace.path {
 				objects = append(objects, r.usedBy(decl).objects...)
@@ -252,8 +253,8 @@ func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyInclud
 // maySeeNamespace is false if only own files open a namespace, and u includes none of them. A header may also
 // rely on what was included before it.
 func (u *unit) maySeeNamespace(namespace *Object, onlyIncluded bool) bool {
-	return !u.own || !onlyIncluded && !model.IsCppSource(u.file.Source.Path) || len(namespace.openers) == 0 ||
-		slices.ContainsFunc(namespace.openers, func(opener *unit) bool { return !opener.own || u.seen()[opener] })
+	return !u.own || !onlyIncluded && !u.isSource || len(namespace.openers) == 0 ||
+		slices.ContainsFunc(namespace.openers, func(opener *unit) bool { return !opener.own || u.sees(opener) })
 }
 
 func (o *Object) qualify(name string) string {
@@ -284,7 +285,7 @@ func (r resolver) openedBy(u *unit) map[*Object][]*Object {
 		for _, file := range slices.Backward(r.Files) {
 			// A header is read after the lines of the source that includes it.
 			other := r.units[file]
-			if u.own && (u.seen()[other] || !model.IsCppSource(u.file.Source.Path) && len(other.directives) > 0 && other.seen()[u]) {
+			if u.own && (u.sees(other) || !u.isSource && len(other.directives) > 0 && other.sees(u)) {
 				directives = append(directives, other.directives...)
 			}
 		}

@@ -37,9 +37,10 @@ type Object struct {
 	Record *tdscan.Record // that a generated name stands for
 
 	program       *Program
-	path          string  // of a namespace
-	openers       []*unit // of a namespace
-	position      int     // of a template parameter
+	path          string             // of a namespace
+	openers       []*unit            // of a namespace
+	nested        map[string]*Object // of a namespace
+	position      int                // of a template parameter
 	generatedBase string
 	origin        *Origin
 	typ           cell[*Type]
@@ -51,6 +52,7 @@ type Object struct {
 	enumerators   cell[map[string]enumerator]
 	asEnumerator  cell[enumerator]
 	params        cell[[]*Object]
+	lookups       table[lookupKey, meaning] // from inside a class
 }
 
 type objectKey struct {

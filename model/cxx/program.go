@@ -38,6 +38,7 @@ type Program struct {
 	macroCalls cell[[]*cppscan.Decl]
 	quoted     memo.Map[string, *cppscan.File]
 	strangers  memo.Map[*cppscan.File, *unit]
+	resolved   table[includeKey, string]
 	objects    table[objectKey, *Object]
 	trees      table[*cppscan.Tree, []nodeFacts]
 	bodies     table[*cppscan.Function, *cppscan.Body]
@@ -84,7 +85,7 @@ func isFragment(path string) bool {
 
 func (p *Program) index(units []*unit) {
 	p.declared, p.own = make(map[string][]*cppscan.Decl, 24*len(units)), map[string][]*cppscan.Decl{}
-	p.namespaces = map[string]*Object{"": {Kind: Namespace, program: p}}
+	p.namespaces = map[string]*Object{"": {Kind: Namespace, program: p, nested: map[string]*Object{}}}
 	p.namespace("llvm")
 	for _, u := range units {
 		for _, path := range u.file.Namespaces {
@@ -137,8 +138,9 @@ func (p *Program) namespace(path string) *Object {
 	if i := strings.LastIndex(path, "::"); i >= 0 {
 		outer, name = path[:i], path[i+2:]
 	}
-	p.namespaces[path] = &Object{Kind: Namespace, Name: name, Scope: p.namespace(outer), path: path, program: p}
-	return p.namespaces[path]
+	made := &Object{Kind: Namespace, Name: name, Scope: p.namespace(outer), path: path, program: p, nested: map[string]*Object{}}
+	p.namespaces[path], made.Scope.nested[name] = made, made
+	return made
 }
 
 // Scan reads C++ that is in no file. It reads each text once, since p keeps what it learns of the result.

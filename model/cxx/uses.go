@@ -4,8 +4,8 @@ import (
 	"iter"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"backendlint/cppscan"
 )
@@ -48,27 +48,37 @@ func (p *Program) Nodes(decl *cppscan.Decl) iter.Seq[*cppscan.Node] {
 // EachFile calls visit for each own file, on all cores, and returns the results in the order of Files.
 func EachFile[T any](p *Program, visit func(*cppscan.File) T) []T {
 	results := make([]T, len(p.Files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	panics := make([]func(), len(p.Files))
-	for i, file := range p.Files {
-		group.Go(func() error {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panics[i] = func() { panic(cause) }
-				}
-			}()
-			results[i] = visit(file)
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
-	for _, again := range panics {
-		if again != nil {
-			again() // in the goroutine of the rule that asked, where it is reported
+	onAllCores(len(p.Files), func(i int) { results[i] = visit(p.Files[i]) })
+	return results
+}
+
+// onAllCores calls task with each number below count. A goroutine takes many tasks, since each new one must grow its stack.
+func onAllCores(count int, task func(int)) {
+	var (
+		next    atomic.Int64
+		helpers sync.WaitGroup
+		repanic atomic.Pointer[func()]
+	)
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			task(i)
 		}
 	}
-	return results
+	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					repanic.Store(new(func() { panic(cause) }))
+				}
+			}()
+			work()
+		})
+	}
+	work()
+	helpers.Wait()
+	if again := repanic.Load(); again != nil {
+		(*again)() // in the goroutine of the rule that asked, where it is reported
+	}
 }
 
 func (p *Program) indexUses() []map[string][]*cppscan.Node {
