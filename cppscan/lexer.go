@@ -41,7 +41,13 @@ var wordBytes = func() (set [256]bool) {
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func (l *lexer) next() token {
+func (l *lexer) next() (tok token) {
+	l.nextInto(&tok)
+	return tok
+}
+
+// nextInto is next without the copy, which would be a third of the time of a scan.
+func (l *lexer) nextInto(tok *token) {
 	text, pos := l.text, l.pos
 space:
 	for ; pos < len(text); pos++ {
@@ -59,12 +65,13 @@ space:
 	}
 	if pos >= len(text) {
 		l.pos = len(text)
-		return token{startsLine: true, start: l.pos, end: l.pos}
+		*tok = token{startsLine: true, start: l.pos, end: l.pos}
+		return
 	}
 	kind, end := l.measure(pos)
-	tok := token{kind: kind, startsLine: l.startsLine, glued: pos == l.pos, start: pos, end: end, text: text[pos:end]}
+	tok.kind, tok.startsLine, tok.glued, tok.expanded, tok.disguised = kind, l.startsLine, pos == l.pos, false, false
+	tok.start, tok.end, tok.text = pos, end, text[pos:end]
 	l.pos, l.startsLine = end, l.startsLine && kind == tokenComment
-	return tok
 }
 
 // measure returns the kind and the end of the token at pos.

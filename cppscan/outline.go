@@ -11,7 +11,6 @@ type outliner struct {
 	preprocessor
 	trustColumns bool
 
-	tok         token
 	head        []token  // of the declaration under way, with each block as its two braces
 	enumerators []string // of the same
 	spare       []Decl
@@ -34,8 +33,6 @@ func (o *outliner) run() {
 		o.file.damage(o.tok, "this } closes nothing")
 	}
 }
-
-func (o *outliner) advance() { o.tok = o.next() }
 
 func (o *outliner) take() {
 	o.head = append(o.head, o.tok)
@@ -69,6 +66,10 @@ func (o *outliner) declaration(current *scope) {
 		if parens == 0 && o.tok.startsLine && o.endsMacroCall(in) {
 			o.record(in, guess{kind: MacroDecl, name: o.head[0].text, nameToken: o.head[0]})
 			return
+		}
+		if o.tok.kind == tokenWord {
+			o.take()
+			continue
 		}
 		switch o.tok.text {
 		case "", "}":

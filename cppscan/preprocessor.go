@@ -29,9 +29,13 @@ type preprocessor struct {
 
 	open         []conditional
 	sinceInclude []*Macro
-	depth        int     // of all brackets
-	last         token   // the last one yielded
-	line         []token // of the directive under way
+	depth        int      // of all brackets
+	tok          token    // the current one
+	last         struct { // the one before it
+		end  int
+		text string
+	}
+	line []token // of the directive under way
 }
 
 type conditional struct {
@@ -43,9 +47,11 @@ type conditional struct {
 	guard     string // the macro of an #ifndef that may be an include guard
 }
 
-func (p *preprocessor) next() token {
+func (p *preprocessor) advance() {
+	tok := &p.tok
+	p.last.end, p.last.text = tok.end, tok.text
 	for {
-		tok := p.lexer.next()
+		p.lexer.nextInto(tok)
 		switch tok.kind {
 		case tokenComment:
 			if tok.end == len(p.lexer.text) && tok.text[1] == '*' && !strings.HasSuffix(tok.text[2:], "*/") {
@@ -54,7 +60,7 @@ func (p *preprocessor) next() token {
 			p.file.prose.add(tok.start, tok.end)
 			continue
 		case tokenDirective:
-			p.directive(tok)
+			p.directive(*tok)
 			continue
 		case tokenString:
 			p.file.prose.add(tok.start, tok.end)
@@ -62,7 +68,7 @@ func (p *preprocessor) next() token {
 			switch tok.text[0] {
 			case '(', '{', '[':
 				if p.depth++; p.depth > MaxNesting {
-					p.giveUp(tok, "brackets")
+					p.giveUp(*tok, "brackets")
 				}
 			case ')', '}', ']':
 				p.depth--
@@ -70,11 +76,10 @@ func (p *preprocessor) next() token {
 		case tokenEnd:
 			for len(p.open) > 0 {
 				p.file.damage(token{start: p.open[0].start, end: p.open[0].start + 1}, "this #if has no #endif")
-				p.endif(tok)
+				p.endif(*tok)
 			}
 		}
-		p.last = tok
-		return tok
+		return
 	}
 }
 
@@ -123,7 +128,7 @@ func (p *preprocessor) directive(line token) {
 	}
 }
 
-// note records the prose of a stretch that next does not yield.
+// note records the prose of a stretch that advance does not stop in.
 func (p *preprocessor) note(stretch token) {
 	for l := (lexer{text: p.lexer.text[:stretch.end], pos: stretch.start}); ; {
 		switch tok := l.next(); tok.kind {
