@@ -68,9 +68,20 @@ func takes(f *cppscan.Function, args int) bool {
 }
 
 // Callees returns the Overloads that take the call's arguments. It goes by their number, and drops
-// an overload when another matches more of their types exactly.
+// an overload when another matches more of their types exactly. An implicit copy constructor is none of them.
 func (p *Program) Callees(node *cppscan.Node) []*Object {
-	return p.resolver().viable(p.Overloads(node), node.Args())
+	callees := p.resolver().viable(p.Overloads(node), node.Args())
+	if len(callees) == 0 || len(node.Args()) != 1 {
+		return callees
+	}
+	made := p.Constructs(node)
+	if made.Class() == nil || !made.sameAs(p.TypeOf(node.Args()[0])) {
+		return callees
+	}
+	return slices.DeleteFunc(slices.Clone(callees), func(o *Object) bool {
+		f := o.Function()
+		return f != nil && len(f.Params) > 0 && p.TypeOf(f.Params[0].Var).Class() != made.Class()
+	})
 }
 
 func (r resolver) viable(overloads []*Object, args []*cppscan.Node) []*Object {

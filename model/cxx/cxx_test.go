@@ -99,13 +99,16 @@ func TestObjectOf(t *testing.T) {
 func TestTargets(t *testing.T) {
 	const shapes = `struct Round : Shape { int area() override; }; struct Square : Shape { int area() override { return 2; } };
 int Round::area() { return 1; }
+struct Name { Name(int) {} };
 static int pick(Item) { return 1; }
 static int pick(Shape) { return 2; }`
 	for body, want := range map[string]string{
-		"Shape *S; S->area()": "Round::area Square::area",
-		"Round R; R.area()":   "Round::area",
-		"Shape S; pick(S)":    "::pick(Shape)",
-		"Round R; R.twice()":  "",
+		"Shape *S; S->area()":  "Round::area Square::area",
+		"Round R; R.area()":    "Round::area",
+		"Shape S; pick(S)":     "::pick(Shape)",
+		"Round R; R.twice()":   "",
+		"Name A(1)":            "Name::Name(int)",
+		"Name A(1); Name B(A)": "",
 	} {
 		p, call := probe(t, shapes, body)
 		var got []string

@@ -177,8 +177,7 @@ func checkIntrinsicsHeader(p *rules.Pass, file *source.File, include source.Span
 func checkPrefix(p *rules.Pass, file *source.File, line *cmakescan.Command) {
 	for _, word := range line.Literals() {
 		prefix, isFlag := strings.CutPrefix(word.Text, prefixFlag)
-		// The usual spelling spares the parse of a long file.
-		if !isFlag || strings.Contains(file.Text, `TargetPrefix = "`+prefix+`"`) {
+		if !isFlag {
 			continue
 		}
 		prefixes := targetPrefixes(file)

@@ -210,8 +210,9 @@ func (c *linkCheck) checkCall(node *cppscan.Node, at source.Span, enter bool) {
 	if len(callees) == 0 || callees[0].IsVirtual() && node.Child(0).Text.Scope() == "" {
 		return
 	}
-	// `T X = f();` calls no constructor of T's but the one that copies.
-	if node.Kind == cppscan.Var && len(node.Args()) == 1 && !node.Is(cppscan.Direct) {
+	// `T X = f();` calls no constructor of T's but the one that copies, and so may `T X(f());`.
+	if args := node.Args(); len(args) == 1 && c.program.Constructs(node) != nil &&
+		(node.Kind == cppscan.Var && !node.Is(cppscan.Direct) || c.program.TypeOf(args[0]) == nil) {
 		return
 	}
 	if inline := callees[0].Function(); len(callees) == 1 && inline != nil && inline.BodySpan.Valid() {
