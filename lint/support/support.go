@@ -92,11 +92,13 @@ func Of(b *model.Backend, request Request) (*Table, error) {
 func Causes(b *model.Backend) []*Cause {
 	table := &Table{}
 	_ = legalize.With(b, func(survey *legalize.Survey) { // after an unknown there are only fewer causes
-		for _, l := range survey.Legalizers {
-			known := len(table.Causes)
-			table.follow(l)
-			for _, cause := range table.Causes[known:] {
-				cause.CPU = l.CPU
+		for _, targets := range survey.Targets {
+			for _, l := range legalize.Distinct(targets, legalize.Constructs) {
+				known := len(table.Causes)
+				table.follow(l)
+				for _, cause := range table.Causes[known:] {
+					cause.CPU = l.CPU
+				}
 			}
 		}
 	})

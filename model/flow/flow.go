@@ -43,6 +43,8 @@ type Options struct {
 	EnterAt func(*Step, *cppscan.Function) bool
 	// Stop ends a path at a call, before it is entered.
 	Stop func(*Step) bool
+	// Skip passes over a statement of a block, for a caller that knows it to change nothing that it asks about.
+	Skip func(*cppscan.Node) bool
 }
 
 // Step is something that the code does: a Call, a New, a Var, an Assign or a Return.

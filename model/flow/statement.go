@@ -20,7 +20,9 @@ func (w *walker) execute(s *cppscan.Node) {
 	switch s.Kind {
 	case cppscan.Block:
 		for _, child := range s.Children {
-			w.execute(child)
+			if w.Skip == nil || !w.Skip(child) {
+				w.execute(child)
+			}
 		}
 	case cppscan.If:
 		w.choose(s.Child(0), func() Values { w.execute(s.Child(1)); return nil }, func() Values { w.execute(s.Child(2)); return nil })

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 )
 
@@ -240,7 +241,7 @@ func (l *Legalizer) storeAddress(op string) {
 // width, as it does when the stack or the globals have an address space of their own.
 func (l *Legalizer) HasOtherPointer(op string) bool {
 	return slices.ContainsFunc(lowering.Integers[1:], func(t lowering.Type) bool {
-		return t != l.Pointer() && l.HasRegisters(t) != lowering.No && (l.Settings(lowering.Key{Op: op, Type: t})[0].Action != lowering.Legal ||
-			l.isMatched(lowering.Node{Op: op, Type: t}) != lowering.No)
+		return t != l.Pointer() && l.HasRegisters(t) != flow.No && (l.Settings(lowering.Key{Op: op, Type: t})[0].Action != lowering.Legal ||
+			l.isMatched(lowering.Node{Op: op, Type: t}) != flow.No)
 	})
 }

@@ -3,6 +3,7 @@ package legalize
 import (
 	"strings"
 
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 )
 
@@ -171,7 +172,7 @@ func (l *Legalizer) multiplyWide(t lowering.Type) {
 	switch {
 	case l.isLegalType(wide.Type):
 		l.need(wide)
-	case l.HasLibcall(libcallOf(wide)) == lowering.No:
+	case l.HasLibcall(libcallOf(wide)) == flow.No:
 		l.ops(t, "MUL", "ADD")
 	default:
 		l.libcall(libcallOf(wide))

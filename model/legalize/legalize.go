@@ -7,10 +7,10 @@ package legalize
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"backendlint/internal/source"
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 )
 
@@ -106,13 +106,17 @@ type Legalizer struct {
 	// CPUs are those for which Survey found all constructs to go the same way, Target's own first.
 	CPUs []string
 
-	steps   map[lowering.Node]*Step
-	current *Step
+	steps      map[lowering.Node]*Step
+	current    *Step
+	candidates map[candidateKey][]candidate // may be shared within a Family
 }
+
+// usualSteps is about how many the constructs come to.
+const usualSteps = 800
 
 // New returns a Legalizer that has followed nothing yet.
 func New(target *lowering.Target) *Legalizer {
-	return &Legalizer{Target: target, steps: map[lowering.Node]*Step{}}
+	return &Legalizer{Target: target, steps: make(map[lowering.Node]*Step, usualSteps), candidates: map[candidateKey][]candidate{}}
 }
 
 // Compile follows a construct, in a function that takes arguments and returns.
@@ -170,9 +174,9 @@ func (l *Legalizer) byConstant(t lowering.Type, ops ...string) {
 	}
 }
 
-func (l *Legalizer) describe(means Means, format string, args ...any) {
+func (l *Legalizer) describe(means Means, how string) {
 	l.current.Means = max(l.current.Means, means)
-	if how := fmt.Sprintf(format, args...); l.current.How == "" {
+	if l.current.How == "" {
 		l.current.How = how
 	} else {
 		l.current.How += ", " + how
@@ -180,12 +184,12 @@ func (l *Legalizer) describe(means Means, format string, args ...any) {
 }
 
 func (l *Legalizer) fail(problem Problem, how string) {
-	l.describe(Instruction, "%s", how)
+	l.describe(Instruction, how)
 	l.current.Problem, l.current.Verdict = problem, Fails
 }
 
 func (l *Legalizer) giveUp(why string) {
-	l.describe(Instruction, "%s", why)
+	l.describe(Instruction, why)
 	l.current.Verdict, l.current.isGuess = max(l.current.Verdict, Unknown), true
 }
 
@@ -213,10 +217,10 @@ func (l *Legalizer) isNative(op string, t lowering.Type) bool {
 
 func (l *Legalizer) isLegalType(t lowering.Type) bool {
 	answer := l.HasRegisters(t)
-	if answer == lowering.Maybe && !l.current.isGuess {
+	if answer == flow.Maybe && !l.current.isGuess {
 		l.giveUp("it is not known whether " + string(t) + " has registers")
 	}
-	return answer == lowering.Yes
+	return answer == flow.Yes
 }
 
 // each follows every action that a key may have. Unless they agree, the verdict is Unknown.
@@ -243,9 +247,9 @@ func (l *Legalizer) each(key lowering.Key, follow func(lowering.Action)) {
 
 func (l *Legalizer) libcall(name string) {
 	switch l.HasLibcall(name) {
-	case lowering.No:
+	case flow.No:
 		l.fail(NoLibcall, "the libcall "+name+" is not set")
-	case lowering.Maybe:
+	case flow.Maybe:
 		l.giveUp("it is not known whether the libcall " + name + " is set")
 	default:
 		l.describe(Libcall, "a libcall")
@@ -293,7 +297,7 @@ func (l *Legalizer) follow(outcome *lowering.Outcome) {
 		l.giveUp(outcome.Unknown.Error())
 	}
 	for _, created := range outcome.Creates {
-		if created.Op == l.current.Node.Op || !created.IsTarget() && created.Type.IsScalar() && l.HasRegisters(created.Type) != lowering.Yes {
+		if created.Op == l.current.Node.Op || !created.IsTarget() && created.Type.IsScalar() && l.HasRegisters(created.Type) != flow.Yes {
 			continue // the node again, or a step of type legalization, which is followed no further
 		}
 		step := l.step(created.Node, func() {

@@ -44,9 +44,10 @@ func (l *Legalizer) legalizeOperation(n lowering.Node) {
 				l.selectNode(n)
 				return
 			}
+			action = lowering.Expand
 			fallthrough
 		default:
-			l.describe(Expansion, "%s", map[bool]lowering.Action{true: lowering.LibCall, false: lowering.Expand}[action == lowering.LibCall])
+			l.describe(Expansion, string(action))
 			l.expandOrCall(n, action != lowering.LibCall)
 		}
 	})
@@ -78,7 +79,7 @@ func (l *Legalizer) promoteOperation(n lowering.Node) {
 		l.giveUp("Promote, to a type that is not known")
 		return
 	}
-	l.describe(Expansion, "Promote to %s", wide)
+	l.describe(Expansion, "Promote to "+string(wide))
 	if wide.IsFloat() == key.Type.IsFloat() && wide.Bits() > key.Type.Bits() && wide.IsScalar() {
 		switch {
 		case wide.IsFloat():

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"slices"
 	"sync"
 
 	"backendlint/model"
@@ -9,10 +10,10 @@ import (
 
 // Survey holds the Legalizers of a backend. They share what they work out, so one user has them at a time.
 type Survey struct {
-	// Legalizers has one for each set of CPUs on which all constructs go the same way. Those of a lowering are together.
+	// Legalizers has one for each set of CPUs on which plain C goes the same way. Those of a lowering are together.
 	Legalizers []*Legalizer
-	// Targets has every CPU.
-	Targets []*lowering.Target
+	// Targets has every CPU of each lowering.
+	Targets [][]*lowering.Target
 
 	mu sync.Mutex
 }
@@ -36,20 +37,33 @@ var surveyOf = model.PerBackend(func(b *model.Backend) (*Survey, error) {
 		if err != nil {
 			return survey, err
 		}
-		for _, target := range family.Targets() {
-			legalizer := lowering.Shared(target, "constructs", lowering.Node{}, func() *Legalizer {
-				legalizer := New(target)
-				for _, construct := range Constructs {
-					legalizer.Compile(construct)
-				}
-				survey.Legalizers = append(survey.Legalizers, legalizer)
-				return legalizer
-			})
-			legalizer.CPUs, survey.Targets = append(legalizer.CPUs, target.CPU), append(survey.Targets, target)
+		if targets := family.Targets(); len(targets) > 0 {
+			survey.Targets, survey.Legalizers = append(survey.Targets, targets), append(survey.Legalizers, Distinct(targets, plainConstructs)...)
 		}
 	}
 	return survey, nil
 })
+
+var plainConstructs = slices.DeleteFunc(slices.Clone(Constructs), func(c Construct) bool { return !c.IsPlain })
+
+// Distinct returns a Legalizer for each set of CPUs on which some constructs go the same way. The targets are of one Family.
+func Distinct(targets []*lowering.Target, constructs []Construct) []*Legalizer {
+	var distinct []*Legalizer
+	var shared lowering.Shared[struct{}, *Legalizer]
+	candidates := map[candidateKey][]candidate{}
+	for _, target := range targets {
+		legalizer := shared.Get(target, struct{}{}, func() *Legalizer {
+			l := New(target)
+			l.candidates, distinct = candidates, append(distinct, l)
+			for _, construct := range constructs {
+				l.Compile(construct)
+			}
+			return l
+		})
+		legalizer.CPUs = append(legalizer.CPUs, target.CPU)
+	}
+	return distinct
+}
 
 // Failure is a step that fails for certain, with a construct that leads to it.
 type Failure struct {
@@ -60,10 +74,10 @@ type Failure struct {
 // Cause returns the step that fails.
 func (f Failure) Cause() *Step { return f.Chain[len(f.Chain)-1] }
 
-// Failures returns each failure of each construct, in the order of Constructs.
+// Failures returns each failure of each construct of plain C, in the order of Constructs.
 func (l *Legalizer) Failures() []Failure {
 	var failures []Failure
-	for _, construct := range Constructs {
+	for _, construct := range plainConstructs {
 		if step := l.Compile(construct); step.Verdict == Fails {
 			for _, chain := range step.Chains() {
 				failures = append(failures, Failure{construct, chain})

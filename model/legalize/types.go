@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 )
 
@@ -21,11 +22,11 @@ func (l *Legalizer) legalizeTypes(n lowering.Node) bool {
 	l.each(lowering.Key{Op: n.Op, Type: t}, func(action lowering.Action) {
 		switch wider := l.widerLegal(t); {
 		case t.IsFloat():
-			l.describe(Expansion, "%s has no registers", t)
+			l.describe(Expansion, string(t)+" has no registers")
 			l.soften(n, t)
 		case action == lowering.Custom && l.custom(hook, n):
 		case wider != "":
-			l.describe(Instruction, "promoted to %s", wider)
+			l.describe(Instruction, "promoted to "+string(wider))
 			l.promote(n, t, wider)
 		case t.Bits() <= 8:
 			l.giveUp("no integer type is known to have registers")
@@ -237,7 +238,7 @@ func (l *Legalizer) splitMultiplication(t, half lowering.Type) {
 		l.ops(half, "UMUL_LOHI", "MUL", "ADD")
 	case l.isLegalOrCustom("MULHU", half):
 		l.ops(half, "MULHU", "MUL", "ADD")
-	case l.HasLibcall(name) == lowering.No:
+	case l.HasLibcall(name) == flow.No:
 		l.ops(half, "MUL", "ADD")
 	default:
 		l.libcall(name)
@@ -253,7 +254,7 @@ func (l *Legalizer) splitShift(n lowering.Node, half lowering.Type) {
 	case action == lowering.Custom || action == lowering.Legal && l.isLegalType(half):
 		l.current.isGuess = l.current.isGuess || l.Overrides("preferredShiftLegalizationStrategy", "shouldExpandShift")
 		l.ops(half, parts)
-	case l.HasLibcall(libcallOf(n)) == lowering.No:
+	case l.HasLibcall(libcallOf(n)) == flow.No:
 		l.ops(half, "SHL", "SRL", n.Op, "OR", "SUB")
 		l.selectOn(half, half, "SETULT")
 	default:

@@ -88,8 +88,10 @@ type Actions struct {
 	hasVague   bool // some setting has an operation or a type that is not one name
 	promotions map[Key]Type
 	calls      map[string][]*flow.Step // of recordedCalls
-	// scalarIfs holds each `if` around a setter, and whether any under it may concern a scalar type.
-	scalarIfs map[*cppscan.Node]bool
+	registers  map[Type]flow.Answer
+	// setsScalars holds each statement around a setter, and whether any setter in it may concern a scalar type.
+	// It is nil in the Actions of one CPU, which leave vectors out.
+	setsScalars map[*cppscan.Node]bool
 }
 
 // setters gives the table of each call that sets actions.
@@ -140,20 +142,14 @@ func (a *Actions) Stands(setting *Setting) bool {
 }
 
 // HasRegisters reports whether a type has a register class.
-func (a *Actions) HasRegisters(t Type) Answer {
-	if slices.ContainsFunc(a.byKey[Key{Table: Registers, Type: t}], func(s *Setting) bool { return s.IsSure }) {
-		return Yes
-	}
-	if len(a.byKey[Key{Table: Registers, Type: t}])+len(a.byKey[Key{Table: Registers, Type: AnyType}]) > 0 {
-		return Maybe
-	}
-	return No
+func (a *Actions) HasRegisters(t Type) flow.Answer {
+	return max(a.registers[t], a.registers[AnyType])
 }
 
 // Word returns the widest integer type, up to i64, that is sure to have a register class, or "".
 func (a *Actions) Word() Type {
 	for _, integer := range slices.Backward(Integers[1:5]) {
-		if a.HasRegisters(integer) == Yes {
+		if a.HasRegisters(integer) == flow.Yes {
 			return integer
 		}
 	}
@@ -163,45 +159,61 @@ func (a *Actions) Word() Type {
 func newActions() *Actions {
 	return &Actions{
 		byKey: map[Key][]*Setting{}, promotions: map[Key]Type{}, calls: map[string][]*flow.Step{},
-		scalarIfs: map[*cppscan.Node]bool{},
+		registers: map[Type]flow.Answer{},
 	}
 }
 
-// readActions runs the constructor. With no subtarget given, it takes every branch.
-func (l *Lowering) readActions(subtarget flow.Given, pointer Type, skip func(*flow.Step) bool) *Actions {
-	p, graph, actions := l.program, flow.GraphOf(l.Backend), newActions()
+// readActions runs the constructor. With no subtarget given, it takes every branch. It passes over the idle statements.
+func (l *Lowering) readActions(subtarget flow.Given, pointer Type, idle map[*cppscan.Node]bool) *Actions {
+	p, actions := l.program, newActions()
+	if subtarget == nil {
+		actions.setsScalars = map[*cppscan.Node]bool{}
+	}
 	calls := settersOf(l.Backend)
-	options := flow.Options{This: l.Class, Enter: func(f *cppscan.Function) bool { return calls.leading[f.Decl] || flow.Small(f) }}
+	options := flow.Options{
+		This:  l.Class,
+		Enter: func(f *cppscan.Function) bool { return calls.leading[f.Decl] || flow.Small(f) },
+		Skip:  func(statement *cppscan.Node) bool { return idle[statement] },
+	}
 	constructors := l.Class.Methods(l.Class.Name)
 	if len(constructors) == 0 && len(l.Class.Constructors()) > 0 {
 		actions.Incomplete = p.Unclear(l.Class.Span(), "the constructor of "+l.Class.Name+" is not defined")
 	}
 	var traces []*flow.Trace
 	run := func(function *cppscan.Function, isSure bool) {
-		options.Given = firstOf(func(s *flow.Step) (flow.Values, bool) { return flow.Bool(false), skip != nil && skip(s) },
-			actions.recorder(isSure), givenTypes(pointer), subtarget)
+		options.Given = firstOf(actions.recorder(isSure), givenTypes(pointer), subtarget)
 		trace := flow.Walk(p, function, options)
 		traces, actions.Incomplete = append(traces, trace), cmp.Or(actions.Incomplete, trace.Incomplete)
 	}
 	for _, constructor := range constructors {
 		run(constructor, len(constructors) == 1)
 	}
-	// The subtarget, or an object that the walk cannot follow, may call a method that sets more.
-	var declared []*cppscan.Decl
-	for _, constructor := range constructors {
-		declared = append(declared, constructor.Decl)
-	}
-	reached := graph.From(declared...)
-	for _, decl := range calls.callers {
-		class := p.ClassOf(decl)
-		isSiblings := class.DerivesFrom("TargetLowering") && !l.Class.Inherits(class)
-		if function := decl.Function(); function != nil && !isSiblings && !reached[decl] && (graph.IsLive(decl) || len(constructors) == 0) &&
-			!slices.ContainsFunc(traces, func(trace *flow.Trace) bool { return trace.Entered(function) }) {
+	for _, function := range l.otherSetters() {
+		if !slices.ContainsFunc(traces, func(trace *flow.Trace) bool { return trace.Entered(function) }) {
 			run(function, len(constructors) == 0 && function.Result == "")
 		}
 	}
 	actions.Incomplete = cmp.Or(actions.Incomplete, calls.hidden)
 	return actions
+}
+
+// findOtherSetters returns the functions that set actions and that no constructor leads to. The subtarget may call them.
+func (l *Lowering) findOtherSetters() []*cppscan.Function {
+	var constructors []*cppscan.Decl
+	for _, constructor := range l.Class.Methods(l.Class.Name) {
+		constructors = append(constructors, constructor.Decl)
+	}
+	graph := flow.GraphOf(l.Backend)
+	reached := graph.From(constructors...)
+	var functions []*cppscan.Function
+	for _, decl := range settersOf(l.Backend).callers {
+		class := l.program.ClassOf(decl)
+		isSiblings := class.DerivesFrom("TargetLowering") && !l.Class.Inherits(class)
+		if function := decl.Function(); function != nil && !isSiblings && !reached[decl] && (graph.IsLive(decl) || len(constructors) == 0) {
+			functions = append(functions, function)
+		}
+	}
+	return functions
 }
 
 // recorder takes the calls of setters as the walk meets them, so that it can answer isTypeLegal.
@@ -211,44 +223,59 @@ func (a *Actions) recorder(isSure bool) flow.Given {
 			return nil, false
 		}
 		name := s.Node.Ident()
-		if t := typeOf(s.Arg(0).One()); name == "isTypeLegal" && s.Calls(name) && (t.IsScalar() || t == Other) {
-			answer := a.HasRegisters(t)
-			return flow.Bool(answer == Yes), answer != Maybe
+		if name == "isTypeLegal" && s.Calls(name) {
+			t := typeOf(s.Arg(0).One())
+			return flow.Bool(a.HasRegisters(t) == flow.Yes), a.HasRegisters(t) != flow.Maybe && (t.IsScalar() || t == Other)
 		}
 		if !isSetter(name) || !s.Calls(name) {
 			return nil, false
 		}
 		before := len(a.All)
 		a.record(s, name, isSure && s.When.IsSure() && !isUndecided(s))
-		_, setsAction := setters[name]
-		a.noteIfs(s, !setsAction && name != "AddPromotedToType" ||
-			slices.ContainsFunc(a.All[before:], func(setting *Setting) bool { return !setting.Type.IsVector() }))
-		return flow.Values{{}}, true
-	}
-}
-
-func (a *Actions) noteIfs(s *flow.Step, isScalar bool) {
-	for ; s != nil; s = s.Frame.Call {
-		for test := s.Node.Enclosing(cppscan.If); test != nil; test = test.Enclosing(cppscan.If) {
-			a.scalarIfs[test] = a.scalarIfs[test] || isScalar
+		if a.setsScalars != nil {
+			_, setsAction := setters[name]
+			a.noteStatements(s, !setsAction && (name != "AddPromotedToType" || !typeOf(s.Arg(1).One()).IsVector()) ||
+				slices.ContainsFunc(a.All[before:], func(setting *Setting) bool { return !setting.Type.IsVector() }))
 		}
+		return noValue, true
 	}
 }
 
-// idleTests returns the conditions of each `if` that only sets actions for vectors, and decides nothing else.
-func (a *Actions) idleTests() map[*cppscan.Node]bool {
-	idle := map[*cppscan.Node]bool{}
-	for test, isScalar := range a.scalarIfs {
-		for node := range test.All() {
-			isScalar = isScalar || node.Kind == cppscan.Return || node.Kind == cppscan.Assign && node.Child(0).Local != nil &&
-				!test.Span.Contains(node.Child(0).Local.Span)
-			if isScalar {
-				break
+var noValue = flow.Values{{}}
+
+func (a *Actions) noteStatements(s *flow.Step, isScalar bool) {
+	for ; s != nil; s = s.Frame.Call {
+		for node := s.Node; node.Parent != nil && node.Kind != cppscan.Lambda; node = node.Parent {
+			if node.Parent.Kind == cppscan.Block && (isScalar || !a.setsScalars[node]) {
+				a.setsScalars[node] = isScalar
 			}
 		}
-		idle[test.Child(0)] = !isScalar
+	}
+}
+
+// idleStatements returns those that only set actions for vectors, and decide nothing else.
+func (a *Actions) idleStatements() map[*cppscan.Node]bool {
+	idle := map[*cppscan.Node]bool{}
+	for statement, isScalar := range a.setsScalars {
+		if !isScalar && statement.Kind != cppscan.Var && !affectsWhatFollows(statement) {
+			idle[statement] = true
+		}
 	}
 	return idle
+}
+
+// affectsWhatFollows reports whether a statement may jump out, or change a variable that is not its own.
+func affectsWhatFollows(statement *cppscan.Node) bool {
+	isInside := func(n *cppscan.Node) bool { return n != nil && statement.Span.Contains(n.Span) }
+	for node := range statement.All() {
+		switch {
+		case node.Kind == cppscan.Return && !isInside(node.Enclosing(cppscan.Lambda)),
+			node.Kind == cppscan.Jump && !isInside(node.Enclosing(cppscan.Loop)) && !isInside(node.Enclosing(cppscan.RangeLoop)),
+			node.Kind == cppscan.Assign && node.Child(0).Local != nil && !isInside(node.Child(0).Local):
+			return true
+		}
+	}
+	return false
 }
 
 // isUndecided reports whether a call stands under an #if that its function does not.
@@ -310,6 +337,9 @@ func (a *Actions) record(s *flow.Step, name string, isSure bool) {
 	}
 	for _, op := range ops {
 		for _, t := range types {
+			if a.setsScalars == nil && typeOf(t.Value).IsVector() {
+				continue
+			}
 			for _, memory := range from {
 				key := Key{table, opOf(op.Value), typeOf(t.Value), typeOf(memory.Value)}
 				if key.Op == AnyOp && slices.ContainsFunc(a.byKey[Key{table, EveryOp, key.Type, key.From}], func(first *Setting) bool {
@@ -349,6 +379,9 @@ func (a *Actions) add(setting Setting, values flow.Values) {
 	isVague := setting.Op == AnyOp || setting.Type == AnyType || setting.From == AnyType
 	setting.IsSure = setting.IsSure && len(actions) == 1 && !isVague && setting.Type != Vectors
 	a.hasVague = a.hasVague || isVague || setting.Op == EveryOp
+	if setting.Table == Registers {
+		a.registers[setting.Type] = max(a.registers[setting.Type], flow.Maybe, flow.If(setting.IsSure))
+	}
 	for _, action := range actions {
 		added := setting
 		added.Action, added.order = action, len(a.All)

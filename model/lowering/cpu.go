@@ -1,7 +1,6 @@
 package lowering
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,13 +15,27 @@ import (
 // subtargets makes the state of a subtarget class for any CPU.
 type subtargets struct {
 	program    *cxx.Program
-	class      *cxx.Object               // nil if it is not known
-	features   map[string]*tdscan.Record // by the name that -mattr takes
+	class      *cxx.Object         // nil if it is not known
+	features   map[string]*feature // by the name that -mattr takes
+	byRecord   map[*tdscan.Record]*feature
 	processors map[string]*tdscan.Record
 	getters    map[string]string      // the field that each generated getter returns
 	initial    map[string]flow.Values // of the fields that features set
 	constants  map[string]flow.Values
+	// numbers gives each field an index, and seen holds the values that it has had in any subtarget.
+	numbers map[string]int
+	seen    [][]flow.Values
 }
+
+// feature is a SubtargetFeature.
+type feature struct {
+	bit, field string // the keys of subtarget.fields that it sets
+	text       string // of its value
+	value      flow.Values
+	implies    []*tdscan.Record
+}
+
+var featureOff, featureOn = flow.Bool(false), flow.Bool(true)
 
 // subtarget is the fields of one subtarget, once its constructor has run.
 type subtarget struct {
@@ -31,6 +44,8 @@ type subtarget struct {
 	// fields holds what differs from initial; nil for what is not known. A feature is a "+" and the name of its record.
 	fields map[string]flow.Values
 	made   []*cxx.Object // the lowerings that it creates
+
+	valueNumbers []int // see fingerprint
 }
 
 func (s *subtarget) field(name string) (values flow.Values, isSet bool) {
@@ -47,18 +62,21 @@ func (s *subtarget) value(name string) flow.Values {
 
 func newSubtargets(p *cxx.Program, class *cxx.Object, root *td.Root) *subtargets {
 	s := &subtargets{
-		program: p, class: class, features: map[string]*tdscan.Record{}, processors: map[string]*tdscan.Record{}, getters: map[string]string{},
+		program: p, class: class, features: map[string]*feature{}, byRecord: map[*tdscan.Record]*feature{}, numbers: map[string]int{},
+		processors: map[string]*tdscan.Record{}, getters: map[string]string{},
 		initial: map[string]flow.Values{}, constants: map[string]flow.Values{},
 	}
 	for _, processor := range root.Derived("Processor") {
 		name, _ := processor.Text("Name")
 		s.processors[name] = processor
 	}
-	for _, feature := range root.Derived("SubtargetFeature") {
-		name, _ := feature.Text("Name")
-		value, _ := feature.Text("Value")
-		field := featureField(feature)
-		s.features[name], s.initial["+"+feature.Name()] = feature, flow.Bool(false)
+	for _, record := range root.Derived("SubtargetFeature") {
+		name, _ := record.Text("Name")
+		value, _ := record.Text("Value")
+		field, _ := cxx.FieldOf(record)
+		implies, _ := record.Defs("Implies")
+		f := &feature{bit: "+" + record.Name(), field: field, text: value, implies: implies}
+		s.features[name], s.byRecord[record], s.initial[f.bit] = f, f, featureOff
 		if field == "" {
 			continue
 		}
@@ -85,35 +103,44 @@ func constantOnly(values flow.Values) flow.Values {
 	return nil
 }
 
-// enable sets a feature and those that it implies, or with isKnown clear makes those unknown that are not set.
-func (s *subtarget) enable(feature *tdscan.Record, isKnown bool) {
-	bit, field := "+"+feature.Name(), featureField(feature)
-	if on, known := s.value(bit).Int(); on != 0 || !known && !isKnown {
-		return
+// valueOf returns what a feature assigns to its field.
+func (s *subtargets) valueOf(f *feature) flow.Values {
+	if f.value != nil {
+		return f.value
 	}
-	text, _ := feature.Text("Value")
-	value := flow.Named("", cppscan.Spelling(text).Base())
-	if number, err := strconv.ParseInt(cmp.Or(map[string]string{"true": "1", "false": "0"}[text], text), 0, 64); err == nil {
-		value = flow.Number(number)
+	f.value = flow.Named("", cppscan.Spelling(f.text).Base())
+	if number, err := strconv.ParseInt(f.text, 0, 64); err == nil {
+		f.value = flow.Number(number)
+	} else if f.text == "true" || f.text == "false" {
+		f.value = flow.Bool(f.text == "true")
 	} else if s.class != nil {
-		if objects := s.program.Lookup(cppscan.Spelling(text), s.class.Decl); len(objects) > 0 {
-			value[0].Object = objects[0]
-		} else {
-			value[0].Object = s.class.Member(text)
+		f.value[0].Object = s.class.Member(f.text)
+		if objects := s.program.Lookup(cppscan.Spelling(f.text), s.class.Decl); len(objects) > 0 {
+			f.value[0].Object = objects[0]
 		}
 	}
-	old, wasKnown := s.value(field).Int()
-	switch number, isNumber := value.Int(); {
-	case !isKnown:
-		s.fields[bit], s.fields[field] = nil, nil
-	case text == "true" || text == "false" || !wasKnown || !isNumber || old < number: // of other values, the greatest counts
-		s.fields[bit], s.fields[field] = flow.Bool(true), value
-	default:
-		s.fields[bit] = flow.Bool(true)
+	return f.value
+}
+
+// enable sets a feature and those that it implies, or with isKnown clear makes those unknown that are not set.
+func (s *subtarget) enable(f *feature, isKnown bool) {
+	if f == nil {
+		return
 	}
-	implied, _ := feature.Defs("Implies")
-	for _, other := range implied {
-		s.enable(other, isKnown)
+	if on, known := s.value(f.bit).Int(); on != 0 || !known && !isKnown {
+		return
+	}
+	old, wasKnown := s.value(f.field).Int()
+	switch number, isNumber := s.valueOf(f).Int(); {
+	case !isKnown:
+		s.fields[f.bit], s.fields[f.field] = nil, nil
+	case f.text == "true" || f.text == "false" || !wasKnown || !isNumber || old < number: // of other values, the greatest counts
+		s.fields[f.bit], s.fields[f.field] = featureOn, f.value
+	default:
+		s.fields[f.bit] = featureOn
+	}
+	for _, other := range f.implies {
+		s.enable(s.byRecord[other], isKnown)
 	}
 }
 
@@ -212,7 +239,7 @@ func (s *subtarget) parse(call *flow.Step, before []*flow.Step) {
 	for _, list := range []string{"Features", "TuneFeatures"} {
 		features, _ := s.processors[s.cpu].Defs(list)
 		for _, feature := range features {
-			s.enable(feature, true)
+			s.enable(s.byRecord[feature], true)
 		}
 	}
 	alternatives := call.Arg(len(call.Args) - 1)
@@ -229,10 +256,10 @@ func (s *subtarget) parse(call *flow.Step, before []*flow.Step) {
 				continue
 			}
 			isKnown := !slices.ContainsFunc(alternatives, func(v *flow.Value) bool { return !slices.Contains(strings.Split(v.Text, ","), flag) })
-			if on, _ := s.value("+" + feature.Name()).Int(); flag[0] == '+' {
+			if on, _ := s.value(feature.bit).Int(); flag[0] == '+' {
 				s.enable(feature, isKnown)
 			} else if flag[0] == '-' && on != 0 {
-				s.fields["+"+feature.Name()], s.fields[featureField(feature)] = nil, nil
+				s.fields[feature.bit], s.fields[feature.field] = nil, nil
 			}
 		}
 	}
@@ -291,9 +318,4 @@ func (s *subtargets) constantField(field string) flow.Values {
 		s.constants[field] = values
 	}
 	return values
-}
-
-func featureField(feature *tdscan.Record) string {
-	name, _ := cxx.FieldOf(feature)
-	return name
 }

@@ -15,24 +15,6 @@ import (
 	"backendlint/model/startup"
 )
 
-// Answer is yes, no or unknown. max is "or", and min is "and".
-type Answer uint8
-
-// The answers.
-const (
-	No Answer = iota
-	Maybe
-	Yes
-)
-
-// If turns a truth into an Answer.
-func If(truth bool) Answer {
-	if truth {
-		return Yes
-	}
-	return No
-}
-
 // Lowering is a subclass of TargetLowering that no other derives from, with what it inherits.
 type Lowering struct {
 	Class   *cxx.Object
@@ -44,7 +26,8 @@ type Lowering struct {
 	Results   *Hook // ReplaceNodeResults
 	Combiner  *Hook // PerformDAGCombine
 
-	program *cxx.Program
+	program      *cxx.Program
+	otherSetters func() []*cppscan.Function
 }
 
 // Of returns the backend's lowerings. There are none unless it selects through SelectionDAG:
@@ -62,6 +45,7 @@ var findLowerings = model.PerBackend(func(b *model.Backend) ([]*Lowering, error)
 	var lowerings []*Lowering
 	for _, class := range cxx.Leaves(p.Subclasses("TargetLowering")) {
 		l := &Lowering{Class: class, Backend: b, program: p}
+		l.otherSetters = sync.OnceValue(l.findOtherSetters)
 		l.Actions = sync.OnceValue(func() *Actions { return l.readActions(nil, "", nil) })
 		l.Operation, l.Wrapper = newHook(b, class, "LowerOperation"), newHook(b, class, "LowerOperationWrapper")
 		l.Results, l.Combiner = newHook(b, class, "ReplaceNodeResults"), newHook(b, class, "PerformDAGCombine")

@@ -5,6 +5,7 @@ import (
 
 	"backendlint/evidence/fixture"
 	"backendlint/model"
+	"backendlint/model/flow"
 )
 
 const (
@@ -86,7 +87,7 @@ func TestEachCPUHasItsFeatures(t *testing.T) {
 	}
 	for _, target := range targets {
 		hasMul := target.CPU == "generic"
-		if got := target.Holds(family.Patterns.Root.Record("HasMul")); got != If(hasMul) || (actionOf(target, "MUL") == Legal) != hasMul {
+		if got := target.Holds(family.Patterns.Root.Record("HasMul")); got != flow.If(hasMul) || (actionOf(target, "MUL") == Legal) != hasMul {
 			t.Errorf("%s: the predicate is %d, and MUL is %s", target.CPU, got, actionOf(target, "MUL"))
 		}
 	}

@@ -79,17 +79,17 @@ func (s *Selector) HasCase(op string) bool {
 }
 
 // takes reports whether Select selects a node without the patterns.
-func (s *Selector) takes(n Node, subtarget flow.Given) Answer {
-	answer := No
+func (s *Selector) takes(n Node, subtarget flow.Given) flow.Answer {
+	answer := flow.No
 	for _, h := range s.Hooks {
 		switch dispatch := h.Dispatch(n.Op); {
 		case dispatch.Unknown != nil, !dispatch.HasCase && dispatch.Ends == Lowers && !dispatch.isPartial:
-			answer = max(answer, Maybe)
+			answer = max(answer, flow.Maybe)
 		case dispatch.HasCase:
 			if outcome := h.Run(n, subtarget, nil); outcome.Ends == Lowers && !outcome.isPartial && outcome.Unknown == nil {
-				return Yes
+				return flow.Yes
 			} else if outcome.Ends != Declines || outcome.ChangesDAG() {
-				answer = max(answer, Maybe)
+				answer = max(answer, flow.Maybe)
 			}
 		}
 	}

@@ -2,53 +2,78 @@ package lowering
 
 import (
 	"math/big"
+	"slices"
 
 	"backendlint/model/arch"
 	"backendlint/model/flow"
 )
 
-// A backend may have a hundred CPUs, which mostly differ in what does not matter here. So each
-// result is kept with the fields of the subtarget that it read, and serves every CPU that agrees on those.
-
-type sharedKey struct {
-	arch *arch.Arch
-	what string
-	node Node
+// Shared holds results for the Targets of one Family. A backend may have a hundred CPUs, which mostly differ in what does not
+// matter here. So each result is kept with the fields of the subtarget that it read, and serves every CPU that agrees on those.
+// The zero value is ready for use.
+type Shared[K comparable, V any] struct {
+	results map[sharedKey[K]][]sharedResult[V]
 }
 
-type sharedResult struct {
+type sharedKey[K comparable] struct {
+	arch *arch.Arch
+	key  K
+}
+
+type sharedResult[V any] struct {
 	from  *subtarget
 	reads *big.Int // a bit for each field, by its number
-	value any
+	value V
 }
 
-// Shared runs compute, unless it has run for a CPU that is the same in all that it read.
-// what and n together name the computation, and so its type.
-func Shared[T any](t *Target, what string, n Node, compute func() T) T {
-	key := sharedKey{t.Arch, what, n}
-	for _, result := range t.shared[key] {
+// Get runs compute, unless it has run for a CPU that is the same in all that it read.
+func (s *Shared[K, V]) Get(t *Target, key K, compute func() V) V {
+	full := sharedKey[K]{t.Arch, key}
+	for _, result := range s.results[full] {
 		if result.from == t.subtarget || result.reads.Sign() == 0 || t.scratch.And(result.reads, t.differenceFrom(result.from)).Sign() == 0 {
 			t.reads.Or(t.reads, result.reads)
-			return result.value.(T) //nolint:forcetypeassert // see above
+			return result.value
 		}
+	}
+	if s.results == nil {
+		s.results = map[sharedKey[K]][]sharedResult[V]{}
 	}
 	outer := t.reads
 	t.reads = new(big.Int)
 	value := compute()
-	t.shared[key] = append(t.shared[key], sharedResult{t.subtarget, t.reads, value})
+	s.results[full] = append(s.results[full], sharedResult[V]{t.subtarget, t.reads, value})
 	t.reads = outer.Or(outer, t.reads)
 	return value
 }
 
-func (t *Target) noteRead(field string) { t.reads.SetBit(t.reads, t.numberOf(field), 1) }
+func (t *Target) noteRead(field string) { t.reads.SetBit(t.reads, t.subtargets.numberOf(field), 1) }
 
-func (f *Family) numberOf(field string) int {
-	number, ok := f.fieldNumbers[field]
+func (s *subtargets) numberOf(field string) int {
+	number, ok := s.numbers[field]
 	if !ok {
-		number = len(f.fieldNumbers)
-		f.fieldNumbers[field] = number
+		number = len(s.numbers)
+		s.numbers[field], s.seen = number, append(s.seen, []flow.Values{s.initial[field]})
 	}
 	return number
+}
+
+// fingerprint returns a number for the value of each field, which is 0 for its initial one.
+func (s *subtarget) fingerprint() []int {
+	if s.valueNumbers == nil {
+		for field := range s.fields {
+			s.numberOf(field)
+		}
+		s.valueNumbers = make([]int, len(s.numbers))
+		for field, values := range s.fields {
+			number := s.numbers[field]
+			i := slices.IndexFunc(s.seen[number], func(other flow.Values) bool { return slices.EqualFunc(values, other, (*flow.Value).Same) })
+			if i < 0 {
+				i, s.seen[number] = len(s.seen[number]), append(s.seen[number], values)
+			}
+			s.valueNumbers[number] = i
+		}
+	}
+	return s.valueNumbers
 }
 
 // differenceFrom returns the fields in which another subtarget differs from the target's.
@@ -56,12 +81,13 @@ func (t *Target) differenceFrom(other *subtarget) *big.Int {
 	difference := t.differences[other]
 	if difference == nil {
 		difference = new(big.Int)
-		for _, changed := range []map[string]flow.Values{t.subtarget.fields, other.fields} {
-			for field := range changed {
-				a, _ := t.subtarget.field(field)
-				if b, _ := other.field(field); len(a) != len(b) || len(a) > 0 && !a[0].Same(b[0]) {
-					difference.SetBit(difference, t.numberOf(field), 1)
-				}
+		longer, shorter := t.subtarget.fingerprint(), other.fingerprint()
+		if len(longer) < len(shorter) {
+			longer, shorter = shorter, longer
+		}
+		for field, value := range longer {
+			if field < len(shorter) && value != shorter[field] || field >= len(shorter) && value != 0 {
+				difference.SetBit(difference, field, 1)
 			}
 		}
 		t.differences[other] = difference

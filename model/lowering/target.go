@@ -25,8 +25,10 @@ type Target struct {
 
 	subtarget   *subtarget
 	pointer     Type
-	actions     *Actions
+	actions     *cpuActions
 	actionReads *big.Int
+	// hasActionReads is the last of reads to which actionReads was added.
+	hasActionReads *big.Int
 	// reads holds the fields that the computation under way has read.
 	reads, scratch *big.Int
 	differences    map[*subtarget]*big.Int
@@ -40,12 +42,27 @@ type Family struct {
 
 	subtargets    *subtargets
 	defaults      *defaults
-	shared        map[sharedKey][]sharedResult
 	libcalls      map[*arch.Arch]*libcalls
 	idle          map[*cppscan.Node]bool
-	fieldNumbers  map[string]int
-	settings      map[settingsKey][]*Setting
 	tripleAnswers map[tripleQuestion]flow.Values
+
+	allActions Shared[struct{}, *cpuActions]
+	predicates Shared[*tdscan.Record, flow.Answer]
+	answers    Shared[question, flow.Answer]
+	outcomes   Shared[question, *Outcome]
+}
+
+// question names a hook, or quotes C++, that is run on a node.
+type question struct {
+	code string
+	Node
+}
+
+// cpuActions is the Actions of some CPUs, with what has been asked of them.
+type cpuActions struct {
+	*Actions
+	word     Type
+	settings map[Key][]*Setting
 }
 
 // NewFamily returns an unknown if the records cannot be had.
@@ -63,8 +80,7 @@ func NewFamily(l *Lowering) (*Family, error) {
 	}
 	f := &Family{
 		Lowering: l, Patterns: patterns.Of(l.Backend, root), subtargets: newSubtargets(l.program, class, root), defaults: defaultsOf(l.Backend),
-		shared: map[sharedKey][]sharedResult{}, libcalls: map[*arch.Arch]*libcalls{}, fieldNumbers: map[string]int{},
-		settings: map[settingsKey][]*Setting{}, tripleAnswers: map[tripleQuestion]flow.Values{},
+		libcalls: map[*arch.Arch]*libcalls{}, tripleAnswers: map[tripleQuestion]flow.Values{},
 	}
 	f.Selector, err = SelectorOf(l.Backend)
 	return f, err
@@ -140,7 +156,7 @@ func (f *Family) Target(a *arch.Arch, cpu string) *Target {
 		t.pointer = Integer(a.PointerBits())
 	}
 	// A CPU that cannot hold this architecture's pointers is meant for the other.
-	if t.pointer != "" && !a.HasOneWidth() && t.HasRegisters(t.pointer) == No {
+	if t.pointer != "" && !a.HasOneWidth() && t.HasRegisters(t.pointer) == flow.No {
 		return nil
 	}
 	return t
@@ -207,26 +223,30 @@ func ordinaryFunction(s *flow.Step) (flow.Values, bool) {
 // Actions returns what the constructor says of scalar types on this CPU.
 func (t *Target) Actions() *Actions {
 	if t.actions == nil {
+		if t.idle == nil {
+			t.idle = t.Lowering.Actions().idleStatements()
+		}
 		outer := t.reads
 		t.reads = new(big.Int)
-		t.actions = Shared(t, "actions", Node{}, func() *Actions { return t.readActions(t.Given(), t.pointer, t.isIdle) })
+		t.actions = t.allActions.Get(t, struct{}{}, func() *cpuActions {
+			actions := t.readActions(t.Given(), t.pointer, t.idle)
+			return &cpuActions{actions, actions.Word(), map[Key][]*Setting{}}
+		})
 		t.actionReads, t.reads = t.reads, outer
 	}
-	t.reads.Or(t.reads, t.actionReads)
-	return t.actions
-}
-
-type settingsKey struct {
-	actions *Actions
-	Key
+	if t.hasActionReads != t.reads {
+		t.hasActionReads = t.reads.Or(t.reads, t.actionReads)
+	}
+	return t.actions.Actions
 }
 
 // Settings returns one setting for each action that a cell may have, the last to be set first.
 func (t *Target) Settings(key Key) []*Setting {
-	if known, ok := t.settings[settingsKey{t.Actions(), key}]; ok {
+	actions := t.Actions()
+	if known, ok := t.actions.settings[key]; ok {
 		return known
 	}
-	deciding, isDecided := t.Actions().Deciding(key)
+	deciding, isDecided := actions.Deciding(key)
 	if !isDecided {
 		deciding = append(deciding, &Setting{Key: key, Action: t.defaults.action(key)})
 	}
@@ -236,27 +256,21 @@ func (t *Target) Settings(key Key) []*Setting {
 			distinct = append(distinct, setting)
 		}
 	}
-	t.settings[settingsKey{t.actions, key}] = distinct
+	t.actions.settings[key] = distinct
 	return distinct
 }
 
 // HasRegisters reports whether a type is legal.
-func (t *Target) HasRegisters(of Type) Answer { return t.Actions().HasRegisters(of) }
-
-// isIdle reports whether a call is in the condition of an `if` that, either way, sets nothing for scalar types.
-func (f *Family) isIdle(s *flow.Step) bool {
-	if f.idle == nil {
-		f.idle = f.Lowering.Actions().idleTests()
-	}
-	node := s.Node
-	for node.Parent != nil && (node.Parent.Kind == cppscan.Binary || node.Parent.Kind == cppscan.Unary) {
-		node = node.Parent
-	}
-	return s.Node.Kind == cppscan.Call && f.idle[node]
-}
+func (t *Target) HasRegisters(of Type) flow.Answer { return t.Actions().HasRegisters(of) }
 
 // Pointer returns the type of a pointer. Where the data layout is not known, it is taken to be the Word.
-func (t *Target) Pointer() Type { return cmp.Or(t.pointer, t.Actions().Word()) }
+func (t *Target) Pointer() Type {
+	if t.pointer != "" {
+		return t.pointer
+	}
+	t.Actions()
+	return t.actions.word
+}
 
 // PromotedType returns the type that Promote leads to, or "".
 func (t *Target) PromotedType(op string, from Type) Type {
@@ -264,7 +278,7 @@ func (t *Target) PromotedType(op string, from Type) Type {
 		return map[bool]Type{true: to}[to != AnyType]
 	}
 	for _, to := range slices.Concat(Integers, Floats) {
-		if to.IsFloat() == from.IsFloat() && to.Bits() > from.Bits() && t.HasRegisters(to) == Yes &&
+		if to.IsFloat() == from.IsFloat() && to.Bits() > from.Bits() && t.HasRegisters(to) == flow.Yes &&
 			t.Settings(Key{Op: op, Type: to})[0].Action != Promote {
 			return to
 		}
@@ -273,43 +287,39 @@ func (t *Target) PromotedType(op string, from Type) Type {
 }
 
 // Holds evaluates Predicate records, and reports whether they all hold.
-func (t *Target) Holds(predicates ...*tdscan.Record) Answer {
-	answer := Yes
+func (t *Target) Holds(predicates ...*tdscan.Record) flow.Answer {
+	answer := flow.Yes
 	for _, predicate := range predicates {
-		answer = min(answer, Shared(t, "predicate", Node{Op: predicate.Name()}, func() Answer {
+		answer = min(answer, t.predicates.Get(t, predicate, func() flow.Answer {
 			condition, state := predicate.Text("CondString")
 			if state == tdscan.Present && condition == "" {
-				return Yes
+				return flow.Yes
 			} else if t.subtargets.class == nil {
-				return Maybe
+				return flow.Maybe
 			}
 			class := t.subtargets.class.String()
 			params := "const " + class + " *Subtarget, const " + class + " *STI"
-			return truthOf(flow.EvalText(t.program, params, condition, flow.Options{Given: t.Given(), Enter: flow.Small}))
+			return flow.EvalText(t.program, params, condition, flow.Options{Given: t.Given(), Enter: flow.Small}).Truth()
 		}))
+		if answer == flow.No {
+			break
+		}
 	}
 	return answer
 }
 
 // Accepts runs the PredicateCode of a fragment on a node.
-func (t *Target) Accepts(code string, n Node) Answer {
-	return Shared(t, code, n, func() Answer {
+func (t *Target) Accepts(code string, n Node) flow.Answer {
+	return t.answers.Get(t, question{code, n}, func() flow.Answer {
 		params := "SDNode *N, SDValue Op"
 		if t.subtargets.class != nil {
 			params += ", const " + t.subtargets.class.String() + " *Subtarget"
 		}
 		node := &nodeAnswers{Node: n}
-		return truthOf(flow.EvalText(t.program, params, "[&] {"+code+"\n}()", flow.Options{
+		return flow.EvalText(t.program, params, "[&] {"+code+"\n}()", flow.Options{
 			Args: []flow.Values{theNode, theNode}, Given: firstOf(node.given, t.Given()), Enter: flow.Small,
-		}))
+		}).Truth()
 	})
-}
-
-func truthOf(values flow.Values) Answer {
-	if truth, known := values.Int(); known {
-		return If(truth != 0)
-	}
-	return Maybe
 }
 
 // Lower returns what LowerOperation or ReplaceNodeResults does with a node.
@@ -317,18 +327,18 @@ func (t *Target) Lower(hook *Hook, n Node) *Outcome {
 	if n.Op != "LOAD" {
 		n.Mode = ""
 	}
-	return Shared(t, hook.Name, n, func() *Outcome { return hook.Run(n, t.Given(), nil) })
+	return t.outcomes.Get(t, question{hook.Name, n}, func() *Outcome { return hook.Run(n, t.Given(), nil) })
 }
 
 // SelectsByHand reports whether Select takes a node without the patterns.
-func (t *Target) SelectsByHand(n Node) Answer {
+func (t *Target) SelectsByHand(n Node) flow.Answer {
 	if t.Selector == nil {
-		return Maybe
+		return flow.Maybe
 	}
 	if !t.Selector.HasCase(n.Op) {
 		return t.Selector.takes(n, nil)
 	}
-	return Shared(t, "Select", n, func() Answer { return t.Selector.takes(n, t.Given()) })
+	return t.answers.Get(t, question{"Select", n}, func() flow.Answer { return t.Selector.takes(n, t.Given()) })
 }
 
 // MayRewrite reports whether C++ other than Select may replace a node that legalization has left.
@@ -350,7 +360,7 @@ func (t *Target) Convention(hook string) *Outcome { return t.convention(hook, "E
 func (t *Target) CallOfGlobal() *Outcome { return t.convention("LowerCall", "GlobalAddressSDNode") }
 
 func (t *Target) convention(hook, callee string) *Outcome {
-	return Shared(t, hook, Node{Op: callee}, func() *Outcome {
+	return t.outcomes.Get(t, question{hook, Node{Op: callee}}, func() *Outcome {
 		outcome := &Outcome{Hook: hook, HasCase: true}
 		if trace := t.WalkConvention(hook, callee, t.Given()); trace != nil {
 			outcome.read(trace)

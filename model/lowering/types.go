@@ -26,14 +26,25 @@ var (
 )
 
 // Integer returns the integer type of a width.
-func Integer(bits int) Type { return Type("i" + strconv.Itoa(bits)) }
+func Integer(bits int) Type {
+	if i := slices.IndexFunc(Integers, func(t Type) bool { return t.Bits() == bits }); i >= 0 {
+		return Integers[i]
+	}
+	return Type("i" + strconv.Itoa(bits))
+}
 
 // Bits returns the width of a scalar type, and 0 for any other.
 func (t Type) Bits() int {
 	if len(t) < 2 || t[0] != 'i' && t[0] != 'f' {
 		return 0
 	}
-	bits, _ := strconv.Atoi(string(t[1:]))
+	bits := 0
+	for _, digit := range []byte(t[1:]) {
+		if digit < '0' || digit > '9' {
+			return 0
+		}
+		bits = 10*bits + int(digit-'0')
+	}
 	return bits
 }
 

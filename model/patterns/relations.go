@@ -45,14 +45,16 @@ var constraintClasses = []struct {
 	{"SDTCisSameSizeAs", "OtherOperandNum", hasSameSize, "of one size with"},
 }
 
-type relationKey struct {
-	relation relation
-	a, b     *TypeSet
+func (s *TypeSet) number() uint64 {
+	if s == nil {
+		return 0
+	}
+	return uint64(s.id)
 }
 
 // relate returns what is left of two sets when a relation must hold between them.
 func (u *universe) relate(r relation, a, b *TypeSet) (*TypeSet, *TypeSet) {
-	key := relationKey{r, a, b}
+	key := a.number()<<36 | b.number()<<8 | uint64(r) // a word hashes faster than a struct
 	result, ok := u.related[key]
 	if !ok {
 		a, b = cmp.Or(a, u.legal), cmp.Or(b, u.legal)

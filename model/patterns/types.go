@@ -38,9 +38,11 @@ func (t *ValueType) scalarBits() int {
 // within a Set equal sets are one pointer. A nil TypeSet is not constrained at all.
 type TypeSet struct {
 	modes [][]*ValueType // indexed as Set.Modes, each in LLVM's order
+	all   []*ValueType   // of all modes together
 
-	isEmpty     bool // in every mode
-	isAmbiguous bool // in some mode
+	id          uint32 // from 1
+	isEmpty     bool   // in every mode
+	isAmbiguous bool   // in some mode
 }
 
 // In returns the types of one of Set.Modes.
@@ -51,19 +53,17 @@ func (s *TypeSet) In(mode int) []*ValueType {
 	return s.modes[mode]
 }
 
-// Types returns the types of all modes together.
+// Types returns the types of all modes together. The caller must not change the slice.
 func (s *TypeSet) Types() []*ValueType {
 	if s == nil {
 		return nil
 	}
-	return sorted(slices.Concat(s.modes...))
+	return s.all
 }
 
 // Has reports whether the set holds the named type in some mode.
 func (s *TypeSet) Has(name string) bool {
-	return s != nil && slices.ContainsFunc(s.modes, func(types []*ValueType) bool {
-		return slices.ContainsFunc(types, func(t *ValueType) bool { return t.Name == name })
-	})
+	return s != nil && slices.ContainsFunc(s.all, func(t *ValueType) bool { return t.Name == name })
 }
 
 // String lists the types for a message: "i32 or i64".
@@ -100,13 +100,13 @@ type universe struct {
 	ofRecord map[*tdscan.Record]*TypeSet
 	legal    *TypeSet // what some register class holds, alike in all modes
 	pointers *TypeSet
-	related  map[relationKey][2]*TypeSet
+	related  map[uint64][2]*TypeSet
 }
 
 func newUniverse(root *tdscan.Set) *universe {
 	u := &universe{
 		modes: []*tdscan.Record{root.Record("DefaultMode")}, byName: map[string]*ValueType{}, byValue: map[string]*ValueType{},
-		sets: map[string]*TypeSet{}, ofRecord: map[*tdscan.Record]*TypeSet{}, related: map[relationKey][2]*TypeSet{},
+		sets: map[string]*TypeSet{}, ofRecord: map[*tdscan.Record]*TypeSet{}, related: map[uint64][2]*TypeSet{},
 	}
 	for _, mode := range root.Derived("HwMode") {
 		if mode != u.modes[0] {
@@ -175,6 +175,7 @@ func (u *universe) build(types func(mode int) []*ValueType) *TypeSet {
 		return known
 	}
 	u.sets[string(key)] = set
+	set.id, set.all = uint32(len(u.sets)), sorted(slices.Concat(set.modes...))
 	return set
 }
 

@@ -26,9 +26,7 @@ var atomicsNotExpanded = &rules.Rule{
 		return legalize.With(p.Backend, func(survey *legalize.Survey) {
 			for _, l := range survey.Legalizers {
 				calls := l.Actions().Calls("setMaxAtomicSizeInBitsSupported")
-				if len(calls) > 0 && !l.ExpandsAtomics() && slices.ContainsFunc(l.Failures(), func(f legalize.Failure) bool {
-					return f.Construct.ID == "atomicrmw" && f.Cause().Problem == legalize.Unselected && f.Cause().Node.Op == "ATOMIC_LOAD_ADD"
-				}) {
+				if len(calls) > 0 && !l.ExpandsAtomics() && cannotAddAtomically(l) {
 					report(p, diag.Finding{
 						Subject:     "AtomicExpand",
 						Message:     "the size of atomics is set for the AtomicExpand pass, which the backend never adds",
@@ -40,4 +38,11 @@ var atomicsNotExpanded = &rules.Rule{
 			}
 		})
 	},
+}
+
+func cannotAddAtomically(l *legalize.Legalizer) bool {
+	construct := legalize.Constructs[slices.IndexFunc(legalize.Constructs, func(c legalize.Construct) bool { return c.ID == "atomicrmw" })]
+	return slices.ContainsFunc(l.Compile(construct).Chains(), func(chain []*legalize.Step) bool {
+		return chain[len(chain)-1].Problem == legalize.Unselected && chain[len(chain)-1].Node.Op == "ATOMIC_LOAD_ADD"
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backendlint/internal/diag"
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 	"backendlint/rules"
 )
@@ -93,7 +94,7 @@ func unloweredIn(l *lowering.Lowering) ([]unlowered, error) {
 		}
 		if i := slices.IndexFunc(found, func(other unlowered) bool { return other.op == op }); i < 0 {
 			found = append(found, u)
-		} else if actions.HasRegisters(found[i].Type) != lowering.Yes && actions.HasRegisters(u.Type) == lowering.Yes {
+		} else if actions.HasRegisters(found[i].Type) != flow.Yes && actions.HasRegisters(u.Type) == flow.Yes {
 			found[i] = u
 		}
 	}
@@ -105,10 +106,10 @@ func unloweredIn(l *lowering.Lowering) ([]unlowered, error) {
 func follow(l *lowering.Lowering, setting *lowering.Setting, name string) (unlowered, error) {
 	registers := l.Actions().HasRegisters(setting.Type)
 	hook, other, isCertain := l.Operation, l.Results, setting.Table == lowering.Operations &&
-		(setting.Type == lowering.Other || registers == lowering.Yes)
+		(setting.Type == lowering.Other || registers == flow.Yes)
 	op, isKnown := operationNamed(name)
 	if isKnown && op.key == byWord && setting.Table == lowering.Operations && !slices.Contains([]string{"BR_CC", "SETCC", "STORE"}, name) &&
-		setting.Type.Bits() > 1 && !setting.Type.IsFloat() && registers == lowering.No && hasAnyRegisters(l.Actions()) {
+		setting.Type.Bits() > 1 && !setting.Type.IsFloat() && registers == flow.No && hasAnyRegisters(l.Actions()) {
 		hook, other, isCertain = l.Results, l.Operation, !needsRegisters(name)
 	}
 	outcome := hook.Dispatch(name)

@@ -8,6 +8,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model"
+	"backendlint/model/flow"
 	"backendlint/model/legalize"
 	"backendlint/model/lowering"
 )
@@ -162,7 +163,7 @@ func gapsOn(l *legalize.Legalizer) []*gap {
 	}
 	for _, failure := range l.Failures() {
 		n := failure.Cause().Node
-		if !failure.Construct.IsPlain || failure.Cause().Problem != legalize.Unselected || n.IsTarget() || strings.HasPrefix(n.Op, "CALLSEQ_") ||
+		if failure.Cause().Problem != legalize.Unselected || n.IsTarget() || strings.HasPrefix(n.Op, "CALLSEQ_") ||
 			l.Settings(n.Key())[0].Action == lowering.Custom {
 			continue
 		}
@@ -212,7 +213,7 @@ func (op operation) isUnselected(l *legalize.Legalizer, n lowering.Node) bool {
 	if !has(l, n.Key(), lowering.Legal) && (op.expands || op.key == byWord || !has(l, n.Key(), lowering.Expand)) {
 		return false
 	}
-	return (op.key == byNarrow || len(l.Patterns.Rooted(n.Opcode())) == 0) && l.IsSelected(n) == lowering.No
+	return (op.key == byNarrow || len(l.Patterns.Rooted(n.Opcode())) == 0) && l.IsSelected(n) == flow.No
 }
 
 func has(l *legalize.Legalizer, key lowering.Key, action lowering.Action) bool {

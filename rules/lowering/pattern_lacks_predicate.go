@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"backendlint/internal/diag"
+	"backendlint/model/flow"
 	"backendlint/model/isa"
 	"backendlint/model/legalize"
 	"backendlint/model/lowering"
@@ -33,12 +34,8 @@ var patternLacksPredicate = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		return legalize.With(p.Backend, func(survey *legalize.Survey) {
-			for i, l := range survey.Legalizers {
-				if i > 0 && survey.Legalizers[i-1].Family == l.Family {
-					continue
-				}
-				targets := slices.DeleteFunc(slices.Clone(survey.Targets), func(t *lowering.Target) bool { return t.Family != l.Family })
-				for _, pattern := range l.Patterns.All {
+			for _, targets := range survey.Targets {
+				for _, pattern := range targets[0].Patterns.All {
 					if pattern.IsPat && pattern.IsSound && pattern.Dropped == 0 && pattern.Sources[0].Find(isOutOfReach) == nil {
 						checkPredicates(p, pattern, targets)
 					}
@@ -86,7 +83,7 @@ func checkPredicates(p *rules.Pass, pattern *patterns.Pattern, targets []*loweri
 				continue
 			}
 			i := slices.IndexFunc(targets, func(t *lowering.Target) bool {
-				return isLegalOn(t, source) && t.Holds(predicate) == lowering.No && t.Holds(own...) == lowering.Yes && !hasRival(t, pattern)
+				return isLegalOn(t, source) && t.Holds(predicate) == flow.No && t.Holds(own...) == flow.Yes && !hasRival(t, pattern)
 			})
 			if i < 0 {
 				continue
@@ -108,7 +105,7 @@ func checkPredicates(p *rules.Pass, pattern *patterns.Pattern, targets []*loweri
 func isLegalOn(t *lowering.Target, source *patterns.Node) bool {
 	return source.Find(func(n *patterns.Node) bool {
 		types := n.Type().Types()
-		if len(types) != 1 || t.HasRegisters(lowering.Type(types[0].Name)) != lowering.Yes {
+		if len(types) != 1 || t.HasRegisters(lowering.Type(types[0].Name)) != flow.Yes {
 			return true
 		}
 		if n.Kind != patterns.SDNode {
@@ -125,7 +122,7 @@ func hasRival(t *lowering.Target, pattern *patterns.Pattern) bool {
 	source := pattern.Sources[0]
 	precedence := func(record *tdscan.Record) int64 { added, _ := record.Int("AddedComplexity"); return added }
 	return slices.ContainsFunc(t.Patterns.Rooted(source.Opcode), func(other patterns.Match) bool {
-		return other.Pattern != pattern && other.Source.Type() == source.Type() && t.Holds(other.Predicates()...) != lowering.No &&
+		return other.Pattern != pattern && other.Source.Type() == source.Type() && t.Holds(other.Predicates()...) != flow.No &&
 			(hasSameShape(other.Source, source) || precedence(other.Record) > precedence(pattern.Record))
 	})
 }

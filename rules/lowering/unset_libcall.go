@@ -34,7 +34,7 @@ var unsetLibcall = &rules.Rule{
 				finding := diag.Finding{At: diag.Label{Span: l.Home()}, Help: "set the libcalls, or select or lower these operations"}
 				for _, failure := range l.Failures() {
 					cause := failure.Cause()
-					if !failure.Construct.IsPlain || cause.Problem != legalize.NoLibcall || cause.Node.Type.IsFloat() || cause.Node.From.IsFloat() ||
+					if cause.Problem != legalize.NoLibcall || cause.Node.Type.IsFloat() || cause.Node.From.IsFloat() ||
 						slices.Contains(finding.Members, cause.Node.String()) {
 						continue
 					}
