@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"backendlint/evidence/fixture"
 )
@@ -15,7 +16,7 @@ const forgetOptions = `#include "llvm/Support/CommandLine.h"
 __attribute__((constructor(101))) static void forgetOptions() { llvm::cl::getRegisteredOptions().clear(); }
 `
 
-var tablegenStep = regexp.MustCompile(`tablegen\(LLVM (\S+) (-gen-[\w-]+)`)
+var tablegenStep = regexp.MustCompile(`tablegen\(LLVM (\S+) ([^)]+)`)
 
 // Relink returns a driver for one of the installed LLVM's own backends, whose sources are in dir. Only unit is compiled, with the
 // changed files in place of the originals. Every other object comes from the installed archives.
@@ -30,9 +31,14 @@ func (tc *Toolchain) Relink(dir, unit string, changed fixture.Tree) (string, err
 	if err != nil {
 		return "", err
 	}
-	generate := func(out, file, generator string) error {
-		return tc.must(out, filepath.Join(tc.Prefix, "bin/llvm-tblgen"), generator, "-I.", "-I"+dir, "-I"+intrinsics, include,
-			filepath.Join(dir, name+".td"), "-o", file)
+	list, err := os.ReadFile(filepath.Join(dir, "CMakeLists.txt"))
+	if err != nil {
+		return "", err
+	}
+	generate := func(out, file, flags string) error {
+		return tc.must(out, append([]string{
+			filepath.Join(tc.Prefix, "bin/llvm-tblgen"), "-I.", "-I" + dir, "-I" + intrinsics, include, filepath.Join(dir, name+".td"), "-o", file,
+		}, strings.Fields(flags)...)...)
 	}
 	compile := func(out string, args ...string) error {
 		return tc.must(out, append([]string{
@@ -45,7 +51,7 @@ func (tc *Toolchain) Relink(dir, unit string, changed fixture.Tree) (string, err
 		for _, part := range []string{"TargetInfo", "Target", "TargetMC", "AsmPrinter"} {
 			initializers += fmt.Sprintf("INITIALIZER(LLVMInitialize%s%s)\n", name, part)
 		}
-		list, err := os.ReadFile(filepath.Join(dir, "CMakeLists.txt"))
+		var err error
 		for _, step := range tablegenStep.FindAllStringSubmatch(string(list), -1) {
 			err = cmp.Or(err, generate(out, step[1], step[2]))
 		}
