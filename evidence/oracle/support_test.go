@@ -18,7 +18,7 @@ import (
 var (
 	everyVariant = flag.Bool("variants", false, "compare support with llc on every variant that is not held out")
 	heldOut      = flag.Bool("held-out", false, "compare it on the quarter of the variants that the model is not tuned on")
-	explainWrong = flag.Bool("explain", false, "print support's chain and llc's message for each construct on which they differ")
+	explainWrong = flag.Bool("explain", false, "print support's chain and llc's message for each construct that is missed or unknown")
 )
 
 // isChosen takes every eighth variant, unless a flag asks for more.
@@ -69,9 +69,9 @@ func compareSupport(t *testing.T, files *source.FS, dir string, options model.Op
 		})
 		if fails != claimed {
 			wrong[row.Verdict.String()] = append(wrong[row.Verdict.String()], row.ID)
-			if *explainWrong {
-				t.Logf("%s %s: %s\n%s", row.ID, row.Verdict, strings.Join(row.Chain, "; "), after[row.ID])
-			}
+		}
+		if *explainWrong && (fails != claimed || row.Verdict == legalize.Unknown) {
+			t.Logf("%s %s: %s\n%s", row.ID, row.Verdict, strings.Join(row.Chain, "; "), after[row.ID])
 		}
 	}
 	t.Log(total, wrong)

@@ -144,14 +144,25 @@ func noSuch(b *model.Backend, kind, name string, known []string) error {
 		strings.Join(slices.Compact(slices.Sorted(slices.Values(known))), ", "))
 }
 
+// isBeyondUs reports whether a verdict is not to be trusted on a GPU. The lowering of memory depends on the address space there,
+// and a kernel has no result, so that a value which is only returned is never computed.
+func isBeyondUs(l *legalize.Legalizer, step *legalize.Step) bool {
+	return step.Verdict != legalize.Fails || !l.ReturnsValues() && !slices.ContainsFunc(step.Chains(), func(chain []*legalize.Step) bool {
+		return chain[len(chain)-1].Problem == legalize.Refused
+	})
+}
+
 func (t *Table) follow(l *legalize.Legalizer) {
+	hasStackSpace := l.HasStackSpace()
 	for _, construct := range legalize.Constructs {
 		step := l.Compile(construct)
 		row := Row{ID: construct.ID, Verdict: step.Verdict}
-		switch step.Verdict {
-		case legalize.Works:
+		switch {
+		case hasStackSpace && isBeyondUs(l, step):
+			row.Verdict, row.Chain = legalize.Unknown, []string{"the backend has address spaces, which are not modelled"}
+		case step.Verdict == legalize.Works:
 			row.Means = step.Means.String()
-		case legalize.Unknown:
+		case step.Verdict == legalize.Unknown:
 			row.Chain = describeChain(step.Doubt())
 		default:
 			for i, chain := range step.Chains() {
@@ -175,7 +186,7 @@ func (t *Table) causeOf(l *legalize.Legalizer, chain []*legalize.Step) *Cause {
 	step := chain[len(chain)-1]
 	node := step.Node
 	if !node.IsTarget() {
-		node.Operand = ""
+		node.Operand, node.Value = "", 0
 	}
 	if len(l.Patterns.Rooted(node.Opcode())) == 0 && node.Op != "LOAD" || step.Problem != legalize.Unselected {
 		node.Mode = "" // whatever the condition code

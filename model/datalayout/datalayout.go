@@ -35,6 +35,8 @@ type Layout struct {
 	BigEndian bool
 	// PointerBits and PointerAlign are those of address space 0.
 	PointerBits, PointerAlign int
+	// StackSpace is the address space of an alloca.
+	StackSpace int
 
 	aligns map[scalar]int
 }
@@ -138,7 +140,10 @@ func (p *parser) specification(spec string) string {
 		}
 		return p.alignment(rest[1:], !p.Strict)
 	case 'P', 'A', 'G':
-		_, ok := number(rest)
+		space, ok := number(rest)
+		if letter == 'A' {
+			p.layout.StackSpace = int(space)
+		}
 		return refuseIf(!ok, "names no address space")
 	}
 	return ""

@@ -29,6 +29,12 @@ var Constructs = slices.Concat(integerConstructs(), memoryConstructs(), floatCon
 // beyondPlainC lists what C gets only with an extension, or by leave to ignore errno.
 var beyondPlainC = []string{"bitreverse", "half-load", "frem", "sqrt", "sin", "pow", "floor", "minnum"}
 
+// irNames gives the names by which a pass over the IR would pick out a construct.
+var irNames = map[string][]string{
+	"shl": {"Shl"}, "lshr": {"LShr"}, "ashr": {"AShr"}, "frem": {"FRem"},
+	"thread-local": {"isThreadLocal", "getThreadLocalMode"}, "fence": {"isAtomic"},
+}
+
 type operation struct{ name, op string }
 
 var integerCodes = []operation{
@@ -52,7 +58,7 @@ func integerConstructs() []Construct {
 		{"bitreverse", "BITREVERSE"}, {"abs", "ABS"}, {"smin", "SMIN"}, {"umax", "UMAX"},
 		{"sadd-overflow", "SADDO"}, {"umul-overflow", "UMULO"}, {"smul-overflow", "SMULO"},
 	} {
-		add(o.name, func(l *Legalizer, t lowering.Type) { l.ops(t, o.op) })
+		add(o.name, func(l *Legalizer, t lowering.Type) { l.integerOperation(o.op, t) })
 	}
 	for _, o := range []operation{{"sdiv-by-constant", "SDIV"}, {"udiv-by-constant", "UDIV"}} {
 		add(o.name, func(l *Legalizer, t lowering.Type) { l.divideByConstant(o.op, t) })
@@ -72,6 +78,21 @@ func integerConstructs() []Construct {
 		add("br-"+code.name, func(l *Legalizer, t lowering.Type) { l.branchPastStore(t, inverse(code.op, t)) })
 	}
 	return all
+}
+
+// usualConstants have no pattern in their bits that an instruction could use.
+var usualConstants = map[lowering.Type]int64{"i8": 0x55, "i16": 0x55aa, "i32": 0x12345678, "i64": 0x0123456789abcdef}
+
+func (l *Legalizer) integerOperation(op string, t lowering.Type) {
+	switch {
+	case op == "Constant":
+		l.constant(t, usualConstants[t])
+	case op == "CTLZ" && !l.Overrides("isCheapToSpeculateCtlz"), op == "CTTZ" && !l.Overrides("isCheapToSpeculateCttz"):
+		l.ops(t, op+"_ZERO_UNDEF") // CodeGenPrepare tests for zero first
+		l.branchOn(t, "SETEQ")
+	default:
+		l.ops(t, op)
+	}
 }
 
 // branchPastStore is an `if` around a store: it branches when its condition does not hold.
@@ -163,7 +184,6 @@ var otherConstructs = []Construct{
 		l.ops("i32", "LOAD")
 	}},
 	{"thread-local", false, func(l *Legalizer) {
-		l.current.isGuess = l.HasPassThatCalls("isThreadLocal")
 		l.address("GlobalTLSAddress")
 		l.ops("i32", "LOAD")
 	}},

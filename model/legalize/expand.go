@@ -17,7 +17,8 @@ func (l *Legalizer) expand(n lowering.Node) bool {
 func (l *Legalizer) expandBits(n lowering.Node) bool {
 	switch t := n.Type; n.Op {
 	case "CTPOP":
-		l.byConstant(t, "SRL", "AND")
+		l.byConstant(t, "SRL")
+		l.byMask(t, "AND", 0x5555555555555555)
 		if l.ops(t, "SUB", "ADD"); t.Bits() > 16 && l.isNative("MUL", l.registerType(t)) {
 			l.ops(t, "MUL")
 		}
@@ -28,13 +29,19 @@ func (l *Legalizer) expandBits(n lowering.Node) bool {
 			l.byConstant(t, "ROTL")
 			break
 		}
-		l.byConstant(t, "SHL", "SRL", "AND")
+		if t == "i32" && l.isLegalOrCustom("ROTR", t) {
+			l.byConstant(t, "ROTR")
+		} else {
+			l.byConstant(t, "SHL", "SRL")
+		}
+		l.byMask(t, "AND", 0xff00)
 		l.ops(t, "OR")
 	case "BITREVERSE":
 		if t.Bits() > 8 {
 			l.ops(t, "BSWAP")
 		}
-		l.byConstant(t, "SHL", "SRL", "AND")
+		l.byConstant(t, "SHL", "SRL")
+		l.byMask(t, "AND", 0x5555555555555555)
 		l.ops(t, "OR")
 	case "ROTL", "ROTR", "FSHL", "FSHR":
 		reverse := lowering.Node{Op: n.Op[:3] + map[string]string{"L": "R", "R": "L"}[n.Op[3:]], Type: t, Operand: n.Operand}
@@ -50,7 +57,7 @@ func (l *Legalizer) expandBits(n lowering.Node) bool {
 		}
 	case "SIGN_EXTEND_INREG":
 		if n.From == "i1" {
-			l.byConstant(t, "AND")
+			l.byMask(t, "AND", 1)
 			l.ops(t, "SUB")
 		} else {
 			l.byConstant(t, "SHL", "SRA")
@@ -75,14 +82,17 @@ func (l *Legalizer) expandZeroCount(n lowering.Node) {
 	case t.Bits() >= 32 && !l.isNative("CTPOP", t) && !l.isLegal("CTLZ", t) && l.LLVMHas("CTTZTableLookup"):
 		l.describe(Expansion, "a table lookup")
 		l.ops(t, "SUB", "AND", "MUL")
+		l.constant(t, 0x077cb531)
 		l.address("ConstantPool")
 		if l.load("ZEXTLOAD", t, "i8"); n.Op == plain {
 			l.selectOn(t, t, "SETEQ")
 		}
 	case l.isLegal("CTLZ", t) && !l.isLegal("CTPOP", t):
 		l.ops(t, "AND", "SUB", "CTLZ")
+		l.byConstant(t, "XOR")
 	default:
 		l.ops(t, "AND", "CTPOP")
+		l.byConstant(t, "XOR")
 	}
 }
 
@@ -126,6 +136,9 @@ func (l *Legalizer) expandArithmetic(n lowering.Node) bool {
 	case "SMULO", "UMULO":
 		if !l.multiplyHigh(sign, t) {
 			l.multiplyWide(t)
+		}
+		if sign == "S" {
+			l.byConstant(t, "SRA")
 		}
 		l.compare(t, "SETNE")
 	case "Constant":
@@ -172,7 +185,7 @@ func (l *Legalizer) multiplyWide(t lowering.Type) {
 	switch {
 	case l.isLegalType(wide.Type):
 		l.need(wide)
-	case l.HasLibcall(libcallOf(wide)) == flow.No:
+	case l.HasLibcall(libcallOf(wide)) != flow.Yes:
 		l.ops(t, "MUL", "ADD")
 	default:
 		l.libcall(libcallOf(wide))
@@ -183,8 +196,8 @@ func (l *Legalizer) multiplyWide(t lowering.Type) {
 func (l *Legalizer) divideByConstant(op string, t lowering.Type) {
 	l.current.isGuess, l.current.Means = l.Overrides("isIntDivCheap"), Expansion
 	if wide := l.widerLegal(t); !l.isLegalType(t) && wide != "" {
-		if l.extend(op == "SDIV", t, wide); wide.Bits() >= 2*t.Bits() && l.isLegal("MUL", wide) {
-			l.ops(wide, "MUL")
+		if l.extendArgument(op == "SDIV", t, wide); wide.Bits() >= 2*t.Bits() && l.isLegal("MUL", wide) {
+			l.ops(wide, "MUL", map[string]string{"SDIV": "ADD", "UDIV": "SUB"}[op])
 			return
 		}
 		t = wide
@@ -280,6 +293,7 @@ func (l *Legalizer) expandFloat(n lowering.Node) bool {
 		}
 		if n.Op == "FCOPYSIGN" && l.isLegalOrCustom("FABS", t) && l.isLegalOrCustom("FNEG", t) {
 			l.ops(t, "FABS", "FNEG")
+			l.selectOn(t, l.registerType(lowering.Integer(t.Bits())), "SETNE")
 		}
 	case "BITCAST":
 		l.ops(n.From, "STORE")

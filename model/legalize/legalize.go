@@ -125,6 +125,9 @@ func (l *Legalizer) Compile(c Construct) *Step {
 		c.build(l)
 		l.hook("LowerReturn")
 		l.current.isGuess = l.current.isGuess || l.Actions().Incomplete != nil
+		if name, _ := c.Name(); l.current.Verdict == Fails && irNames[name] != nil && l.HasPassThatNames(irNames[name]...) {
+			l.giveUp("a pass over the IR may rewrite it")
+		}
 	})
 }
 
@@ -167,7 +170,19 @@ func (l *Legalizer) ops(t lowering.Type, ops ...string) {
 	}
 }
 
-// byConstant is ops with a constant as the second operand.
+// constant needs a constant in a register.
+func (l *Legalizer) constant(t lowering.Type, value int64) {
+	l.need(lowering.Node{Op: "Constant", Type: t, Value: lowBits(value, t)})
+}
+
+// byMask needs an operation whose second operand is a constant which may not fit an immediate.
+func (l *Legalizer) byMask(t lowering.Type, op string, mask int64) {
+	l.need(lowering.Node{Op: op, Type: t, Operand: "Constant", Value: lowBits(mask, t)})
+}
+
+func lowBits(value int64, t lowering.Type) int64 { return value & (1<<min(t.Bits(), 64) - 1) }
+
+// byConstant is ops with a small constant as the second operand.
 func (l *Legalizer) byConstant(t lowering.Type, ops ...string) {
 	for _, op := range ops {
 		l.need(lowering.Node{Op: op, Type: t, Operand: "Constant"})
@@ -285,6 +300,10 @@ func (l *Legalizer) custom(hook *lowering.Hook, n lowering.Node) bool {
 // follow depends on what some C++ creates.
 func (l *Legalizer) follow(outcome *lowering.Outcome) {
 	switch {
+	case outcome.IsAssertion:
+		l.current.At = outcome.At
+		l.giveUp("it fails an assertion, if llc has them")
+		return
 	case outcome.Ends == lowering.Aborts:
 		l.current.At, l.current.Message = cmp.Or(outcome.At, l.current.At), outcome.Message
 		if outcome.HasCase {
@@ -295,6 +314,12 @@ func (l *Legalizer) follow(outcome *lowering.Outcome) {
 		return
 	case outcome.Unknown != nil:
 		l.giveUp(outcome.Unknown.Error())
+	}
+	for call := range outcome.Calls("LowerToTLSEmulatedModel") {
+		if call.When.IsSure() {
+			l.address("GlobalAddress")
+			l.hook("LowerCall")
+		}
 	}
 	for _, created := range outcome.Creates {
 		if created.Op == l.current.Node.Op || !created.IsTarget() && created.Type.IsScalar() && l.HasRegisters(created.Type) != flow.Yes {

@@ -18,10 +18,13 @@ type candidate struct {
 	fits       flow.Answer
 }
 
-// test is the PredicateCode of a fragment, and the node that it is run on.
+// test is C++ that must accept a node: the PredicateCode of a fragment, or the function of a ComplexPattern.
 type test struct {
-	code string
-	node lowering.Node
+	code    string
+	pattern *tdscan.Record
+	node    lowering.Node
+	// isLikely says that the node is an address or a shift amount, which a ComplexPattern takes unless it is seen not to.
+	isLikely bool
 }
 
 type candidateKey struct {
@@ -106,7 +109,9 @@ func treeOf(n lowering.Node) value {
 	case lowering.AnyOperand:
 		return value{Node: n}
 	default:
-		second = leaf(n.Operand)
+		if second = leaf(n.Operand); n.Value != 0 {
+			second.Type, second.Value = n.Type, n.Value
+		}
 	}
 	tree := value{Node: n}
 	switch n.Op {
@@ -145,10 +150,13 @@ func (m *matcher) matches(p *patterns.Node, v *value) flow.Answer {
 	if p.Kind == patterns.SDNode && (v.Op == "" || strings.TrimPrefix(p.Opcode, "ISD::") != v.Op) {
 		return flow.No
 	}
+	if (v.Op == "SETCC" || v.Op == "Constant") && p.IsLeaf() && p.Kind != patterns.ComplexPattern && p.Kind != patterns.Literal {
+		return flow.No // a register takes the operand only once that is selected by itself
+	}
 	if v.Type.IsScalar() && p.Type() != nil && !p.Type().Has(string(v.Type)) && (v.Type != m.pointer || !p.Type().Has("iPTR")) {
 		return flow.No
 	}
-	answer := matchesOperator(p, v)
+	answer := m.matchesOperator(p, v)
 	for i, child := range p.Children[:min(len(p.Children), len(v.operands))] {
 		if answer != flow.No && p.Kind == patterns.SDNode {
 			answer = min(answer, m.matches(child, &v.operands[i]))
@@ -162,20 +170,26 @@ func (m *matcher) matches(p *patterns.Node, v *value) flow.Answer {
 	return answer
 }
 
-func matchesOperator(p *patterns.Node, v *value) flow.Answer {
+func (m *matcher) matchesOperator(p *patterns.Node, v *value) flow.Answer {
 	switch p.Kind {
 	case patterns.SDNode:
 		return flow.Yes
 	case patterns.CondCode:
 		return flow.If(v.Mode == "" || p.Record.Name() == v.Mode)
 	case patterns.ComplexPattern:
-		if v.takesAnyComplex || v.Op == "FrameIndex" || v.IsTarget() {
+		if v.Op == "FrameIndex" || v.IsTarget() {
 			return flow.Yes
 		}
-		return flow.Maybe
+		if v.Operand == lowering.AnyOperand || v.Op == "Constant" {
+			return flow.Maybe
+		}
+		m.tests = append(m.tests, test{pattern: p.Record, node: v.Node, isLikely: v.takesAnyComplex})
+		return flow.Yes
 	case patterns.Type:
 		return flow.If(p.Name != "" || p.Record.Name() == string(v.From))
-	case patterns.Literal, patterns.Intrinsic:
+	case patterns.Literal:
+		return flow.If(v.Value != 0 && v.SignedValue() == p.Value)
+	case patterns.Intrinsic:
 		return flow.No
 	}
 	return flow.If(p.Record == nil || !slices.Contains([]string{"immAllOnesV", "immAllZerosV"}, p.Record.Name()))
@@ -184,10 +198,16 @@ func matchesOperator(p *patterns.Node, v *value) flow.Answer {
 var extensionFlags = map[string]string{"IsNonExtLoad": "", "IsAnyExtLoad": "EXTLOAD", "IsSignExtLoad": "SEXTLOAD",
 	"IsZeroExtLoad": "ZEXTLOAD"}
 
-// passes applies the test of a fragment. A constant is taken to be small enough for any.
+// passes applies the test of a fragment.
 func (m *matcher) passes(fragment *tdscan.Record, v *value) flow.Answer {
-	if v.Op == "Constant" || v.Operand == lowering.AnyOperand {
+	if v.Op == "Constant" && v.Value == 0 || v.Operand == lowering.AnyOperand {
 		return flow.Yes
+	}
+	if code, _ := fragment.Text("ImmediateCode"); code != "" && v.Op == "Constant" {
+		if isWide, _ := fragment.Bool("IsAPInt"); isWide {
+			return flow.Maybe
+		}
+		m.tests = append(m.tests, test{code: code, node: v.Node})
 	}
 	for flag, mode := range extensionFlags {
 		if isSet, _ := fragment.Bool(flag); isSet && v.Mode != mode {
@@ -217,7 +237,7 @@ func (m *matcher) passes(fragment *tdscan.Record, v *value) flow.Answer {
 		if v.Op == "STORE" {
 			node.Type = v.operands[0].Type
 		}
-		m.tests = append(m.tests, test{code, node})
+		m.tests = append(m.tests, test{code: code, node: node})
 	}
 	return flow.Yes
 }

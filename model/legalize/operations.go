@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"backendlint/model/flow"
 	"backendlint/model/lowering"
 )
 
@@ -56,6 +57,8 @@ func (l *Legalizer) legalizeOperation(n lowering.Node) {
 func (l *Legalizer) expandOrCall(n lowering.Node, mayExpand bool) {
 	switch name := libcallOf(n); {
 	case (mayExpand || strings.HasPrefix(n.Op, "ATOMIC_")) && l.expand(n):
+	case n.Op == "FREM" && mayExpand && l.HasLibcall(name) == flow.No:
+		l.giveUp("a pass over the IR may expand it")
 	case name != "":
 		l.libcall(name)
 	case slices.Contains(unexpandable, n.Op):
@@ -104,7 +107,10 @@ func (l *Legalizer) extendingLoad(n lowering.Node) {
 		switch {
 		case action == lowering.Promote && n.From == "i1":
 			l.describe(Expansion, "Promote to a byte")
-			l.load(map[bool]string{true: "ZEXTLOAD", false: "EXTLOAD"}[n.Mode == "ZEXTLOAD"], n.Type, "i8")
+			// The combiner makes a ZEXTLOAD of the mask that an expanded sign extension starts with.
+			isMasked := n.Mode == "SEXTLOAD" && l.canLoad("ZEXTLOAD", n.Type, "i8") &&
+				l.action(lowering.Key{Op: "SIGN_EXTEND_INREG", Type: n.From}) == lowering.Expand
+			l.load(map[bool]string{true: "ZEXTLOAD", false: "EXTLOAD"}[n.Mode == "ZEXTLOAD" || isMasked], n.Type, "i8")
 			if n.Mode == "SEXTLOAD" {
 				l.extend(true, n.From, n.Type)
 			}
@@ -157,7 +163,7 @@ func (l *Legalizer) expandLoad(n lowering.Node) {
 func (l *Legalizer) truncatingStore(n lowering.Node) {
 	if n.From == "i1" {
 		l.describe(Expansion, "stored as a byte")
-		l.byConstant(n.Type, "AND")
+		l.byMask(n.Type, "AND", 1)
 		l.need(lowering.Node{Op: "STORE", Type: n.Type, From: map[bool]lowering.Type{false: "i8"}[n.Type == "i8"]})
 		return
 	}
@@ -219,7 +225,7 @@ func (l *Legalizer) comparedIn(t lowering.Type, code string) (lowering.Type, boo
 	case l.isLegalType(t):
 		return t, true
 	case !t.IsFloat() && l.widerLegal(t) != "":
-		l.extend(isSignedCode(code), t, l.widerLegal(t))
+		l.extendArgument(isSignedCode(code), t, l.widerLegal(t))
 		return l.widerLegal(t), true
 	case !t.IsFloat() && (code == "SETEQ" || code == "SETNE"):
 		l.ops(t, "XOR", "OR")

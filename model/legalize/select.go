@@ -12,8 +12,8 @@ func (l *Legalizer) selectNode(n lowering.Node) {
 		return
 	}
 	if n.Operand == "Constant" && l.IsSelected(n) != flow.Yes {
-		n.Operand = ""
-		l.ops(n.Type, "Constant")
+		l.constant(n.Type, n.Value)
+		n.Operand, n.Value = "", 0
 	}
 	switch l.IsSelected(n) {
 	case flow.Yes:
@@ -58,10 +58,21 @@ func (l *Legalizer) isMatched(n lowering.Node) flow.Answer {
 		applies := min(c.fits, l.Holds(c.predicates...))
 		for _, test := range c.tests {
 			if applies > answer {
-				applies = min(applies, l.Accepts(test.code, test.node))
+				applies = min(applies, l.run(test))
 			}
 		}
 		answer = max(answer, applies)
+	}
+	return answer
+}
+
+func (l *Legalizer) run(t test) flow.Answer {
+	if t.pattern == nil {
+		return l.Accepts(t.code, t.node)
+	}
+	answer := l.Takes(t.pattern, t.node)
+	if answer == flow.Maybe && t.isLikely {
+		return flow.Yes
 	}
 	return answer
 }

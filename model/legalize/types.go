@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,8 +84,20 @@ func (l *Legalizer) extend(signed bool, t, wide lowering.Type) {
 	if signed {
 		l.need(lowering.Node{Op: "SIGN_EXTEND_INREG", Type: wide, From: t})
 	} else {
-		l.byConstant(wide, "AND")
+		l.byMask(wide, "AND", lowBits(-1, t))
 	}
+}
+
+// extendArgument is extend for an operand of a construct. If that comes on the stack, the combiner extends it as it is loaded.
+func (l *Legalizer) extendArgument(signed bool, t, wide lowering.Type) {
+	mode := map[bool]string{true: "SEXTLOAD", false: "ZEXTLOAD"}[signed]
+	if _, convention := l.Convention("LowerFormalArguments").Analyzed(); convention != nil {
+		if a := lowering.Assign(convention, wide); a.InRegister == flow.No && a.OnStack == flow.Yes && l.canLoad(mode, wide, t) {
+			l.load(mode, wide, t)
+			return
+		}
+	}
+	l.extend(signed, t, wide)
 }
 
 func (l *Legalizer) promote(n lowering.Node, t, wide lowering.Type) {
@@ -95,13 +108,19 @@ func (l *Legalizer) promote(n lowering.Node, t, wide lowering.Type) {
 		}
 	}()
 	switch n.Op {
-	case "SDIV", "SREM", "SMIN", "SMAX", "ABS", "SRA", "SINT_TO_FP":
+	case "ABS":
 		l.extend(true, t, wide)
+	case "SDIV", "SREM", "SMIN", "SMAX", "SRA", "SINT_TO_FP":
+		l.extendArgument(true, t, wide)
 	case "UDIV", "UREM", "UMIN", "UMAX", "SRL", "UINT_TO_FP":
-		l.extend(false, t, wide)
+		l.extendArgument(false, t, wide)
+	case "SHL":
+		if n.Operand == "" { // the amount
+			l.extendArgument(false, t, wide)
+		}
 	case "SETCC", "SELECT_CC", "BR_CC":
 		if n.From == t {
-			l.extend(isSignedCode(n.Mode), t, wide)
+			l.extendArgument(isSignedCode(n.Mode), t, wide)
 		}
 	case "SIGN_EXTEND", "ZERO_EXTEND":
 		if n.From == t {
@@ -118,11 +137,16 @@ func (l *Legalizer) promote(n lowering.Node, t, wide lowering.Type) {
 		}
 		promoted.Op = "CTTZ_ZERO_UNDEF"
 	case "ROTL", "ROTR", "FSHL", "FSHR":
-		l.ops(t, "SHL", "SRL", "OR")
+		if n.Operand == "Constant" {
+			l.byConstant(t, "SHL", "SRL")
+		} else {
+			l.ops(t, "SHL", "SRL", "SUB")
+		}
+		l.ops(t, "OR")
 		l.byConstant(t, "AND")
 		return
 	case "SADDO", "UADDO", "SMULO", "UMULO":
-		l.extend(n.Op[0] == 'S', t, wide)
+		l.extendArgument(n.Op[0] == 'S', t, wide)
 		l.ops(wide, strings.TrimSuffix(n.Op[1:], "O"))
 		l.compare(wide, "SETNE")
 		return
@@ -176,13 +200,17 @@ func (l *Legalizer) split(n lowering.Node, t, half lowering.Type) {
 		l.ops(half, "FSH"+n.Op[3:])
 	case "SADDO", "UADDO":
 		l.ops(t, "ADD")
+		if n.Op == "SADDO" {
+			l.ops(half, "XOR", "AND")
+		}
 		l.compare(half, map[string]string{"SADDO": "SETLT", "UADDO": "SETULT"}[n.Op])
 	case "UMULO":
 		l.ops(half, "UMULO", "UADDO")
-		l.ops(t, "MUL")
+		l.ops(t, "MUL", "OR")
 		l.compare(half, "SETNE")
 	case "SMULO":
-		l.ops(t, "MUL", "ADD")
+		l.multiplyWide(t)
+		l.byConstant(t, "SRA")
 		l.compare(t, "SETNE")
 	case "SETCC", "SELECT_CC", "BR_CC":
 		if n.From != t {
@@ -277,25 +305,33 @@ func (l *Legalizer) splitComparison(n lowering.Node, half lowering.Type) {
 	}
 }
 
+// allButSigns masks an f32, or either half of an f64.
+const allButSigns = 0x7fffffff_7fffffff
+
+// softenedCodes gives the comparison of a libcall's result with zero.
+var softenedCodes = map[string]string{"SETOLT": "SETLT", "SETOGE": "SETGT", "SETUNE": "SETNE"}
+
 // soften follows an operation on a floating-point type that lives in integer registers.
 func (l *Legalizer) soften(n lowering.Node, t lowering.Type) {
 	integer := lowering.Integer(t.Bits())
 	switch n.Op {
 	case "FABS":
-		l.byConstant(integer, "AND")
+		l.byMask(integer, "AND", allButSigns)
 	case "FNEG":
-		l.byConstant(integer, "XOR")
+		l.byMask(integer, "XOR", ^allButSigns)
 	case "FCOPYSIGN":
-		l.byConstant(integer, "AND")
+		l.byMask(integer, "AND", allButSigns)
 		l.ops(integer, "OR")
 	case "ConstantFP":
-		l.ops(integer, "Constant")
+		l.constant(integer, 0x3fc00000_3fc00000)
 	case "BITCAST":
 	case "LOAD", "STORE", "SELECT":
 		l.need(lowering.Node{Op: n.Op, Type: integer})
 	case "SETCC", "SELECT_CC", "BR_CC":
-		l.libcall("OEQ_" + strings.ToUpper(string(t)))
-		l.compare(l.registerType("i32"), map[bool]string{true: "SETLT", false: "SETEQ"}[n.Mode == "SETOLT"])
+		if l.libcall("OEQ_" + strings.ToUpper(string(t))); n.Mode == "SETUEQ" {
+			l.ops(l.registerType("i32"), "OR")
+		}
+		l.compare(l.registerType("i32"), cmp.Or(softenedCodes[n.Mode], "SETEQ"))
 	case "FP16_TO_FP":
 		l.libcall("FPEXT_F16_F32")
 	default:

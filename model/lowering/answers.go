@@ -3,6 +3,7 @@ package lowering
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"backendlint/cppscan"
@@ -15,9 +16,36 @@ const marker = "\x00"
 
 var (
 	theNode    = flow.Text(marker + "node")
-	theAmount  = flow.Text(marker + "amount") // of a shift
+	aConstant  = flow.Text(marker + "constant")
 	theResults = flow.Text(marker + "results")
 )
+
+// register stands for an operand that is some value in a register. Its type may be "".
+func register(index int64, t Type) flow.Values {
+	return flow.Text(marker + "register" + strconv.FormatInt(index, 10) + " " + string(t))
+}
+
+func isRegister(values flow.Values) bool {
+	return strings.HasPrefix(values.One().Text, marker+"register")
+}
+
+// isGivenOperand reports whether a call passes on the node, or one of the operands that are known.
+func isGivenOperand(call *flow.Step) bool {
+	return isGivenNode(call) || slices.ContainsFunc(call.Args, isRegister)
+}
+
+// constantTests are LLVM's functions that are false, or null, for a value in a register.
+var constantTests = []string{
+	"isNullConstant", "isOneConstant", "isAllOnesConstant", "isNullFPConstant", "isConstOrConstSplat", "isConstOrConstSplatFP",
+	"isBitwiseNot", "isBaseWithConstantOffset", "isADDLike", "isNullOrNullSplat", "isOneOrOneSplat", "isAllOnesOrAllOnesSplat",
+}
+
+// arithmetic lists the operations whose operands are all values, which are in registers unless the Node says otherwise.
+var arithmetic = []string{
+	"ADD", "SUB", "MUL", "AND", "OR", "XOR", "SHL", "SRL", "SRA", "ROTL", "ROTR", "SDIV", "UDIV", "SREM", "UREM", "SDIVREM", "UDIVREM",
+	"MULHS", "MULHU", "SMUL_LOHI", "UMUL_LOHI", "SMIN", "SMAX", "UMIN", "UMAX", "ABS", "BSWAP", "CTPOP", "CTLZ", "CTTZ",
+	"FADD", "FSUB", "FMUL", "FDIV", "FNEG", "FABS", "FSQRT",
+}
 
 func isNode(values flow.Values) bool { return values.One().Same(theNode[0]) }
 
@@ -46,8 +74,11 @@ func (n *nodeAnswers) given(s *flow.Step) (flow.Values, bool) {
 	receiver, name := s.Receiver.One(), s.Node.Ident()
 	if receiver.Kind != flow.String || !strings.HasPrefix(receiver.Text, marker) {
 		switch {
-		case s.Arg(0).One().Same(theAmount[0]) && (name == "dyn_cast" || name == "isa"):
-			return castTo(s, cmp.Or(nodeClasses[n.Operand], "SDNode"), theAmount)
+		case len(s.Args) == 0:
+		case s.Arg(0).One().Same(aConstant[0]) && (name == "dyn_cast" || name == "isa"):
+			return castTo(s, nodeClasses["Constant"], aConstant)
+		case isRegister(s.Arg(0)):
+			return flow.Bool(false), name == "dyn_cast" || name == "isa" || slices.Contains(constantTests, name)
 		case !isNode(s.Arg(0)):
 		case name == "SDValue":
 			return theNode, true
@@ -57,15 +88,20 @@ func (n *nodeAnswers) given(s *flow.Step) (flow.Values, bool) {
 		return nil, false
 	}
 	var answer flow.Values
-	switch operand, isOperand := strings.CutPrefix(receiver.Text, marker+"operand "); {
-	case receiver.Same(theResults[0]):
+	switch kind, operandType, _ := strings.Cut(receiver.Text[len(marker):], " "); {
+	case kind == "results":
 		n.hasResults = n.hasResults || name != "empty" && name != "size"
 	case name == "getNode" || name == "getValue" && len(s.Args) == 1:
 		answer = s.Receiver
-	case isOperand && (name == "getValueType" || name == "getSimpleValueType"):
-		answer = Type(operand).values()
-	case !isOperand && !receiver.Same(theAmount[0]):
+	case kind == "node":
 		answer = n.method(s, name)
+	case operandType != "" && (name == "getValueType" || name == "getSimpleValueType"):
+		answer = Type(operandType).values()
+	case kind == "operand":
+	case name == "getOpcode":
+		answer = flow.Named("ISD", map[bool]string{true: "Constant", false: "CopyFromReg"}[kind == "constant"])
+	case name == "isUndef" || name == "isMachineOpcode":
+		answer = flow.Bool(false)
 	}
 	if answer == nil {
 		answer = flow.Values{{From: s, Node: s.Node}}
@@ -105,6 +141,14 @@ func (n *nodeAnswers) method(s *flow.Step, name string) flow.Values {
 	case "getOpcode":
 		scope, op, _ := strings.Cut(n.Opcode(), "::")
 		return flow.Named(scope, op)
+	case "getSExtValue":
+		if n.Value != 0 {
+			return flow.Number(n.SignedValue())
+		}
+	case "getZExtValue":
+		if n.Value != 0 {
+			return flow.Number(n.Value & (1<<min(n.Type.Bits(), 64) - 1))
+		}
 	case "isMachineOpcode":
 		return flow.Bool(false)
 	case "isStrictFPOpcode":
@@ -142,13 +186,23 @@ func (n *nodeAnswers) method(s *flow.Step, name string) flow.Values {
 			return flow.Named("ISD", "UNINDEXED")
 		}
 	case "getOperand":
-		if index, ok := s.Arg(0).Int(); ok && index == 1 && isGeneral && slices.Contains([]string{"SHL", "SRL", "SRA"}, n.Op) {
-			return theAmount
+		if index, ok := s.Arg(0).Int(); ok && isGeneral && slices.Contains(arithmetic, n.Op) {
+			return n.operandOfArithmetic(index)
 		} else if ok && known(n.operandType(int(index))) != nil {
 			return flow.Text(marker + "operand " + string(n.operandType(int(index))))
 		}
 	}
 	return nil
+}
+
+func (n *nodeAnswers) operandOfArithmetic(index int64) flow.Values {
+	switch {
+	case index == 1 && n.Operand == "Constant":
+		return aConstant
+	case index == 1 && slices.Contains([]string{"SHL", "SRL", "SRA", "ROTL", "ROTR"}, n.Op):
+		return register(index, "")
+	}
+	return register(index, n.Type)
 }
 
 // operandType returns the type of an operand that is sure to have one of the node's, or "".

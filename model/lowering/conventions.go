@@ -58,6 +58,14 @@ func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *fl
 	})
 }
 
+// ReturnsValues reports whether LowerReturn looks at the values that it is given.
+func (l *Lowering) ReturnsValues() bool {
+	const values = 4
+	return slices.ContainsFunc(l.Class.Methods("LowerReturn"), func(f *cppscan.Function) bool {
+		return len(f.Params) <= values || l.program.Body(f).Mentions(f.Params[values].Name)
+	})
+}
+
 // withListedSymbols pairs the last target node of a call with the symbol that was put in a list of
 // operands. A loop over the arguments adds to that list, so its elements are no longer known where the node is made.
 func withListedSymbols(trace *flow.Trace, creations []Creation) []Creation {

@@ -33,7 +33,9 @@ type Outcome struct {
 	HasCase bool
 	At      source.Span // where it aborts or returns; invalid if the backend has no such hook
 	Message string      // with which it aborts, as far as that is known
-	Creates []Creation
+	// IsAssertion says that it aborts only in an llc that has assertions, and otherwise goes on.
+	IsAssertion bool
+	Creates     []Creation
 	// Unknown is set when some of the code could not be followed. Then it Lowers.
 	Unknown error
 
@@ -146,6 +148,12 @@ func (h *Hook) Run(n Node, subtarget flow.Given, also func(*cppscan.Function) bo
 	return outcome
 }
 
+// Passes reports whether the hook is sure to leave a node as it is, when its operands are in registers.
+func (h *Hook) Passes(n Node, subtarget flow.Given) bool {
+	outcome, _ := h.walk(n, subtarget, func(call *flow.Step, f *cppscan.Function) bool { return isGivenOperand(call) || flow.Small(f) })
+	return outcome.Ends == Declines && outcome.Unknown == nil && !outcome.ChangesDAG()
+}
+
 func (h *Hook) walk(n Node, subtarget flow.Given, enter func(*flow.Step, *cppscan.Function) bool) (*Outcome, *flow.Trace) {
 	outcome := &Outcome{Hook: h.Name}
 	if h.Function == nil {
@@ -215,6 +223,7 @@ func (o *Outcome) read(trace *flow.Trace) {
 	}
 	if refusal != nil {
 		o.Ends, o.At, o.Message = Aborts, refusal.Node.Child(0).Span, messageIn(refusal.Args, 3)
+		o.IsAssertion = refusal.Node.Ident() == "assert" && !flow.Aborts(refusal.Frame.Program, refusal.Node)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
+	"backendlint/tdscan"
 )
 
 // Selector is the C++ around the backend's patterns.
@@ -76,6 +77,57 @@ func (s *Selector) Preprocesses(op string) bool {
 // HasCase reports whether some Select may treat an opcode in a way of its own.
 func (s *Selector) HasCase(op string) bool {
 	return slices.ContainsFunc(s.Hooks, func(h *Hook) bool { return h.Dispatch(op).HasCase || h.Dispatch(op).Unknown != nil })
+}
+
+// ComplexFunction is the C++ behind a ComplexPattern.
+type ComplexFunction struct {
+	*cppscan.Function
+	// Matched is the index of the parameter that is given the value. Results are the parameters that follow it.
+	Matched int
+	Results []cppscan.Param
+}
+
+// FunctionOf returns nil unless there is just one function that fits a ComplexPattern.
+func (s *Selector) FunctionOf(pattern *tdscan.Record) *ComplexFunction {
+	name, _ := pattern.Text("SelectFunc")
+	count, _ := pattern.Int("NumOperands")
+	var found []*ComplexFunction
+	for _, function := range cxx.Of(s.backend).Definitions(cppscan.Spelling(name).Base()) {
+		first := slices.IndexFunc(function.Params, isResult)
+		if first > 0 && s.code[function.Decl] && len(slices.DeleteFunc(slices.Clone(function.Params), isInput)) == int(count) &&
+			!slices.ContainsFunc(function.Params[first:first+int(count)], isInput) {
+			found = append(found, &ComplexFunction{function, first - 1, function.Params[first : first+int(count)]})
+		}
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+func isResult(param cppscan.Param) bool {
+	t, _ := param.Type.Split()
+	return t.Ref && !t.Const && param.Type.Base() == "SDValue"
+}
+
+func isInput(param cppscan.Param) bool { return !isResult(param) }
+
+func (s *Selector) runComplexPattern(pattern *tdscan.Record, n Node, subtarget flow.Given) flow.Answer {
+	function := s.FunctionOf(pattern)
+	if function == nil {
+		return flow.Maybe
+	}
+	args, node := make([]flow.Values, function.Matched+1), &nodeAnswers{Node: n}
+	if args[function.Matched] = theNode; n.Op == "" {
+		args[function.Matched] = register(0, n.Type)
+	}
+	trace := flow.Walk(cxx.Of(s.backend), function.Function, flow.Options{
+		Args: args, Given: firstOf(node.given, subtarget), Enter: func(f *cppscan.Function) bool { return f.Result == "bool" || flow.Small(f) },
+	})
+	if trace.Incomplete != nil {
+		return flow.Maybe
+	}
+	return trace.Result.Truth()
 }
 
 // takes reports whether Select selects a node without the patterns.

@@ -9,6 +9,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
+	"backendlint/model/datalayout"
 	"backendlint/model/flow"
 	"backendlint/model/patterns"
 	"backendlint/model/startup"
@@ -147,6 +148,9 @@ func (f *Family) creates(function *cppscan.Function) bool {
 // Target returns nil if the backend refuses the CPU on this architecture, or gives it another lowering.
 // The CPU "" is llc's default.
 func (f *Family) Target(a *arch.Arch, cpu string) *Target {
+	if cpu == "" {
+		cpu = f.defaultCPU(a)
+	}
 	t := &Target{Family: f, Arch: a, reads: new(big.Int), scratch: new(big.Int), differences: map[*subtarget]*big.Int{}}
 	if t.subtarget = f.subtargets.construct(t.triple(), cpu); t.subtarget == nil ||
 		len(t.subtarget.made) > 0 && !slices.ContainsFunc(t.subtarget.made, f.Class.Inherits) {
@@ -160,6 +164,37 @@ func (f *Family) Target(a *arch.Arch, cpu string) *Target {
 		return nil
 	}
 	return t
+}
+
+// defaultCPU returns the CPU that the target machine takes when it is given none, or "".
+func (f *Family) defaultCPU(a *arch.Arch) string {
+	const cpuArgument = 3
+	if a == nil {
+		return ""
+	}
+	class := startup.MachineOf(f.Backend, a.Target.Object)
+	if class == nil || class.Method(class.Name) == nil {
+		return ""
+	}
+	constructor := class.Method(class.Name)
+	args := make([]flow.Values, len(constructor.Params))
+	for i, param := range constructor.Params {
+		if param.Type.Base() == "StringRef" {
+			args[i] = flow.Text("")
+		}
+	}
+	cpu := ""
+	flow.Walk(f.program, constructor, flow.Options{
+		Args: args, Given: a.Given(), Enter: func(g *cppscan.Function) bool { return flow.Small(g) || class.Inherits(f.program.ClassOf(g.Decl)) },
+		Stop: func(s *flow.Step) bool {
+			isBase := startup.IsBaseCall(f.program, s.Node)
+			if name := s.Arg(cpuArgument).One(); isBase && name.Kind == flow.String && f.subtargets.processors[name.Text] != nil {
+				cpu = name.Text
+			}
+			return isBase
+		},
+	})
+	return cpu
 }
 
 // Targets returns llc's default for each width of pointer, and then each CPU on the first architecture that takes it.
@@ -217,7 +252,15 @@ func (t *Target) Given() flow.Given {
 }
 
 func ordinaryFunction(s *flow.Step) (flow.Values, bool) {
-	return flow.Bool(false), s.Calls("hasFnAttribute", "hasOptSize", "hasMinSize", "shouldOptForSize", "optForSize", "optForMinSize")
+	return flow.Bool(false), s.Calls("hasFnAttribute", "hasOptSize", "hasMinSize", "shouldOptForSize", "optForSize", "optForMinSize") ||
+		s.Calls("useEmulatedTLS") && !isUsed(s.Frame.Program, "EmulatedTLS")
+}
+
+func isUsed(p *cxx.Program, name string) bool {
+	for range p.Uses(name) {
+		return true
+	}
+	return false
 }
 
 // Actions returns what the constructor says of scalar types on this CPU.
@@ -308,17 +351,30 @@ func (t *Target) Holds(predicates ...*tdscan.Record) flow.Answer {
 	return answer
 }
 
-// Accepts runs the PredicateCode of a fragment on a node.
+// Accepts runs the PredicateCode or the ImmediateCode of a fragment on a node.
 func (t *Target) Accepts(code string, n Node) flow.Answer {
 	return t.answers.Get(t, question{code, n}, func() flow.Answer {
-		params := "SDNode *N, SDValue Op"
+		params := "SDNode *N, SDValue Op, int64_t Imm"
 		if t.subtargets.class != nil {
 			params += ", const " + t.subtargets.class.String() + " *Subtarget"
 		}
-		node := &nodeAnswers{Node: n}
+		node, args := &nodeAnswers{Node: n}, []flow.Values{theNode, theNode, nil}
+		if n.Value != 0 {
+			args[2] = flow.Number(n.SignedValue())
+		}
 		return flow.EvalText(t.program, params, "[&] {"+code+"\n}()", flow.Options{
-			Args: []flow.Values{theNode, theNode}, Given: firstOf(node.given, t.Given()), Enter: flow.Small,
+			Args: args, Given: firstOf(node.given, t.Given()), Enter: flow.Small,
 		}).Truth()
+	})
+}
+
+// Takes runs the function of a ComplexPattern on a node, or on a value in a register if that has no Op.
+func (t *Target) Takes(pattern *tdscan.Record, n Node) flow.Answer {
+	return t.answers.Get(t, question{pattern.Name(), n}, func() flow.Answer {
+		if t.Selector == nil {
+			return flow.Maybe
+		}
+		return t.Selector.runComplexPattern(pattern, n, t.Given())
 	})
 }
 
@@ -327,6 +383,7 @@ func (t *Target) Lower(hook *Hook, n Node) *Outcome {
 	if n.Op != "LOAD" {
 		n.Mode = ""
 	}
+	n.Value = 0
 	return t.outcomes.Get(t, question{hook.Name, n}, func() *Outcome { return hook.Run(n, t.Given(), nil) })
 }
 
@@ -346,10 +403,21 @@ func (t *Target) MayRewrite(n Node) bool {
 	if n.IsTarget() {
 		return t.Combiner.Dispatch(n.Op).HasCase || t.Operation.Dispatch(n.Op).HasCase || t.Selector != nil && t.Selector.LooksAt(n.Op)
 	}
-	return t.Selector != nil && t.Selector.Preprocesses(n.Op) || t.Combiner.Dispatch(n.Op).HasCase &&
-		slices.ContainsFunc(t.Actions().Calls("setTargetDAGCombine"), func(call *flow.Step) bool {
-			return slices.ContainsFunc(call.Arg(0).Flat(), func(op *flow.Value) bool { return op.Kind != flow.Symbol || op.Text == n.Op })
-		})
+	return t.Selector != nil && t.Selector.Preprocesses(n.Op) || t.mayCombine(n)
+}
+
+func (t *Target) mayCombine(n Node) bool {
+	isRegistered := func(call *flow.Step) bool {
+		return slices.ContainsFunc(call.Arg(0).Flat(), func(op *flow.Value) bool { return op.Kind != flow.Symbol || op.Text == n.Op })
+	}
+	if n.Op == "LOAD" || n.Op == "STORE" { // what combines these only improves on them
+		return false
+	}
+	if !t.Combiner.Dispatch(n.Op).HasCase || !slices.ContainsFunc(t.Actions().Calls("setTargetDAGCombine"), isRegistered) {
+		return false
+	}
+	return n.Operand != "" || !slices.Contains(arithmetic, n.Op) ||
+		t.answers.Get(t, question{t.Combiner.Name, n}, func() flow.Answer { return flow.If(t.Combiner.Passes(n, t.Given())) }) == flow.No
 }
 
 // Convention returns what LowerReturn does in an ordinary function, LowerFormalArguments in a
@@ -397,12 +465,28 @@ func (l *Lowering) AddsPass(creators ...string) bool {
 		func(call *cppscan.Node) bool { return flow.GraphOf(l.Backend).IsLive(call.Tree.Decl) })
 }
 
-// HasPassThatCalls reports whether one of the backend's own passes over IR calls a function of LLVM's.
-func (l *Lowering) HasPassThatCalls(name string) bool {
-	for decl := range flow.GraphOf(l.Backend).To(l.program.CallsOf(name)...) {
+// HasPassThatNames reports whether one of the backend's own passes over IR leads to one of LLVM's names.
+func (l *Lowering) HasPassThatNames(names ...string) bool {
+	var uses []*cppscan.Node
+	for _, name := range names {
+		uses = slices.AppendSeq(uses, l.program.Uses(name))
+	}
+	for decl := range flow.GraphOf(l.Backend).To(uses...) {
 		if decl.Name == "runOnModule" || decl.Name == "runOnFunction" {
 			return true
 		}
 	}
 	return false
+}
+
+// HasStackSpace reports whether the stack is in an address space of its own, as on a GPU.
+func (t *Target) HasStackSpace() bool {
+	if t.Arch == nil {
+		return false
+	}
+	layouts, _ := t.Arch.Layouts()
+	return slices.ContainsFunc(layouts, func(text *flow.Value) bool {
+		layout, _ := datalayout.Lenient.Parse(text.Text)
+		return layout.StackSpace != 0
+	})
 }

@@ -168,10 +168,18 @@ type Node struct {
 	// Operand is the opcode of the one operand that is not just a register: the "Constant" on the right,
 	// the "SETCC" of a branch, the "TargetGlobalAddress" of a target node. It is AnyOperand if none is known.
 	Operand string
+	// Value is that of a Constant, or of such an operand. It is 0 for one that is small enough for any immediate.
+	Value int64
 }
 
 // AnyOperand is the Operand of a node that C++ has built.
 const AnyOperand = "?"
+
+// SignedValue returns Value as a constant of the node's type has it.
+func (n Node) SignedValue() int64 {
+	unused := max(0, 64-n.Type.Bits()) % 64
+	return n.Value << unused >> unused
+}
 
 // IsTarget reports whether the opcode is the backend's own.
 func (n Node) IsTarget() bool { return strings.Contains(n.Op, "::") }
@@ -206,6 +214,8 @@ func (n Node) String() string {
 		return n.Mode + " of " + string(n.Type) + " from " + string(n.From)
 	case n.Op == "STORE" && n.From != "":
 		return "STORE of " + string(n.Type) + " to " + string(n.From)
+	case n.Op == "Constant" && n.Value != 0:
+		return "a wide Constant on " + string(n.Type)
 	case n.Operand == "SETCC":
 		return text
 	case n.Mode != "":
