@@ -130,7 +130,9 @@ func (t *openTree) subjects(names []string) []subject {
 // lintView checks the backend as view shows it, with nothing remembered from any other view.
 func (s subject) lintView(view *source.FS, selected []*rules.Rule) (runner.Result, error) {
 	options := s.tree.options
-	options.Name = s.backend.Name
+	if !s.backend.InTree { // a tree gives the name, and any other folder may lose it by the change
+		options.Name = s.backend.Name
+	}
 	backends, err := model.NewWorkspace(view).Find(s.backend.Dir, options)
 	if err != nil {
 		return runner.Result{}, err
