@@ -5,16 +5,20 @@ import (
 	"runtime/debug"
 )
 
-// youngHeap is how large the heap grows before the first collection. Most of what a lint allocates
-// lives to its end, so early collections free little.
-const youngHeap = 768 << 20
+const (
+	// youngHeap is how large the heap grows before the first collection. Most of what a lint allocates
+	// lives to its end, so early collections free little.
+	youngHeap = 384 << 20
+	// hugeHeap is how much of the heap is to have huge pages.
+	hugeHeap = 1 << 30
+)
 
 // prepareHeap suits the runtime to one short run. It changes no result.
 func prepareHeap() {
-	preferHugePages(youngHeap)
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(-1)
+	preferHugePages(hugeHeap)
 	debug.SetMemoryLimit(min(limit, youngHeap))
-	runtime.AddCleanup(new([64]byte), func(int) {
+	runtime.AddCleanup(new([64]byte), func(int) { // runs after the first collection
 		debug.SetMemoryLimit(limit)
 		debug.SetGCPercent(percent)
 	}, 0)

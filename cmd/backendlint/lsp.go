@@ -3,7 +3,6 @@ package main
 import (
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -17,10 +16,8 @@ func newLSPCommand() *cobra.Command {
 	backendFlags(cmd, &request)
 	cmd.Flags().BoolVar(&request.Pedantic, "pedantic", false, "show notes too")
 	cmd.Flags().Bool("stdio", true, "has no effect; some editors pass it")
+	cmd.PersistentPreRun = func(*cobra.Command, []string) {} // unlike a lint, a server lasts, and keeps the usual heap
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(100) // unlike a lint, a server lasts
-		}
 		stdio := struct {
 			io.Reader
 			io.WriteCloser

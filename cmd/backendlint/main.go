@@ -30,7 +30,6 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
-	prepareHeap()
 	err := newRootCommand().Execute()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
@@ -61,6 +60,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newShowCommand())
 	root.AddCommand(newSupportCommand())
 	root.AddCommand(newLSPCommand())
+	root.PersistentPreRun = func(*cobra.Command, []string) { prepareHeap() }
 	root.Version = buildVersion()
 	root.Flags().Bool("version", false, "print the version")
 	root.SetVersionTemplate("backendlint {{.Version}}\n")
