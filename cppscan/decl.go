@@ -125,26 +125,41 @@ func (d *Decl) Errors() []SyntaxError { return d.parse().errors }
 
 // TemplateParams returns the names of the declaration's own template parameters. One that has none is "".
 func (d *Decl) TemplateParams() []string {
+	var names []string
+	for _, param := range d.templateParams() {
+		if equals := slices.IndexFunc(param, func(tok token) bool { return tok.text == "=" }); equals >= 0 {
+			param = param[:equals]
+		}
+		name := textAt(param, len(param)-1)
+		if len(param) < 2 || !isWord(name) {
+			name = ""
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// RequiredTemplateArgs counts the template parameters before the first default or pack.
+func (d *Decl) RequiredTemplateArgs() int {
+	params := d.templateParams()
+	for i, param := range params {
+		if slices.ContainsFunc(param, func(tok token) bool { return tok.text == "=" || tok.text == "." }) {
+			return i
+		}
+	}
+	return len(params)
+}
+
+func (d *Decl) templateParams() (params [][]token) {
 	if !d.Is(Template) {
 		return nil
 	}
-	var names []string
 	tokens := withoutAttributes(d.File.tokenList(d.Span.To(d.NameSpan)))
 	for textAt(tokens, 0) == "template" && textAt(tokens, 1) == "<" {
 		end := closer(tokens, 1)
-		for _, param := range splitTemplateArguments(tokens[1 : end+1]) {
-			if equals := slices.IndexFunc(param, func(tok token) bool { return tok.text == "=" }); equals >= 0 {
-				param = param[:equals]
-			}
-			name := textAt(param, len(param)-1)
-			if len(param) < 2 || !isWord(name) {
-				name = ""
-			}
-			names = append(names, name)
-		}
-		tokens = tokens[end+1:]
+		params, tokens = append(params, splitTemplateArguments(tokens[1:end+1])...), tokens[end+1:]
 	}
-	return names
+	return params
 }
 
 // Function returns nil unless d declares a function and parses.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"backendlint/internal/diag"
 	"backendlint/internal/source"
 )
 
@@ -13,6 +14,8 @@ type Diagnosis struct {
 	What string
 	// Insert is the token that belongs after Span, if that alone mends the code.
 	Insert string
+	// Meant is the keyword that the word at Span is a misspelling of, or "".
+	Meant string
 }
 
 // repairWindow is how many tokens from tree-sitter's error the cause is looked for.
@@ -32,8 +35,14 @@ func (e SyntaxError) Diagnose(isMacro func(string) bool) *Diagnosis {
 		return found
 	}
 	from, to := max(e.mistake.from-repairWindow, 1), min(e.mistake.to+repairWindow, len(d.tokens))
+	if found := d.misspeltKeyword(from-1, to); found != nil {
+		return found
+	}
 	var places []int
 	for i := from; i < to; i++ {
+		if what := d.impossibleStatement(i); what != "" && !d.isNearMacro(i) {
+			return &Diagnosis{Span: d.file.span(d.tokens[i]), What: what}
+		}
 		if isImpossiblePair(d.tokens, i) && !d.isNearMacro(i) {
 			return &Diagnosis{Span: d.file.span(d.tokens[i]), What: d.tokens[i].text + " cannot follow " + d.tokens[i-1].text}
 		}
@@ -82,6 +91,12 @@ func (d *Decl) Diagnose(isMacro func(string) bool) *Diagnosis {
 	}
 	if isImpossiblePair(whole.tokens, 1) {
 		return &Diagnosis{Span: d.File.span(whole.tokens[1]), What: "no declaration starts with " + whole.tokens[1].text}
+	}
+	if open := slices.IndexFunc(whole.tokens, func(tok token) bool { return tok.start >= d.NameSpan.End }); d.Kind == FunctionDecl &&
+		textAt(whole.tokens, open) == "(" {
+		if i := closer(whole.tokens, open) + 1; isAnyOf(textAt(whole.tokens, i), "return if else for while case") && !whole.isNearMacro(i) {
+			return &Diagnosis{Span: d.File.span(whole.tokens[i]), What: whole.tokens[i].text + " cannot follow the parameters"}
+		}
 	}
 	if errs := d.Errors(); len(errs) > 0 {
 		return errs[0].Diagnose(isMacro)
@@ -156,7 +171,13 @@ func isImpossiblePair(tokens []token, i int) bool {
 		isName(i-2) && isName(i-1) && (isName(i) && !tokens[i].startsLine || right == "&" || right == "*") && !tokens[i-1].startsLine {
 		return true
 	}
+	if isName(i-1) && !tokens[i].startsLine && !tokens[i].glued && (IsBuiltinType(right) || tokens[i].kind == tokenNumber) && !IsMacroName(left) ||
+		isName(i-2) && isName(i-1) && !tokens[i-1].startsLine && (isAnyOf(right, ". ->") || isAnyOf(right, "< ::") && isAnyOf(textAt(tokens, i-3), "( ,")) {
+		return true
+	}
 	switch left {
+	case "else", ":", "const":
+		return isAnyOf(right, ". ->") && (left != "const" || textAt(tokens, i-2) != ")") || left == "else" && right == "else"
 	case ";":
 		return isAnyOf(right, ". -> ? : , = | < /")
 	case "{":
@@ -177,9 +198,71 @@ func isImpossiblePair(tokens []token, i int) bool {
 	return false
 }
 
+// misspeltKeyword finds a name that is nearly a keyword, if the code parses with that in its place.
+func (d diagnoser) misspeltKeyword(from, to int) *Diagnosis {
+	const usual = "break case const continue default else explicit inline override return static switch unsigned virtual while"
+	for i, tries := from, 0; i < to && tries < maxRepairs; i++ {
+		tok := d.tokens[i]
+		if tok.kind != tokenWord || tok.start == tok.end || tok.text != strings.ToLower(tok.text) || isAnyOf(tok.text, usual) ||
+			isAnyOf(tok.text, keywords) || isAnyOf(textAt(d.tokens, i-1), ". -> ::") || d.isNearMacro(i) {
+			continue
+		}
+		if tok.text = nearWord(tok.text, usual); tok.text == "" {
+			continue
+		}
+		if tries++; d.mends(i, i+1, tok) {
+			return &Diagnosis{Span: d.file.span(tok), What: d.tokens[i].text + " is no keyword", Meant: tok.text}
+		}
+	}
+	return nil
+}
+
+// nearWord returns the one of some words that a name is likely a misspelling of, or "".
+func nearWord(name, words string) string {
+	near, _ := diag.Nearest(name, strings.FieldsSeq(words))
+	return near
+}
+
+// impossibleStatement says what is wrong with the statement that starts at tokens[i], or "".
+func (d diagnoser) impossibleStatement(i int) string {
+	tokens, tok := d.tokens, d.tokens[i]
+	if tok.kind != tokenWord || tok.start == tok.end || d.isMacro(tok.text) {
+		return ""
+	}
+	after := i + 1 // the parentheses, if there are any
+	if textAt(tokens, after) == "(" {
+		after = closer(tokens, after) + 1
+	}
+	end := i + 1 // a qualified name
+	for end < len(tokens) && tokens[end].kind == tokenWord && textAt(tokens, end+1) == "::" {
+		end += 2
+	}
+	switch rest := tokens[i:]; {
+	case tok.text == "if" && after > i+1 && isAnyOf(textAt(tokens, after), ". -> , ) else"):
+		return "this if has no statement"
+	case tok.text == "case":
+		stop := slices.IndexFunc(rest, func(tok token) bool { return tok.text == ":" || tok.text == ";" || d.isMacro(tok.text) })
+		if stop >= 0 && rest[stop].text == ";" && rest[stop].start < rest[stop].end {
+			return "this case has no :"
+		}
+	case !d.isBody() || !isAnyOf(tokens[i-1].text, "; { } :") || isAnyOf(tok.text, "if for while switch else do") ||
+		isAnyOf(tok.text, keywords) && !isAnyOf(tok.text, "public protected private"):
+	case after > i+1 && textAt(tokens, after) == "{" && !IsMacroName(tok.text):
+		return tok.text + "(…) cannot have a block"
+	case end < len(tokens) && tokens[end].kind != tokenPunct && textAt(tokens, end+1) == ":" && !tokens[i+1].startsLine:
+		return "a label starts with case, not with " + tok.text
+	}
+	return ""
+}
+
+// isBody reports whether the tokens are those of a function's body, behind the head that parseBody makes up.
+func (d diagnoser) isBody() bool {
+	return d.tokens[0].text == "void" && d.tokens[0].start == d.tokens[0].end
+}
+
 // statementStart returns the index at which the statement that holds tokens[i-1] starts.
 func (d diagnoser) statementStart(i int) int {
-	for i--; i > 0 && !isAnyOf(d.tokens[i-1].text, "; { }"); {
+	for i = max(i-1, 0); i > 0 && !isAnyOf(d.tokens[i-1].text, "; { }"); {
 		i--
 	}
 	return i

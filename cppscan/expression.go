@@ -61,6 +61,8 @@ func (r *reader) expression(s *syntax) *Node {
 		return r.each(Index, s)
 	case "initializer_list":
 		return r.each(List, s)
+	case "offsetof_expression": // its member is no name of this scope
+		return r.node(Other, s)
 	case "initializer_pair":
 		return r.node(Other, s, r.one(s.last()))
 	case "lambda_expression":

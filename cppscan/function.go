@@ -96,7 +96,10 @@ func (s *scratch) parseBody(tree *Tree, within source.Span, tokens []token) *Bod
 		block, broken = root, true
 	}
 	node := r.node(Block, block, r.all(block.children)...)
-	return &Body{Node: node, Partial: broken || r.strayElse != nil, Errors: append(errs, r.strayElse...)}
+	if r.lenient != nil {
+		r.tokens = slices.Clone(r.tokens) // the errors keep them
+	}
+	return &Body{Node: node, Partial: broken || r.lenient != nil, Errors: append(errs, r.lenient...)}
 }
 
 // ParseExpression parses a stretch of the declaration, such as an argument of a macro.

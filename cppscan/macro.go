@@ -54,6 +54,24 @@ func (m *Macro) Words() []string {
 // Pastes reports whether the macro makes new identifiers with ##.
 func (m *Macro) Pastes() bool { return strings.Contains(m.Span.Text(), "##") }
 
+// MayPaste reports whether the macro's ## can make a name: some chain of them has no fixed word that the name lacks.
+func (m *Macro) MayPaste(name string) bool {
+	fits := func(tok token) bool { return slices.Contains(m.Params, tok.text) || strings.Contains(name, tok.text) }
+	for i := 1; i+2 < len(m.body); i++ {
+		if !isPaste(m.body, i) {
+			continue
+		}
+		chainFits := fits(m.body[i-1])
+		for ; isPaste(m.body, i) && i+2 < len(m.body); i += 3 {
+			chainFits = chainFits && fits(m.body[i+2])
+		}
+		if chainFits {
+			return true
+		}
+	}
+	return false
+}
+
 // Expand returns the macro's body with args in place of its parameters, pasted and stringized.
 // Macros in the result are left as they are.
 func (m *Macro) Expand(args []string) string {

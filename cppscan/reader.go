@@ -12,8 +12,8 @@ type reader struct {
 	tree   *Tree
 	tokens []token
 	spare  []Node
-	// strayElse holds each `else` without an `if`, which the grammar takes for the name of a type.
-	strayElse []SyntaxError
+	// lenient holds what the grammar takes and no compiler does: an `else` without an `if`, and a function inside another.
+	lenient []SyntaxError
 }
 
 // read parses tokens between a prefix and a suffix, which make them something that can stand alone in a file.
@@ -153,6 +153,10 @@ func (r *reader) one(s *syntax) *Node {
 		return r.group(s, s.children...)
 	case "else_clause", "parenthesized_expression", "subscript_argument_list", "attributed_statement":
 		return r.one(s.last())
+	case "function_definition":
+		if name := textAt(r.tokens, s.from); textAt(r.tokens, s.from+1) == "(" && !IsMacroName(name) {
+			r.lenient = append(r.lenient, SyntaxError{Span: r.span(s.first()), reader: r, mistake: mistake{from: s.from, to: s.from + 1}})
+		}
 	case "if_statement":
 		return r.each(If, s)
 	case "switch_statement":

@@ -10,7 +10,7 @@ func (r *reader) variables(declaration *syntax) []*Node {
 	}
 	if textAt(r.tokens, typ.from) == "else" {
 		r.tokens = slices.Clone(r.tokens) // the error keeps them
-		r.strayElse = append(r.strayElse, SyntaxError{Span: r.span(typ), reader: r, mistake: mistake{from: typ.from, to: typ.to}})
+		r.lenient = append(r.lenient, SyntaxError{Span: r.span(typ), reader: r, mistake: mistake{from: typ.from, to: typ.to}})
 	}
 	var nodes []*Node
 	if kind := typ.last().kind; kind == "field_declaration_list" || kind == "enumerator_list" {

@@ -34,6 +34,21 @@ func withPseudoLowering(declaration string) []fixture.Edit {
 
 var _ = register("generated", []Fault{
 	{
+		Name:  "prototype-of-the-register-matcher-is-stale",
+		Edits: edits(replace(generatedParser, "using namespace llvm;", "using namespace llvm;\n\nstatic unsigned MatchRegisterName(StringRef Name);")),
+		Want:  want("generated-signature", generatedParser, "static unsigned MatchRegisterName"),
+	},
+	{
+		// The twins of generated-signature, misnamed-target-def, wrong-namespace and features-parsed-late.
+		Name: "generated-names-in-other-spellings",
+		Edits: edits(
+			replace(generatedParser, "using namespace llvm;", "using namespace llvm;\n\nstatic llvm::MCRegister MatchRegisterName(StringRef);"),
+			replace("MyISA.td", "def MyISA : Target", "class MyISATarget : Target;\n\ndef MyISA : MyISATarget"),
+			replace("MyISARegisterInfo.td", `let Namespace = "MyISA";`, `let Namespace = "My" # "ISA";`),
+			replace("MyISASubtarget.h", "  MyISASelectionDAGInfo TSInfo;", "  MyISASelectionDAGInfo TSInfo;\n  bool IsNoFeature = false;"),
+		),
+	},
+	{
 		Name:  "guard-of-mc-tables-left-out",
 		Edits: edits(replace(mcTargetDesc, "#define GET_REGINFO_MC_DESC\n", "")),
 		Want:  want("missing-guard", mcTargetDesc, "MyISAGenRegisterInfo.inc"),

@@ -100,6 +100,70 @@ var _ = register("cxx", []Fault{{
 	Edits: edits(replace(cxxRegisters, "Reserved.set(MyISA::R0);", "Reserved.set(MyISA::R0;")),
 	Want:  want("syntax-error", cxxRegisters, "MyISA::R0"),
 }, {
+	Name:  "keyword-misspelt",
+	Edits: edits(replace(cxxPass, "getPassName() const override", "getPassName() const overide")),
+	Want:  want("syntax-error", cxxPass, "overide"),
+}, {
+	Name:  "directive-misspelt",
+	Edits: edits(replace(cxxPass, `#include "MyISASubtarget.h"`, `#inlude "MyISASubtarget.h"`)),
+	Want:  want("syntax-error", cxxPass, "#inlude"),
+}, {
+	Name:  "method-not-called",
+	Edits: edits(replace(cxxPass, "MI.getOperand(0).getReg();", "MI.getOperand(0).getReg;")),
+	Want:  want("misused-name", cxxPass, "getReg;"),
+}, {
+	Name:  "alignment-as-a-number",
+	Edits: edits(replace(cxxLowering, "setMinFunctionAlignment(Align(4))", "setMinFunctionAlignment(4)")),
+	Want:  want("changed-argument-type", cxxLowering, "setMinFunctionAlignment"),
+}, {
+	Name:  "fixup-with-a-location",
+	Edits: edits(replace(cxxEmitter, "create(0, Half, Kind)", "create(0, Half, Kind, SMLoc())")),
+	Want:  want("changed-argument-type", cxxEmitter, "SMLoc()"),
+}, {
+	Name:  "field-left-out-of-the-initializers",
+	Edits: edits(replace("MyISASubtarget.cpp", ", TLInfo(TM, *this) {}", " {}")),
+	Want:  want("omitted-initializer", "MyISASubtarget.cpp", "MyISASubtarget::MyISASubtarget"),
+}, {
+	Name:      "assertion-with-or",
+	Edits:     edits(replace(cxxPass, "  bool Changed = false;", "  assert(ID == 1 || \"never met\");\n  bool Changed = false;")),
+	Want:      want("assert-always-holds", cxxPass, "never met"),
+	Unchanged: true,
+}, {
+	Name: "field-never-set",
+	Base: edits(
+		cxxMember("unsigned Skips = 0;\n  void *operator new(size_t Size) { return memset(::operator new(Size), 1, Size); }"),
+		replace(cxxPass, "  bool Changed = false;", "  if (Skips)\n    return false;\n  bool Changed = false;"),
+	),
+	Edits:   edits(replace(cxxPass, "Skips = 0;", "Skips;")),
+	Want:    want("uninitialized-member", cxxPass, "Skips;"),
+	Variant: Variant{FileType: "asm"},
+}, {
+	// The twins of misused-name, changed-argument-type, assert-always-holds, duplicate-case and dangling-reference.
+	Name: "harmless-uses-that-look-wrong",
+	Edits: edits(replace(cxxPass, "  bool Changed = false;", `  auto Size = &MachineInstr::getOpcode;
+  unsigned ISD = Size != nullptr;
+  assert(ISD == 0 || (ISD > 0 && "counted"));
+  switch (ISD) {
+  case 1:
+    switch (ISD) {
+    case 1:
+      break;
+    }
+  }
+  std::string Name = "expand";
+  StringRef View = Name;
+  bool Changed = View.empty();`), replace(cxxLowering, "setMinFunctionAlignment(Align(4))", "setMinFunctionAlignment(Align{2 * 2})")),
+}, {
+	// The twins of omitted-initializer, uninitialized-member, unrelated-result, wrong-function-type and undefined-function.
+	Name: "harmless-declarations-that-look-wrong",
+	Edits: edits(
+		cxxMember("char &Self = ID;\n  MachineFunction *Current;\n  explicit MyISAExpandPseudo(int) : MyISAExpandPseudo() {}"),
+		replace(cxxPass, "  bool Changed = false;", "  Current = &MF;\n  bool Changed = Current == nullptr;"),
+		replace(cxxPass, "  return new MyISAExpandPseudo();", "  using Expander = MyISAExpandPseudo;\n  return new Expander(1);"),
+		replace(cxxDesc, "static MCInstrInfo *createMyISAMCInstrInfo()",
+			"using Table = MCInstrInfo;\nvoid neverUsed();\n\nstatic Table *createMyISAMCInstrInfo(void)"),
+	),
+}, {
 	Name:  "harmless-class-that-is-only-declared",
 	Edits: edits(replace("MCTargetDesc/MyISAMCTargetDesc.h", "class MCAsmBackend;", "class MCAsmBackend;\nclass MCAsmLayout;")),
 }, {

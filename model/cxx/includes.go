@@ -25,9 +25,9 @@ type unit struct {
 	paths      []string // of its includes, "" for one that is not found; then of the implied ones
 	includes   []*unit  // nil for one that is not read
 	directives []*cppscan.Decl
+	within     string // the namespace that a header is included in
 
 	reach    cell[reach]
-	seenSet  cell[map[*unit]bool]
 	macros   func() map[string]*cppscan.Macro
 	opened   cell[map[*Object][]*Object]
 	lookups  table[lookupKey, []*Object]
@@ -188,14 +188,28 @@ func (u *unit) reached() reach {
 // closure yields u and what it includes, nearest first.
 func (u *unit) closure(yield func(*unit) bool) { slices.Values(u.reached().nearestFirst)(yield) }
 
-func (u *unit) seen() map[*unit]bool {
-	return u.seenSet.get(func() map[*unit]bool {
-		seen := map[*unit]bool{}
-		for included := range u.closure {
-			seen[included] = true
+// placeWrappedHeaders finds the own headers that open a namespace, and that every #include puts inside the same other one.
+func placeWrappedHeaders(units []*unit) {
+	isPlaced := map[*unit]bool{}
+	for _, u := range units {
+		for i, include := range u.file.Includes {
+			switch header := u.includes[i]; {
+			case header == nil || !header.own || !model.IsCppHeader(include.Path) || len(header.file.Namespaces) == 0:
+			case !isPlaced[header]:
+				header.within, isPlaced[header] = include.Namespace, true
+			case header.within != include.Namespace:
+				header.within = ""
+			}
 		}
-		return seen
-	})
+	}
+}
+
+// pathOf returns the whole path of a namespace that the file of u spells.
+func (u *unit) pathOf(namespace string) string {
+	if u.within == "" {
+		return namespace
+	}
+	return strings.TrimSuffix(u.within+"::"+namespace, "::")
 }
 
 // sees reports whether u is other, or includes it directly or not.

@@ -233,14 +233,14 @@ func (r resolver) declaredIn(namespace *Object, name string, u *unit, onlyInclud
 		decls = slices.Concat(u.file.Named(name), decls)
 	}
 	for _, decl := range decls {
-		if decl.Parent != nil || decl.Is(cppscan.Specialization) || decl.Namespace != namespace.path && decl.Scope == "" {
+		if decl.Parent != nil || decl.Is(cppscan.Specialization) || r.namespaceOf(decl) != namespace.path && decl.Scope == "" {
 			continue
 		}
 		switch home := r.unitOf(decl.File); {
 		case home.own && home != u && (onlyIncluded || home.isSource && u.isSource) && !u.sees(home):
 		case onlyIncluded && !home.own && u.own && u.isSource && !u.sees(home):
 		case decl.Kind == cppscan.UsingDecl:
-			if decl.Namespace == namespace.path {
+			if r.namespaceOf(decl) == namespace.path {
 				objects = append(objects, r.usedBy(decl).objects...)
 			}
 		case decl.Scope == "" || decl.Kind == cppscan.ClassDecl && r.object(decl, name).Scope == namespace:

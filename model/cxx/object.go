@@ -106,6 +106,9 @@ func (o *Object) IsOwn() bool {
 // IsGenerated reports whether TableGen, an included list or a macro declares o. Its Decl, if it has one, is in no file.
 func (o *Object) IsGenerated() bool { return o.Origin() != nil }
 
+// IsWrittenNamespace reports whether some file opens o. One that only TableGen opens may be an enum class in another LLVM.
+func (o *Object) IsWrittenNamespace() bool { return o.Kind == Namespace && len(o.openers) > 0 }
+
 func (o *Object) isType() bool { return o.Kind <= TemplateParam }
 
 // Span returns the name in o's declaration. It is invalid for a namespace, and for a generated name with no Record.
@@ -217,7 +220,7 @@ func (r resolver) scopeOf(decl *cppscan.Decl) *Object {
 }
 
 func (r resolver) lexicalNamespace(decl *cppscan.Decl) *Object {
-	if namespace := r.namespaces[decl.Namespace]; namespace != nil {
+	if namespace := r.namespaces[r.namespaceOf(decl)]; namespace != nil {
 		return namespace
 	}
 	return r.namespaces[""]

@@ -27,6 +27,7 @@ type Program struct {
 
 	includePath []string
 	unreadable  error
+	hasWrapped  bool // some header is included inside a namespace
 	units       map[*cppscan.File]*unit
 	// declared holds the declarations outside classes, own ones first. An enum stands under its enumerators too.
 	declared   map[string][]*cppscan.Decl
@@ -87,9 +88,11 @@ func (p *Program) index(units []*unit) {
 	p.declared, p.own = make(map[string][]*cppscan.Decl, 24*len(units)), map[string][]*cppscan.Decl{}
 	p.namespaces = map[string]*Object{"": {Kind: Namespace, program: p, nested: map[string]*Object{}}}
 	p.namespace("llvm")
+	placeWrappedHeaders(units)
 	for _, u := range units {
+		p.hasWrapped = p.hasWrapped || u.within != ""
 		for _, path := range u.file.Namespaces {
-			for namespace := p.namespace(path); namespace.Scope != nil; namespace = namespace.Scope {
+			for namespace := p.namespace(u.pathOf(path)); namespace.Scope != nil; namespace = namespace.Scope {
 				namespace.openers = append(namespace.openers, u)
 			}
 		}
@@ -112,6 +115,14 @@ func (p *Program) index(units []*unit) {
 			}
 		}
 	}
+}
+
+// namespaceOf is Decl.Namespace, inside the namespace that the declaration's header is included in.
+func (p *Program) namespaceOf(decl *cppscan.Decl) string {
+	if !p.hasWrapped {
+		return decl.Namespace
+	}
+	return p.unitOf(decl.File).pathOf(decl.Namespace)
 }
 
 // eachName visits the names that a declaration adds to the scope around it.

@@ -119,7 +119,7 @@ func (p *Program) NamesIn(scope *Object) []string {
 		return scope.Decl.Enumerators
 	}
 	for name, decls := range p.declared {
-		if scope.Kind == Namespace && slices.ContainsFunc(decls, func(decl *cppscan.Decl) bool { return decl.Namespace == scope.path }) {
+		if scope.Kind == Namespace && slices.ContainsFunc(decls, func(decl *cppscan.Decl) bool { return p.namespaceOf(decl) == scope.path }) {
 			names = append(names, name)
 		}
 	}

@@ -12,7 +12,8 @@ type Rename struct {
 	Now     string // "Name" or "Scope::Name"; for a member, its name alone
 	IsExact bool   // Now can be written wherever the old name was
 	Header  string // which a class that derives from Now must include
-	Note    string
+	Note    string // what else to do on using Now
+	Cure    string // what to do, where that is not to use Now
 }
 
 // RenameOf looks up "Name", "Scope::Name" or ".member".
@@ -104,9 +105,12 @@ var renames = map[string]Rename{
 	"FK_PCRel_2":                   {Now: "FK_Data_2", Note: markPCRel},
 	"FK_PCRel_4":                   {Now: "FK_Data_4", Note: markPCRel},
 	"FK_PCRel_8":                   {Now: "FK_Data_8", Note: markPCRel},
-	"MCFixupKindInfo::FKF_IsPCRel": {Now: "MCFixup::create", Note: "with PCRel = true, and write 0 here"},
-	"MCSymbolRefExpr::VK_None":     {Now: "MCSymbolRefExpr::create", Note: "without this argument; elsewhere write 0"},
+	"MCFixupKindInfo::FKF_IsPCRel": {Now: "MCFixup::create", Cure: "write 0 here, and pass PCRel = true where MCFixup::create makes this fixup"},
+	"MCSymbolRefExpr::VK_None":     {Now: "MCSymbolRefExpr::create", Cure: "write 0, and give a variable that holds it the type uint16_t"},
 	"MCSymbolRefExpr::VariantKind": {Now: "MCSpecifierExpr", Note: "with specifiers of the backend's own"},
+
+	"MCCFIInstruction::createDefCfa":       {Now: "MCCFIInstruction::cfiDefCfa", Note: "and negate the offset"},
+	"MCCFIInstruction::createDefCfaOffset": {Now: "MCCFIInstruction::cfiDefCfaOffset", Note: "and negate the offset"},
 
 	"InlineAsm::getKind":                  flagMethod("getKind"),
 	"InlineAsm::getNumOperandRegisters":   flagMethod("getNumOperandRegisters"),

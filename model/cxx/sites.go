@@ -55,7 +55,7 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 			if path.Ext(include.Path) == "" || model.IsCppHeader(include.Path) && (!u.own || u.paths[i] == "" || !isInClass(u.file, include)) {
 				continue
 			}
-			s := &site{file: u.file, span: include.Span, in: u.file.DeclAt(include.Span), namespace: include.Namespace, include: include}
+			s := &site{file: u.file, span: include.Span, in: u.file.DeclAt(include.Span), namespace: u.pathOf(include.Namespace), include: include}
 			if s.path = u.paths[i]; s.path == "" && u.own && !IsLLVMHeader(include.Path) && p.Backend.Name != "" {
 				s.step, s.generator = build.Of(p.Backend).StepFor(include.Path), GeneratorOf(p.Backend, *include)
 				index.all = append(index.all, s)
@@ -74,9 +74,9 @@ func (p *Program) findSites(units []*unit) *siteIndex {
 			}
 			isCall := decl.Kind == cppscan.MacroDecl || u.own && decl.NameSpan.Start == decl.Span.Start && isMacro(decl.Name)
 			if isCall && (u.own || decl.Parent != nil) {
-				index.add(&site{file: u.file, span: decl.Span, in: decl.Parent, namespace: decl.Namespace})
+				index.add(&site{file: u.file, span: decl.Span, in: decl.Parent, namespace: u.pathOf(decl.Namespace)})
 			} else if slices.ContainsFunc(decl.Enumerators, isMacro) {
-				index.add(&site{file: u.file, span: withinBraces(decl.Span), in: decl, namespace: decl.Namespace})
+				index.add(&site{file: u.file, span: withinBraces(decl.Span), in: decl, namespace: u.pathOf(decl.Namespace)})
 			}
 		}
 	}
@@ -177,14 +177,13 @@ func (r resolver) splicedIn(scope *Object, name string) []*Object {
 	return nil
 }
 
-// mayMake spares the expansion of a list that neither spells a name nor pastes any.
+// mayMake spares the expansion of a list that neither spells a name nor can paste it together.
 func (p *Program) mayMake(s *site, name string) bool {
 	list, err := p.Backend.FS.Read(s.path)
+	mayPaste := func(macro *cppscan.Macro) bool { return macro.MayPaste(name) }
 	return err != nil || s.spliced.value.Load() != nil || p.Owns(s.file) || strings.Contains(list.Text, name) ||
-		strings.Contains(list.Text, "##") ||
-		slices.ContainsFunc(s.file.Macros, func(macro *cppscan.Macro) bool {
-			return macro.Pastes() || slices.Contains(macro.Words(), name)
-		})
+		strings.Contains(list.Text, "##") && slices.ContainsFunc(cppscan.Scan(list).Macros, mayPaste) ||
+		slices.ContainsFunc(s.file.Macros, func(macro *cppscan.Macro) bool { return mayPaste(macro) || slices.Contains(macro.Words(), name) })
 }
 
 func (p *Program) splice(s *site) *spliced {

@@ -173,7 +173,7 @@ func (p *Program) Sources(file *cppscan.File) []*cppscan.File {
 	u := p.unitOf(file)
 	return u.sources.get(func() []*cppscan.File {
 		return slices.DeleteFunc(slices.Clone(p.Files), func(src *cppscan.File) bool {
-			return !model.IsCppSource(src.Source.Path) || !p.units[src].seen()[u] || p.listed(src) != build.Yes ||
+			return !model.IsCppSource(src.Source.Path) || !p.units[src].sees(u) || p.listed(src) != build.Yes ||
 				!slices.Contains(slices.Collect(p.SureClosure(src)), file)
 		})
 	})
@@ -205,8 +205,8 @@ func (p *Program) Unseen(file *cppscan.File) error {
 						return model.Unknownf("%s was not read, and may declare any name", include.Path)
 					}
 					if header := u.includes[i]; header != nil && include.Namespace != "" && model.IsCppHeader(include.Path) &&
-						len(header.file.Namespaces) > 0 {
-						return model.Unknownf("%s is included inside a namespace, which moves the namespaces that it opens", include.Path)
+						len(header.file.Namespaces) > 0 && header.within == "" {
+						return model.Unknownf("%s is included inside different namespaces, and opens its own in each", include.Path)
 					}
 				}
 			}

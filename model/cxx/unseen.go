@@ -210,7 +210,7 @@ var closedGenerators = []string{
 // maySee reports whether the compiler may have passed a site when it reads u. Any source may include a header.
 func (u *unit) maySee(p *Program, s *site) bool {
 	return u == nil || !model.IsCppSource(s.file.Source.Path) || !model.IsCppSource(u.file.Source.Path) && p.Includes(s.file, u.file) ||
-		u.seen()[p.unitOf(s.file)]
+		u.sees(p.unitOf(s.file))
 }
 
 func (p *Program) mayDeclareAtSites(sites []*site, name string, u *unit) error {

@@ -81,7 +81,7 @@ func (g *Graph) referencesOf(decl *cppscan.Decl) []*cppscan.Decl {
 			}
 		}
 		name, call := written.Base(), node.Parent
-		if len(p.Named(name)) == 0 {
+		if len(p.Named(name)) == 0 && (node.Kind != cppscan.New || len(node.Tree.Scoped) == 0) { // a body may have an alias for the class
 			continue
 		}
 		if node.Kind == cppscan.Var || node.Kind == cppscan.New {

@@ -87,6 +87,8 @@ func (m *Model) Resolve(n *Need) []*cxx.Object {
 	switch {
 	case n.Kind == Declaration && n.Host != nil:
 		return slices.DeleteFunc(slices.Clone(n.Host.Members(n.Name)), func(o *cxx.Object) bool { return o.Scope != n.Host })
+	case n.Kind == Declaration && len(m.prototypesOf(n.Name, n.Request)) > 0:
+		return m.prototypesOf(n.Name, n.Request)
 	case n.Kind == Declaration:
 		return slices.DeleteFunc(slices.Clone(m.Lookup(cppscan.Spelling("llvm::"+n.Name), n.Request.Place(nil))), (*cxx.Object).IsGenerated)
 	case n.IsMember():
@@ -97,6 +99,16 @@ func (m *Model) Resolve(n *Need) []*cxx.Object {
 	}
 	// Some generated code opens namespace llvm, and the types of the arguments lead there too.
 	return m.Lookup(cppscan.Spell("llvm::"+n.Name), n.Request.Place(nil))
+}
+
+// prototypesOf returns the declarations of a function, in the file and the namespace of an #include, that have no body.
+func (m *Model) prototypesOf(name string, request Request) (objects []*cxx.Object) {
+	for _, decl := range request.From.Named(name) {
+		if decl.Parent == nil && decl.Namespace == request.Namespace && !decl.BodySpan.Valid() && decl.Function() != nil {
+			objects = append(objects, m.Declares(decl))
+		}
+	}
+	return objects
 }
 
 // IsMember reports whether nothing but a member of Host will do.
@@ -129,6 +141,7 @@ func (t *Target) listNeeds() (found []*Need, unknown error) {
 		{cxx.CodeEmitter, "", collector.encoder},
 		{cxx.Disassembler, "", collector.decoder},
 		{cxx.AsmMatcher, matcherGuard, collector.parser},
+		{cxx.AsmMatcher, "GET_REGISTER_MATCHER", collector.registerMatcher},
 		{cxx.DAGISel, "", collector.selector},
 		{cxx.GlobalISel, selectorGuard, collector.globalSelector},
 		{cxx.SubtargetInfo, "GET_SUBTARGETINFO_TARGET_DESC", collector.subtarget},

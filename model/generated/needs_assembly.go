@@ -183,6 +183,17 @@ func (c collector) parser() {
 	}
 }
 
+// registerMatcher checks the prototypes by which a parser calls the matchers above their #include. They are optional.
+func (c collector) registerMatcher() {
+	for _, name := range []string{"MatchRegisterName", "MatchRegisterAltName"} {
+		for _, result := range []string{"unsigned", "MCRegister"} {
+			if len(c.model.prototypesOf(name, c.request)) > 0 && c.prints("static "+result+" "+name+"(") {
+				c.add(Need{Name: name, Kind: Declaration, Record: c.Def, Signature: signature(result, "StringRef Name")})
+			}
+		}
+	}
+}
+
 // call notes the method that a field of an AsmOperandClass names. One that is not set stands for
 // a pattern, with the class's Name for $.
 func (p parser) call(host *cxx.Object, class, user *tdscan.Record, field, pattern string, with *Signature) {

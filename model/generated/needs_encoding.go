@@ -77,23 +77,29 @@ func (c collector) encoder() {
 }
 
 // decoderHelpers holds what the generated decoder takes from headers, unless this LLVM's generator prints the text itself.
-var decoderHelpers = []struct{ name, unlessPrinted, header string }{
-	{"OPC_Decode", "MCD::OPC_Decode:", "llvm/MC/MCDecoderOps.h"},
-	{"fieldFromInstruction", "unsigned startBit,", "llvm/MC/MCDecoder.h"},
+var decoderHelpers = []struct {
+	name, unlessPrinted, header string
+	isInTables                  bool
+}{
+	{"OPC_Decode", "MCD::OPC_Decode:", "llvm/MC/MCDecoderOps.h", true},
+	{"fieldFromInstruction", "unsigned startBit,", "llvm/MC/MCDecoder.h", false},
 }
 
 func (c collector) decoder() {
-	// Its functions are templates, which come to nothing until one is given a table.
-	if !slices.ContainsFunc(c.model.References().Generated, func(ref Reference) bool {
+	// Its functions are templates, which come to nothing until one is given a table. The tables are compiled in any case.
+	isUsed := slices.ContainsFunc(c.model.References().Generated, func(ref Reference) bool {
 		return strings.HasPrefix(ref.Name, cxx.DecoderTables) && c.request.Unit.Files[ref.File]
-	}) {
-		return
-	}
+	})
+	tables, _ := c.DecoderTables()
+	hasOwnForm := c.prints(`getName() == "` + c.Name + `"`)
 	for _, helper := range decoderHelpers {
-		if _, err := c.model.Backend.LLVM.Find("include/" + helper.header); err == nil && !c.prints(helper.unlessPrinted) &&
-			*c.unknown == nil {
+		if _, err := c.model.Backend.LLVM.Find("include/" + helper.header); err == nil && (isUsed || helper.isInTables && len(tables) > 0 && !hasOwnForm) &&
+			!c.prints(helper.unlessPrinted) && *c.unknown == nil {
 			c.add(Need{Name: helper.name, Kind: Function, Record: c.Def, Header: helper.header})
 		}
+	}
+	if !isUsed {
+		return
 	}
 	decodes := func(bits string) *Signature {
 		return signature("DecodeStatus", "MCInst &Inst", "uint64_t "+bits, AddressParam, "const MCDisassembler *Decoder")

@@ -36,13 +36,8 @@ var baseConstructorArguments = &rules.Rule{
 		if _, err := pass.Backend.NeedLLVM(); err != nil {
 			return err
 		}
-		p := cxx.Of(pass.Backend)
-		for _, decl := range compiledDecls(pass) {
-			if decl.Name != decl.Owner() || !decl.BodySpan.Valid() || decl.Function() == nil || inTemplate(decl) || p.ClassOf(decl) == nil ||
-				cppscan.HasDirective(decl.Span.To(decl.BodySpan.Before())) {
-				continue
-			}
-			checkBaseCalls(pass, p.ClassOf(decl), decl.Function())
+		for _, constructor := range compiledConstructors(pass) {
+			checkBaseCalls(pass, cxx.Of(pass.Backend).ClassOf(constructor.Decl), constructor)
 		}
 		return nil
 	},

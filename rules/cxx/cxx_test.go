@@ -75,6 +75,7 @@ func TestNames(t *testing.T) {
 		"#include \"llvm/Support/OfAFork.h\"\nForksType N;":   unknown,
 		"int N = mkstemp(nullptr);":                           unknown,
 
+		"struct S { int Low; };\nint f() { return abs(offsetof(S, Low)); }":                          "",
 		"int N = TargetLowering::Expand + ISD::NodeType::ADD;":                                       "",
 		"template <class Base, bool Wide> struct S : Base { typename Base::Item Get(); };":           "",
 		"void f() { struct Local { int depthOf(); }; Local L; L.depthOf(); }":                        "",
@@ -245,14 +246,24 @@ struct B : A { using A::A; using A::f; void f(); };
 
 func TestMisuse(t *testing.T) {
 	expect(t, misusedName, "", map[string]string{
-		"void f(int Size) { int Size = 1; }":                             "declared twice",
-		"void f(MCInst &I) { I->getOpcode(); }":                          "no pointer",
-		"void g(MCInst); void f() { g(MCInst); }":                        "is a type",
-		"void f(MCInst I) { I(1); }":                                     "is no function",
-		"int Count; void f() { Count X = 1; }":                           "is no type",
-		"void f(int N) { { int N; } for (int I;;) {} int I; }":           "",
-		"void f(std::unique_ptr<MCInst> P) { P->getOpcode(); P.get(); }": "",
-		"void f(void (*Run)(int)) { Run(sizeof(MCInst)); }":              "",
+		"void f(int Size) { int Size = 1; }":                                             "declared twice",
+		"void f(MCInst &I) { I->getOpcode(); }":                                          "no pointer",
+		"void g(MCInst); void f() { g(MCInst); }":                                        "is a type",
+		"void f(MCInst I) { I(1); }":                                                     "is no function",
+		"int Count; void f() { Count X = 1; }":                                           "is no type",
+		"void g(int); void f() { g(ISD); }":                                              "ISD is a namespace",
+		"void f(ISD Node) {}":                                                            "ISD is a namespace, and a type is needed",
+		"struct S { void f(int A, int A); };":                                            "A is declared twice",
+		"int f(MCInst &I) { return I.getOpcode; }":                                       "is a method that is not called",
+		"int f() { return MCInst::getOpcode(); }":                                        "without an object",
+		"void f() { unsigned Size = 1; Size = case; }":                                   "case is a keyword",
+		"struct S { MCInst *get(); };\nint f(S &X) { return X.get().getOpcode(); }":      "get returns what is a pointer",
+		"struct B { MCInst &I; };\nstruct S : B { int f() { return I->getOpcode(); } };": "I is no pointer",
+		"auto f() { return &MCInst::getOpcode; }":                                        "",
+		"struct S : MCInst { int f() { return MCInst::getOpcode(); } };":                 "",
+		"void f(int N) { { int N; } for (int I;;) {} int I; }":                           "",
+		"void f(std::unique_ptr<MCInst> P) { P->getOpcode(); P.get(); }":                 "",
+		"void f(void (*Run)(int)) { Run(sizeof(MCInst)); }":                              "",
 	})
 }
 
@@ -269,15 +280,31 @@ func TestAccess(t *testing.T) {
 
 func TestSyntax(t *testing.T) {
 	expect(t, syntaxError, "", map[string]string{
-		"void f() {\n  int A = 1\n  int B = 2;\n}":                          "a ; is missing after 1",
-		"void f() {\n  g(1,\n  h();\n}":                                     "this ( is never closed",
-		"void f() {\n  g();\n    .add(1);\n}":                               ". cannot follow ;",
-		"void f() {\n  g();\n  else\n    h();\n}":                           "this else follows no if",
-		"void f() {\n  cont MCInst &I = g();\n}":                            "& cannot follow MCInst",
-		"struct S {}\nvoid f() {}":                                          "a ; is missing after the class",
-		"struct S {\n  void f();\n    int B) const;\n};":                    "this ) closes nothing",
-		"#define each(X) for (;;)\nvoid f() {\n  each(A)\n  g();\n}":        "",
-		"struct S {} Object;\nvoid f() { if (g()) LLVM_DEBUG(h(); h();); }": "",
+		"void f() {\n  int A = 1\n  int B = 2;\n}":                                                       "a ; is missing after 1",
+		"void f() {\n  g(1,\n  h();\n}":                                                                  "this ( is never closed",
+		"void f() {\n  g();\n    .add(1);\n}":                                                            ". cannot follow ;",
+		"void f() {\n  g();\n  else\n    h();\n}":                                                        "this else follows no if",
+		"void f() {\n  cont MCInst &I = g();\n}":                                                         "did you mean const?",
+		"#inlude <vector>":                                                                               "did you mean include?",
+		"#define \"llvm/MC/MCInst.h\"":                                                                   "needs the name of a macro",
+		"void f() {\n  g(\"a);\n}":                                                                       "not closed on its line",
+		"struct S { int f() cont override; };":                                                           "did you mean const?",
+		"struct S { int f() return; };":                                                                  "return cannot follow",
+		"stati inline bool f() { return true; }":                                                         "syntax error",
+		"void f(int N) {\n  swich (N) {\n  case 1: break;\n  }\n}":                                       "did you mean switch?",
+		"void f(int N) {\n  assert (N) {\n  case 1: break;\n  }\n}":                                      "cannot have a block",
+		"void f(int N) {\n  switch (N) {\n  Mine ISD::ADD:\n    break;\n  }\n}":                          "a label starts with case",
+		"void f(int N) {\n  if (N)\n    .add(1);\n}":                                                     "this if has no statement",
+		"void f(int N) {\n  if (N) g();\n  case\n    h();\n}":                                            "this case has no :",
+		"void f(int A, Wrong ArrayRef<int> B);":                                                          "syntax error",
+		"Verbose(\"verbose\", 1);":                                                                       "Verbose has no result type",
+		"struct S { int f(); };\nS::f() { return 1; }":                                                   "f has no result type",
+		"#define Q(X) \\\n  #X\n/*\n#note\n*/\n#if 0\n#note\n#endif\n#pragma once":                       "",
+		"struct S { S(); ~S(); };\nusing T = S;\nT::S() {}\nS::~S() {}\nstruct R { R(int); } Object(1);": "",
+		"struct S {}\nvoid f() {}":                                                                       "a ; is missing after the class",
+		"struct S {\n  void f();\n    int B) const;\n};":                                                 "this ) closes nothing",
+		"#define each(X) for (;;)\nvoid f() {\n  each(A)\n  g();\n}":                                     "",
+		"struct S {} Object;\nvoid f() { if (g()) LLVM_DEBUG(h(); h();); }":                              "",
 	})
 }
 
@@ -309,6 +336,51 @@ func TestAMacroBeforeAListOutlivesIt(t *testing.T) {
 	if len(pass.Findings)+len(pass.Skips) > 0 {
 		t.Errorf("got %v and %v", pass.Findings, pass.Skips)
 	}
+}
+
+func TestTemplateArguments(t *testing.T) {
+	expect(t, wrongArgumentCount, "template <class T, int N, class C = T> struct Set {};\n", map[string]string{
+		"Set<int> S;":    "needs 2",
+		"Set<int, 4> S;": "",
+		"template <class T, int N = 1> struct Few;\ntemplate <class T, int N> struct Few {};\nFew<int> F;": "",
+	})
+}
+
+func TestAHeaderInsideANamespace(t *testing.T) {
+	pass := check(t, missingName, "namespace llvm {\n#include \"Notes.h\"\n}\nint N = llvm::Notes::Size + llvm::Notes::Sise;",
+		fixture.Create("Notes.h", "namespace Notes { const int Size = 1; }\n"))
+	if len(pass.Findings) != 1 || pass.Findings[0].Subject != "Notes::Sise" || len(pass.Skips) > 0 {
+		t.Errorf("got %v and %v", pass.Findings, pass.Skips)
+	}
+}
+
+func TestOmittedInitializers(t *testing.T) {
+	expect(t, omittedInitializer, "struct Part { Part(int Size, bool Wide = true); };\n", map[string]string{
+		"struct S { Part P; S() {} };":                           "P(int Size, [bool Wide])",
+		"struct S { int &R; S() {} };":                           "it is a reference",
+		"struct S { Part P{1}, *Q; S() {} };":                    "",
+		"struct S { Part P; S(int N) : P(N) {} S() : S(1) {} };": "",
+	})
+}
+
+func TestAssertions(t *testing.T) {
+	expect(t, assertAlwaysHolds, "", map[string]string{
+		`void f(int A) { assert(A && A > 1 || "big"); }`:                   "&& in place of ||",
+		"#if STEP > 1\nvoid f() { assert(\"never\"); }\n#endif":            "llvm_unreachable",
+		`void f(int A) { assert(A || A > 1 && "big"); assert(!"never"); }`: "",
+	})
+}
+
+func TestUnsetFields(t *testing.T) {
+	const class = "struct S { S(); void f(); int *P; };\n"
+	expect(t, uninitializedMember, class, map[string]string{
+		"S::S() {}\nvoid S::f() { if (!P) P = new int; }": "S::P is read",
+		"S::S() {}\nvoid S::f() { ++*P; }":                "S::P is read",
+		"S::S() : P() {}\nvoid S::f() { ++*P; }":          "",
+		"S::S() {}\nvoid S::f() { P = new int; ++*P; }":   "",
+		"S::S() {}\nvoid S::f() { fill(P); ++*P; }":       "",
+		"S::S() {}\nvoid S::f() { ++*P; }\nS Global;":     "",
+	})
 }
 
 func TestLifetimes(t *testing.T) {

@@ -24,7 +24,7 @@ var danglingReference = &rules.Rule{
 		},
 	},
 	Run: func(pass *rules.Pass) error {
-		reportNodes(pass, checkLifetime)
+		reportNodesInAnyBranch(pass, checkLifetime)
 		return nil
 	},
 }

@@ -2,6 +2,7 @@ package cxx
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"backendlint/cppscan"
@@ -136,6 +137,19 @@ func parameterList(params []cppscan.Param) string {
 		list[i] = declare(param.Type, param.Name)
 	}
 	return "(" + strings.Join(list, ", ") + ")"
+}
+
+// argumentList is parameterList for a caller, with the parameters that have defaults in square brackets.
+func argumentList(params []cppscan.Param) string {
+	required := slices.IndexFunc(params, func(param cppscan.Param) bool { return param.HasDefault })
+	if required < 0 {
+		return parameterList(params)
+	}
+	optional := "[" + strings.TrimSuffix(parameterList(params[required:])[1:], ")") + "])"
+	if required == 0 {
+		return "(" + optional
+	}
+	return strings.TrimSuffix(parameterList(params[:required]), ")") + ", " + optional
 }
 
 // signature writes a method on one line, without specifiers and default arguments.

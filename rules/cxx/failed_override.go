@@ -1,6 +1,7 @@
 package cxx
 
 import (
+	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/cxx"
 	"backendlint/rules"
@@ -44,7 +45,7 @@ var failedOverride = &rules.Rule{
 
 // changedHooks says what else a hook must do now, where a new signature alone is not the cure.
 var changedHooks = map[string]string{
-	"applyFixup": "its meaning changed too: if Data is a pointer, it points at the fixup, so drop the fixup's offset; " +
+	"applyFixup": "its meaning changed too: a Data that is a pointer has no size, and points at the fixup, so drop the fixup's offset; " +
 		"and if MCAsmBackend has maybeAddReloc, call that first",
 	"eliminateFrameIndex": "it returns whether it removed the instruction",
 	"encodeInstruction":   "append the bytes to the buffer that it is given",
@@ -83,6 +84,9 @@ func overrideFinding(p *cxx.Program, class *cxx.Object, a attempt) diag.Finding 
 			finding.Fix = adoptSignature(p, d)
 		}
 		for _, param := range d.extra {
+			if field := fieldLike(p, class, param); field != nil && finding.Fix == nil {
+				finding.Help += "\nin place of " + param.Name + ", use the inherited " + declare(field.Var().Type, field.Name)
+			}
 			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{missingName.ID}, Within: param.Span})
 		}
 		finding.Supersedes = append(finding.Supersedes,
@@ -102,4 +106,14 @@ func overrideFinding(p *cxx.Program, class *cxx.Object, a attempt) diag.Finding 
 		}
 	}
 	return finding
+}
+
+// fieldLike returns the inherited field that took the place of a parameter, as TargetInstrInfo's TRI did, or nil.
+func fieldLike(p *cxx.Program, class *cxx.Object, param cppscan.Param) *cxx.Object {
+	field := class.Member(param.Name)
+	if field.Var() == nil || field.IsOwn() || field.Decl.Access == cppscan.Private || field.Type().Class() == nil ||
+		field.Type().Class() != p.TypeOf(param.Var).Class() {
+		return nil
+	}
+	return field
 }

@@ -29,7 +29,7 @@ var missingInclude = &rules.Rule{
 		Says: []string{
 			"invalid use of incomplete type", "has initializer but incomplete type", "has incomplete type", "was not declared in this scope",
 			"incomplete type … used in nested name specifier", "has not been declared", "does not name a type",
-			"member access into incomplete type", "incomplete type … named in nested name specifier",
+			"use of undeclared identifier", "unknown type name", "member access into incomplete type", "incomplete type … named in nested name specifier",
 		},
 		Cure: "Include the header that the finding names. `--fix` does.",
 		Example: rules.Example{

@@ -159,16 +159,21 @@ func nameFinding(p *cxx.Program, refs []reference) diag.Finding {
 			finding.Message = "this LLVM has no " + members[0] + ", nor " + count(len(members)-1, "other name") + " of the target in " + ref.Qualifier
 		}
 		if !strings.HasPrefix(finding.Help, "did you mean") || len(members) > 1 {
-			finding.Help = cmp.Or(homesOfPatches[ref.Qualifier], "carry over the patch of LLVM that adds them, or declare them in the backend")
+			finding.Help = homeOfPatch(p, ref.Qualifier)
 		}
 	}
 	return finding
 }
 
-// homesOfPatches says where a target's names go, by the scope in which it wants them.
-var homesOfPatches = map[string]string{
-	"ELF":             "add them to llvm/BinaryFormat/ELF.h, the relocations by a file of ELFRelocs, or declare them in the backend",
-	"MCSymbolRefExpr": "carry over the patch of MCExpr.h; or, if this LLVM has MCSpecifierExpr, declare them in the backend as its specifiers",
+// homeOfPatch says where a target's names go, by the scope in which it wants them.
+func homeOfPatch(p *cxx.Program, scope string) string {
+	switch {
+	case scope == "ELF":
+		return "add them to llvm/BinaryFormat/ELF.h, the relocations by a file of ELFRelocs, or declare them in the backend"
+	case scope == "MCSymbolRefExpr" && p.Global("MCSpecifierExpr") != nil:
+		return "declare them in the backend as its specifiers, and keep them in a uint16_t: MCSymbolRefExpr::getSpecifier() returns one"
+	}
+	return "carry over the patch of LLVM that adds them, or declare them in the backend"
 }
 
 func renameOf(ref reference) (cxx.Rename, bool) {
@@ -295,6 +300,8 @@ var cures = map[string]string{
 	"getPointerElementType": "pointers have no element type: take it from the instruction or the argument's attributes",
 	"getELFHeaderEFlags":    "ask the ELFObjectWriter, which MCELFStreamer::getWriter() returns",
 	"setELFHeaderEFlags":    "tell the ELFObjectWriter, which MCELFStreamer::getWriter() returns",
+	"getVariantKindName":    "ask MCAsmInfo::getSpecifierName",
+	"FK_GPRel_4":            "add a fixup of the backend's own, or remove the case if nothing makes it",
 	"IsFixed":               "ask Flags.isVarArg(), which says the opposite",
 	"setLibcallCallingConv": "set it for the target in llvm/IR/RuntimeLibcalls.td",
 	"setCmpLibcallCC":       "remove the call: the predicate follows from the target's entry in llvm/IR/RuntimeLibcalls.td",
@@ -303,11 +310,16 @@ var cures = map[string]string{
 }
 
 func cureOfName(p *cxx.Program, ref reference) string {
-	if rename, ok := successorOf(p, ref); ok {
+	if rename, ok := successorOf(p, ref); ok && rename.Cure != "" {
+		return rename.Cure
+	} else if ok {
 		return strings.TrimSuffix("use "+rename.Now+", "+rename.Note, ", ")
 	}
 	if cure := cures[ref.Name]; cure != "" {
 		return cure
+	}
+	if ref.isMember && ref.receiver.IsScalar() && ref.receiver.Class() == nil {
+		return "its type, " + readable(cppscan.Spelling(ref.receiver.String())) + ", is no class: do without " + ref.Name
 	}
 	for _, decl := range p.Named(ref.Name) {
 		if decl.Scope != "" && decl.Kind != cppscan.UsingDecl && !ref.isMember && decl != ref.decl {
@@ -353,6 +365,10 @@ func suggestion(p *cxx.Program, ref reference) string {
 			names = append(names, p.NamesIn(scope)...)
 		}
 		names = append(names, "assert", "llvm_unreachable", "unsigned", "return", "uint8_t", "uint16_t", "uint32_t", "uint64_t", "int64_t")
+	}
+	// A getter is one letter from its setter, and never what was meant.
+	if rest, ok := strings.CutPrefix(ref.Name, "set"); ok {
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "get"+rest })
 	}
 	near, _ := diag.Nearest(ref.Name, slices.Values(names))
 	return near

@@ -2,6 +2,7 @@ package cxx
 
 import (
 	"slices"
+	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
@@ -15,12 +16,15 @@ var misusedName = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A name is used as another kind of thing than it is",
 		Finds: "A `.` on a variable that is declared as a pointer, an `->` on one that is not, a call of a variable that is no function, " +
-			"a type in the place of a value or the reverse, and a local that is declared twice in one block.",
+			"a type, a namespace, a keyword or an uncalled method in the place of a value, what is no type in the place of one, " +
+			"a method that is called without an object, and a local or a parameter that is declared twice.",
 		Stage:       rules.Compile,
 		Consequence: "The function fails to compile.",
 		Says: []string{
 			"maybe you meant to use '->'", "has non-pointer type", "cannot be used as a function", "redeclaration of", "shadows a parameter",
 			"is a pointer; did you mean to use '->'", "is not a pointer", "does not refer to a value", "does not provide a call operator",
+			"unexpected namespace name", "reference to non-static member function must be called", "redefinition of parameter",
+			"call to non-static member function without an object argument", "invalid use of non-static member function",
 		},
 		Cure: "Write the operator, or the name, that was meant.",
 		Example: rules.Example{
@@ -38,49 +42,88 @@ var misusedName = &rules.Rule{
 				return nil
 			}
 			name, what, cure := misuseAt(p, node)
-			if what == "" || p.IsMacro(name, node.Tree.Decl.File) || node.Local == nil && p.Unseen(node.Tree.Decl.File) != nil {
-				return nil
-			}
-			return &diag.Finding{
-				Subject:     qualified(node.Tree.Decl) + ": " + name,
-				Message:     "in " + qualified(node.Tree.Decl) + ", " + name + " " + what,
-				At:          diag.Label{Span: node.Span},
-				Consequence: "the compiler would stop at this line",
-				Help:        cure,
-			}
+			return misuseFinding(p, node, name, what, cure)
 		})
+		p := cxx.Of(pass.Backend)
+		for _, decl := range compiledDecls(pass) {
+			if finding := checkParameters(p, decl.Function()); finding != nil {
+				pass.Report(*finding)
+			}
+		}
 		return nil
 	},
+}
+
+// misuseFinding returns nil if there is no text, or if a macro or an unread header may give the name another meaning.
+func misuseFinding(p *cxx.Program, node *cppscan.Node, name, what, cure string) *diag.Finding {
+	decl := node.Tree.Decl
+	if what == "" || p.IsMacro(name, decl.File) || node.Local == nil && p.Unseen(decl.File) != nil {
+		return nil
+	}
+	return &diag.Finding{
+		Subject:     qualified(decl) + ": " + name,
+		Message:     "in " + qualified(decl) + ", " + name + " " + what,
+		At:          diag.Label{Span: node.Span},
+		Consequence: "the compiler would stop at this line",
+		Help:        cure,
+	}
+}
+
+func checkParameters(p *cxx.Program, f *cppscan.Function) *diag.Finding {
+	// Outside a class, `Option X(Value);` looks like a function.
+	if f == nil || f.Parent == nil && !f.BodySpan.Valid() || cppscan.HasDirective(f.Signature) {
+		return nil
+	}
+	for i, param := range f.Params {
+		if param.Name != "" && slices.ContainsFunc(f.Params[:i], func(other cppscan.Param) bool { return other.Name == param.Name }) {
+			return misuseFinding(p, param.Var, param.Name, "is declared twice", "rename one of the parameters")
+		}
+		if name, what := nonType(p, param.Var); what != "" {
+			return misuseFinding(p, param.Var, name, what, writeTheName)
+		}
+	}
+	return nil
 }
 
 const writeTheName = "write the name that was meant"
 
 // misuseAt returns a name and what is wrong with its use, or no text.
 func misuseAt(p *cxx.Program, node *cppscan.Node) (name, what, cure string) {
-	switch parent := node.Parent; {
+	parent := node.Parent
+	switch keyword := keywordAt(node); {
+	case keyword != "":
+		return keyword, "is a keyword", writeTheName
 	case node.Kind == cppscan.Var && isRedeclared(node):
 		return string(node.Text), "is declared twice", "rename one, or drop the type to assign to the first"
-	case node.Kind == cppscan.Var && parent.Kind == cppscan.Block && node.Type.IsIdentifier() && isValue(p, node):
-		return string(node.Type), "is no type", writeTheName
-	case node.Kind != cppscan.Name:
-	case parent.Kind == cppscan.Member:
-		what, cure = wrongOperator(p, node, parent)
+	case node.Kind == cppscan.Var:
+		name, what = nonType(p, node)
+		return name, what, writeTheName
+	case node.Kind == cppscan.Call && parent.Kind == cppscan.Member:
+		if what, cure = wrongOperator(p, resultType(p, node), parent); what != "" {
+			return node.Ident(), "returns what " + what, cure
+		}
+	case node.Kind != cppscan.Name && node.Kind != cppscan.Member:
 	case parent.Kind == cppscan.Call && parent.Child(0) == node:
-		if t := declaredType(p, node); t != nil && !parent.Is(cppscan.Initializer|cppscan.Braced) && (t.IsScalar() && t.IsKnown() ||
-			hasNoOperator(t, "operator()") && !slices.ContainsFunc(t.Class().Decl.Members, func(d *cppscan.Decl) bool {
-				return d.Is(cppscan.Conversion)
-			})) {
-			what, cure = "is no function", writeTheName
+		if node.Kind == cppscan.Name && !parent.Is(cppscan.Initializer|cppscan.Braced) {
+			what, cure = misusedCallee(p, node)
 		}
-	case parent.Kind == cppscan.Return || parent.Kind == cppscan.Assign || parent.Kind == cppscan.Call && len(p.Overloads(parent)) > 0 ||
-		parent.Kind == cppscan.Binary && (parent.Text == "+" || parent.Text == "==") && parent.Child(1) == node:
-		if objects := p.ObjectsOf(node); len(objects) == 1 && objects[0].Decl != nil &&
-			(objects[0].Kind == cxx.Class || objects[0].Kind == cxx.Enum) &&
-			node.Text.IsIdentifier() && !mayBeInherited(p, node.Tree.Decl, node.Ident()) && p.MayDeclareAt(node, node.Ident()) == nil {
-			what, cure = "is a type, and a value is needed", writeTheName
-		}
+	case node.Local == nil && nonValue(p, node) != "":
+		what, cure = "is "+nonValue(p, node)+", and a value is needed", writeTheName
+	case node.Kind == cppscan.Name && parent.Kind == cppscan.Member:
+		what, cure = wrongOperator(p, declaredType(p, node), parent)
 	}
 	return string(node.Text), what, cure
+}
+
+func misusedCallee(p *cxx.Program, callee *cppscan.Node) (what, cure string) {
+	isConversion := func(member *cppscan.Decl) bool { return member.Is(cppscan.Conversion) }
+	switch t := declaredType(p, callee); {
+	case t.IsScalar() && t.IsKnown(), hasNoOperator(t, "operator()") && !slices.ContainsFunc(t.Class().Decl.Members, isConversion):
+		return "is no function", writeTheName
+	case t == nil && lacksObject(p, callee):
+		return "is a method, and is called without an object", "call it on an object, or make it static"
+	}
+	return "", ""
 }
 
 func isRedeclared(variable *cppscan.Node) bool {
@@ -100,33 +143,35 @@ func isRedeclared(variable *cppscan.Node) bool {
 	})
 }
 
-// isValue reports whether the type of a local is the name of a variable or a function.
-func isValue(p *cxx.Program, variable *cppscan.Node) bool {
-	if p.TypeOf(variable).IsKnown() || variable.Type == "auto" {
-		return false
-	}
-	isValue := false
-	p.EachReference(variable.Type, variable.Tree.Decl, variable, func(ref cxx.Reference) {
-		isValue = len(ref.Objects) == 1 && ref.Objects[0].Kind >= cxx.Enumerator && !ref.Objects[0].IsGenerated() &&
-			(ref.Objects[0].Var() != nil || ref.Objects[0].Function() != nil) && !isLibraryName(ref.Name) && !isLowerCase(ref.Name)
-	})
-	return isValue
-}
-
 // declaredType returns the type of a variable if that is written out, and is neither an array nor a function.
 func declaredType(p *cxx.Program, name *cppscan.Node) *cxx.Type {
 	variable := p.ObjectOf(name).Var()
 	if variable == nil || variable.Type.Base() == "auto" || inTemplate(name.Tree.Decl) ||
-		name.Local == nil && (p.ClassOf(name.Tree.Decl) != p.ObjectOf(name).Scope || p.ObjectOf(name).IsGenerated()) ||
 		variable.Is(cppscan.Direct) && len(variable.Children) == 0 {
+		return nil
+	}
+	if o, class := p.ObjectOf(name), p.ClassOf(name.Tree.Decl); name.Local == nil && (o.IsGenerated() ||
+		class != o.Scope && (!class.Inherits(o.Scope) || inTemplate(o.Decl) || class.UnknownAncestor() != nil)) {
 		return nil
 	}
 	return p.TypeOf(name)
 }
 
-func wrongOperator(p *cxx.Program, object, member *cppscan.Node) (what, cure string) {
-	switch t := declaredType(p, object); {
-	case t == nil:
+// resultType returns the result of a call if the callee is a method of no template, and each overload writes it with a * or a &.
+func resultType(p *cxx.Program, call *cppscan.Node) *cxx.Type {
+	overloads := p.ObjectsOf(call.Child(0))
+	if !areMethods(overloads) || inTemplate(call.Tree.Decl) || slices.ContainsFunc(overloads, func(o *cxx.Object) bool {
+		return inTemplate(o.Decl) || !strings.HasSuffix(string(o.Function().Result), "*") && !strings.HasSuffix(string(o.Function().Result), "&")
+	}) {
+		return nil
+	}
+	return p.TypeOf(call)
+}
+
+// wrongOperator takes the type of a member's object. Where the other operator would not find the member either, the name is at fault.
+func wrongOperator(p *cxx.Program, t *cxx.Type, member *cppscan.Node) (what, cure string) {
+	switch {
+	case t == nil || t.IsKnown() && t.Class() == nil && !t.IsStandardClass():
 	case t.Pointers > 0 && !member.Is(cppscan.Arrow):
 		return "is a pointer", "write ->"
 	case member.Is(cppscan.Arrow) && hasNoOperator(t, "operator->") && p.Receiver(member) == nil:

@@ -24,17 +24,21 @@ var Rules = []*rules.Rule{
 	inaccessibleMember,
 	misusedName,
 	wrongArgumentCount,
+	changedArgumentType,
 	wrongFunctionType,
 	unrelatedResult,
 	failedOverride,
 	hookNotOverridden,
 	unimplementedPureVirtual,
 	baseConstructorArguments,
+	omittedInitializer,
 	undefinedMember,
 	undefinedFunction,
 	undeclaredMember,
 	duplicateCase,
 	danglingReference,
+	uninitializedMember,
+	assertAlwaysHolds,
 	syntaxError,
 	unbalancedFile,
 }
@@ -110,6 +114,18 @@ func compiledClasses(pass *rules.Pass) []*cxx.Object {
 	return classes
 }
 
+// compiledConstructors is compiledFiles for the definitions of constructors whose initializer lists are read whole.
+func compiledConstructors(pass *rules.Pass) []*cppscan.Function {
+	var constructors []*cppscan.Function
+	for _, decl := range compiledDecls(pass) {
+		if decl.Name == decl.Owner() && decl.BodySpan.Valid() && decl.Function() != nil && !inTemplate(decl) &&
+			cxx.Of(pass.Backend).ClassOf(decl) != nil && !cppscan.HasDirective(decl.Span.To(decl.BodySpan.Before())) {
+			constructors = append(constructors, decl.Function())
+		}
+	}
+	return constructors
+}
+
 // collect visits the compiled declarations on all cores, and joins in source order what visit adds.
 func collect[T any](b *model.Backend, visit func(decl *cppscan.Decl, add func(T))) []T {
 	s, _ := scopeOf(b)
@@ -160,6 +176,32 @@ func reportNodes(pass *rules.Pass, check func(*cxx.Program, *cppscan.Node) *diag
 			}
 		})
 	})
+	reportGrouped(pass, findings)
+}
+
+// reportNodesInAnyBranch is reportNodes for a warning that holds of a function whenever that is compiled. It also looks
+// at the functions under an undecided #if.
+func reportNodesInAnyBranch(pass *rules.Pass, check func(*cxx.Program, *cppscan.Node) *diag.Finding) {
+	p := cxx.Of(pass.Backend)
+	compiledDecls(pass)
+	var findings []diag.Finding
+	for _, file := range compiledFiles(pass) {
+		for _, decl := range file.Decls {
+			if file.Damage != nil || file.IsConditional(decl.Span) && cppscan.HasDirective(decl.Span) {
+				continue
+			}
+			eachNode(p, decl, func(node *cppscan.Node) {
+				if finding := check(p, node); finding != nil {
+					findings = append(findings, *finding)
+				}
+			})
+		}
+	}
+	reportGrouped(pass, findings)
+}
+
+// reportGrouped reports one finding for each subject, with the other places beside it.
+func reportGrouped(pass *rules.Pass, findings []diag.Finding) {
 	for _, group := range groupBy(findings, func(f diag.Finding) string { return f.Subject }) {
 		finding, places := group[0], []source.Span{group[0].At.Span}
 		for _, other := range group[1:] {

@@ -18,14 +18,17 @@ var syntaxError = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "C++ that does not parse",
-		Finds: "A missing `;`, a parenthesis without its partner, an `else` without an `if`, a method without a result type, " +
-			"and two tokens that can never follow each other. Anything else that does not parse, and an error beside a macro or an `#if`, counts as a skipped check. " +
+		Finds: "A missing `;`, a parenthesis without its partner, an `else` without an `if`, a function without a result type, " +
+			"a misspelt keyword or directive, an unclosed string, and two tokens that can never follow each other. " +
+			"Anything else that does not parse, and an error beside a macro or an `#if`, counts as a skipped check. " +
 			"The other rules do not look into a function that has a syntax error.",
 		Stage:       rules.Compile,
 		Consequence: "The file fails to compile.",
 		Says: []string{
 			"expected ';'", "expected ',' or ';' before", "expected ')'", "expected primary-expression before", "'else' without a previous 'if'",
 			"expected unqualified-id", "expected expression", "extraneous ')' before ';'",
+			"invalid preprocessing directive", "macro name must be an identifier", "missing terminating",
+			"a type specifier is required for all declarations",
 		},
 		Cure: "Mend the line. `--fix` adds a missing `;`.",
 		Example: rules.Example{
@@ -39,8 +42,18 @@ var syntaxError = &rules.Rule{
 		var last *cppscan.Decl
 		decls := compiledDecls(pass)
 		collect(pass.Backend, func(decl *cppscan.Decl, _ func(struct{})) { p.Code(decl) }) // parses on all cores
+		var lexical []source.Span
+		for _, file := range compiledFiles(pass) {
+			for i, diagnosis := range file.LexicalErrors() {
+				lexical = append(lexical, diagnosis.Span)
+				pass.Report(lexicalFinding(fmt.Sprint(pass.Backend.Rel(file.Source.Path), " ", i+1), file, &diagnosis))
+			}
+		}
 		for _, decl := range decls {
 			diagnosis, unread := diagnose(p, decl)
+			if slices.ContainsFunc(lexical, decl.Span.Contains) {
+				continue
+			}
 			switch {
 			case diagnosis != nil && (last == nil || cppscan.TokenAfter(last.Span).Start != decl.Span.Start || last.File != decl.File):
 				subject := pass.Backend.Rel(decl.File.Source.Path) + ": " + qualified(decl)
@@ -71,7 +84,7 @@ func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Sp
 			diagnosis = errs[0].Diagnose(isMacro)
 		}
 	}
-	if diagnosis == nil && len(errs) == 0 {
+	if diagnosis == nil && (len(errs) == 0 || decl.Parent == nil) {
 		diagnosis = lacksResult(p, decl)
 	}
 	if diagnosis != nil && (p.Unseen(decl.File) != nil && p.Backend.LLVM != nil || mayBorrowBrackets(p, decl.File)) {
@@ -83,18 +96,45 @@ func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Sp
 	return diagnosis, source.Span{}
 }
 
-// lacksResult finds a method with no result type that is not named after its class, as when the class has been renamed.
+// lacksResult finds a function with no result type that is not named after its class, as when the class has been renamed.
 func lacksResult(p *cxx.Program, decl *cppscan.Decl) *cppscan.Diagnosis {
-	if decl.Kind != cppscan.FunctionDecl || decl.Parent == nil || decl.Parent.Name == "" || decl.Is(cppscan.Friend|cppscan.Conversion) ||
-		strings.TrimPrefix(decl.Name, "~") == decl.Parent.Name || p.IsMacro(decl.Name, decl.File) || cppscan.IsMacroName(decl.Name) ||
-		decl.Function() == nil || decl.Function().Result != "" || cppscan.HasDirective(decl.Span) {
+	if decl.Kind != cppscan.FunctionDecl || decl.Parent != nil && decl.Parent.Name == "" || decl.Is(cppscan.Friend|cppscan.Conversion) ||
+		strings.TrimPrefix(decl.Name, "~") == decl.Owner() || cppscan.IsMacroName(decl.Name) || cppscan.HasDirective(decl.Span) && decl.Parent != nil {
 		return nil
 	}
-	if before := decl.File.DeclAt(cppscan.TokenBefore(decl.Span)); before != nil && before.Kind == cppscan.MacroDecl ||
-		decl.Span.Start != decl.NameSpan.Start && !slices.Contains([]string{"explicit", "virtual"}, cppscan.TokenBefore(decl.NameSpan).Text()) {
+	first := cppscan.TokenAfter(decl.Span.Before())
+	startsWithName := first.Start == decl.NameSpan.Start || first.Text() == string(decl.Scope) && cppscan.TokenAfter(first).Text() == "::" &&
+		cppscan.TokenAfter(cppscan.TokenAfter(first)).Start == decl.NameSpan.Start
+	if !startsWithName && !slices.Contains([]string{"explicit", "virtual"}, cppscan.TokenBefore(decl.NameSpan).Text()) ||
+		decl.Function() != nil && decl.Function().Result != "" || p.IsMacro(decl.Name, decl.File) || strings.HasPrefix(decl.Name, "_") ||
+		decl.Name == "asm" {
 		return nil
 	}
-	return &cppscan.Diagnosis{Span: decl.NameSpan, What: decl.Name + " has no result type, and its class is " + decl.Parent.Name}
+	// The type may be a macro, a class that is defined just before, or in another branch of an #if.
+	if i := slices.Index(decl.File.Decls, decl); i > 0 {
+		if before := decl.File.Decls[i-1]; before.Kind == cppscan.MacroDecl || cppscan.TokenBefore(decl.Span).Text() == "}" &&
+			(!before.BodySpan.Valid() || before.Parent != decl.Parent || before.Kind == cppscan.ClassDecl) {
+			return nil
+		}
+	}
+	if class := p.ClassOf(decl); decl.Scope != "" && (class == nil || class.Name == strings.TrimPrefix(decl.Name, "~")) {
+		return nil
+	}
+	what := decl.Name + " has no result type"
+	if decl.Owner() != "" {
+		what += ", and its class is " + decl.Owner()
+	}
+	return &cppscan.Diagnosis{Span: decl.NameSpan, What: what}
+}
+
+// lexicalFinding hides the names that a lost #include or #define would have declared.
+func lexicalFinding(subject string, file *cppscan.File, diagnosis *cppscan.Diagnosis) diag.Finding {
+	finding := syntaxFinding(subject, nil, diagnosis)
+	finding.Supersedes = []diag.Consequences{{
+		Rules:  []string{missingName.ID, missingInclude.ID, unbalancedFile.ID},
+		Within: diagnosis.Span.To(file.Source.Span(0, len(file.Source.Text)).After()),
+	}}
+	return finding
 }
 
 func syntaxFinding(subject string, decl *cppscan.Decl, diagnosis *cppscan.Diagnosis) diag.Finding {
@@ -105,7 +145,10 @@ func syntaxFinding(subject string, decl *cppscan.Decl, diagnosis *cppscan.Diagno
 		Consequence: "the compiler would stop here, or a few tokens on",
 		Help:        "look for a token or a line that was lost",
 	}
-	if decl.Kind != cppscan.ClassDecl {
+	if diagnosis.Meant != "" {
+		finding.Help = "did you mean " + diagnosis.Meant + "?"
+	}
+	if decl != nil && decl.Kind != cppscan.ClassDecl {
 		finding.Supersedes = []diag.Consequences{{Within: decl.Span}}
 	}
 	if diagnosis.Insert != "" {

@@ -118,7 +118,7 @@ func undeclaredFinding(p *cxx.Program, definition *cppscan.Decl, scope *cxx.Obje
 	if d := meantDeclaration(p, definition); d != nil {
 		finding.Message = "the definition of " + method + " does not match its declaration: it " + d.describe()
 		finding.At, finding.Related = d.mark("the declaration")
-		finding.Help = "make them agree" + d.sideBySide()
+		finding.Help = "change one of them\n  defined:  " + signature(d.mine) + "\n  declared: " + signature(d.theirs)
 		finding.Supersedes = append(finding.Supersedes, diag.Consequences{
 			Rules: []string{hookNotOverridden.ID, undefinedFunction.ID}, Within: d.theirs.Span,
 		}, diag.Consequences{Rules: []string{wrongArgumentCount.ID}, Subject: p.Declares(d.theirs.Decl).String()})

@@ -19,12 +19,14 @@ var wrongArgumentCount = &rules.Rule{
 		Summary: "A call has a number of arguments that no overload takes",
 		Finds: "A call of a function, a method, a lambda or a macro outside functions, or a construction, also by `make_unique` or a `Register…` template, " +
 			"with too many or too few arguments. Default arguments, packs and inherited constructors count. " +
+			"A variable whose class template lacks an argument is reported too. " +
 			"The types of the arguments are not checked, nor is a method of an object whose type is not known.",
 		Stage:       rules.Compile,
 		Consequence: "Each call is a compile error.",
 		Says: []string{
 			"no matching function for call to", "too few arguments to function", "too many arguments to function", "no match for call to",
 			"no matching member function for call to", "no matching constructor for initialization of",
+			"too few template arguments for", "wrong number of template arguments",
 		},
 		Cure: "Pass what one of the overloads in the finding takes. `--fix` does for a few functions of LLVM's, such as `getMemcpy`.",
 		Example: rules.Example{
@@ -51,6 +53,9 @@ var wrongArgumentCount = &rules.Rule{
 }
 
 func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
+	if finding := checkTemplateArguments(p, node); finding != nil {
+		return finding
+	}
 	if constructions := constructionsAt(p, node); len(constructions) > 0 {
 		for _, c := range constructions {
 			if overloads := constructorsOf(c.class); len(overloads) > 0 && c.by != nil && !takesAny(overloads, c.by) && isConstructorCall(p, c) &&
@@ -99,6 +104,37 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 		finding.Fix = updateCall(node, overloads)
 	}
 	return finding
+}
+
+// checkTemplateArguments finds a variable whose class template is given too few arguments.
+func checkTemplateArguments(p *cxx.Program, variable *cppscan.Node) *diag.Finding {
+	if variable.Kind != cppscan.Var || !strings.Contains(string(variable.Type), "<") {
+		return nil
+	}
+	t := p.TypeOf(variable)
+	if t.Class() == nil || t.Object.Decl == nil || len(t.Written) == 0 || t.Name != variable.Type.Base() {
+		return nil
+	}
+	required := t.Object.Decl.RequiredTemplateArgs()
+	for _, other := range p.Declared(t.Name) { // any declaration may give the defaults
+		if other.Is(cppscan.Template) && !other.Is(cppscan.Specialization) {
+			required = min(required, other.RequiredTemplateArgs())
+		}
+	}
+	if len(t.Written) >= required || p.Unseen(variable.Tree.Decl.File) != nil || slices.ContainsFunc(t.Written, func(arg cppscan.Spelling) bool {
+		_, isName := arg.Split()
+		return !isName || p.IsMacro(arg.Base(), variable.Tree.Decl.File)
+	}) {
+		return nil
+	}
+	return &diag.Finding{
+		Subject:     t.Name + "<>",
+		Message:     fmt.Sprintf("%s is given %s, and needs %d", t.Name, count(len(t.Written), "template argument"), required),
+		At:          diag.Label{Span: cppscan.TokenAfter(variable.Span.Before())},
+		Related:     []diag.Label{{Span: t.Object.Span(), Text: "declared here"}},
+		Consequence: "the compiler would stop: too few template arguments for " + t.Name,
+		Help:        "write " + t.Name + "<" + strings.Join(t.Object.Decl.TemplateParams()[:required], ", ") + ">",
+	}
 }
 
 // changedCalls lists the functions of LLVM's that lost a parameter, or gained one for which every old caller passes the same.
@@ -333,7 +369,7 @@ func listOverloads(name string, overloads []*cxx.Object) string {
 	var text strings.Builder
 	for _, o := range overloads {
 		if f := o.Function(); f != nil {
-			text.WriteString("\n  " + name + parameterList(f.Params))
+			text.WriteString("\n  " + name + argumentList(f.Params))
 		}
 	}
 	return text.String()

@@ -20,7 +20,7 @@ var duplicateGuard = &rules.Rule{
 			"or a header that two include. Also an enum or a class that reaches one source twice.",
 		Stage:       rules.Link,
 		Consequence: "The linker finds two definitions or, within one source, the compiler does.",
-		Says:        []string{"multiple definition of …", "redefinition of", "conflicts with a previous declaration"},
+		Says:        []string{"multiple definition of …", "duplicate symbol", "redefinition of", "conflicts with a previous declaration"},
 		Cure:        "Ask for definitions in one source, and for declarations in one header.",
 		Example: rules.Example{
 			File: "MyISAInstrInfo.cpp",

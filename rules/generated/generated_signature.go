@@ -26,6 +26,7 @@ var generatedSignature = &rules.Rule{
 		Consequence: "The compiler fails inside a generated file, with no word of the record that decides the parameters.",
 		Says: []string{
 			"no declaration matches", "no matching function for call to", "too few arguments to function", "too many arguments to function",
+			"ambiguating new declaration of", "functions that differ only in their return type",
 			"does not match any declaration in", "no matching member function for call to",
 		},
 		Cure: "Declare the function as the help shows.",
@@ -88,6 +89,8 @@ func describeDefinition(m *generated.Model, n *generated.Need, declared []*cxx.O
 		finding.Help += ", and call it so"
 	} else if len(declared) == 1 && f.Const == wanted.Const && m.CompareTypes(f.Result, f.Decl, wanted.Result, wanted.Decl) == cxx.Same {
 		finding.Fix = retype(m, f, wanted)
+	} else if len(declared) == 1 && m.CompareSignatures(f, wanted) == cxx.Same && (f.Result == "MCRegister" || wanted.Result == "MCRegister") {
+		finding.Fix = []diag.Edit{{Span: f.ResultSpan, Text: string(wanted.Result)}}
 	}
 	if reason := reasonFor(n, f); reason != "" {
 		finding.Message += ": " + reason

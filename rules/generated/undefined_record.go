@@ -30,7 +30,7 @@ var undefinedRecord = &rules.Rule{
 			"Of a class or an index that TableGen infers, such as `GPR_with_lo`, only the parts are checked.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler does not know the name.",
-		Says: []string{"is not a member of", "has not been declared", "was not declared in this scope",
+		Says: []string{"is not a member of", "has not been declared", "was not declared in this scope", "use of undeclared identifier",
 			"no member named … in namespace"},
 		Cure:    "Spell the name as the `def` does, or add the record.",
 		Example: rules.Example{File: "MyISARegisterInfo.cpp", Bad: "MyISA::ZERO", Good: "MyISA::R0"},
@@ -46,7 +46,7 @@ var undefinedRecord = &rules.Rule{
 			// What is so like a record's name is none of those that a file of unknown content may have.
 			if err := u.mayBeDeclared(m); err != nil && (!errors.As(err, &cxx.UnmodelledError{}) || !isLikeRecord ||
 				u.name == strings.ToUpper(u.name)) {
-				if isLikeRecord || u.scope != nil {
+				if (isLikeRecord || u.scope != nil) && !errors.As(err, &cxx.PrintedError{}) {
 					p.Skip(err)
 				}
 			} else if isLikeRecord {

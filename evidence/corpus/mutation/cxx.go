@@ -162,6 +162,22 @@ var cxxMutations = []Mutation{
 		return ReplaceIn(b, "*FrameLowering.cpp", `(?m)^(void\s+\w+::)emitPrologue\(`, "${1}emitProlog(")
 	}},
 
+	{"changed-argument-type", "give an alignment as a number", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*setMinFunctionAlignment\()Align\((\d+)\)`, "${1}${2}")
+	}},
+
+	{"omitted-initializer", "leave out the lowering", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*Subtarget.cpp", `,\s*TLInfo\(\w+, \*this\)`, "")
+	}},
+
+	{"assert-always-holds", "join the message with ||", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*assert\([^;"|]*)&&(\s*")`, "${1}||${2}")
+	}},
+
+	{"uninitialized-member", "test a field that nothing sets", func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*FrameLowering.h", `(?m)^public:`, "public:\n  bool IsUnset;\n  virtual bool isUnset() const { return IsUnset; }")
+	}},
+
 	{"unbalanced-file", "drop a closing brace", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*FrameLowering.cpp", `(?m)^  \}\r?$`, "")
 	}},
