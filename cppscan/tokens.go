@@ -1,7 +1,6 @@
 package cppscan
 
 import (
-	"strconv"
 	"strings"
 
 	"backendlint/internal/source"
@@ -26,23 +25,6 @@ func TokenBefore(span source.Span) source.Span {
 		start = max(start-1, 0)
 	}
 	return span.File.Span(start, len(text))
-}
-
-// Printed returns what the statement at offset prints: its string literals, joined, with a $ for
-// whatever stands between two of them.
-func Printed(src *source.File, offset int) string {
-	var out strings.Builder
-	l := lexer{text: src.Text, pos: offset}
-	for tok := l.next(); tok.kind != tokenEnd && tok.text != ";"; tok = l.next() {
-		switch {
-		case tok.kind == tokenString:
-			text, _ := strconv.Unquote(tok.text)
-			out.WriteString(text)
-		case tok.kind == tokenWord && !strings.HasSuffix(out.String(), "$"):
-			out.WriteByte('$')
-		}
-	}
-	return out.String()
 }
 
 // BracesDependOnPreprocessor reports whether a macro, or a branch of an #if, opens or closes a

@@ -1,9 +1,12 @@
 package tdscan
 
-import "strings"
+import (
+	"backendlint/internal/source"
+	"backendlint/tdscan/syntax"
+)
 
 // dialect is what the user's llvm-tblgen does that older ones did not. Each trait is told by a
-// word that entered its Record.h no earlier. Without that header we take it to be recent.
+// name that entered its Record.h no earlier. Without that header we take it to be recent.
 type dialect struct {
 	// resolvesLate: fields must end up resolved, !cast checks types, NAME is no field, and every
 	// def of a multiclass that does not mention NAME starts with it.
@@ -23,9 +26,15 @@ type dialect struct {
 	letRange byte
 }
 
+// traitsIn holds which of the names that tell a trait are in a file of C++, whose comments and strings are like TableGen's.
+var traitsIn = source.Parsed(func(file *source.File) map[string]bool {
+	return syntax.TokensAmong(file, "isConcrete", "FK_TemplateArg", "AssertionInfo", "ArgumentInit", "INITIALIZED", "convertKnownBitsToInt",
+		"SORT", "ParseOptionalBitList")
+})
+
 func (e *evaluator) detectDialect() dialect {
 	header, err := e.findFile("llvm/TableGen/Record.h")
-	has := func(word string) bool { return err != nil || strings.Contains(header.Text, word) }
+	has := func(word string) bool { return err != nil || traitsIn(header)[word] }
 	return dialect{
 		resolvesLate:            has("isConcrete"),
 		refusesLeadingPaste:     has("FK_TemplateArg") && !e.options.AnyVersion,
@@ -41,7 +50,7 @@ func (e *evaluator) detectDialect() dialect {
 func (e *evaluator) detectLetRange(hasSort bool) byte {
 	parser, err := e.findFile("../lib/TableGen/TGParser.cpp")
 	switch {
-	case err == nil && strings.Contains(parser.Text, "ParseOptionalBitList"), !hasSort:
+	case err == nil && traitsIn(parser)["ParseOptionalBitList"], !hasSort:
 		return '<'
 	case err == nil:
 		return '{'

@@ -44,29 +44,26 @@ func (t *TableGen) Prints(generator, text string) (bool, error) {
 
 // MayWrite reports whether the output of a generator, or of any for "", may hold a whole word.
 func (t *TableGen) MayWrite(generator, word string) (bool, error) {
-	return t.search("word", generator, word, func(string) bool { return true })
+	return t.search("word", generator, word, anywhere)
 }
+
+func anywhere(string) bool { return true }
 
 // MayDefine is MayWrite for a method that is defined outside its class.
 func (t *TableGen) MayDefine(generator, method string) (bool, error) {
-	return t.search("method", generator, method, func(before string) bool {
-		return before == "" || strings.HasSuffix(before, "::") || strings.HasSuffix(before, `"`)
-	})
+	return t.search("method", generator, method, func(before string) bool { return before == "" || strings.HasSuffix(before, "::") })
 }
 
 func (t *TableGen) search(question, generator, word string, accept func(before string) bool) (bool, error) {
 	return t.answers.Get(question+" "+generator+" "+word, func() (bool, error) {
-		paths := t.sources()
-		if paths == nil {
+		if t.sources() == nil {
 			program, err := t.Program()
 			return hasWord(program, word, accept), err
 		}
-		return slices.ContainsFunc(paths, func(path string) bool {
-			if files := emitters[generator]; files != nil && !slices.Contains(files, filepath.Base(path)) || !t.holds(path, word) {
-				return false
-			}
-			file, err := t.llvm.FS.Read(path)
-			return err == nil && hasWord(file.Text, word, accept)
+		files := emitters[generator]
+		return slices.ContainsFunc(t.sources(), func(path string) bool {
+			isAsked := files == nil || slices.Contains(files, filepath.Base(path))
+			return isAsked && t.mayHold(path, word) && hasWord(t.stringsOf(path), word, accept)
 		}), nil
 	})
 }
@@ -74,28 +71,23 @@ func (t *TableGen) search(question, generator, word string, accept func(before s
 // SpecialGeneratorPrints reports whether a word is printed by a generator that is not among the usual ones: one for LLVM's
 // own headers, or for a single target. An installation cannot tell whose a string is.
 func (t *TableGen) SpecialGeneratorPrints(word string) bool {
-	return t.searchSpecial("prints "+word, func(file *source.File) bool {
-		return word != "" && (quotes(file, word) || printsJoined(file.Text, word))
+	return t.searchSpecial("prints "+word, word[:min(len(word), shortestStart)], func(file *source.File) bool {
+		table := t.stringsOf(file.Path)
+		return word != "" && (hasWord(table, word, anywhere) || printsJoined(table, word) || stringifies(file, word))
 	})
 }
 
 // SpecialGeneratorUses is SpecialGeneratorPrints for a word in the generator's code.
 func (t *TableGen) SpecialGeneratorUses(word string) bool {
-	return t.searchSpecial("uses "+word, func(file *source.File) bool { return hasWord(file.Text, word, func(string) bool { return true }) })
+	return t.searchSpecial("uses "+word, word, func(file *source.File) bool {
+		return hasWord(t.stringsOf(file.Path), word, anywhere) || slices.Contains(slices.Collect(cppscan.Names(file.Text)), word)
+	})
 }
 
-// quotes reports whether a word stands in a string literal, or is the argument of a macro that makes one of it.
-func quotes(file *source.File, word string) bool {
-	if !strings.Contains(file.Text, word) {
-		return false
-	}
-	scanned := cppscan.Scan(file)
-	for start := range cppscan.WholeWords(strings.ReplaceAll(file.Text, `\n`, "  "), word) {
-		at := file.Span(start, start+len(word))
-		if !scanned.IsCode(at) && !strings.Contains(at.Lines().Before().To(at).Text(), "// ") {
-			return true
-		}
-		macro := scanned.Macro(cppscan.TokenBefore(cppscan.TokenBefore(at)).Text(), start)
+// stringifies reports whether a word is the argument of a macro that makes a string of it.
+func stringifies(file *source.File, word string) bool {
+	for start := range cppscan.WholeWords(file.Text, word) {
+		macro := cppscan.Scan(file).Macro(cppscan.TokenBefore(cppscan.TokenBefore(file.Span(start, start))).Text(), start)
 		if macro != nil && len(macro.Params) > 0 && strings.Contains(macro.Span.Text(), "#"+macro.Params[0]) {
 			return true
 		}
@@ -103,51 +95,48 @@ func quotes(file *source.File, word string) bool {
 	return false
 }
 
-// printsJoined reports whether a word is the end of one string literal, and then a number, the start of another, or both.
-func printsJoined(text, word string) bool {
-	const shortest = 8 // a shorter start would be there by chance
-	for i := shortest; i < len(word); i++ {
-		if !strings.Contains(text, word[:i]) {
-			break
-		}
+// shortestStart is how much of a word a literal must hold. Less would be there by chance.
+const shortestStart = 8
+
+// printsJoined reports whether a word is the end of one string, and then a number, the start of another, or both.
+func printsJoined(table, word string) bool {
+	for i := shortestStart; i < len(word) && strings.Contains(table, word[:i]); i++ {
 		rest := strings.TrimLeft(word[i:], "0123456789")
-		if strings.Contains(text, word[:i]+`"`) && (rest == "" || strings.Contains(text, `"`+rest)) {
+		if strings.Contains(table, word[:i]+"\x00") && strings.Contains(table, "\x00"+rest) {
 			return true
 		}
 	}
 	return false
 }
 
-func (t *TableGen) searchSpecial(question string, has func(*source.File) bool) bool {
-	found, _ := t.answers.Get("special "+question, func() (bool, error) { return slices.ContainsFunc(t.specialEmitters(), has), nil })
+// searchSpecial asks about the sources that hold some text, which spares the others the lexer.
+func (t *TableGen) searchSpecial(question, text string, has func(*source.File) bool) bool {
+	found, _ := t.answers.Get("special "+question, func() (bool, error) {
+		usual := slices.Concat(slices.Collect(maps.Values(emitters))...)
+		return slices.ContainsFunc(t.Emitters(), func(path string) bool {
+			if slices.Contains(usual, filepath.Base(path)) {
+				return false
+			}
+			file, err := t.llvm.FS.Read(path)
+			return err == nil && strings.Contains(file.Text, text) && has(file)
+		}), nil
+	})
 	return found
 }
 
-func (t *TableGen) readSpecialEmitters() (files []*source.File) {
-	usual := slices.Concat(slices.Collect(maps.Values(emitters))...)
-	for _, path := range t.Emitters() {
-		if !slices.Contains(usual, filepath.Base(path)) {
-			if file, err := t.llvm.FS.Read(path); err == nil {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// hasWord passes over comments. accept is given what stands before the word on its line.
-func hasWord(text, word string, accept func(before string) bool) bool {
+// hasWord looks in strings of generated C++, and passes over its comments. accept is given what stands before the word on its line.
+func hasWord(table, word string, accept func(before string) bool) bool {
 	const maxLine = 200
 	for from := 0; word != ""; {
-		i := strings.Index(text[from:], word)
+		i := strings.Index(table[from:], word)
 		if i < 0 {
 			break
 		}
 		start := from + i
 		from = start + len(word)
-		before := text[max(0, start-maxLine):start]
-		before = strings.TrimSuffix(before[strings.LastIndexAny(before, "\n\x00")+1:], `\n`)
-		isPart := from < len(text) && source.IsWordByte(text[from]) || before != "" && source.IsWordByte(before[len(before)-1])
+		before := table[max(0, start-maxLine):start]
+		before = before[strings.LastIndexAny(before, "\n\x00")+1:]
+		isPart := from < len(table) && source.IsWordByte(table[from]) || before != "" && source.IsWordByte(before[len(before)-1])
 		if !isPart && !strings.HasPrefix(strings.TrimLeft(before, " \t"), "//") && accept(before) {
 			return true
 		}
@@ -160,13 +149,8 @@ func hasWord(text, word string, accept func(before string) bool) bool {
 func (t *TableGen) ConstructorParams(generator, base, landmark string) string {
 	printed := ""
 	for _, path := range t.sources() {
-		if filepath.Base(path) != emitters[generator][0] {
-			continue
-		}
-		if file, err := t.llvm.FS.Read(path); err == nil {
-			if start := strings.Index(file.Text, `" : public `+base+` {`); start >= 0 {
-				printed = cppscan.Printed(file, start)
-			}
+		if filepath.Base(path) == emitters[generator][0] {
+			_, printed, _ = strings.Cut(t.stringsOf(path), " : public "+base+" {")
 		}
 	}
 	if t.sources() == nil {
@@ -177,7 +161,7 @@ func (t *TableGen) ConstructorParams(generator, base, landmark string) string {
 		}
 	}
 	_, params, _ := strings.Cut(printed, "(")
-	if params, _, isWhole := strings.Cut(params, ");"); isWhole && !strings.Contains(params, "$") {
+	if params, _, isWhole := strings.Cut(params, ");"); isWhole && !strings.Contains(params, "\x00") {
 		return "(" + params + ")"
 	}
 	return ""

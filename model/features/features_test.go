@@ -36,6 +36,37 @@ func TestASourceTree(t *testing.T) {
 	}
 }
 
+func TestOnlyStringsCount(t *testing.T) {
+	root := t.TempDir()
+	if err := (fixture.Tree{
+		"include/llvm/Target/TargetMachine.h": "",
+		"utils/TableGen/SubtargetEmitter.cpp": `// It once said "no such unit", and wrote oldHook.
+void emit(int counter) {
+  /* X("gen-old", ""); */
+  PrintError("a message "   // cut by a formatter
+             "in two");
+  OS << "struct " << Name << " : public Base {\n" << "  explicit " << Name << "(int A, "
+     << "int B);\n  void newHook();\n";
+}`,
+	}).Save(root); err != nil {
+		t.Fatal(err)
+	}
+	tblgen := features.TableGenOf(open(t, root))
+	for text, want := range map[string]bool{"a message in two": true, "no such unit": false, "gen-old": false} {
+		if got, err := tblgen.HasMessage(text); got != want || err != nil {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+	for word, want := range map[string]bool{"newHook": true, "oldHook": false, "counter": false} {
+		if got, err := tblgen.MayWrite("gen-subtarget", word); got != want || err != nil {
+			t.Errorf("%s: got %v, %v", word, got, err)
+		}
+	}
+	if got := tblgen.ConstructorParams("gen-subtarget", "Base", ""); got != "(int A, int B)" {
+		t.Errorf("the parameters are %q", got)
+	}
+}
+
 func TestAnInstallation(t *testing.T) {
 	root := t.TempDir()
 	if err := (fixture.Tree{

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"backendlint/cmakescan"
 	"backendlint/cppscan"
 	"backendlint/model"
 )
@@ -59,12 +60,15 @@ func (h *Headers) Has(name string) bool {
 	if fs.IsFile(file+".in") || fs.IsFile(file+".cmake") || path.Ext(name) == ".inc" || path.Ext(name) == ".gen" {
 		return true
 	}
-	if list, err := fs.Read(filepath.Join(filepath.Dir(file), "CMakeLists.txt")); err == nil {
-		for range cppscan.WholeWords(list.Text, path.Base(name)) {
-			return true
+	list := Script(h.llvm, filepath.Join(filepath.Dir(file), cmakescan.ListName))
+	return list != nil && slices.ContainsFunc(list.Commands, func(c *cmakescan.Command) bool {
+		for i := range c.Args {
+			if path.Base(c.Text(i)) == path.Base(name) {
+				return true
+			}
 		}
-	}
-	return false
+		return false
+	})
 }
 
 // HasFolder reports whether the folder of a header exists.

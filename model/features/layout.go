@@ -1,8 +1,10 @@
 package features
 
 import (
+	"slices"
 	"strings"
 
+	"backendlint/cppscan"
 	"backendlint/model"
 	"backendlint/model/datalayout"
 )
@@ -24,8 +26,8 @@ var dataLayoutOf = model.PerLLVM(func(l *model.LLVM) (datalayout.Dialect, error)
 		return ""
 	}
 	// Each specification came with a member to hold it, and an installation has the header too.
-	header, parser := read("include/llvm/IR/DataLayout.h"), read("lib/IR/DataLayout.cpp")
-	has := func(member string) bool { return strings.Contains(header, member) }
+	members, parser := slices.Collect(cppscan.Names(read("include/llvm/IR/DataLayout.h"))), cppscan.Strings(read("lib/IR/DataLayout.cpp"))
+	has := func(member string) bool { return slices.Contains(members, member) }
 	if !has("ManglingMode") {
 		return datalayout.Lenient, nil
 	}
@@ -48,7 +50,7 @@ var dataLayoutOf = model.PerLLVM(func(l *model.LLVM) (datalayout.Dialect, error)
 	dialect.ByteAlignedI8 = dialect.Strict || strings.Contains(parser, "i8 must be naturally aligned")
 	dialect.IndexWithinPointer = dialect.Strict || strings.Contains(parser, "Index width cannot be larger")
 	for _, letter := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" {
-		if strings.Contains(parser, "'"+string(letter)+"'") {
+		if strings.Contains(parser, whole(string(letter))) {
 			dialect.Letters += string(letter)
 		}
 	}

@@ -7,26 +7,30 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
+	"backendlint/cppscan"
 	"backendlint/internal/memo"
 	"backendlint/internal/source"
 	"backendlint/model"
 )
 
-// TableGen is an LLVM's llvm-tblgen. Its features show in its string literals.
+// TableGen is an LLVM's llvm-tblgen. Its features show in its string literals, which are read from its sources
+// with the C++ lexer, or from the program of an installation.
 type TableGen struct {
 	// Emitters returns the C++ files of the generators. An installation has none.
 	Emitters func() []string
 	// Program returns the bytes of an installation's llvm-tblgen.
 	Program func() (string, error)
 
-	llvm            *model.LLVM
-	answers         memo.Map[string, bool]
-	specialEmitters func() []*source.File
+	llvm    *model.LLVM
+	answers memo.Map[string, bool]
+	strings memo.Map[string, string] // by path
+	// sources returns the files of the generators and of the TableGen library, or nil for an installation.
+	sources func() []string
 }
 
 // TableGenOf returns an LLVM's llvm-tblgen.
@@ -41,7 +45,12 @@ var tableGenOf = model.PerLLVM(func(l *model.LLVM) (*TableGen, error) {
 		Emitters: sync.OnceValue(func() []string { return slices.Clip(l.CppFiles("utils/TableGen", 2)) }),
 		Program:  sync.OnceValues(func() (string, error) { return readProgram(l) }),
 	}
-	t.specialEmitters = sync.OnceValue(t.readSpecialEmitters)
+	t.sources = sync.OnceValue(func() []string {
+		if len(t.Emitters()) == 0 {
+			return nil
+		}
+		return slices.Concat(t.Emitters(), l.CppFiles("lib/TableGen", 0))
+	})
 	return t, nil
 })
 
@@ -64,28 +73,57 @@ func readProgram(l *model.LLVM) (string, error) {
 	}
 }
 
-// sources returns the files of the generators and of the TableGen library, or nil for an installation.
-func (t *TableGen) sources() []string {
-	if len(t.Emitters()) == 0 {
-		return nil
-	}
-	return append(t.Emitters(), t.llvm.CppFiles("lib/TableGen", 0)...)
+// stringsOf returns the literals of a source, in the form of cppscan.Strings.
+func (t *TableGen) stringsOf(path string) string {
+	return t.strings.Value(path, func() string {
+		if file, err := t.llvm.FS.Peek(path); err == nil {
+			return cppscan.Strings(file.Text)
+		}
+		return ""
+	})
 }
 
-// HasMessage reports whether llvm-tblgen can print text, which must lie within one string literal.
+// mayHold spares most sources the lexer: a literal may be cut between words, but a file that lacks one of them has no such text.
+func (t *TableGen) mayHold(path, text string) bool {
+	longest := ""
+	isBreak := func(c rune) bool { return c != '-' && (c > unicode.MaxASCII || !source.IsWordByte(byte(c))) }
+	for word := range strings.FieldsFuncSeq(text, isBreak) {
+		if len(word) > len(longest) {
+			longest = word
+		}
+	}
+	holds, _ := t.llvm.FS.Holds(path, longest)
+	return holds
+}
+
+func (t *TableGen) hasString(path, text string) bool {
+	return t.mayHold(path, text) && strings.Contains(t.stringsOf(path), text)
+}
+
+// HasMessage reports whether llvm-tblgen can print text, which must lie within one string.
 // It is how a check learns that a generator refuses something. files are the base names that the
 // source has had, such as "DecoderEmitter.cpp"; with none, every source is searched.
 func (t *TableGen) HasMessage(text string, files ...string) (bool, error) {
 	return t.answers.Get(fmt.Sprint(text, files), func() (bool, error) {
-		paths := t.sources()
-		if paths == nil {
+		if t.sources() == nil {
 			program, err := t.Program()
 			return strings.Contains(program, text), err
 		}
-		return slices.ContainsFunc(paths, func(path string) bool {
-			return (len(files) == 0 || slices.Contains(files, filepath.Base(path))) && t.holds(path, text)
+		return slices.ContainsFunc(t.sources(), func(path string) bool {
+			return (len(files) == 0 || slices.Contains(files, filepath.Base(path))) && t.hasString(path, text)
 		}), nil
 	})
+}
+
+// HasError is HasMessage for a whole message, with "…" for the parts that vary.
+// It may read all the generators, so ask only before reporting.
+func (t *TableGen) HasError(message string) (bool, error) {
+	for part := range strings.SplitSeq(message, "…") {
+		if has, err := t.HasMessage(part); !has || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // HasToken reports whether the language has a bang operator such as "!cond", a keyword such as
@@ -100,62 +138,46 @@ func (t *TableGen) HasToken(token string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	file, err := t.llvm.FS.Read(path)
-	if err != nil {
+	if t.stringsOf(path) == "" {
 		return false, model.Unknownf("%s cannot be read", t.llvm.Rel(path))
 	}
-	return strings.Contains(file.Text, `"`+strings.TrimPrefix(word, "!")+`"`), nil
+	return strings.Contains(t.stringsOf(path), whole(strings.TrimPrefix(word, "!"))), nil
 }
+
+// whole matches only a string that is nothing else.
+func whole(text string) string { return "\x00" + text + "\x00" }
 
 // HasOption reports whether llvm-tblgen takes an option, named without dashes.
 func (t *TableGen) HasOption(name string) (bool, error) {
 	return t.answers.Get("option "+name, func() (bool, error) {
-		paths := t.sources()
-		if paths == nil {
+		if t.sources() == nil {
 			program, err := t.Program()
-			return strings.Contains(program, name+"\x00"), err
+			return strings.Contains(program, name+"\x00"), err // the linker lets one string end another
 		}
-		slices.SortStableFunc(paths, func(a, b string) int { return searchOrder(a, name) - searchOrder(b, name) })
-		declares := func(path string) bool { return t.holds(path, `"`+name+`"`) }
-		return slices.ContainsFunc(paths, declares) || slices.ContainsFunc(t.llvm.CppFiles("lib/Support", 0), declares), nil
+		declares := func(path string) bool { return t.hasString(path, whole(name)) }
+		// Most generators are declared in their own file, and older LLVMs have all in one.
+		isLikely := func(path string) bool {
+			return filepath.Base(path) == "TableGen.cpp" || slices.Contains(emitters[name], filepath.Base(path))
+		}
+		return slices.ContainsFunc(t.sources(), func(path string) bool { return isLikely(path) && declares(path) }) ||
+			slices.ContainsFunc(t.sources(), func(path string) bool { return !isLikely(path) && declares(path) }) ||
+			slices.ContainsFunc(t.llvm.CppFiles("lib/Support", 0), declares), nil
 	})
 }
-
-// searchOrder puts first the files that are likely to declare an option: most generators are in a
-// file that is named after them, and older LLVMs have all in one.
-func searchOrder(path, option string) int {
-	likely := strings.ReplaceAll(strings.TrimPrefix(option, "gen-"), "-", "")
-	switch base := strings.ToLower(filepath.Base(path)); {
-	case base == "tablegen.cpp":
-		return 0
-	case base == likely+"emitter.cpp" || base == "code"+likely+"gen.cpp":
-		return 1
-	case strings.Contains(base, likely[:min(len(likely), 8)]):
-		return 2
-	}
-	return 3
-}
-
-func (t *TableGen) holds(path, text string) bool {
-	holds, _ := t.llvm.FS.Holds(path, text)
-	return holds
-}
-
-var generatorName = regexp.MustCompile(`(gen-[\w-]+)["\x00]`)
 
 // Generators returns the name of every generator, for suggestions. It reads all of the sources.
 func (t *TableGen) Generators() []string {
 	program, _ := t.Program()
-	texts := []string{program}
+	tables := []string{program}
 	for _, path := range t.sources() {
-		if file, err := t.llvm.FS.Peek(path); err == nil {
-			texts = append(texts, file.Text)
-		}
+		tables = append(tables, t.stringsOf(path))
 	}
 	var names []string
-	for _, text := range texts {
-		for _, match := range generatorName.FindAllStringSubmatch(text, -1) {
-			names = append(names, match[1])
+	for _, table := range tables {
+		for text := range strings.SplitSeq(table, "\x00") {
+			if strings.HasPrefix(text, "gen-") && !strings.ContainsAny(text, " \n") {
+				names = append(names, text)
+			}
 		}
 	}
 	return names

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"backendlint/internal/source"
@@ -116,14 +117,15 @@ func directiveAt(file *source.File, i int) (Directive, bool) {
 	return directive, before == "" || before == source.BOM || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "*/")
 }
 
-// HasToken reports whether a file has a token with this text, outside comments and strings.
-func HasToken(file *source.File, text string) bool {
-	if !strings.Contains(file.Text, text) {
-		return false
-	}
+// TokensAmong returns which of some tokens a file has, outside comments and strings.
+func TokensAmong(file *source.File, tokens ...string) map[string]bool {
+	found := map[string]bool{}
+	tokens = slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return !strings.Contains(file.Text, token) })
 	lex := newLexer(file.Text, nil)
-	for lex.advance(); lex.tok != tokEOF && lex.word() != text; {
-		lex.advance()
+	for lex.advance(); lex.tok != tokEOF && len(found) < len(tokens); lex.advance() {
+		if word := lex.word(); slices.Contains(tokens, word) {
+			found[word] = true
+		}
 	}
-	return lex.tok != tokEOF
+	return found
 }

@@ -1,0 +1,62 @@
+package cppscan
+
+import (
+	"iter"
+	"strings"
+)
+
+// Strings returns the string and character literals of some C++ with a NUL before and after each, and the usual escapes
+// resolved. Those that are adjacent, or have only << between them, are joined.
+func Strings(text string) string {
+	var table strings.Builder
+	table.WriteByte(0)
+	isOpen := false
+	for tok := range codeTokens(text) {
+		if tok.kind == tokenString {
+			table.WriteString(contentOf(tok.text))
+			isOpen = true
+		} else if isOpen && tok.text != "<" {
+			table.WriteByte(0)
+			isOpen = false
+		}
+	}
+	return table.String() + "\x00"
+}
+
+var usualEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\'`, `'`, `\n`, "\n", `\t`, "\t")
+
+func contentOf(literal string) string {
+	if literal[0] != '"' && literal[0] != '\'' { // a raw string
+		return literal[strings.IndexByte(literal, '(')+1 : max(strings.LastIndexByte(literal, ')'), strings.IndexByte(literal, '(')+1)]
+	}
+	content := strings.TrimSuffix(literal[1:], literal[:1])
+	if strings.Contains(content, `\`) {
+		return usualEscapes.Replace(content)
+	}
+	return content
+}
+
+// Names yields the identifiers and keywords of some C++, outside comments and literals.
+func Names(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for tok := range codeTokens(text) {
+			if tok.kind == tokenWord && !yield(tok.text) {
+				return
+			}
+		}
+	}
+}
+
+// codeTokens yields all but comments, and reads a directive as any other line.
+func codeTokens(text string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		l := lexer{text: text}
+		for tok := l.next(); tok.kind != tokenEnd; tok = l.next() {
+			if tok.kind == tokenDirective {
+				l.pos = tok.start + 1
+			} else if tok.kind != tokenComment && !yield(tok) {
+				return
+			}
+		}
+	}
+}
