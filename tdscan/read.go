@@ -167,6 +167,17 @@ func (v Value) Defs() ([]*Record, State) {
 	return records, Present
 }
 
+// Width returns the N of a bits<N>, or 0 for any other value.
+func (v Value) Width() int {
+	if bits, ok := v.v.(*bitsValue); ok {
+		return bits.width
+	}
+	return 0
+}
+
+// Overflow returns the integer that v could not hold, if that is why it is not known.
+func (v Value) Overflow() *Overflow { return overflowIn(v.v) }
+
 // Dag is (Operator:$Name Args...).
 type Dag struct {
 	Operator *Record // nil if it is anything else, such as `?`

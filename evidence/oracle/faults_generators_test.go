@@ -17,6 +17,9 @@ func runsGenerator(output, generator string) fixture.Edit {
 
 const (
 	increment = `def INC : FormatU<0x50, (outs GPR:$rd), (ins GPR:$old, uimm16:$imm), "inc\t$rd, $imm", []>`
+	halves    = `let Namespace = "MyISA" in { def low : SubRegIndex<32>; def high : SubRegIndex<32, 32>; }
+class Pair : Register<"d1"> { let Namespace = "MyISA"; let SubRegIndices = [low, high]; }
+`
 	someModel = `def M : SchedMachineModel { let CompleteModel = 0; }
 def : ProcessorModel<"fast", M, []>;
 def WriteALU : SchedWrite;
@@ -58,6 +61,26 @@ def : InstRW<[WriteALU], (instrs ADDI)>;
 		Edits: edits(runsGenerator("RegisterBank", "-gen-register-bank")),
 		Want:  want("nothing-to-generate", rootTD, "def MyISA :"),
 	},
+	inTD("property-of-a-node", "bad-field-value", instructionsTD, "[frameindex]>", "[frameindex], [SDNPCommutative]>", "def addr"),
+	addedToTD("pair-of-one-register", "bad-field-value", halves+`let SubRegs = [R2, R2] in def D1 : Pair;`, "def D1"),
+	addedToTD("soft-fail-too-narrow", "bad-field-value", `def HALT : MyISAInst<0x72, (outs), (ins), "halt", []> { bits<16> SoftFail = 0; }`,
+		"def HALT"),
+	{
+		Name:  "compression-without-subtarget",
+		Edits: edits(runsGenerator("Compress", "-gen-compress-inst-emitter")),
+		Want:  want("bad-compress-pattern", rootTD, "def MyISA :"),
+	},
+	addedToTD("alias-is-given-a-node", "bad-alias", `def : InstAlias<"set $rd, $n", (ORI GPR:$rd, R0, imm:$n), 0>;`, "InstAlias"),
+	addedToTD("mapping-with-two-answers", "bad-table", `def Swap : InstrMapping { let FilterClass = "FormatJ";
+  let RowFields = ["Size"]; let ColFields = ["isCall"]; let KeyCol = ["1"]; let ValueCols = [["0"]]; }`, "RowFields"),
+	addedToTD("operand-as-a-pattern", "malformed-pattern", `def : Pat<(sub i32:$a, i32imm:$b), (ADDI GPR:$a, i32imm:$b)>;`, "Pat"),
+	addedToTD("address-without-a-name", "malformed-pattern", `def : Pat<(i32 (extloadi1 addr)), (LDBU R0, 0)>;`, "Pat"),
+	addedToTD("result-leaf-without-a-name", "malformed-pattern", `def : Pat<(i32 (bswap i32:$a)), (ADDI GPR:$a, i32imm)>;`, "Pat"),
+	addedToTD("result-node-without-a-name", "malformed-pattern", `def : Pat<(i32 (bswap i32:$a)), (ADDI GPR:$a, imm)>;`, "Pat"),
+	addedToTD("text-as-an-operand", "malformed-pattern", `def : Pat<(sub i32:$a, "1"), (ADDI GPR:$a, -1)>;`, "Pat"),
+	addedToTD("one-name-two-classes", "pattern-operand-mismatch", `def : Pat<(sub i32:$a, GPR:$a), (ADDI R0, 0)>;`, "Pat"),
+	addedToTD("fragment-drops-an-operand", "pattern-operand-mismatch", `def twice : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$a)>;`,
+		"def twice"),
 	inTD("let-range-in-braces", "td-syntax-error", instructionsTD, "def SUB", "let TSFlags{0} = 1 in\ndef SUB", "TSFlags"),
 	inTD("shift-past-the-word", "td-bad-value", instructionsTD, "AluRR<0x08,", "AluRR<!shl(8, 64),", "def SUB"),
 
@@ -70,6 +93,8 @@ def A2 : FormatR<0x50, (outs GPR:$rd), (ins GPR:$rs), "a2\t$rd, $rs", []>;`, "de
 def POP : FormatU<0x50, (outs GPR:$rd), (ins OnlySP:$sp), "pop\t$rd", []> { let imm = 0; }`, "def POP"),
 	inTD("size-past-inst", "wrong-instruction-size", formatsTD, "let Size = 4;", "let Size = 8;", "Size").failingAt(rules.TableGen),
 
+	harmlessInTD("pair-of-two-registers", halves+`let SubRegs = [R2, R3] in def D1 : Pair;`),
+	harmlessInTD("one-name-twice", `def : Pat<(sub i32:$a, i32:$a), (ADDI R0, 0)>;`),
 	harmlessInTD("early-clobber", `def SWAP : Pseudo<(outs GPR:$a, GPR:$b), (ins GPR:$c), []> { let Constraints = "@earlyclobber $a, $b = $c"; }`),
 	harmlessInTD("aliases", `def : InstAlias<"mov $rd, $rs", (OR GPR:$rd, GPR:$rs, R0), 0>;
 def : InstAlias<"clr $rd", (ORI GPR:$rd, R0, 0), 0>;

@@ -60,6 +60,12 @@ const (
 	rangeCheck       = "Fixup.isPCRel() && !isIntN(Info.TargetSize, Value)"
 )
 
+// patchesData writes a word for a fixup of two bytes, after a statement.
+func patchesData(first string) string {
+	return "  if (Fixup.getKind() == FK_Data_2) {\n    " + first + "\n    for (unsigned I = 0; I < 4; ++I)\n" +
+		"      Data[I] |= static_cast<uint8_t>(Value >> 8 * I);\n    return;\n  }\n"
+}
+
 // inCxx is inTD for a file of C++.
 var inCxx = inTD
 
@@ -76,6 +82,19 @@ var _ = register("fixups", []Fault{
 		builtAs(Variant{Assemble: "top: nop\nbnz r1, top\n"}),
 	inCxx("fixup-beside-field", "fixup-field-mismatch", asmBackend, `branch16", 0, 16`, `branch16", 4, 16`, "branch16").
 		builtAs(Variant{Assemble: "top: nop\nbnz r1, top\n"}),
+	inCxx("branch-gets-the-jump-fixup", "fixup-field-mismatch", codeEmitter, "fixup_myisa_branch16", "fixup_myisa_jump24", "jump24").
+		foundIn(asmBackend).builtAs(Variant{Assemble: "top: nop\nbnz r1, top\n"}),
+	inCxx("branch-gets-the-upper-half", "fixup-field-mismatch", codeEmitter, "fixup_myisa_branch16", "fixup_myisa_hi16", "hi16").
+		foundIn(asmBackend).builtAs(Variant{Assemble: "bnz r1, end\nend: nop\n"}),
+	{
+		Name: "jump-without-an-encoder", Want: want("fixup-field-mismatch", instructionsTD, "def jmptarget"), Stage: rules.CodeGen, Crashes: true,
+		Edits:   edits(replace(instructionsTD, "Operand<OtherVT> {\n  let EncoderMethod = \"getJumpTargetOpValue\";", "Operand<OtherVT> {")),
+		Variant: Variant{Assemble: "top: jmp top\n"},
+	},
+	inCxx("short-written-as-a-word", "fixup-writes-too-much", asmBackend, "  MCFixupKindInfo Info =",
+		patchesData("")+"  MCFixupKindInfo Info =", "::applyFixup").builtAs(Variant{Assemble: "a: .short a - b\n.short 0\nb: nop\n"}),
+	inCxx("encoder-is-big-endian", "object-format-mismatch", codeEmitter, "endianness::little", "endianness::big", "endianness::big").
+		after(withoutDisassembler...),
 	inCxx("range-unchecked", "fixup-range-unchecked", asmBackend, rangeCheck, "false", "::applyFixup").
 		builtAs(Variant{Assemble: "bnz r1, end\n.space 200000\nend: nop\n", Invalid: true}),
 	inCxx("branch-is-absolute", "branch-fixup-not-pc-relative", codeEmitter, "branch16,\n                                   /*PCRel=*/true",

@@ -75,7 +75,9 @@ func (r *reader) expandLeaf(value tdscan.Value, name string) {
 		if name != "" {
 			r.malformed("$"+name, "Constant int or bit argument should not have a name!", "drop the name", "names the constant %d", number)
 		}
-	} else if leaf.Operator = r.lone; state != tdscan.Unset || name == "" {
+	} else if leaf.Operator = r.lone; isTextOrList(value) {
+		r.malformed(value.String(), "Pattern has unexpected init kind!", "an operand is a record, a number or a dag", "has the operand %s", value)
+	} else if state != tdscan.Unset || name == "" {
 		r.giveUp()
 	} else if !r.inResult && !r.inFragment {
 		r.malformed("$"+name, "Input $"+name+" must be an identifier!", "give it a register class or a type, as in i32:$"+name,
@@ -116,6 +118,9 @@ func (r *reader) expandListCast(value tdscan.Value, args tdscan.Args) {
 		types[i] = r.operator(record)
 	}
 	if len(types) == 0 {
+		if operator := value.Operator(); operator.State() == tdscan.Present {
+			r.malformed(operator.String(), "Pattern has unexpected operator type!", "an operator is a record", "has the operator %s", operator)
+		}
 		r.giveUp()
 		return
 	}
@@ -283,6 +288,7 @@ func (r *reader) readFragment(op *Operator) {
 		r.giveUp()
 	}
 	r.checkParams(f)
+	r.checkOperandList(params, alternatives)
 	r.markRoots(op, f.trees)
 	op.fragment, op.operands = f, len(f.params)
 	if r.stopped() {

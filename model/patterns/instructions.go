@@ -242,7 +242,10 @@ func (r *reader) bindOutputs(result *Node, outputs []*Node) {
 	}
 	outputs = slices.DeleteFunc(outputs, func(n *Node) bool { return n.Kind == Register })
 	operands := result.instruction.operands
-	for _, n := range outputs {
+	for at, n := range outputs {
+		if indexOfName(outputs, n.Name) < at {
+			r.wrongName(n.Name, "sets $… twice", "cannot set '…' multiple times", "set each output once", nil)
+		}
 		switch i := slices.IndexFunc(operands, func(o machineOperand) bool { return o.Name == n.Name }); {
 		case i < 0:
 			var spare []string

@@ -199,6 +199,8 @@ func (r *reader) readPat(p *Pattern) {
 	r.field, r.inResult = "ResultInstrs", true
 	if results := r.trees(values[0]); len(results) == 1 && !r.isDisabled {
 		p.Result = results[0]
+	} else if len(results) > 1 && !r.isDisabled {
+		r.malformed("", "Cannot use multi-alternative fragments in result pattern!", "write one Pat for each", "has several results")
 	} else {
 		r.giveUp()
 	}
@@ -255,6 +257,9 @@ func (r *reader) finish(s *Set, p *Pattern) {
 				"list the nodes that it may match in its definition",
 				"has %s at its root, which lists no root nodes", source.name)
 		}
+	}
+	if !r.stopped() && p.Result != nil && p.Record.InUser() {
+		r.checkTrees(p)
 	}
 	if p.IsSound = !r.stopped(); r.fault != nil {
 		r.faults = append(r.faults, r.fault)

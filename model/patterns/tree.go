@@ -41,19 +41,20 @@ type Operator struct {
 	// Parts is the number of machine operands that a leaf stands for.
 	Parts int
 
-	name        string
-	effects     Effects
-	commutes    bool
-	results     int
-	operands    int // negative for any number
-	types       *TypeSet
-	constraints []constraint
-	instruction *instruction
-	fragment    *fragment
-	isUnknown   bool
-	isRead      bool
-	isHeld      bool // by some source
-	isClassID   bool // without a name it is the number of a register class
+	name            string
+	effects         Effects
+	commutes        bool
+	results         int
+	operands        int // negative for any number
+	types           *TypeSet
+	constraints     []constraint
+	instruction     *instruction
+	fragment        *fragment
+	isUnknown       bool
+	isRead          bool
+	isHeld          bool // by some source
+	hasFlagsChecked bool
+	isClassID       bool // without a name it is the number of a register class
 }
 
 func (op *Operator) String() string { return op.name }

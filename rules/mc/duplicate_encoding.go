@@ -19,8 +19,8 @@ var duplicateEncoding = &rules.Rule{
 		Summary: "Two instructions have one encoding",
 		Finds: "Two instructions of one size and `DecoderNamespace` with the same fixed bits. Without a disassembler, those " +
 			"that share a mnemonic, or differ in `Predicates`, are let pass, and so is one that is only another spelling. " +
-			"`isCodeGenOnly` and `isAsmParserOnly` exempt an instruction. Several that differ only in their register classes " +
-			"are a note: a mode may tell them apart.",
+			"`isCodeGenOnly` and `isAsmParserOnly` exempt an instruction. So does a second set of instructions on " +
+			"another register class, which a mode of the machine tells from the first.",
 		Stage:       rules.Silent,
 		Consequence: "The machine runs one instruction in place of the other. Only `-gen-disassembler` notices.",
 		Says:        []string{"Decoding conflict encountered", "Decoding Conflict:"},
@@ -40,7 +40,7 @@ var duplicateEncoding = &rules.Rule{
 		}
 		for _, t := range twins {
 			// Several with no operand in one encoding are markers or placeholders.
-			if !t.conflict && (len(t.first.Fields) == 0 && copies[t.first] > 1 || !set.IsUsed()) {
+			if !t.conflict && (len(t.first.Fields) == 0 && copies[t.first] > 1 || isOfSecondSet(m, t, twins) || !set.IsUsed()) {
 				continue
 			}
 			finding := diag.Finding{
@@ -54,8 +54,6 @@ var duplicateEncoding = &rules.Rule{
 			switch {
 			case t.conflict && found.TblgenSays(conflictIsFatal):
 				finding.Consequence = records.Refused(conflictIsFatal)
-			case !t.conflict && isOfSecondSet(m, t, twins):
-				finding.Level, finding.Consequence = diag.Note, "only a mode of the machine can tell them apart"
 			case !doDifferentThings(m, t.first, t.second):
 				finding.Level, finding.Consequence = diag.Warning, "the disassembler would decode neither: Decoding Conflict"
 			}

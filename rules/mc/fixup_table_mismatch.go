@@ -22,8 +22,9 @@ var fixupTableMismatch = &rules.Rule{
 			"affected, it is a note. A row whose name is not an enumerator's is taken to be in its place.",
 		Stage:       rules.Silent,
 		Consequence: "The table is indexed by position, so the fixup patches the wrong bits, or none. Or its range check fails.",
-		Says:        []string{"too many initializers for …MCFixupKindInfo", "branch target is out of range", "fixup value out of range"},
-		Cure:        "Give the table one row for each kind, in the enum's order.",
+		Says: []string{"too many initializers for …MCFixupKindInfo", "branch target is out of range", "fixup value out of range",
+			"getNumFixupKinds() && \"Invalid kind!\""},
+		Cure: "Give the table one row for each kind, in the enum's order.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAAsmBackend.cpp",
 			Bad:  "{\"fixup_myisa_jump24\", 0, 24, 0},\n      {\"fixup_myisa_branch16\", 0, 16, 0},",

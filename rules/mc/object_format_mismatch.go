@@ -8,6 +8,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
+	"backendlint/model/fixups"
 	"backendlint/model/flow"
 	"backendlint/rules"
 )
@@ -20,7 +21,7 @@ var objectFormatMismatch = &rules.Rule{
 		Summary: "The object's byte order or width is not the target's",
 		Finds: "A constant byte order for `MCAsmBackend`, or a constant `Is64Bit` for the ELF writer, that contradicts the data " +
 			"layout of a backend with only one. A disassembler that reads words in another order than the encoder writes " +
-			"them.",
+			"them, and an encoder whose order is neither the data layout's nor that in which `applyFixup` patches its branches.",
 		Stage:       rules.Silent,
 		Consequence: "The object is wrong, with no message: a linker refuses it, or its data is read backwards.",
 		Says:        []string{"is incompatible with elf", "compiled for a … endian system and target is", "invalid instruction encoding"},
@@ -33,7 +34,11 @@ var objectFormatMismatch = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		program := cxx.Of(p.Backend)
-		checkDisassemblerOrder(p, program)
+		write := onlyCall(program, "MCCodeEmitter", "encodeInstruction", "write")
+		if write != nil && (!write.When.IsSure() || byteOrder(write.Arg(2).One()) == "") {
+			write = nil
+		}
+		isDecoded := write != nil && checkDisassemblerOrder(p, program, write)
 		archs := arch.Named(p.Backend)
 		if len(archs) == 0 {
 			return nil
@@ -43,6 +48,9 @@ var objectFormatMismatch = &rules.Rule{
 			p.Skip(err)
 		}
 		if _, little := a.Layout(); little.Kind == flow.Int && a.HasOneByteOrder() {
+			if write != nil && !isDecoded && (byteOrder(write.Arg(2).One()) == "little") != (little.Int != 0) {
+				checkEncoderOrder(p, write)
+			}
 			for _, order := range baseArguments(program, "MCAsmBackend") {
 				if name := byteOrder(order); name != "" && (name == "little") != (little.Int != 0) {
 					report(p, diag.Finding{
@@ -99,27 +107,55 @@ var wordReaders = map[string]string{
 	"read16le": "little", "read32le": "little", "read64le": "little", "read16be": "big", "read32be": "big", "read64be": "big",
 }
 
-// checkDisassemblerOrder is for an encoder that writes with one call, and a disassembler that reads with one.
-func checkDisassemblerOrder(p *rules.Pass, program *cxx.Program) {
-	only := func(base, hook string, names ...string) *flow.Step {
-		var steps []*flow.Step
-		for _, function := range hooks(program, base, hook) {
-			steps = slices.AppendSeq(steps, flow.Walk(program, function, flow.Options{Enter: flow.Small}).Calls(names...))
-		}
-		if len(steps) != 1 || !steps[0].When.IsSure() && base == "MCCodeEmitter" {
-			return nil
-		}
-		return steps[0]
+// onlyCall returns the one call of some functions that a hook makes, or nil.
+func onlyCall(program *cxx.Program, base, hook string, names ...string) *flow.Step {
+	var steps []*flow.Step
+	for _, function := range hooks(program, base, hook) {
+		steps = slices.AppendSeq(steps, flow.Walk(program, function, flow.Options{Enter: flow.Small}).Calls(names...))
 	}
-	read := only("MCDisassembler", "getInstruction", slices.Collect(maps.Keys(wordReaders))...)
+	if len(steps) != 1 {
+		return nil
+	}
+	return steps[0]
+}
+
+// checkEncoderOrder is for an encoder whose order is not that of the data. Some machines are so, and then applyFixup agrees with it.
+func checkEncoderOrder(p *rules.Pass, write *flow.Step) {
+	f, err := fixups.Of(p.Backend)
+	if err != nil {
+		return
+	}
+	sites, _ := sitesOf(p.Backend)
+	name := byteOrder(write.Arg(2).One())
+	for _, kind := range f.Kinds {
+		if !slices.ContainsFunc(sites[kind], func(s site) bool { return s.isOnly && s.isRelative }) {
+			continue
+		}
+		for _, backend := range f.Backends {
+			written := writtenBits(f, backend, kind)
+			fits := func(orders ...byteOrdering) bool {
+				return slices.ContainsFunc(sites[kind], func(s site) bool { return s.holds(written, orders...) })
+			}
+			if fits(orderings...) && !fits(map[string]byteOrdering{"little": littleEndian, "big": bigEndian}[name]) {
+				report(p, diag.Finding{
+					Subject:     "encodeInstruction",
+					Message:     "the encoder writes " + name + "-endian words, but the data layout and applyFixup have the other order",
+					At:          diag.Label{Span: write.Node.Span},
+					Consequence: "instructions would silently be stored backwards, and " + kind.Name + " would patch other bits",
+					Help:        "use the data layout's byte order",
+				})
+			}
+		}
+	}
+}
+
+// checkDisassemblerOrder reports whether the disassembler reads its words with one call, whose order it then compares.
+func checkDisassemblerOrder(p *rules.Pass, program *cxx.Program, write *flow.Step) bool {
+	read := onlyCall(program, "MCDisassembler", "getInstruction", slices.Collect(maps.Keys(wordReaders))...)
 	if read == nil {
-		return
+		return false
 	}
-	write := only("MCCodeEmitter", "encodeInstruction", "write")
-	if write == nil {
-		return
-	}
-	if written, order := byteOrder(write.Arg(2).One()), wordReaders[read.Node.Ident()]; written != "" && written != order {
+	if written, order := byteOrder(write.Arg(2).One()), wordReaders[read.Node.Ident()]; written != order {
 		report(p, diag.Finding{
 			Rung:        rules.Disassembles,
 			Subject:     "getInstruction",
@@ -130,4 +166,5 @@ func checkDisassemblerOrder(p *rules.Pass, program *cxx.Program) {
 			Help:        "use one byte order in both",
 		})
 	}
+	return true
 }

@@ -36,6 +36,7 @@ var Rules = []*rules.Rule{
 	relocationNotRecorded,
 	fixupOffsetAddedTwice,
 	fixupFieldMismatch,
+	fixupWritesTooMuch,
 	fixupRangeUnchecked,
 	branchFixupNotPCRelative,
 	objectFormatMismatch,

@@ -16,7 +16,8 @@ var malformedPattern = &rules.Rule{
 		Summary: "A pattern holds something that cannot stand there",
 		Finds: "A record that is no operator or no operand; an instruction in a source, or a node in a result; an operand with no " +
 			"name, or with nothing but a name; a name on a cast or a constant; a value that an instruction's pattern does not " +
-			"`set`; a `ComplexPattern` at the root that lists no root nodes; a type profile that constrains a missing operand.",
+			"`set`; a `ComplexPattern` at the root that lists no root nodes; a type profile that constrains a missing operand; " +
+			"an `Operand` to match that is no `ImmLeaf`; flags of a fragment, such as `IsLoad`, that do not go together.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, or crashes after its message.",
 		Says: []string{
@@ -25,6 +26,8 @@ var malformedPattern = &rules.Rule{
 			"Type cast only takes one operand!", "Top-level forms in instruction pattern should have void types",
 			"set destination should be a register!", "ComplexPattern at root must specify list of opcodes",
 			"Invalid operand number in type constraint", "expects a VT operand!", "Cannot have void nodes inside of patterns!",
+			"Pattern has unexpected", "Unknown leaf kind", "We expect complex pattern uses to have names", "unhandled leaf node",
+			"Unknown node in result pattern!", "cannot be used by itself", "requires Is",
 		},
 		Cure:    "Build a source of nodes and named operands, and a result of instructions.",
 		Example: rules.Example{File: instructionsFile, Bad: "[(brind GPR)]", Good: "[(brind i32:$rs)]"},

@@ -22,6 +22,7 @@ var patternOperandMismatch = &rules.Rule{
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, or crashes after its message.",
 		Says: []string{
+			"inputs must agree with each other", "does not occur in pattern or was multiply specified!", "Operands list should",
 			"does not appear in the instruction pattern",
 			"occurs in pattern but not in operands list!",
 			"does not exist in operand list!",

@@ -27,6 +27,7 @@ var missingRegistration = &rules.Rule{
 		Says: []string{
 			"no targets are registered", "unable to get target for '…', see --version and --triple.", "Could not allocate target machine!", "Unable to create reg info", "Unable to create instruction info",
 			"Unable to create subtarget info", "MCAsmInfo not initialized", "target does not support generation of this file type",
+			"this target does not support assembly parsing", "no disassembler for target", "unable to create instruction printer",
 			"Assertion …InstPrinter… failed", "createMCCodeEmitter failed", "createMCAsmBackend failed", "Segmentation fault",
 		},
 		Cure: "Call each `TargetRegistry::Register…` function that the finding lists.",

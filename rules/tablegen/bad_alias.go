@@ -58,6 +58,9 @@ var badAlias = &rules.Rule{
 			mnemonic, _, _ := strings.Cut(strings.Join(strings.Fields(asm), " "), " ")
 			a := &aliasChecker{m: m}
 			if a.check(alias, syntaxes); a.says != "" {
+				if old := olderAliasMessages[a.says]; old != "" && !found.TblgenSays(a.says) {
+					a.says = old
+				}
 				found.Refuse(alias, mnemonic, diag.Finding{
 					Message: fmt.Sprintf("the alias %q %s", mnemonic, a.problem),
 					At:      diag.Label{Span: alias.Where("ResultInst")},
@@ -70,6 +73,19 @@ var badAlias = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+const (
+	notInClass     = " is not a member of operand register class "
+	notWithinClass = " is not a subclass of operand register class "
+	notARegister   = "argument must be a subclass of RegisterClass"
+	notAnOperand   = "argument must be a subclass of 'Operand'"
+	otherClass     = " does not match instruction operand class "
+)
+
+// olderAliasMessages gives the words of the generators that refuse the same argument otherwise.
+var olderAliasMessages = map[string]string{
+	notInClass: " is not a member of the ", notWithinClass: otherClass, notARegister: otherClass, notAnOperand: otherClass,
 }
 
 // aliasChecker keeps the first problem of one InstAlias.
@@ -94,6 +110,15 @@ func (a *aliasChecker) check(alias *tdscan.Record, syntaxes []isa.Syntax) {
 		}
 		return
 	}
+	for i, arg := range result.Args {
+		class, _ := arg.Def()
+		for _, earlier := range result.Args[:i] {
+			if other, _ := earlier.Def(); arg.Name != "" && earlier.Name == arg.Name && class != nil && other != nil && other != class {
+				a.fail("has $"+arg.Name+" both as "+isa.Label(other)+" and as "+isa.Label(class), "result value $… is both ")
+				a.name = arg.Name
+			}
+		}
+	}
 	if !a.checkArguments(inst, result.Args) {
 		return
 	}
@@ -107,6 +132,12 @@ func (a *aliasChecker) check(alias *tdscan.Record, syntaxes []isa.Syntax) {
 			if !slices.Contains(a.named, name) && a.says == "" {
 				a.name = name
 				a.fail("prints $"+name+", which its result does not have", "unable to find operand: '…'")
+			}
+		}
+		for i, name := range printed {
+			if len(isa.Constraints(inst)) == 0 && slices.Index(printed, name) < i && a.says == "" {
+				a.name = name
+				a.fail("prints $"+name+" twice, but "+inst.Name()+" ties no operands", "Operand '…' can never be matched")
 			}
 		}
 		for _, name := range a.named {
@@ -143,6 +174,11 @@ func (a *aliasChecker) checkArguments(inst *td.Instruction, args []tdscan.DagArg
 		case len(parts) == 0:
 			a.checkArgument(args[0], operand.Type, operand.Name)
 		case isNested == tdscan.Present:
+			if nested.Operator != operand.Type {
+				a.fail("gives the parts of $"+operand.Name+" under another operator than "+isa.Label(operand.Type), " operator must be ")
+			} else if len(nested.Args) != len(parts) {
+				a.fail(fmt.Sprintf("gives $%s %d parts, but it has %d", operand.Name, len(nested.Args), len(parts)), " sub-arguments")
+			}
 			for j, arg := range nested.Args[:min(len(parts), len(nested.Args))] {
 				part, _ := parts[j].Def()
 				a.checkArgument(arg, part, operand.Name)
@@ -150,6 +186,9 @@ func (a *aliasChecker) checkArguments(inst *td.Instruction, args []tdscan.DagArg
 		case given.IsA("Operand") && args[0].Name != "" && (given == operand.Type || len(parts) == 1):
 			a.named = append(a.named, args[0].Name)
 		default:
+			if !given.IsA("Operand") && args[0].State() != tdscan.NotKnown {
+				a.fail("gives $"+operand.Name+" "+args[0].String()+", but it has parts", "argument must be a subclass of Operand")
+			}
 			return false // older versions take the parts one after another
 		}
 		args = args[1:]
@@ -173,7 +212,7 @@ func (a *aliasChecker) checkArgument(arg tdscan.DagArg, operandType *tdscan.Reco
 	case arg.State() == tdscan.NotKnown:
 	case class != nil && given.IsA("Register"):
 		if err == nil && !slices.Contains(members, given.Name()) {
-			a.fail(gives+", which is not in "+class.Name(), " is not a member of operand register class ")
+			a.fail(gives+", which is not in "+class.Name(), notInClass)
 		}
 		if arg.Name != "" {
 			a.fail(gives+", a fixed register, with a name", "register argument must not have a name")
@@ -181,18 +220,23 @@ func (a *aliasChecker) checkArgument(arg tdscan.DagArg, operandType *tdscan.Reco
 	case class != nil && givenClass != nil:
 		inner, _ := a.m.Members(givenClass)
 		if err == nil && class != givenClass && slices.ContainsFunc(inner, func(name string) bool { return !slices.Contains(members, name) }) {
-			a.fail(gives+", which is not within "+class.Name(), " is not a subclass of operand register class ")
+			a.fail(gives+", which is not within "+class.Name(), notWithinClass)
 		}
 		if arg.Name == "" {
 			a.fail(gives+" with no name", "register class argument must have a name")
 		}
 	case class != nil:
-		if isNumber == tdscan.Present || given.IsA("Operand") {
-			a.fail(gives+", but it is a register", "argument must be a subclass of RegisterClass")
+		if !given.IsA("RegisterClassLike") && !given.IsA("RegisterOperand") && !given.IsA("PointerLikeRegClass") && arg.String() != "zero_reg" {
+			a.fail(gives+", but it is a register", notARegister)
 		}
 	case !operandType.IsA("Operand"):
+	case operandType.IsA("OptionalDefOperand"): // it stands for the register in it
 	case given.IsA("Register") || givenClass != nil:
-		a.fail(gives+", but it is no register", "argument must be a subclass of 'Operand'")
+		a.fail(gives+", but it is no register", notAnOperand)
+	case given != nil && !given.IsA("Operand") && given.Name() != "zero_reg":
+		a.fail(gives+", which is no Operand", notAnOperand)
+	case isNumber == tdscan.Present && arg.Name != "":
+		a.fail(gives+", a number, with a name", "integer argument must not have a name")
 	case given.IsA("Operand") && arg.Name == "":
 		a.fail(gives+" with no name", "argument must have a name")
 	}
@@ -217,6 +261,8 @@ func checkMnemonicAliases(m *isa.ISA, found *records.Findings) {
 			name := isa.Label(predicates[i])
 			refuse("needs "+name+", which the assembler does not know", "add an AssemblerPredicate to "+name,
 				"Predicate '…' is not marked as an AssemblerPredicate!", name)
+		case len(predicates) > 0 && to == key[0]:
+			refuse("stands for itself", "remove it", "MnemonicAlias to the same string")
 		case len(predicates) > 0:
 		case again && earlier != to:
 			refuse("is the second, with another meaning", "keep one", "two different MnemonicAliases with the same 'from' mnemonic!")

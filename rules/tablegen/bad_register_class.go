@@ -51,7 +51,7 @@ var badRegisterClass = &rules.Rule{
 			}, says, values...)
 		}
 		for _, set := range registerSets(m) {
-			_, err := m.Members(set)
+			err := setError(m, set)
 			if bad, ok := errors.AsType[*td.MalformedSetError](err); ok && bad.Set == set {
 				refuse(set, bad.Field, bad.Word, bad.Problem, bad.Tblgen)
 			} else if _, ok := errors.AsType[*model.UnknownError](err); ok && m.Doubt() == nil {
@@ -103,6 +103,18 @@ func registerSets(m *isa.ISA) []*tdscan.Record {
 		return slices.Concat(m.Own("RegisterClass"), m.Own("CalleeSavedRegs"), m.Own("RegisterTuples"))
 	}
 	return m.Own("RegisterClass")
+}
+
+// setError returns why the members of a set, or one of its AltOrders, cannot be evaluated.
+func setError(m *isa.ISA, set *tdscan.Record) error {
+	_, err := m.Members(set)
+	orders, _ := set.List("AltOrders")
+	for _, order := range orders {
+		if err == nil {
+			_, err = m.EvaluateSet(set, "AltOrders", order)
+		}
+	}
+	return err
 }
 
 // foreignRegister returns a register of a class's AltOrders that is not its member, or "".

@@ -26,6 +26,7 @@ var badSchedule = &rules.Rule{
 			"instregex has no matches:",
 			"Overlapping InstRW definition for",
 			"already used in another",
+			"Expected a single … definition",
 			"Inconsistent … cycles: size(",
 		},
 		Cure: "Describe each instruction and each operand once in each model.",
@@ -71,6 +72,18 @@ var badSchedule = &rules.Rule{
 						Help:    "give one number for each resource",
 					}, "size("+field+") != size(ProcResources)")
 				}
+			}
+		}
+		for _, single := range []string{"RetireControlUnit", "LoadQueue", "StoreQueue"} {
+			seen := map[*tdscan.Record]bool{}
+			for _, record := range m.Own(single) {
+				of, _ := record.Def("SchedModel")
+				if of != nil && seen[of] {
+					found.Refuse(record, single, diag.Finding{
+						Message: isa.Label(of) + " has a second " + single, At: diag.Label{Span: record.Span()}, Help: "remove one of the two",
+					}, "Expected a single "+single+" definition")
+				}
+				seen[of] = true
 			}
 		}
 		return s.Unknown

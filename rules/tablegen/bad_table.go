@@ -3,6 +3,7 @@ package tablegen
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
@@ -17,8 +18,8 @@ var badTable = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A searchable table or an InstrMapping names what does not exist",
 		Finds: "A `GenericTable` or `GenericEnum` whose `FilterClass` is no class, a table with a field that its entries lack" +
-			", or with a key that is none of its fields. An `InstrMapping` whose columns do not match `ColFields`, or with a " +
-			"field that one of its instructions lacks.",
+			", or with a key that is none of its fields. An `InstrMapping` whose columns do not match `ColFields`, with a " +
+			"field that one of its instructions lacks, or with two instructions for one entry.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
 		Says: []string{
@@ -26,6 +27,8 @@ var badTable = &rules.Rule{
 			"is missing field '…'",
 			"refers to nonexistent field '…'",
 			"entries don't match with",
+			"has no entries",
+			"Multiple matches found for",
 			"has empty `ValueCols' field!",
 			"found in \"…\" instruction description.",
 		},
@@ -71,7 +74,13 @@ func checkSearchableTables(m *isa.ISA, refuse tableRefuser) {
 		if filter, _ := table.Text("FilterClassField"); filter != "" {
 			entries = slices.DeleteFunc(slices.Clone(entries), func(entry *tdscan.Record) bool { return isa.IsClear(entry, filter) })
 		}
+		if len(entries) == 0 && state == tdscan.Present && table.IsA("GenericTable") {
+			refuse(table, "FilterClass", class, "has no entries, since no record is a "+class, "' has no entries")
+		}
 		for _, field := range texts(table.Field("Fields")) {
+			if kind, state := table.Text("TypeOf_" + field); state == tdscan.Present && kind != "code" && !m.Record(kind).IsA("GenericEnum") {
+				refuse(table, "TypeOf_"+field, kind, "gives "+field+" the type "+kind+", which is no GenericEnum", " has invalid 'TypeOf_")
+			}
 			lacks := func(entry *tdscan.Record) bool { return entry.Field(field).State() == tdscan.Absent }
 			if i := slices.IndexFunc(entries, lacks); i >= 0 {
 				refuse(table, "Fields", field, "has the field "+field+", which "+isa.Label(entries[i])+" lacks", " is missing field '…'")
@@ -112,7 +121,63 @@ func checkMappings(m *isa.ISA, refuse tableRefuser) {
 				refuse(mapping, "RowFields", field, "names the field "+field+", which "+isa.Label(m.Derived(class)[i])+" lacks", "")
 			}
 		}
+		if key, first, second := findAmbiguousEntry(m, mapping); key != nil {
+			problem := "maps " + key.Name() + " to both " + first.Name() + " and " + second.Name()
+			refuse(mapping, "RowFields", "", problem, "Multiple matches found for")
+		}
 	}
+}
+
+// findAmbiguousEntry returns two instructions in one row and value column of a mapping, and the key instruction of that row.
+func findAmbiguousEntry(m *isa.ISA, mapping *tdscan.Record) (key, first, second *tdscan.Record) {
+	isKnown := true
+	join := func(values []tdscan.Value) string {
+		var joined strings.Builder
+		for _, value := range values {
+			text, state := value.Text()
+			if isKnown = isKnown && value.State() != tdscan.NotKnown && value.State() != tdscan.Absent; state != tdscan.Present {
+				text = value.String()
+			}
+			joined.WriteString(text + "\x00")
+		}
+		return joined.String()
+	}
+	read := func(inst *tdscan.Record, fields []string) string {
+		values := make([]tdscan.Value, 0, 8)
+		for _, field := range fields {
+			values = append(values, inst.Field(field))
+		}
+		return join(values)
+	}
+	keyValues, _ := mapping.List("KeyCol")
+	columns, _ := mapping.List("ValueCols")
+	keyColumn, isValueColumn := join(keyValues), map[string]bool{}
+	for _, column := range columns {
+		values, _ := column.List()
+		isValueColumn[join(values)] = true
+	}
+	class, _ := mapping.Text("FilterClass")
+	rowFields, columnFields := texts(mapping.Field("RowFields")), texts(mapping.Field("ColFields"))
+	type entry struct{ row, column string }
+	holders, repeats := map[entry]*tdscan.Record{}, []entry{}
+	var repeaters []*tdscan.Record
+	for _, inst := range m.Derived(class) {
+		column := read(inst, columnFields)
+		if column != keyColumn && !isValueColumn[column] {
+			continue
+		}
+		if at := (entry{read(inst, rowFields), column}); holders[at] == nil {
+			holders[at] = inst
+		} else if isValueColumn[column] {
+			repeats, repeaters = append(repeats, at), append(repeaters, inst)
+		}
+	}
+	for i, at := range repeats {
+		if key := holders[entry{at.row, keyColumn}]; key != nil && isKnown {
+			return key, holders[at], repeaters[i]
+		}
+	}
+	return nil, nil, nil
 }
 
 func texts(list tdscan.Value) []string {

@@ -3,6 +3,7 @@ package tablegen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/model/isa"
@@ -19,7 +20,7 @@ var duplicateRegisterName = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "Two registers have one asm name",
 		Finds: "Two registers of a class that do not overlap and have the same `AsmName`. Any two, when `-gen-asm-matcher` " +
-			"writes `MatchRegisterName` without `AllowDuplicateRegisterNames`.",
+			"writes `MatchRegisterName` without `AllowDuplicateRegisterNames`; likewise their `AltNames`.",
 		Stage:       rules.Silent,
 		Consequence: "The assembly names one register in place of the other. Only `-gen-asm-matcher` notices.",
 		Says:        []string{"Had duplicate keys to match on"},
@@ -42,9 +43,12 @@ var duplicateRegisterName = &rules.Rule{
 				}
 			}
 		}
-		if matchesRegistersByName(m) {
+		if matchesRegistersBy(m, "ShouldEmitMatchRegisterName") {
 			add(findClashes(m.Registers(), isa.AsmName, func(_, _ *tdscan.Record) bool { return true }),
 				records.Refused("Had duplicate keys to match on"), "correct the name, or set AllowDuplicateRegisterNames in the AsmParser")
+		}
+		if matchesRegistersBy(m, "ShouldEmitMatchRegisterAltName") {
+			checkAltNames(m, found)
 		}
 		for _, class := range printedClasses(m) {
 			add(sameNames(m, class), "llc would silently print both as the same register", "correct the name")
@@ -53,13 +57,32 @@ var duplicateRegisterName = &rules.Rule{
 	}),
 }
 
-// matchesRegistersByName reports whether the build generates a MatchRegisterName that allows no name twice.
-func matchesRegistersByName(m *isa.ISA) bool {
+func checkAltNames(m *isa.ISA, found *records.Findings) {
+	holders := map[string]*tdscan.Record{}
+	for _, register := range m.Registers() {
+		for _, name := range texts(register.Field("AltNames")) {
+			if name = strings.TrimSpace(name); holders[name] == nil || name == "" {
+				holders[name] = register
+				continue
+			}
+			found.Add(register, "AltNames", diag.Finding{
+				Message:     fmt.Sprintf("%s has the alternative name %q, which %s has already", register.Name(), name, holders[name].Name()),
+				At:          diag.Label{Span: register.Where("AltNames")},
+				Related:     []diag.Label{{Span: holders[name].Span(), Text: "the first"}},
+				Consequence: records.Refused("Had duplicate keys to match on"),
+				Help:        "correct the name, or set AllowDuplicateRegisterNames in the AsmParser",
+			})
+		}
+	}
+}
+
+// matchesRegistersBy reports whether the build generates the matcher that a flag of the AsmParser asks for, and it allows no name twice.
+func matchesRegistersBy(m *isa.ISA, flag string) bool {
 	parsers, _ := m.Target().Defs("AssemblyParsers")
 	if len(parsers) == 0 || !m.Feeds("gen-asm-matcher") {
 		return false
 	}
-	emits, _ := parsers[0].Bool("ShouldEmitMatchRegisterName")
+	emits, _ := parsers[0].Bool(flag)
 	return emits && isa.IsClear(parsers[0], "AllowDuplicateRegisterNames")
 }
 

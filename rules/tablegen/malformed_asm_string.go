@@ -93,6 +93,9 @@ func printerFault(asm string) asmFault {
 		case strings.HasPrefix(rest, "{"):
 			after := rest[1+len(isa.LeadingName(rest[1:])):]
 			if modifier, ok := strings.CutPrefix(after, ":"); ok {
+				if strings.HasPrefix(modifier, "}") {
+					return asmFault{part: "modifier", problem: "has an empty modifier", help: "remove the colon", says: "Bad operand modifier name in '…'"}
+				}
 				after = modifier[len(isa.LeadingName(modifier)):]
 			}
 			fault := asmFault{part: "${", problem: "has a `${` that is not closed", help: "write `${name}`"}
@@ -153,6 +156,13 @@ func matcherFault(inst *td.Instruction, asm string, syntax isa.Syntax, mnemonicF
 		}
 	}
 	alias, _ := inst.Text("TwoOperandAliasConstraint")
+	if source, destination, _ := strings.Cut(alias, "="); alias != "" && strings.Count(source, "$")*strings.Count(destination, "$") == 0 {
+		fault := asmFault{part: "alias", problem: "is not of the form `$a = $b`", help: "write it so", field: "TwoOperandAliasConstraint"}
+		if fault.says = "expected '$' prefix on asm operand name"; destination == "" {
+			fault.says = "missing '=' in two-operand alias constraint"
+		}
+		return fault
+	}
 	for name := range isa.References(alias) {
 		// The matcher knows a tied input by the name of its output.
 		if ties, _ := isa.Ties(inst); !slices.Contains(printed, name) && len(ties) == 0 {

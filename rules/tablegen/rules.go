@@ -34,6 +34,8 @@ var Rules = []*rules.Rule{
 	incompleteSchedule,
 	badSchedule,
 	badTable,
+	badCompressPattern,
+	badFieldValue,
 	nothingToGenerate,
 
 	// What nothing refuses.

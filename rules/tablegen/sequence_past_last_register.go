@@ -25,7 +25,7 @@ var sequencePastLastRegister = &rules.Rule{
 	},
 	Run: records.Check(isa.RegisterReaders, func(m *isa.ISA, found *records.Findings) error {
 		for _, set := range registerSets(m) {
-			_, err := m.Members(set)
+			err := setError(m, set)
 			if missing, ok := errors.AsType[*td.NoSuchRegisterError](err); ok && missing.Set == set && m.Complete() {
 				found.Add(set, missing.Name, diag.Finding{
 					Message:     "a sequence in " + isa.Label(set) + " names " + missing.Name + ", which is not defined",

@@ -7,6 +7,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/encoding"
 	"backendlint/model/isa"
+	"backendlint/model/patterns"
 	"backendlint/model/td"
 	"backendlint/rules"
 	"backendlint/rules/internal/records"
@@ -19,13 +20,15 @@ var unsetField = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A field that a generator reads has no value",
 		Finds: "An instruction that is no pseudo and has no `Inst`, when the encoder is generated; `TSFlags` with a bit that is not " +
-			"set; and a field of an instruction, register, operand, processor or calling convention that is left `?`.",
+			"set; and a field of an instruction, register, operand, processor or calling convention that is left `?`, as `mayLoad` " +
+			"is where `guessInstructionProperties` is off and no pattern tells.",
 		Stage:       rules.TableGen,
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
 		Says: []string{
 			"does not have a field named `Inst'!",
 			"Invalid TSFlags bit in",
 			"does not have a … initializer",
+			"Can't infer … from patterns",
 		},
 		Cure: "Give the field a value. Mark an instruction that has no encoding `isPseudo`.",
 		Example: rules.Example{
@@ -54,6 +57,7 @@ var unsetField = &rules.Rule{
 				checkTSFlags(m, found, inst)
 			}
 		}
+		checkInferredFlags(m, found)
 		for _, read := range requiredFields {
 			if !m.Feeds(read.generator) {
 				continue
@@ -89,6 +93,36 @@ var requiredFields = []struct {
 	{"gen-subtarget", "ReadAdvance", []string{"SchedModel"}},
 	{"gen-subtarget", "InstRW", []string{"SchedModel"}},
 	{"gen-subtarget", "ItinRW", []string{"SchedModel"}},
+}
+
+// checkInferredFlags is for a target that turns off guessInstructionProperties: what no pattern tells must then be stated.
+func checkInferredFlags(m *isa.ISA, found *records.Findings) {
+	info, _ := m.Target().Def("InstructionSet")
+	if guesses, state := info.Bool("guessInstructionProperties"); guesses || state != tdscan.Present || !m.Feeds(isa.PatternReaders...) {
+		return
+	}
+	set := patterns.Of(m.Backend, m.Root)
+	if set.Doubt != nil || set.Unread != nil || len(set.Faults) > 0 {
+		return
+	}
+	hasPattern := map[*tdscan.Record]bool{}
+	for _, p := range set.All {
+		for n := range p.Result.All() {
+			hasPattern[n.Record] = true
+		}
+	}
+	for _, inst := range m.Instructions() {
+		for _, flag := range []string{"hasSideEffects", "mayStore", "mayLoad"} {
+			if !hasPattern[inst.Record] && inst.Field(flag).State() == tdscan.Unset {
+				found.Refuse(inst.Record, "flags", diag.Finding{
+					Message: inst.Name() + " has no pattern, and does not set " + flag,
+					At:      diag.Label{Span: inst.Span()},
+					Help:    "set hasSideEffects, mayLoad and mayStore, since guessInstructionProperties is off",
+				}, "Can't infer "+flag+" from patterns")
+				break
+			}
+		}
+	}
 }
 
 func needsInst(inst *td.Instruction) bool {

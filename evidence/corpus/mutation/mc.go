@@ -37,6 +37,12 @@ var mcMutations = []Mutation{
 		isShifted := matchesIn(b, asmBackends, `Value <<= Info\.TargetOffset`)
 		return when(isShifted, ReplaceIn(b, asmBackends, `(\{"fixup_\w*(?:10_pcrel|branch)\w*", *)0,`, "${1}6,"))
 	}},
+	{Rule: "fixup-writes-too-much", Name: "write a word for every kind of data", Make: func(b *model.Backend) *Mutant {
+		return when(matchesIn(b, asmBackends, `(?s)::applyFixup\([^{]*Fixup,[^{]*uint8_t \*Data,\s*uint64_t Value`),
+			ReplaceIn(b, asmBackends, `(?s)::applyFixup\([^{]*\{`,
+				"$0\n  if (IsResolved && Fixup.getKind() == FK_Data_2) {\n    for (unsigned I = 0; I < 4; ++I)\n"+
+					"      Data[I] |= Value >> 8 * I;\n    return;\n  }"))
+	}},
 	{Rule: "fixup-range-unchecked", Name: "drop the error", Make: func(b *model.Backend) *Mutant {
 		if !matchesIn(b, asmBackends, `fixup_10_pcrel`) {
 			return nil
@@ -74,13 +80,13 @@ var mcMutations = []Mutation{
 		if b.Name != "Lanai" {
 			return nil
 		}
-		return ReplaceIn(b, "*/*InstPrinter.cpp", ` && !printAliasInstr\([^()]*\)`, "")
+		return ReplaceIn(b, "*/*InstPrinter.cpp", ` && !printAliasInstr\([^()]*\)`, "").ExpectIn("")
 	}},
 	{Rule: "signed-immediate-not-decoded", Name: "add an instruction", Make: func(b *model.Backend) *Mutant {
 		return withImmediate(b, "gen-disassembler")
 	}},
 	{Rule: "immediate-range-unchecked", Name: "add an instruction", Make: func(b *model.Backend) *Mutant {
-		return withImmediate(b, "gen-asm-matcher")
+		return when(matchesIn(b, "AsmParser/*.cpp", `MatchInstructionImpl\(`), withImmediate(b, "gen-asm-matcher"))
 	}},
 }
 

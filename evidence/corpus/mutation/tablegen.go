@@ -57,6 +57,10 @@ var tablegenMutations = []Mutation{
 	}},
 	{"incomplete-schedule", "claim a complete model", inTD("*Schedule*.td", `(\n *let CompleteModel *= *)(0|false)`, "${1}1")},
 	{"bad-schedule", "misspell a regex", inTD("*Sched*.td", `(\ndef *: InstRW<[^;]*\(instregex "\^?)`, "${1}Qq")},
+	{"bad-field-value", "make a ComplexPattern commutative",
+		generated("gen-dag-isel", "*.td", `(\ndef \w+\s*: ComplexPattern<[^;\]]*\],\s*\[)\]`, "${1}SDNPCommutative]")},
+	{"bad-compress-pattern", "rename an operand",
+		generated("gen-compress-inst-emitter", "*.td", `(\ndef\s*: CompressPat<\([^()]*\),\s*\(\w+ \w+:\$\w+)`, "${1}x")},
 	{"bad-table", "misspell a row", generated("gen-instr-info", "*.td", `(\n *let RowFields *= *\["\w+)`, "${1}x")},
 	{"nothing-to-generate", "generate banks", func(b *model.Backend) *Mutant {
 		step := "tablegen(LLVM GenRegisterBank.inc -gen-register-bank)\n$0"

@@ -14,3 +14,5 @@ void AsmWriterEmitter::emitMethods(raw_ostream &OS, StringRef ClassName) {
 
 static TableGen::Emitter::OptClass<AsmWriterEmitter>
     X("gen-asm-writer", "");
+
+static cl::opt<unsigned> AsmWriterNum("asmwriternum", cl::init(0));

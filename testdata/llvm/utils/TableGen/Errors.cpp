@@ -30,4 +30,11 @@ static const char *const Errors[] = {
     "instregex has no matches: ",
     "Overlapping InstRW definition for ",
     "`ValueCols' field!",
+    "Unsupported SD Node property '",
+    "Sub-register can't have two names: ",
+    "'PassSubtarget' is false.",
+    "Can't infer hasSideEffects from patterns",
+    "Multiple matches found for `",
+    "argument must be a subclass of 'Operand'",
+    "SoftFail field, if defined, must be of the same type as Inst",
 };
