@@ -6,6 +6,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -35,12 +36,18 @@ type row struct{ named, all share }
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("usage: decided PATH")
+	verbose := flag.Bool("v", false, "list the places that are not decided")
+	flag.Parse()
+	var backends []*model.Backend
+	for _, path := range flag.Args() {
+		found, err := model.NewWorkspace(source.NewFS()).Find(path, model.Options{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		backends = append(backends, found...)
 	}
-	backends, err := model.NewWorkspace(source.NewFS()).Find(os.Args[1], model.Options{})
-	if err != nil {
-		log.Fatal(err)
+	if len(backends) == 0 {
+		log.Fatal("usage: decided [-v] PATH...")
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "backend\tBuildMI that names its opcode\tevery place")
@@ -57,6 +64,9 @@ func main() {
 			rows = append(rows, &small)
 		}
 		for _, site := range all.Sites {
+			if at := site.Node.Span; *verbose && !site.IsDecided() {
+				fmt.Printf("%s/%s:%d: %s\n", backend.Name, backend.Rel(at.File.Path), at.Line(), site.Doubt())
+			}
 			for _, r := range rows {
 				if r.all.add(site.IsDecided()); site.Form == machine.BuildMI && all.NamesOpcode(site) {
 					r.named.add(site.IsDecided())

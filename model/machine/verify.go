@@ -198,3 +198,21 @@ func (s *Site) IsCopy() bool {
 		return slices.ContainsFunc(v.Builds, func(b *Build) bool { return !b.Opcode.IsResultOf("getOpcode", "getDesc") })
 	})
 }
+
+// Doubt says why a site is not decided.
+func (s *Site) Doubt() string {
+	for _, visit := range slices.Backward(s.Visits) {
+		for _, b := range visit.Builds {
+			switch {
+			case b.IsRight() || b.IsWrong():
+			case b.Desc == nil:
+				return "its opcode is not known: " + b.Opcode.String() + " in " + b.Root().Name
+			case slices.ContainsFunc(b.Lists, func(list OperandList) bool { return list.IsOpen || list.MayGrow }):
+				return "the operands of " + b.Desc.Name() + " cannot be counted"
+			default:
+				return b.Desc.Name() + " is wrong on some paths, which may be impossible"
+			}
+		}
+	}
+	return "no walk comes to it"
+}
