@@ -71,6 +71,9 @@ func (c *Code) isWorthEntering(step *flow.Step, f *cppscan.Function) bool {
 	}
 	hasConstant, hasKnownInstruction := false, false
 	for i, arg := range step.Args {
+		if c.builders[f.Decl] && slices.ContainsFunc(arg, c.isOpcodeOrDesc) {
+			return true
+		}
 		for _, held := range instructionsIn(arg) {
 			if c.isNew(held.Value) && c.mayEdit(f, i) {
 				return true
@@ -82,9 +85,42 @@ func (c *Code) isWorthEntering(step *flow.Step, f *cppscan.Function) bool {
 	if depthOf(step.Frame) < maxContextDepth && (hasConstant && c.builders[f.Decl] || hasKnownInstruction) {
 		return true
 	}
+	if c.makers[step.Node.Tree.Decl] && !c.builders[f.Decl] && c.tables.Value(f, func() bool { return c.choosesOpcode(f) }) {
+		return true
+	}
 	// A predicate that is not entered gives the same answer each time, which is all that is needed of it.
 	isGetter := (result.Pointers > 0 || result.Ref) && f.Result.Base() != "MCInstrDesc" && f.Result.Base() != "TargetRegisterClass"
 	return flow.Small(f) && !c.builders[f.Decl] && (hasConstant || f.Result != "bool" && !isGetter)
+}
+
+// isOpcodeOrDesc reports whether a value names an instruction, as X::ADD and TII.get(X::ADD) do.
+func (c *Code) isOpcodeOrDesc(v *flow.Value) bool {
+	if v.From != nil && v.From.Node.Ident() == "get" && len(v.From.Args) == 1 {
+		return slices.ContainsFunc(v.From.Args[0], c.isOpcodeOrDesc)
+	}
+	return v.Origin() == v && c.RecordOf(v).IsA("Instruction")
+}
+
+// choosesOpcode reports whether a function returns the name of an instruction, or assigns one to a parameter.
+func (c *Code) choosesOpcode(f *cppscan.Function) bool {
+	for node := range c.Program.Body(f).All() {
+		var value *cppscan.Node
+		switch {
+		case node.Kind == cppscan.Return && len(node.Children) > 0:
+			value = node.Child(0)
+		case node.Kind == cppscan.Assign && node.Child(0).Local != nil && node.Child(0).Local.Is(cppscan.Parameter):
+			value = node.Child(1)
+		default:
+			continue
+		}
+		for value.Kind == cppscan.Ternary {
+			value = value.Child(1)
+		}
+		if o := c.Program.ObjectOf(value); value.Kind == cppscan.Name && o != nil && o.Record.IsA("Instruction") {
+			return true
+		}
+	}
+	return false
 }
 
 // mayEdit reports whether a function may change the operands of the instruction that is its i-th argument.

@@ -6,6 +6,7 @@
 package machine
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +37,9 @@ type Code struct {
 	ISAs    []*isa.ISA
 
 	descs  memo.Map[*tdscan.Record, *Desc]
+	hooks  memo.Map[*cppscan.Function, *Walk]
+	reach  memo.Map[*cppscan.Decl, map[*cppscan.Decl]bool]
+	tables memo.Map[*cppscan.Function, bool]
 	passes func() []Pass
 	*callGraph
 }
@@ -107,15 +111,13 @@ var instructionsOf = model.PerBackend(func(b *model.Backend) (*Instructions, err
 	for node, form := range c.forms {
 		sites[node] = &Site{Node: node, Form: form}
 	}
-	for _, walks := range cxx.EachFile(c.Program, c.followFile) {
-		for _, walk := range walks {
-			all.Reads = append(all.Reads, walk.Reads...)
-			for _, visit := range walk.Visits {
-				sites[visit.Node].Visits = append(sites[visit.Node].Visits, visit)
-				for _, build := range visit.Builds {
-					if build.Desc != nil {
-						all.builds[build.Desc.Record] = append(all.builds[build.Desc.Record], build)
-					}
+	for _, walk := range c.followAllRoots() {
+		all.Reads = append(all.Reads, walk.Reads...)
+		for _, visit := range walk.Visits {
+			sites[visit.Node].Visits = append(sites[visit.Node].Visits, visit)
+			for _, build := range visit.Builds {
+				if build.Desc != nil {
+					all.builds[build.Desc.Record] = append(all.builds[build.Desc.Record], build)
 				}
 			}
 		}
@@ -135,16 +137,52 @@ var instructionsOf = model.PerBackend(func(b *model.Backend) (*Instructions, err
 	return all, nil
 })
 
-func (c *Code) followFile(file *cppscan.File) []*Walk {
+// followAllRoots walks each root, and then the callers of those that take an opcode from theirs.
+func (c *Code) followAllRoots() []*Walk {
+	var all []*Walk
+	graph, walked := flow.GraphOf(c.Program.Backend), map[*cppscan.Decl]bool{}
+	for roots := c.roots; len(roots) > 0; {
+		walks := slices.Concat(cxx.EachFile(c.Program, func(file *cppscan.File) []*Walk { return c.followFile(file, roots) })...)
+		maps.Copy(walked, roots)
+		all, roots = append(all, walks...), map[*cppscan.Decl]bool{}
+		for _, walk := range walks {
+			if i := slices.IndexFunc(walk.Visits, (*Visit).awaitsCaller); i >= 0 {
+				for _, caller := range graph.Referrers(walk.Visits[i].Root().Decl) {
+					if !walked[caller] {
+						roots[caller] = true
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (c *Code) followFile(file *cppscan.File, roots map[*cppscan.Decl]bool) []*Walk {
 	var walks []*Walk
 	for _, decl := range file.Decls {
-		if function := decl.Function(); c.roots[decl] && function != nil && decl.BodySpan.Valid() {
-			walk := c.Follow(function, flow.Options{})
+		if roots[decl] && decl.BodySpan.Valid() && decl.Function() != nil {
+			walk := c.Follow(decl.Function(), flow.Options{})
 			walk.Trace = nil // its steps are the most of the memory
 			walks = append(walks, walk)
 		}
 	}
 	return walks
+}
+
+// Reaches returns a call of one of LLVM's functions that a function or its helpers make, under whatever conditions, or nil.
+func (c *Code) Reaches(function *cppscan.Function, callees ...string) *cppscan.Node {
+	for _, call := range c.Program.CallsOf(callees...) {
+		if c.ReachedFrom(function)[call.Tree.Decl] {
+			return call
+		}
+	}
+	return nil
+}
+
+// ReachedFrom returns the own declarations that a function leads to, itself included. The caller must not change the map.
+func (c *Code) ReachedFrom(function *cppscan.Function) map[*cppscan.Decl]bool {
+	return c.reach.Value(function.Decl, func() map[*cppscan.Decl]bool { return flow.GraphOf(c.Program.Backend).From(function.Decl) })
 }
 
 // BuildsOf returns the places that may build an instruction.

@@ -86,7 +86,7 @@ func (s *Site) IsDecided() bool {
 		switch {
 		case visit.isOwn() && isDecided && !s.hasOtherOwnVisit(visit):
 			return true
-		case visit.isOwn() && !s.hasOtherOwnVisit(visit):
+		case visit.isOwn() && !s.hasOtherOwnVisit(visit), s.isToldByCaller(visit):
 		case isDecided:
 			byCallers++
 		default:
@@ -94,6 +94,25 @@ func (s *Site) IsDecided() bool {
 		}
 	}
 	return byCallers > 0 && undecided == 0
+}
+
+// awaitsCaller reports whether the opcode is a parameter of the function at which the walk started.
+func (v *Visit) awaitsCaller() bool {
+	return slices.ContainsFunc(v.Builds, func(b *Build) bool {
+		return b.Opcode.Kind == flow.Opaque && b.Opcode.Node != nil && b.Opcode.Node.Is(cppscan.Parameter)
+	})
+}
+
+// isToldByCaller reports whether a visit awaits its opcode, and another walk has come the same way from further out.
+func (s *Site) isToldByCaller(visit *Visit) bool {
+	return visit.awaitsCaller() && slices.ContainsFunc(s.Visits, func(other *Visit) bool {
+		for frame := other.Frame; frame.Call != nil; frame = frame.Call.Frame {
+			if frame.Function == visit.Root() && other.Root() != visit.Root() {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // Root returns the function at which the walk started.
@@ -204,7 +223,7 @@ func (s *Site) Doubt() string {
 	for _, visit := range slices.Backward(s.Visits) {
 		for _, b := range visit.Builds {
 			switch {
-			case b.IsRight() || b.IsWrong():
+			case b.IsRight() || b.IsWrong() || s.isToldByCaller(visit):
 			case b.Desc == nil:
 				return "its opcode is not known: " + b.Opcode.String() + " in " + b.Root().Name
 			case slices.ContainsFunc(b.Lists, func(list OperandList) bool { return list.IsOpen || list.MayGrow }):

@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"maps"
+	"math"
 	"slices"
 
 	"backendlint/cppscan"
@@ -48,14 +48,24 @@ func (w *walker) visit(step *flow.Step) *Visit {
 		opcodes = opcodesIn(step.Arg(0))
 		start, edits = w.operandsBefore(step)
 	}
-	for _, opcode := range opcodes {
+	if slices.ContainsFunc(opcodes, func(opcode held) bool { return opcode.Kind == flow.Symbol }) {
+		opcodes = slices.DeleteFunc(opcodes, func(opcode held) bool { return isPlaceholder(opcode.Value) })
+	}
+	history := historyOf(step, start, edits)
+	v.Builds = make([]*Build, len(opcodes))
+	for i, opcode := range opcodes {
 		build := &Build{Visit: v, Opcode: opcode.Value, Desc: w.DescOf(w.RecordOf(opcode.Value))}
-		if v.Builds = append(v.Builds, build); build.Desc != nil {
-			build.IsSure = w.isSure(opcode.Value, step)
-			build.Lists = listsAfter(step, opcode.when, start, edits)
+		if v.Builds[i] = build; build.Desc != nil {
+			build.IsSure, build.Lists = w.isSure(opcode.Value, step), history.lists(opcode.when)
 		}
 	}
 	return v
+}
+
+// isPlaceholder reports whether a value is what a variable holds until it is given an opcode: 0, -1 or nothing.
+func isPlaceholder(v *flow.Value) bool {
+	return v.Kind == flow.Int && (v.Int <= 0 || v.Int == math.MaxUint32) ||
+		v.From != nil && v.From.Node.Kind == cppscan.Var && len(v.From.Args) == 0
 }
 
 // descArgument returns which argument of BuildMI is the MCInstrDesc. A destination may follow it.
@@ -93,7 +103,11 @@ func opcodesIn(descs flow.Values) []held {
 
 // operandsBefore returns the operands that setDesc finds on its instruction, of which just the number is known, and the changes to them.
 func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
-	instruction, count := step.Receiver.One(), -1
+	instructions, count := instructionsIn(step.Receiver), -1
+	if len(instructions) != 1 {
+		return OperandList{IsOpen: true}, nil
+	}
+	instruction := instructions[0].Value
 	for _, opcode := range w.OpcodesOf(instruction, step.When) {
 		desc := w.DescOf(w.RecordOf(opcode))
 		if desc == nil || desc.IsVariadic() || count >= 0 && count != len(desc.Operands) {
@@ -116,32 +130,69 @@ func (w *walker) operandsBefore(step *flow.Step) (OperandList, []edit) {
 	return OperandList{Explicit: slices.Repeat([]Operand{{IsDef: flow.Maybe, Step: step, Node: step.Node}}, count)}, edits
 }
 
-// path is one way through the conditions under which an instruction is changed.
-type path struct {
-	OperandList
-	when *flow.Condition
-	// chosen holds the answers to the conditions that were not decided.
-	chosen map[*flow.Condition]bool
+// history is what happens to the operands of the instruction that one site makes, whichever its opcode.
+type history struct {
+	site  *flow.Step
+	start OperandList
+	edits []guardedEdit
+	// shared holds the lists once they are known, for the opcodes that no condition of an edit can tell apart.
+	shared        []OperandList
+	hasConditions bool
 }
 
-// listsAfter applies edits on each path that leads through a site with one opcode.
-func listsAfter(site *flow.Step, opcodeWhen *flow.Condition, start OperandList, edits []edit) []OperandList {
-	first := path{OperandList: start, when: site.When.And(opcodeWhen), chosen: map[*flow.Condition]bool{}}
-	for inner := range opcodeWhen.Since(site.When) {
-		first.chosen[inner] = true
-	}
-	paths := []path{first}
+// guardedEdit is an edit with those of its conditions that do not hold at the site already, the outermost first.
+type guardedEdit struct {
+	edit
+	conditions []*flow.Condition
+}
+
+func historyOf(site *flow.Step, start OperandList, edits []edit) *history {
+	h := &history{site: site, start: start}
 	for _, e := range edits {
+		if site.When.Excludes(e.when) {
+			continue
+		}
 		conditions := slices.Collect(e.when.Since(site.When))
 		slices.Reverse(conditions)
-		if slices.ContainsFunc(conditions, isRepetition) && (e.kind == removes || e.kind == appends && !allImplicit(e.operands)) {
-			e.kind = map[editKind]editKind{appends: opens, removes: scrambles}[e.kind]
+		switch {
+		case !slices.ContainsFunc(conditions, isRepetition):
+		case e.kind == removes:
+			e.kind = scrambles
+		case e.kind == appends && !allImplicit(e.operands):
+			e.kind = opens
 		}
-		var next []path
+		h.edits, h.hasConditions = append(h.edits, guardedEdit{e, conditions}), h.hasConditions || len(conditions) > 0
+	}
+	return h
+}
+
+// lists applies the edits on each path that leads through the site, with an opcode that comes there under a condition.
+func (h *history) lists(opcodeWhen *flow.Condition) []OperandList {
+	if opcodeWhen != nil && h.hasConditions {
+		first := path{OperandList: h.start, when: h.site.When.And(opcodeWhen)}
+		for inner := range opcodeWhen.Since(h.site.When) {
+			first.chosen = append(first.chosen, choice{inner, true})
+		}
+		return h.follow(first)
+	}
+	if h.shared == nil {
+		h.shared = h.follow(path{OperandList: h.start, when: h.site.When})
+	}
+	return h.shared
+}
+
+func (h *history) follow(first path) []OperandList {
+	paths, next := []path{first}, []path(nil)
+	for _, e := range h.edits {
+		next = next[:0]
 		for _, p := range paths {
-			next = p.split(next, conditions, e)
+			if e.kind == mayAppend && p.MayGrow || e.kind == opens && p.IsOpen {
+				next = append(next, p)
+			} else {
+				next = p.split(next, e.conditions, e.edit)
+			}
 		}
-		if paths = next; len(paths) > maxPaths {
+		if paths, next = next, paths; len(paths) > maxPaths {
 			return []OperandList{{IsOpen: true}}
 		}
 	}
@@ -150,6 +201,28 @@ func listsAfter(site *flow.Step, opcodeWhen *flow.Condition, start OperandList, 
 		lists[i] = p.OperandList
 	}
 	return lists
+}
+
+// path is one way through the conditions under which an instruction is changed.
+type path struct {
+	OperandList
+	when *flow.Condition
+	// chosen holds the answers to the conditions that were not decided.
+	chosen []choice
+}
+
+type choice struct {
+	condition *flow.Condition
+	holds     bool
+}
+
+func (p path) decides(c *flow.Condition) (holds, known bool) {
+	for _, made := range p.chosen {
+		if made.condition == c {
+			return made.holds, true
+		}
+	}
+	return p.when.Decides(c)
 }
 
 func isRepetition(c *flow.Condition) bool {
@@ -163,11 +236,7 @@ func allImplicit(operands []Operand) bool {
 // split appends to paths those on which the conditions hold, with the edit made, and those on which they do not.
 func (p path) split(paths []path, conditions []*flow.Condition, e edit) []path {
 	for i, c := range conditions {
-		holds, known := p.chosen[c]
-		if !known {
-			holds, known = p.when.Decides(c)
-		}
-		switch {
+		switch holds, known := p.decides(c); {
 		case known && !holds:
 			return append(paths, p)
 		case known || c.Assumed:
@@ -181,8 +250,7 @@ func (p path) split(paths []path, conditions []*flow.Condition, e edit) []path {
 }
 
 func (p path) choose(c *flow.Condition, holds bool) path {
-	p.chosen, p.when = maps.Clone(p.chosen), p.when.Assuming(c, holds)
-	p.chosen[c] = holds
+	p.chosen, p.when = append(slices.Clip(p.chosen), choice{c, holds}), p.when.Assuming(c, holds)
 	return p
 }
 

@@ -92,6 +92,11 @@ func (c *Code) Follow(function *cppscan.Function, options flow.Options) *Walk {
 	return walk
 }
 
+// FollowAll is Follow for a function with all the helpers that build instructions. It walks each function once.
+func (c *Code) FollowAll(function *cppscan.Function) *Walk {
+	return c.hooks.Value(function, func() *Walk { return c.Follow(function, flow.Options{Enter: c.Builds}) })
+}
+
 func (w *walker) noteConstants(step *flow.Step) {
 	for _, arg := range step.Args {
 		for _, v := range arg {
@@ -268,11 +273,14 @@ func (w *walker) allowForStranger(step *flow.Step) {
 		return
 	}
 	isLostBuilder := !step.Calls("addOperand") && !w.wrapsInstruction(step.Receiver)
+	e := edit{step: step, when: step.When, kind: mayAppend}
+	if isLostBuilder {
+		e.kind = opens
+	}
 	for _, d := range w.drafts {
-		if !isLostBuilder {
-			d.edits = append(d.edits, edit{step: step, when: step.When, kind: mayAppend})
-		} else if d.isStored {
-			d.edits = append(d.edits, edit{step: step, when: step.When, kind: opens})
+		isRepeated := len(d.edits) > 0 && d.edits[len(d.edits)-1].kind == e.kind && d.edits[len(d.edits)-1].when == e.when
+		if (!isLostBuilder || d.isStored) && !isRepeated {
+			d.edits = append(d.edits, e)
 		}
 	}
 }
@@ -289,14 +297,27 @@ func (w *walker) wrapsInstruction(builder flow.Values) bool {
 // passOver allows for what a callee that was not entered may do to the instructions that it is given.
 func (w *walker) passOver(step *flow.Step) {
 	for i, arg := range step.Args {
+		if !slices.ContainsFunc(arg, func(v *flow.Value) bool { return v.Kind == flow.Opaque || v.Kind == flow.List }) {
+			continue
+		}
 		for _, h := range instructionsIn(arg) {
-			if (w.isNew(h.Value) || h.From == nil) && w.calleeMayEdit(step.Node, i) {
+			switch isNew := w.isNew(h.Value); {
+			case isNew && w.calleeMayEdit(step.Node, i):
 				w.edit(step, flow.Values{h.Value}, edit{kind: opens})
-			} else if w.isNew(h.Value) && step.Calls("push_back", "emplace_back") {
+			case isNew && step.Calls("push_back", "emplace_back"):
 				w.edit(step, flow.Values{h.Value}, edit{kind: mayAppend})
+			case !isNew && w.mayBeInstruction(step.Node.Child(i+1)) && w.calleeMayEdit(step.Node, i):
+				w.edit(step, flow.Values{h.Value}, edit{kind: scrambles})
 			}
 		}
 	}
+}
+
+// mayBeInstruction is false for an argument whose type shows that it gives no hold of an instruction.
+func (w *walker) mayBeInstruction(arg *cppscan.Node) bool {
+	t := w.Program.TypeOf(arg)
+	return t == nil || t.Is("MachineInstr", "MCInst", "MachineInstrBuilder", "MachineInstrBundleIterator", "ilist_iterator") &&
+		(!t.Const || t.Is("MachineInstrBuilder"))
 }
 
 func (w *walker) calleeMayEdit(call *cppscan.Node, i int) bool {

@@ -36,7 +36,7 @@ var clobberedRegister = &rules.Rule{
 		}
 		check := func(hooks []*cppscan.Function, harm func(write) string) {
 			for _, hook := range hooks {
-				walk := r.Follow(hook, flow.Options{Enter: r.Builds})
+				walk := r.FollowAll(hook)
 				for _, w := range writesIn(r, walk) {
 					if why := harm(w); why != "" && r.AllocatableClassOf(w.register) != nil && !isLookedAfter(r, walk, w) {
 						reportClobber(p, hook, w, why)

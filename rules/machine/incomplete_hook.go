@@ -41,14 +41,14 @@ var incompleteHook = &rules.Rule{
 				if d.class == "AsmPrinter" && (len(hook.Params) != 1 || !r.Program.TypeOf(hook.Params[0].Var).Is("MachineInstr")) {
 					continue // an overload of the backend's own
 				}
-				if (d.once == "" || reachedCall(r, hook, d.once) != nil) && reachedCall(r, hook, d.calls...) == nil && isWritten(p, r, hook) {
+				if (d.once == "" || r.Reaches(hook, d.once) != nil) && r.Reaches(hook, d.calls...) == nil && isWritten(p, r, hook) {
 					reportIncomplete(p, hook.NameSpan, hook.Name, "never "+d.does, "call "+d.calls[0])
 				}
 			}
 		}
 		for _, name := range []string{"LowerFormalArguments", "LowerCall", "LowerReturn"} {
 			for _, hook := range r.Hooks("TargetLowering", name) {
-				for decl := range flow.GraphOf(p.Backend).From(hook.Decl) {
+				for decl := range r.ReachedFrom(hook) {
 					if decl.File == hook.File && decl.Function() != nil && decl.BodySpan.Valid() {
 						checkLocations(p, r.Program, decl.Function())
 					}

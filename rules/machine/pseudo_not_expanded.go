@@ -45,7 +45,7 @@ var pseudoNotExpanded = &rules.Rule{
 					checkInserter(p, all, o)
 				}
 			case !needsExpansion(o.Desc):
-			case !isPickedOut(all, o.Desc):
+			case !isPickedOut(all, o.Desc, nil):
 				if err := all.Program.MayHide(o.Name()); err != nil {
 					p.Skip(err)
 					continue
@@ -82,8 +82,8 @@ func needsExpansion(desc *machine.Desc) bool {
 		(desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
 }
 
-// isPickedOut reports whether generated code, or C++ that runs, may tell an instruction from others.
-func isPickedOut(all *machine.Instructions, desc *machine.Desc) bool {
+// isPickedOut reports whether generated code, or C++ that runs and is not among except, may tell an instruction from others.
+func isPickedOut(all *machine.Instructions, desc *machine.Desc, except map[*cppscan.Decl]bool) bool {
 	flags, _ := desc.Bits("TSFlags")
 	if desc.IsA("PseudoInstExpansion") || slices.ContainsFunc(flags, func(bit tdscan.Bit) bool { return bit.Kind != tdscan.BitZero }) {
 		return true
@@ -99,7 +99,7 @@ func isPickedOut(all *machine.Instructions, desc *machine.Desc) bool {
 	}
 	for use := range all.Program.Uses(desc.Name()) {
 		isOpcode := slices.ContainsFunc(builds, func(b *machine.Build) bool { return b.Opcode.Node == use && b.Opcode.Origin() == b.Opcode })
-		if !isOpcode && mayRun(all, use.Tree.Decl) {
+		if !isOpcode && !except[use.Tree.Decl] && mayRun(all, use.Tree.Decl) {
 			return true
 		}
 	}
@@ -179,15 +179,13 @@ func checkInserter(p *rules.Pass, all *machine.Instructions, o origin) {
 
 // checkErased reports an expansion that builds instructions for a pseudo, in code that never removes or changes any.
 func checkErased(p *rules.Pass, all *machine.Instructions, function *cppscan.Function) {
-	reached := flow.GraphOf(p.Backend).From(function.Decl)
-	for _, call := range all.Program.CallsOf(erasers...) {
-		if reached[call.Tree.Decl] {
-			return
-		}
+	if all.Reaches(function, erasers...) != nil {
+		return
 	}
-	for _, visit := range all.Follow(function, flow.Options{Enter: all.Builds}).Visits {
+	for _, visit := range all.FollowAll(function).Visits {
 		for _, pseudo := range all.Expanding(visit.When) {
-			if needsExpansion(pseudo) {
+			// Where other code may replace the pseudo, this may be meant to add to it.
+			if needsExpansion(pseudo) && !isPickedOut(all, pseudo, all.ReachedFrom(function)) {
 				finding := unexpanded(origin{Desc: pseudo, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it",
 					"call eraseFromParent on the pseudo")
 				finding.At.Span = function.NameSpan

@@ -72,7 +72,7 @@ func onlyReservation(r *machine.Registers, v *flow.Value) *flow.Step {
 
 func isWrittenByPrologue(r *machine.Registers, register *flow.Value) bool {
 	for _, hook := range r.Hooks("TargetFrameLowering", "emitPrologue") {
-		if slices.ContainsFunc(writesIn(r, r.Follow(hook, flow.Options{Enter: r.Builds})),
+		if slices.ContainsFunc(writesIn(r, r.FollowAll(hook)),
 			func(w write) bool { return w.register == r.RecordOf(register) }) {
 			return true
 		}

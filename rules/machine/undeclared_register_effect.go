@@ -59,17 +59,6 @@ var undeclaredRegisterEffect = &rules.Rule{
 	}),
 }
 
-// reachedCall returns a call of one of LLVM's functions that a hook or its helpers make, or nil.
-func reachedCall(r *machine.Registers, hook *cppscan.Function, callees ...string) *cppscan.Node {
-	reached := flow.GraphOf(r.Program.Backend).From(hook.Decl)
-	for _, call := range r.Program.CallsOf(callees...) {
-		if reached[call.Tree.Decl] {
-			return call
-		}
-	}
-	return nil
-}
-
 // isListed reports whether some instruction with a flag has a register in a field, "Defs" or "Uses".
 func isListed(m *isa.ISA, flag, field string, register *tdscan.Record) bool {
 	for _, inst := range m.Instructions() {
@@ -85,7 +74,7 @@ func isListed(m *isa.ISA, flag, field string, register *tdscan.Record) bool {
 }
 
 func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
-	if call := reachedCall(r, hook, "getCallPreservedMask"); call != nil {
+	if call := r.Reaches(hook, "getCallPreservedMask"); call != nil {
 		for _, class := range cxx.Leaves(r.Program.Subclasses("TargetRegisterInfo")) {
 			if leaves, _ := startup.LeavesToDefault(p.Backend, class, "getCallPreservedMask"); leaves &&
 				len(r.Program.Definitions("getCallPreservedMask")) == 0 {
@@ -100,13 +89,13 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 			}
 		}
 	}
-	if len(r.Program.CallsOf("getRegisterMask", "addRegMask", "CreateRegMask")) > 0 || reachedCall(r, hook, "getCALLSEQ_START") == nil ||
+	if len(r.Program.CallsOf("getRegisterMask", "addRegMask", "CreateRegMask")) > 0 || r.Reaches(hook, "getCALLSEQ_START") == nil ||
 		r.Doubt != nil {
 		return
 	}
 	savers := map[*cppscan.Decl]bool{}
 	for _, saver := range r.Hooks("TargetRegisterInfo", "getCalleeSavedRegs") {
-		maps.Copy(savers, flow.GraphOf(p.Backend).From(saver.Decl))
+		maps.Copy(savers, r.ReachedFrom(saver))
 	}
 	for _, class := range r.Classes {
 		m := r.ISAOf(class)
@@ -148,8 +137,8 @@ func isNamed(r *machine.Registers, register *tdscan.Record, within map[*cppscan.
 }
 
 func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, flag, values string, analyzer string) {
-	copied := reachedCall(r, hook, "getCopyToReg")
-	if copied == nil || reachedCall(r, hook, "getRegister", "addLiveOut") != nil {
+	copied := r.Reaches(hook, "getCopyToReg")
+	if copied == nil || r.Reaches(hook, "getRegister", "addLiveOut") != nil {
 		return
 	}
 	for _, m := range r.ISAs {
