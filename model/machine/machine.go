@@ -36,11 +36,12 @@ type Code struct {
 	Program *cxx.Program
 	ISAs    []*isa.ISA
 
-	descs  memo.Map[*tdscan.Record, *Desc]
-	hooks  memo.Map[*cppscan.Function, *Walk]
-	reach  memo.Map[*cppscan.Decl, map[*cppscan.Decl]bool]
-	tables memo.Map[*cppscan.Function, bool]
-	passes func() []Pass
+	descs        memo.Map[*tdscan.Record, *Desc]
+	hooks        memo.Map[*cppscan.Function, *Walk]
+	reach        memo.Map[*cppscan.Decl, map[*cppscan.Decl]bool]
+	tables       memo.Map[*cppscan.Function, bool]
+	computations memo.Map[*Desc, *Computation]
+	passes       func() []Pass
 	*callGraph
 }
 
@@ -248,8 +249,8 @@ type Operand struct {
 	Kind              Kind
 	IsDef, IsImplicit flow.Answer
 	HasSubRegister    bool
-	// Values are the register or the number. They are nil if the path cannot be trusted to have them.
-	Values flow.Values
+	// Written is the register or the number. Values is the same, or nil if a caller gives it and may never take this path.
+	Written, Values flow.Values
 	// Step adds it, and Node is where it is written.
 	Step *flow.Step
 	Node *cppscan.Node

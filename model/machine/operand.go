@@ -31,7 +31,8 @@ var creators = map[string]Kind{
 // added returns the operands that a call of a builder's method adds. It reports false if they cannot be counted.
 func (w *walker) added(step *flow.Step) ([]Operand, bool) {
 	method := step.Node.Ident()
-	operand := Operand{Kind: adders[method], Step: step, Node: step.Node.Child(1), Values: w.trusted(step.Arg(0), step)}
+	operand := Operand{Kind: adders[method], Step: step, Node: step.Node.Child(1)}
+	operand.Written, operand.Values = step.Arg(0), w.trusted(step.Arg(0), step)
 	switch operand.Kind {
 	case Register:
 		if len(step.Args) > 1 {
@@ -84,7 +85,7 @@ func (w *walker) created(values flow.Values, node *cppscan.Node, step *flow.Step
 	}
 	operand = Operand{Kind: kind, Step: step, Node: node}
 	if !from.Calls("getCopyFromReg") {
-		operand.Values = w.trusted(from.Arg(0), step)
+		operand.Written, operand.Values = from.Arg(0), w.trusted(from.Arg(0), step)
 	}
 	if from.Calls("CreateReg") {
 		if operand.IsDef, operand.HasSubRegister = from.Arg(1).Truth(), len(from.Args) > 7; len(from.Args) > 2 {

@@ -30,8 +30,10 @@ func (w *walker) visit(step *flow.Step) *Visit {
 		at := w.descArgument(step)
 		opcodes, edits = opcodesIn(step.Arg(at)), w.draftOf(step.Result.One().Origin()).edits
 		if at == len(step.Args)-2 {
-			start = start.with(Operand{Kind: Register, IsDef: flow.Yes, Values: w.trusted(step.Args[at+1], step), Step: step,
-				Node: step.Node.Child(at + 2)})
+			result := step.Args[at+1]
+			start = start.with(Operand{
+				Kind: Register, IsDef: flow.Yes, Written: result, Values: w.trusted(result, step), Step: step, Node: step.Node.Child(at + 2),
+			})
 		}
 	case "MCInstBuilder":
 		opcodes, edits = alternatives(step.Arg(0)), w.draftOf(step.Result.One().Origin()).edits

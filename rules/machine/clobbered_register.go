@@ -21,7 +21,7 @@ var clobberedRegister = &rules.Rule{
 		Summary: "Code that runs after register allocation overwrites a register that may hold a value",
 		Finds: "A named register that is allocatable and never reserved, when it is written by the expansion of a pseudo that does not " +
 			"list it in `Defs`, or by `eliminateFrameIndex`, a copy, a spill or a reload. In the prologue, one that carries an argument, " +
-			"or that is callee-saved and is never saved; in the epilogue, one that carries a result. Code that first reads the " +
+			"or that is callee-saved and is not saved first; in the epilogue, one that carries a result. Code that first reads the " +
 			"register, as to save it, or that asks anything about it, is left alone.",
 		Stage:       rules.Silent,
 		Consequence: "The value that lives in the register is lost, with no message.",
@@ -53,7 +53,9 @@ var clobberedRegister = &rules.Rule{
 		check(r.Expanders(), func(w write) string {
 			pseudos := r.Expanding(w.When)
 			// One that only frame lowering builds has the prologue's free registers.
-			isSelected := func(o origin) bool { return o.IsSelected && slices.Contains(pseudos, o.Desc) }
+			isSelected := func(o origin) bool {
+				return o.IsSelected && slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return d.Record == o.Record })
+			}
 			if !slices.ContainsFunc(origins, isSelected) || !isFree(w) ||
 				slices.ContainsFunc(pseudos, func(d *machine.Desc) bool { return mayWrite(d, w.register) }) {
 				return ""
@@ -64,7 +66,14 @@ var clobberedRegister = &rules.Rule{
 			if isFree(w) && carries(r, w.register, placesArguments) {
 				return "which carries an argument"
 			}
-			return when(r.IsReserved(w.register) != flow.Yes && isNeverSaved(r, w.register), "which is callee-saved, and which nothing saves")
+			if r.IsReserved(w.register) == flow.Yes || !isCalleeSaved(r, w.register) {
+				return ""
+			} else if !maySave(r, w.register) {
+				return "which is callee-saved, and which nothing saves"
+			}
+			// LLVM has put the spills at the start of the block.
+			isAhead := isInsertedAt(w.Visit, "begin") && r.FollowAll(w.Root()).First("advance", "next") == nil
+			return when(isAhead, "which is callee-saved, ahead of the instruction that saves it")
 		})
 		check(r.Hooks("TargetFrameLowering", "emitEpilogue"), func(w write) string {
 			return when(isFree(w) && carries(r, w.register, placesResults), "which carries a result")
@@ -99,8 +108,8 @@ func writesIn(r *machine.Registers, walk *machine.Walk) []write {
 				continue
 			}
 			values := def.Values
-			if values == nil && def.Step == b.Step {
-				values = b.Arg(len(b.Args) - 1)
+			if def.Step == b.Step {
+				values = def.Written
 			}
 			if v := values.One(); r.RecordOf(v).IsA("Register") && v.Origin() == v {
 				writes = append(writes, write{b, r.RecordOf(v), v})
@@ -181,18 +190,21 @@ func ordinaryRegisters(convention *tdscan.Record) []*tdscan.Record {
 	return all
 }
 
-// isNeverSaved reports whether a register is callee-saved, and no hook that could have it saved names it.
-func isNeverSaved(r *machine.Registers, register *tdscan.Record) bool {
+// isCalleeSaved reports whether a register is in every list that getCalleeSavedRegs returns.
+func isCalleeSaved(r *machine.Registers, register *tdscan.Record) bool {
 	m := r.ISAOf(register)
 	var lists flow.Values
 	for _, hook := range r.Hooks("TargetRegisterInfo", "getCalleeSavedRegs") {
 		lists = append(lists, flow.Walk(r.Program, hook, flow.Options{}).Result...)
 	}
-	if !allOf(lists, func(list *flow.Value) bool {
+	return allOf(lists, func(list *flow.Value) bool {
 		return list.Object != nil && list.Object.Record.IsA("CalleeSavedRegs") && slices.Contains(m.MemberRecords(list.Object.Record), register)
-	}) {
-		return false
-	}
+	})
+}
+
+// maySave reports whether a hook may have a register saved that the function's own code does not change.
+func maySave(r *machine.Registers, register *tdscan.Record) bool {
+	m := r.ISAOf(register)
 	for _, name := range []string{"determineCalleeSaves", "assignCalleeSavedSpillSlots", "spillCalleeSavedRegisters",
 		"processFunctionBeforeCalleeSavedScan"} {
 		for _, hook := range r.Hooks("TargetFrameLowering", name) {
@@ -202,11 +214,11 @@ func isNeverSaved(r *machine.Registers, register *tdscan.Record) bool {
 					return !r.RecordOf(v).IsA("Register") || m.Overlap(r.RecordOf(v), register)
 				})
 			}) {
-				return false
+				return true
 			}
 		}
 	}
-	return true
+	return false
 }
 
 func reportClobber(p *rules.Pass, hook *cppscan.Function, w write, why string) {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model/cxx"
+	"backendlint/model/encoding"
 	"backendlint/model/flow"
 	"backendlint/model/machine"
 	"backendlint/rules"
@@ -23,7 +25,8 @@ var incompleteHook = &rules.Rule{
 			"`removeBranch` that erases nothing; an `insertBranch` that names no block; an `emitInstruction` that sets no opcode, adds " +
 			"no operand or emits nothing; a `LowerCall` that opens a call sequence and never closes it. Also a `CCState` whose " +
 			"locations are read and that never analyzes anything, and an `InVals` that gets no value for the locations in registers " +
-			"or on the stack. A hook that only aborts, or that has no statement yet, is left alone.",
+			"or on the stack. An `encodeInstruction` that never uses its buffer, an `applyFixup` its data, or the encoder of a branch " +
+			"target its fixups; and target flags that lowering sets and nothing turns into an expression. A hook that only aborts, or that has no statement yet, is left alone.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc crashes, loops, or silently leaves out code, on the first function that needs the hook.",
 		Says: []string{
@@ -46,7 +49,7 @@ var incompleteHook = &rules.Rule{
 				}
 			}
 		}
-		for _, name := range []string{"LowerFormalArguments", "LowerCall", "LowerReturn"} {
+		for _, name := range callingHooks {
 			for _, hook := range r.Hooks("TargetLowering", name) {
 				for decl := range r.ReachedFrom(hook) {
 					if decl.File == hook.File && decl.Function() != nil && decl.BodySpan.Valid() {
@@ -55,6 +58,8 @@ var incompleteHook = &rules.Rule{
 				}
 			}
 		}
+		checkOutputs(p, r)
+		checkTargetFlags(p, r)
 		slices.SortStableFunc(p.Findings, func(a, b diag.Finding) int { return a.At.Span.Compare(b.At.Span) })
 		return nil
 	}),
@@ -168,5 +173,67 @@ func checkValuesGiven(p *rules.Pass, program *cxx.Program, hook *cppscan.Functio
 				"add one value for each of Ins")
 			return
 		}
+	}
+}
+
+// checkOutputs reports the hooks of the MC layer that never use the parameter through which they give their result.
+func checkOutputs(p *rules.Pass, r *machine.Registers) {
+	check := func(hook *cppscan.Function, isOutput func(*cxx.Type) bool, help string) {
+		i := slices.IndexFunc(hook.Params, func(param cppscan.Param) bool { return isOutput(r.Program.TypeOf(param.Var)) })
+		if i < 0 {
+			return
+		}
+		for use := range r.Program.Body(hook).OfKind(cppscan.Name) {
+			if use.Local == hook.Params[i].Var {
+				return
+			}
+		}
+		if isWritten(p, r, hook) {
+			reportIncomplete(p, hook.NameSpan, hook.Name, "never uses "+cmp.Or(string(hook.Params[i].Var.Text), "its output"), help)
+		}
+	}
+	holds := func(t *cxx.Type, element string) bool { return t != nil && len(t.Args) == 1 && t.Args[0].Is(element) }
+	for _, hook := range r.Hooks("MCCodeEmitter", "encodeInstruction") {
+		check(hook, func(t *cxx.Type) bool { return t.Is("raw_ostream") || holds(t, "char") }, "write the bytes of the instruction to it")
+	}
+	for _, hook := range r.Hooks("MCAsmBackend", "applyFixup") {
+		if r.Reaches(hook, "getFixupKindInfo") != nil { // if not, it may leave every fixup to the linker
+			check(hook, func(t *cxx.Type) bool { return t.Is("uint8_t", "char") && t.Pointers == 1 || holds(t, "char") }, "patch the bytes in it")
+		}
+	}
+	for _, m := range r.ISAs {
+		for _, operand := range m.Own("Operand") {
+			method, _ := operand.Text("EncoderMethod")
+			if t, _ := operand.Def("Type"); t == nil || t.Name() != "OtherVT" || operand.IsA("PredicateOp") || !encoding.Of(m).IsUsed() {
+				continue
+			}
+			for _, encoder := range r.Program.Definitions(method) {
+				check(encoder, func(t *cxx.Type) bool { return holds(t, "MCFixup") }, "add a fixup for a target that is an expression")
+			}
+		}
+	}
+}
+
+// checkTargetFlags reports flags that lowering gives to symbols, when the printer compares them at most.
+func checkTargetFlags(p *rules.Pass, r *machine.Registers) {
+	const flagsOfGlobal = 4
+	printers := r.Hooks("AsmPrinter", "emitInstruction")
+	if len(printers) != 1 || r.Reaches(printers[0], "MCSymbolRefExpr::create") == nil {
+		return
+	}
+	var test *cppscan.Node
+	for _, call := range r.Program.CallsOf("MachineOperand::getTargetFlags") {
+		if statement := call.Parent.Parent; call.Parent.Kind != cppscan.Binary || statement.Kind != cppscan.If ||
+			len(statement.Children) > 2 || len(statement.Child(1).Children) > 0 {
+			return
+		}
+		test = call
+	}
+	flags := slices.DeleteFunc(r.Arguments("getTargetGlobalAddress", flagsOfGlobal), func(v *flow.Value) bool {
+		return v.Kind != flow.Symbol || !isNumbered(v.Object)
+	})
+	if len(flags) > 0 {
+		reportIncomplete(p, cmp.Or(test, flags[0].Node).Span, "emitInstruction", "makes nothing of the target flag "+flags[0].Text,
+			"turn getTargetFlags() into the symbol's specifier")
 	}
 }

@@ -87,7 +87,7 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 	switch info := desc.Operands[read.Index]; info.Kind {
 	case machine.Register:
 		return (read.Kind == machine.Immediate || read.Kind == machine.Block) &&
-			(info.IsDef || !isReplaced(desc) || getsOnlyRegisters(desc, info))
+			(info.IsDef || !isReplaced(desc.Instruction) || getsOnlyRegisters(desc, info))
 	case machine.Immediate, machine.Block:
 		return read.Kind == machine.Register && !info.IsDef
 	}

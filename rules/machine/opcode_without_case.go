@@ -46,7 +46,7 @@ var opcodeWithoutCase = &rules.Rule{
 			}
 			for _, o := range origins {
 				isListed := slices.ContainsFunc(listed, func(v *flow.Value) bool { return v.Text == o.Name() })
-				if !isListed && !isReplaced(o.Desc) && !isTested(r.Program, o.Name()) {
+				if !isListed && !isReplaced(o.Instruction) && !isTested(r.Program, o.Name()) {
 					report(p, diag.Finding{
 						Subject:     hook.Name,
 						Members:     []string{o.Name()},

@@ -42,10 +42,10 @@ var pseudoNotExpanded = &rules.Rule{
 			switch {
 			case o.Is("usesCustomInserter"):
 				if o.IsSelected && !mayNeverMatch(o) {
-					checkInserter(p, all, o)
+					checkCustomInserter(p, all, o)
 				}
-			case !needsExpansion(o.Desc):
-			case !isPickedOut(all, o.Desc, nil):
+			case !o.Is("isPseudo") || !isa.IsEmpty(o.Record, "AsmString") || !needsExpansion(all.DescOf(o.Record)):
+			case !isPickedOut(all, all.DescOf(o.Record), nil):
 				if err := all.Program.MayHide(o.Name()); err != nil {
 					p.Skip(err)
 					continue
@@ -78,14 +78,13 @@ func unexpanded(o origin, subject, message, help string) diag.Finding {
 
 // needsExpansion reports whether an instruction has no text, and does something that cannot be left out.
 func needsExpansion(desc *machine.Desc) bool {
-	return desc.Is("isPseudo") && isa.IsEmpty(desc.Record, "AsmString") && !desc.Is("isMeta") && !desc.IsA("GenericInstruction") &&
-		(desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
+	return desc != nil && desc.Is("isPseudo") && isa.IsEmpty(desc.Record, "AsmString") && !desc.Is("isMeta") &&
+		!desc.IsA("GenericInstruction") && (desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
 }
 
 // isPickedOut reports whether generated code, or C++ that runs and is not among except, may tell an instruction from others.
 func isPickedOut(all *machine.Instructions, desc *machine.Desc, except map[*cppscan.Decl]bool) bool {
-	flags, _ := desc.Bits("TSFlags")
-	if desc.IsA("PseudoInstExpansion") || slices.ContainsFunc(flags, func(bit tdscan.Bit) bool { return bit.Kind != tdscan.BitZero }) {
+	if desc.IsA("PseudoInstExpansion") {
 		return true
 	}
 	for _, table := range slices.Concat(desc.ISA.Derived("InstrMapping"), desc.ISA.Derived("GenericTable")) {
@@ -103,7 +102,8 @@ func isPickedOut(all *machine.Instructions, desc *machine.Desc, except map[*cpps
 			return true
 		}
 	}
-	return false
+	flags, _ := desc.Bits("TSFlags")
+	return slices.ContainsFunc(flags, func(bit tdscan.Bit) bool { return bit.Kind != tdscan.BitZero })
 }
 
 // isKept reports whether a new instruction is put in a variable that is no builder, through which it may be erased.
@@ -149,7 +149,7 @@ func isNamedByID(all *machine.Instructions, pass machine.Pass) bool {
 	return false
 }
 
-func checkInserter(p *rules.Pass, all *machine.Instructions, o origin) {
+func checkCustomInserter(p *rules.Pass, all *machine.Instructions, o origin) {
 	const hook = "EmitInstrWithCustomInserter"
 	hooks := all.Hooks("TargetLowering", hook)
 	finding := unexpanded(o, "inserter", "%s has usesCustomInserter, and "+hook+" has no case for it", "add the case")
@@ -186,7 +186,7 @@ func checkErased(p *rules.Pass, all *machine.Instructions, function *cppscan.Fun
 		for _, pseudo := range all.Expanding(visit.When) {
 			// Where other code may replace the pseudo, this may be meant to add to it.
 			if needsExpansion(pseudo) && !isPickedOut(all, pseudo, all.ReachedFrom(function)) {
-				finding := unexpanded(origin{Desc: pseudo, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it",
+				finding := unexpanded(origin{Instruction: pseudo.Instruction, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it",
 					"call eraseFromParent on the pseudo")
 				finding.At.Span = function.NameSpan
 				report(p, finding)

@@ -36,7 +36,7 @@ var registerOutsideClass = &rules.Rule{
 	},
 	Run: onInstructions(func(p *rules.Pass, all *machine.Instructions) error {
 		eachBuild(all, func(b *machine.Build) bool {
-			if b.Mismatch() != nil || isReplaced(b.Desc) {
+			if b.Mismatch() != nil || isReplaced(b.Desc.Instruction) {
 				return false
 			}
 			for i := range b.Desc.Operands {

@@ -23,14 +23,23 @@ var Rules = []*rules.Rule{
 	registerOutsideClass,
 	constantDoesNotFit,
 	misreadOperand,
+	misusedEnumerator,
+	wrongExpansion,
+
+	// Nodes and calls.
 	nodeLacksOperands,
 	wrongNodeType,
+	wrongNodeValue,
+	wrongCallLowering,
+	wrongAddressParts,
 
 	// What code generation asks of the backend.
 	missingCodegenHook,
 	incompleteHook,
 	wrongCopyOrSpill,
+	wrongBranchHook,
 	unbalancedFrame,
+	wrongSlotAddress,
 	pseudoNotExpanded,
 	opcodeWithoutCase,
 	unhandledOperandKind,
@@ -48,6 +57,7 @@ const (
 	instrInfoFile    = "MyISAInstrInfo.cpp"
 	registerInfoFile = "MyISARegisterInfo.cpp"
 	instructionsFile = "MyISAInstrInfo.td"
+	frameFile        = "MyISAFrameLowering.cpp"
 	loweringFile     = "MyISAISelLowering.cpp"
 )
 

@@ -4,14 +4,17 @@ import (
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/flow"
+	"backendlint/model/isa"
 	"backendlint/model/machine"
 	"backendlint/model/patterns"
+	"backendlint/model/td"
 	"backendlint/tdscan"
 )
 
 // origin is why an instruction can turn up in a function.
 type origin struct {
-	*machine.Desc
+	*td.Instruction
+	ISA *isa.ISA
 	// At is the pattern that selects it, or the call that builds it.
 	At         source.Span
 	IsSelected bool
@@ -39,7 +42,7 @@ var originsOf = model.PerBackend(func(b *model.Backend) ([]origin, error) {
 			}
 		}
 		for _, inst := range m.Instructions() {
-			o := origin{Pattern: selectedBy[inst.Record]}
+			o := origin{Instruction: inst, ISA: m, Pattern: selectedBy[inst.Record]}
 			if o.Pattern != nil {
 				o.At, o.IsSelected = o.Pattern.Record.Span(), true
 			}
@@ -49,9 +52,7 @@ var originsOf = model.PerBackend(func(b *model.Backend) ([]origin, error) {
 				}
 			}
 			if o.At.Valid() {
-				if o.Desc = all.DescOf(inst.Record); o.Desc != nil {
-					origins = append(origins, o)
-				}
+				origins = append(origins, o)
 			}
 		}
 	}

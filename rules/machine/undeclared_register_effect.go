@@ -163,7 +163,8 @@ func checkFlags(p *rules.Pass, r *machine.Registers) error {
 	origins, err := originsOf(p.Backend)
 	checked := map[*tdscan.Record]bool{}
 	for _, o := range origins {
-		for _, register := range o.Implicit("Uses") {
+		uses, _ := o.Defs("Uses")
+		for _, register := range uses {
 			if checked[register] || !o.IsSelected {
 				continue
 			}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,7 +23,8 @@ var wrongCopyOrSpill = &rules.Rule{
 		Finds: "For each class that lowering gives to a type, `copyPhysReg`, `storeRegToStackSlot` and `loadRegFromStackSlot` are followed " +
 			"with a register of that class. It reports a hook that aborts or builds nothing; one whose instruction cannot hold the " +
 			"class; one that never reads its source, never writes its destination, or never names the slot; and a spill that loads, " +
-			"a reload that stores, or either if it is narrower than the class. A class that cannot be copied, by its `CopyCost`, is " +
+			"a reload that stores, either if it is narrower than the class or has another offset than the other, and a copy that " +
+			"loads or changes the value. A class that cannot be copied, by its `CopyCost`, is " +
 			"left alone. Wrong code is an error.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts when it first has to copy or spill such a register, or silently loses the value.",
@@ -195,9 +197,66 @@ func (m *move) problem() (string, *machine.Build) {
 		}
 	}
 	if m.slot != nil {
-		return m.accessProblem(b.Desc), b
+		return cmp.Or(m.accessProblem(b.Desc), m.offsetProblem(b)), b
 	}
-	return "", nil
+	return m.copyProblem(b), b
+}
+
+// copyProblem judges a copy by the patterns of its instruction.
+func (m *move) copyProblem(b *machine.Build) string {
+	set := patterns.Of(m.Program.Backend, b.Desc.ISA.Root)
+	if slices.ContainsFunc(set.Rooted("ISD::LOAD"), func(match patterns.Match) bool { return match.Record == b.Desc.Record }) {
+		return fmt.Sprintf("builds %s, which loads from memory", b.Desc.Name())
+	}
+	var source, target *flow.Value
+	for _, operand := range b.Lists[0].Explicit {
+		if v := operand.Written.One(); isParameter(v, m.source) {
+			source = v
+		} else if isParameter(v, m.target) {
+			target = v
+		}
+	}
+	if source == nil || target == nil {
+		return ""
+	}
+	state := m.NewState(source)
+	original := state.Get(source)
+	if state.Run(m.walk); state.Get(target).IsUnknown || state.Get(target) == original {
+		return ""
+	}
+	return fmt.Sprintf("builds %s with operands that change the value", b.Desc.Name())
+}
+
+// offsetProblem reports a spill or a reload that starts inside its slot, when the other starts at 0.
+func (m *move) offsetProblem(b *machine.Build) string {
+	other := "storeRegToStackSlot"
+	if m.source != nil {
+		other = "loadRegFromStackSlot"
+	}
+	offset, ok := slotOffset(b)
+	if !ok || offset == 0 || !m.isOnlyHook() {
+		return ""
+	}
+	for _, hook := range m.Hooks("TargetInstrInfo", other) {
+		if visits := newMove(m.Registers, hook, m.class).walk.Visits; len(visits) == 1 {
+			if theirs, ok := slotOffset(visits[0].Builds[0]); ok && theirs == 0 {
+				return fmt.Sprintf("builds %s with the offset %d, and %s has 0", b.Desc.Name(), offset, other)
+			}
+		}
+	}
+	return ""
+}
+
+// slotOffset returns the constant after the frame index, if that is the last operand.
+func slotOffset(b *machine.Build) (int64, bool) {
+	if len(b.Lists) != 1 {
+		return 0, false
+	}
+	operands := b.Lists[0].Explicit
+	if n := len(operands); n >= 2 && operands[n-2].Kind == machine.FrameIndex && operands[n-1].Kind == machine.Immediate {
+		return operands[n-1].Written.Int()
+	}
+	return 0, false
 }
 
 // isFrameIndexOf goes by what is written, for where the parameter's value was not followed.
@@ -224,6 +283,9 @@ func (m *move) accessProblem(desc *machine.Desc) string {
 	if m.source != nil {
 		wanted, other = other, wanted
 	}
+	if m.ComputationOf(desc) != nil {
+		return fmt.Sprintf("builds %s, which does not access memory", desc.Name())
+	}
 	set := patterns.Of(m.Program.Backend, desc.ISA.Root)
 	isItsOwn := func(match patterns.Match) bool { return match.Record == desc.Record }
 	if slices.ContainsFunc(set.Rooted(other), isItsOwn) {
@@ -233,17 +295,17 @@ func (m *move) accessProblem(desc *machine.Desc) string {
 		for _, check := range match.Source.Checks() {
 			memory, _ := check.Record.Def("MemoryVT")
 			bits, _ := memory.Int("Size")
-			if isItsOwn(match) && memory != nil && bits < m.typeBits() {
-				return fmt.Sprintf("builds %s, which moves %d of the %d bits of a %s", desc.Name(), bits, m.typeBits(), m.class.Name())
+			if isItsOwn(match) && memory != nil && bits < typeBits(m.class) {
+				return fmt.Sprintf("builds %s, which moves %d of the %d bits of a %s", desc.Name(), bits, typeBits(m.class), m.class.Name())
 			}
 		}
 	}
 	return ""
 }
 
-// typeBits returns the size of the narrowest type of the class, or 0.
-func (m *move) typeBits() int64 {
-	types, _ := m.class.Defs("RegTypes")
+// typeBits returns the size of the narrowest type of a class, or 0.
+func typeBits(class *tdscan.Record) int64 {
+	types, _ := class.Defs("RegTypes")
 	var least int64
 	for i, t := range types {
 		if bits, _ := t.Int("Size"); i == 0 || bits < least {

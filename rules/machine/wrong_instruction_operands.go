@@ -7,6 +7,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model"
 	"backendlint/model/machine"
+	"backendlint/model/td"
 	"backendlint/rules"
 )
 
@@ -112,7 +113,7 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 	finding.Related = recordLabel(desc)
 	isInLatePass := slices.ContainsFunc(all.Passes(),
 		func(pass machine.Pass) bool { return pass.IsLate && pass.Class == all.Program.ClassOf(b.Root().Decl) })
-	if isReplaced(desc) && (m.Kind == machine.ExpectedRegister && !isReadAsRegister(all, desc, m.Index) ||
+	if isReplaced(desc.Instruction) && (m.Kind == machine.ExpectedRegister && !isReadAsRegister(all, desc, m.Index) ||
 		m.Kind == machine.DefMarkedAsUse && isInLatePass) {
 		finding.Level, finding.Consequence = diag.Note, verifierSays(says)+", if it ran before the pseudo is replaced"
 	}
@@ -127,7 +128,9 @@ func withArticle(kind machine.Kind) string {
 }
 
 // isReplaced reports whether an instruction never reaches the printer as it is.
-func isReplaced(desc *machine.Desc) bool { return desc.Is("isPseudo") || desc.Is("usesCustomInserter") }
+func isReplaced(inst *td.Instruction) bool {
+	return inst.Is("isPseudo") || inst.Is("usesCustomInserter")
+}
 
 func isReadAsRegister(all *machine.Instructions, desc *machine.Desc, index int) bool {
 	return slices.ContainsFunc(all.Reads, func(read *machine.Read) bool {
