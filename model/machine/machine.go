@@ -42,6 +42,8 @@ type Code struct {
 	tables       memo.Map[*cppscan.Function, bool]
 	computations memo.Map[*Desc, *Computation]
 	passes       func() []Pass
+	// replacesOffsets says that eliminateFrameIndex may make a register of the offset too.
+	replacesOffsets func() bool
 	*callGraph
 }
 
@@ -61,6 +63,8 @@ type Visit struct {
 	Builds []*Build
 	// IsExhaustive says that the site does run with one of Builds, if the walk's function runs at all.
 	IsExhaustive bool
+
+	code *Code
 }
 
 // Build is an instruction with one opcode.
@@ -86,6 +90,12 @@ var codeOf = model.PerBackend(func(b *model.Backend) (*Code, error) {
 	p := cxx.Of(b)
 	c := &Code{Program: p, ISAs: isas, callGraph: newCallGraph(p)}
 	c.passes = sync.OnceValue(c.findPasses)
+	c.replacesOffsets = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(c.Hooks("TargetRegisterInfo", "eliminateFrameIndex"), func(hook *cppscan.Function) bool {
+			reached := c.ReachedFrom(hook)
+			return len(slices.DeleteFunc(p.CallsOf("ChangeToRegister"), func(call *cppscan.Node) bool { return !reached[call.Tree.Decl] })) > 1
+		})
+	})
 	return c, nil
 })
 

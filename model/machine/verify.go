@@ -146,6 +146,7 @@ func (b *Build) mismatchIn(list OperandList) *Mismatch {
 		case given == nil:
 			return &Mismatch{TooFew, i, list}
 		case desc.IsVariadic() && i == len(desc.Operands)-1 && !info.IsDef: // the verifier lets the last one be anything
+		case given.Kind == Immediate && b.code.replacesOffsets() && b.standsWithFrameIndex(list, info):
 		default:
 			if kind := b.compare(*given, info); kind != 0 {
 				return &Mismatch{kind, i, list}
@@ -161,6 +162,16 @@ func (b *Build) mismatchIn(list OperandList) *Mismatch {
 		}
 	}
 	return nil
+}
+
+// standsWithFrameIndex reports whether another part of the same operand is given a frame index.
+func (b *Build) standsWithFrameIndex(list OperandList, part OperandInfo) bool {
+	for i, info := range b.Desc.Operands {
+		if given := b.Given(list, i); info.Index == part.Index && given != nil && given.Kind == FrameIndex {
+			return true
+		}
+	}
+	return false
 }
 
 // phiMismatch checks that a register and a block take turns after the def.

@@ -13,7 +13,7 @@ const maxPaths = 64
 
 // visit works out the instructions that one step makes. It returns nil for a setOpcode on an instruction from elsewhere.
 func (w *walker) visit(step *flow.Step) *Visit {
-	v := &Visit{Step: step, Form: w.forms[step.Node], IsExhaustive: true}
+	v := &Visit{Step: step, Form: w.forms[step.Node], code: w.Code}
 	outermost := step
 	for outermost.Frame.Call != nil {
 		outermost = outermost.Frame.Call

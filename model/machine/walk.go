@@ -192,7 +192,7 @@ func (w *walker) apply(step *flow.Step) {
 		case result == "MachineInstrBuilder" || result == "MCInstBuilder":
 			w.edit(step, step.Result, edit{kind: opens})
 		case !w.Program.Declaration(w.root).IsVirtual():
-			w.edit(step, step.Result, edit{kind: mayAppend})
+			w.edit(step, step.Result.Flat(), edit{kind: mayAppend})
 		}
 	case cppscan.Call:
 		if !step.Entered && !w.applyMethod(step) {

@@ -18,7 +18,8 @@ var misreadOperand = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "C++ reads an operand that the instruction does not have, or as another kind",
 		Finds: "A `getOperand(N)` past the end, or followed by `getReg`, `getImm` or `getMBB` where the record has another kind, in code " +
-			"that has tested the opcode. An operand that is first asked for its kind is left alone.",
+			"that has tested the opcode. An operand that is first asked for its kind is left alone. It is a note for an " +
+			"instruction that no pattern and no `BuildMI` makes.",
 		Stage:       rules.CodeGen,
 		Consequence: "An assertion fails. Without assertions, llc takes a register's number for a constant, or reads past the operands.",
 		Says: []string{
@@ -42,6 +43,7 @@ var misreadOperand = &rules.Rule{
 			}
 			function := functionAt(all.Program, at)
 			report(p, diag.Finding{
+				Level:       levelOfRead(all, read, wrong),
 				Subject:     fmt.Sprintf("%s %d in %s", read.Node.Ident(), read.Index, function),
 				Message:     fmt.Sprintf("%s reads operand %d of %s, %s", function, read.Index, desc.Name(), problem),
 				At:          diag.Label{Span: at},
@@ -52,6 +54,17 @@ var misreadOperand = &rules.Rule{
 		}
 		return nil
 	}),
+}
+
+// levelOfRead is a note if nothing makes any of the instructions.
+func levelOfRead(all *machine.Instructions, read *machine.Read, descs []*machine.Desc) diag.Level {
+	origins, err := originsOf(all.Program.Backend)
+	if err != nil || read.Operand.Calls("MCInst::getOperand") || slices.ContainsFunc(descs, func(desc *machine.Desc) bool {
+		return !desc.InUser() || len(all.BuildsOf(desc.Record)) > 0 || slices.ContainsFunc(origins, func(o origin) bool { return o.Record == desc.Record })
+	}) {
+		return diag.Warning
+	}
+	return diag.Note
 }
 
 func recordLabel(desc *machine.Desc) []diag.Label {

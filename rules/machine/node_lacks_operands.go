@@ -21,8 +21,8 @@ var nodeLacksOperands = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "getNode gives one of the backend's nodes fewer operands than its SDNode has",
 		Finds: "A `getNode` that names a node which patterns select, and lists fewer operands than its `SDTypeProfile` and its chain " +
-			"come to, or gives a node with `SDNPHasChain` no result of type `MVT::Other`. A node that C++ tests for is left alone, " +
-			"since it may be replaced before selection.",
+			"come to. One that gives a node with `SDNPHasChain` no result of type `MVT::Other` is a note. A node that C++ tests for " +
+			"or builds anew is left alone, since it may be replaced before selection.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc cannot select the node, or crashes as it matches it.",
 		Says:        []string{"Cannot select: …", "invalid number of operands; expected …", "invalid number of results; expected …"},
@@ -49,7 +49,8 @@ func eachOwnNode(r *machine.Registers, visit func(*cppscan.Node, []patterns.Matc
 		for _, m := range r.ISAs {
 			matches := patterns.Of(m.Backend, m.Root).Rooted(opcode.Text.Scope() + "::" + opcode.Ident())
 			isUnsound := func(match patterns.Match) bool { return !match.IsSound }
-			if len(matches) > 0 && !slices.ContainsFunc(matches, isUnsound) && !isTested(r.Program, opcode.Ident()) {
+			if len(matches) > 0 && !slices.ContainsFunc(matches, isUnsound) && !isTested(r.Program, opcode.Ident()) &&
+				!isRebuilt(r.Program, opcode) {
 				visit(call, matches)
 			}
 		}
@@ -62,6 +63,18 @@ func isTested(p *cxx.Program, name string) bool {
 		if parent := use.Parent; parent != nil && use.Tree.Decl.Name != "getTargetNodeName" &&
 			(parent.Kind == cppscan.Case || parent.Kind == cppscan.Binary) {
 			return true
+		}
+	}
+	return false
+}
+
+// isRebuilt reports whether another function creates a node of the same opcode, and deletes one.
+func isRebuilt(p *cxx.Program, opcode *cppscan.Node) bool {
+	for _, removal := range p.CallsOf("RemoveDeadNode") {
+		for use := range p.Uses(opcode.Ident()) {
+			if use.Tree.Decl == removal.Tree.Decl && use.Tree.Decl != opcode.Tree.Decl {
+				return true
+			}
 		}
 	}
 	return false
@@ -89,6 +102,7 @@ func checkNode(p *rules.Pass, program *cxx.Program, call *cppscan.Node, matches 
 		report(p, finding)
 	} else if hasChain && lacksChainResult(program, call.Child(3)) {
 		finding.Message, finding.Help = fmt.Sprintf("%s has a chain, and is given no result for it", opcode.Text), "add MVT::Other to its types"
+		finding.Level, finding.Consequence = diag.Note, "nothing would keep later loads and stores after it"
 		report(p, finding)
 	}
 }

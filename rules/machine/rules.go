@@ -45,6 +45,7 @@ var Rules = []*rules.Rule{
 	unhandledOperandKind,
 	scavengingNotSetUp,
 	trapIsTerminator,
+	badAlignment,
 
 	// Registers.
 	stackPointerNotReserved,

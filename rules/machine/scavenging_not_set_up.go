@@ -39,9 +39,13 @@ var scavengingNotSetUp = &rules.Rule{
 		if !r.AllocatesRegisters() {
 			return nil
 		}
-		for _, class := range cxx.Leaves(r.Program.Subclasses("TargetRegisterInfo")) {
+		classes := cxx.Leaves(r.Program.Subclasses("TargetRegisterInfo"))
+		for _, class := range classes {
 			for _, hook := range class.Methods("eliminateFrameIndex") {
 				checkScavenging(p, r.Code, class, hook, true)
+			}
+			if len(classes) > 1 { // each may go with another frame lowering
+				continue
 			}
 			for _, hook := range slices.Concat(r.Hooks("TargetFrameLowering", "emitPrologue"), r.Hooks("TargetFrameLowering", "emitEpilogue")) {
 				checkScavenging(p, r.Code, class, hook, false)

@@ -22,7 +22,8 @@ var wrongCallLowering = &rules.Rule{
 		Finds: "One side that places arguments by the convention of the results, or the reverse. A `LowerCall` that creates no call, " +
 			"never looks at `IsTailCall`, leaves a callee that is an external symbol as it is, states two sizes for its call sequence, " +
 			"or stores through an argument. A `LowerCall` or `LowerReturn` that passes nothing for a location in a register or on the " +
-			"stack. A `byval` copy out of the new stack object. A frame index, such as that of the variable arguments, that nothing sets.",
+			"stack. A `byval` copy that goes the wrong way or is not passed. " +
+			"A frame index, such as that of the variable arguments, that nothing sets.",
 		Stage:       rules.Silent,
 		Consequence: "Arguments or results arrive in the wrong place or not at all, with no message. Some forms crash llc instead.",
 		Says:        []string{"FrameDestroy <n> is after FrameSetup <m>", "LowerCall emitted a return value for a tail call!"},
@@ -100,6 +101,14 @@ func checkCall(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 			step.Calls("getMemcpy") && allOf(step.Arg(first), isOutgoingValue) && allOf(step.Arg(second), isNewObject) {
 			reportCall(p, step.Node.Ident(), step.Node.Child(0).Span, step.Node.Ident()+" writes to where an argument points, and not to the stack",
 				valuesGoAstray, "swap its third and fourth arguments")
+		}
+		isPassedOn := func(other *flow.Step) bool {
+			return other != step && other.Node.Kind != cppscan.Var && slices.ContainsFunc(append(slices.Clip(other.Args), other.Receiver),
+				func(arg flow.Values) bool { return arg.Flat().Has(step.Arg(first)[0]) })
+		}
+		if step.Calls("getMemcpy") && allOf(step.Arg(first), isNewObject) && !slices.ContainsFunc(trace.Steps, isPassedOn) {
+			reportCall(p, "byval", step.Node.Child(first+1).Span, "a byval argument is copied, and the copy is not passed",
+				"the callee would change the caller's own object, with no message", "pass its address in place of the original's")
 		}
 	}
 }

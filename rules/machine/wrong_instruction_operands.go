@@ -6,6 +6,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model"
+	"backendlint/model/encoding"
 	"backendlint/model/machine"
 	"backendlint/model/td"
 	"backendlint/rules"
@@ -54,8 +55,8 @@ var wrongInstructionOperands = &rules.Rule{
 			return nil
 		}
 		at := open[0].Node.Span
-		return model.Unknownf("%d of the %d places that build an instruction could not be followed; the first is %s:%d",
-			len(open), len(all.Sites), p.Backend.Rel(at.File.Path), at.Line())
+		return model.Unknownf("%d of the %d places that build an instruction could not be followed; at %s:%d, the first, %s",
+			len(open), len(all.Sites), p.Backend.Rel(at.File.Path), at.Line(), open[0].Doubt())
 	}),
 }
 
@@ -111,10 +112,14 @@ func describeMismatch(all *machine.Instructions, b *machine.Build, m *machine.Mi
 		finding.Consequence = "the printer or the encoder would crash, or emit wrong code"
 	}
 	finding.Related = recordLabel(desc)
-	isInLatePass := slices.ContainsFunc(all.Passes(),
+	if b.Form == machine.MCInst && m.Kind == machine.ExpectedNonRegister && !encoding.Of(desc.ISA).IsUsed() &&
+		!desc.ISA.TypeOf(info.Whole).HasPrinter {
+		finding.Level, finding.Consequence = diag.Note, "the record would not describe what is emitted"
+	}
+	isLate := all.Program.ClassOf(b.Root().Decl).DerivesFrom("TargetFrameLowering") || slices.ContainsFunc(all.Passes(),
 		func(pass machine.Pass) bool { return pass.IsLate && pass.Class == all.Program.ClassOf(b.Root().Decl) })
 	if isReplaced(desc.Instruction) && (m.Kind == machine.ExpectedRegister && !isReadAsRegister(all, desc, m.Index) ||
-		m.Kind == machine.DefMarkedAsUse && isInLatePass) {
+		m.Kind == machine.DefMarkedAsUse && isLate) {
 		finding.Level, finding.Consequence = diag.Note, verifierSays(says)+", if it ran before the pseudo is replaced"
 	}
 	return finding

@@ -10,6 +10,7 @@ import (
 	"backendlint/model/machine"
 	"backendlint/model/patterns"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var wrongNodeType = &rules.Rule{
@@ -50,11 +51,25 @@ var wrongNodeType = &rules.Rule{
 				isNested(r, matches[0].Source.Opcode) || !slices.ContainsFunc(matches[0].Source.Type().Types(), isScalar) {
 				return
 			}
+			// The selector does not test a type that the node's profile leaves no doubt of.
+			if hasFixedType(matches[0].Source.Record) && (!legal.All(flow.Symbol) || legal.Has(t) || t.Text == "Other") {
+				return
+			}
 			name := string(call.Child(1).Text)
 			reportType(p, call.Child(3), name, fmt.Sprintf("%s is given %s, and its patterns are for %s", name, t, matches[0].Source.Type()))
 		})
 		return nil
 	}),
+}
+
+func hasFixedType(node *tdscan.Record) bool {
+	profile, _ := node.Def("TypeProfile")
+	constraints, _ := profile.Defs("Constraints")
+	results, _ := profile.Int("NumResults")
+	return results > 0 && slices.ContainsFunc(constraints, func(constraint *tdscan.Record) bool {
+		operand, _ := constraint.Int("OperandNum")
+		return operand == 0 && (constraint.IsA("SDTCisVT") || constraint.IsA("SDTCisPtrTy"))
+	})
 }
 
 func isScalar(t *patterns.ValueType) bool { return t.Element == nil }
@@ -103,5 +118,6 @@ func reportType(p *rules.Pass, written *cppscan.Node, maker, message string) {
 		At:          diag.Label{Span: written.Span},
 		Consequence: "llc would crash, or abort: Cannot select",
 		Help:        "give the type that the value has in a register",
+		Supersedes:  []diag.Consequences{{Rules: []string{wrongNodeValue.ID}, Within: written.Tree.Decl.Span}},
 	})
 }

@@ -20,7 +20,7 @@ var wrongSlotAddress = &rules.Rule{
 		Finds: "A hook that changes one operand to a register and one to an offset is run with constants, where patterns say what the " +
 			"instructions that it builds compute. It is reported if the address does not follow the slot's offset, near or far; if, " +
 			"after the prologue, it moves with the size of the frame or with an `alloca`, or rests on a frame pointer that was not " +
-			"set; and if the offset is looked for in another operand than a spill has it in.",
+			"set, as for the slot that it is saved in; and if the offset is looked for in another operand than a spill has it in.",
 		Stage:       rules.Silent,
 		Consequence: "Locals and spills overwrite each other or the caller's frame, with no message.",
 		Cure: "Add `getObjectOffset` to the stack pointer as it was on entry: to the stack pointer plus `getStackSize`, or to what " +
@@ -36,8 +36,8 @@ var wrongSlotAddress = &rules.Rule{
 		if len(hooks) != 1 || len(hooks[0].Params) < 3 {
 			return nil
 		}
-		e := eliminator{h, hooks[0]}
-		for _, problem := range []func() string{e.operandProblem, e.offsetProblem, e.frameProblem} {
+		e := eliminator{frameHooks: h, hook: hooks[0]}
+		for _, problem := range []func() string{e.operandProblem, e.offsetProblem, e.frameProblem, e.savedPointerProblem} {
 			if message := problem(); message != "" {
 				report(p, diag.Finding{
 					Subject:     e.hook.Name,
@@ -56,6 +56,8 @@ var wrongSlotAddress = &rules.Rule{
 type eliminator struct {
 	*frameHooks
 	hook *cppscan.Function
+	// isSaveSlot says that the slot is that of a callee-saved register.
+	isSaveSlot bool
 }
 
 // The numbers with which eliminateFrameIndex is run.
@@ -72,8 +74,10 @@ func (e eliminator) rewrite(f *frame, slot int64) (base, offset *flow.Step) {
 		switch name := step.Node.Ident(); name {
 		case "getObjectOffset":
 			return flow.Number(slot), step.Calls(name)
-		case "getIndex":
-			return flow.Number(1), step.Calls("MachineOperand::getIndex")
+		case "getIndex", "getFrameIdx":
+			return flow.Number(1), step.Calls("MachineOperand::getIndex", "CalleeSavedInfo::getFrameIdx")
+		case "getCalleeSavedInfo":
+			return flow.ListOf(flow.Values{{}}), e.isSaveSlot && step.Calls(name)
 		}
 		return flow.Number(0), step.Calls("MachineOperand::getImm")
 	}
@@ -180,4 +184,23 @@ func (e eliminator) frameProblem() string {
 		}
 	}
 	return ""
+}
+
+// savedPointerProblem tries the slot in which LLVM saves the frame pointer, before the prologue sets it.
+func (e eliminator) savedPointerProblem() string {
+	pointer := e.RecordOf(e.pointer)
+	for _, name := range []string{"spillCalleeSavedRegisters", "assignCalleeSavedSpillSlots", "getCalleeSavedSpillSlots"} {
+		if len(e.Hooks("TargetFrameLowering", name)) > 0 {
+			return ""
+		}
+	}
+	if pointer == nil || e.hasFP == flow.No || !isCalleeSaved(e.Registers, pointer) || !maySave(e.Registers, pointer) ||
+		!isWrittenByPrologue(e.Registers, e.pointer) {
+		return ""
+	}
+	e.isSaveSlot = true
+	if origin := e.origin(e.newFrame(smallFrame, true), nearSlot); origin.Multiples[1] == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s addresses the slots of saved registers by %s, which is itself saved in one before it is set", e.hook.Name, e.pointer.Text)
 }
