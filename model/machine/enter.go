@@ -74,10 +74,8 @@ func (c *Code) isWorthEntering(step *flow.Step, f *cppscan.Function) bool {
 		if c.builders[f.Decl] && slices.ContainsFunc(arg, c.isOpcodeOrDesc) {
 			return true
 		}
-		for _, held := range instructionsIn(arg) {
-			if c.isNew(held.Value) && c.mayEdit(f, i) {
-				return true
-			}
+		if anyInstruction(arg, c.isNew) && c.mayEdit(f, i) {
+			return true
 		}
 		hasConstant = hasConstant || slices.ContainsFunc(arg, func(v *flow.Value) bool { return c.RecordOf(v) != nil })
 		hasKnownInstruction = hasKnownInstruction || (c.builders[f.Decl] || c.readers[f.Decl]) && len(c.OpcodesOf(arg.One(), step.When)) > 0
@@ -172,28 +170,39 @@ type held struct {
 func instructionsIn(values flow.Values) []held {
 	var all []held
 	for _, v := range values {
-		origin := v.Origin()
-		var inner flow.Values
-		switch from := origin.From; {
-		case len(origin.Elements) == 2 && origin.Node != nil && origin.Node.Parent != nil &&
-			origin.Node.Parent.Type.Base() == "MachineInstrBuilder":
-			inner = origin.Elements[1] // MachineInstrBuilder MIB{MF, MI}
-		case origin.Kind != flow.Opaque:
-			continue
-		case from == nil:
-		case from.Node.Kind == cppscan.Call && from.Node.Child(0).Kind == cppscan.Member && returnsItsInstruction(from.Node.Ident()):
-			inner = from.Receiver
-		case len(from.Args) > 0 && from.Frame.Program.Constructs(from.Node).Is("MachineInstrBuilder"):
-			inner = from.Args[len(from.Args)-1]
-		}
-		if inner == nil {
-			all = append(all, held{origin, v.When})
+		inner, isBuilder := builtBy(v.Origin())
+		if !isBuilder && v.Origin().Kind == flow.Opaque {
+			all = append(all, held{v.Origin(), v.When})
 		}
 		for _, h := range instructionsIn(inner) {
 			all = append(all, held{h.Value, v.When.And(h.when)})
 		}
 	}
 	return all
+}
+
+// anyInstruction reports whether match accepts one of instructionsIn. It spares the work of joining their conditions.
+func anyInstruction(values flow.Values, match func(*flow.Value) bool) bool {
+	for _, v := range values {
+		if inner, isBuilder := builtBy(v.Origin()); anyInstruction(inner, match) || !isBuilder && v.Origin().Kind == flow.Opaque && match(v.Origin()) {
+			return true
+		}
+	}
+	return false
+}
+
+// builtBy returns what a builder, or a call in a chain of them, was made from.
+func builtBy(v *flow.Value) (flow.Values, bool) {
+	switch from := v.From; {
+	case len(v.Elements) == 2 && v.Node != nil && v.Node.Parent != nil && v.Node.Parent.Type.Base() == "MachineInstrBuilder":
+		return v.Elements[1], true // MachineInstrBuilder MIB{MF, MI}
+	case v.Kind != flow.Opaque || from == nil:
+	case from.Node.Kind == cppscan.Call && from.Node.Child(0).Kind == cppscan.Member && returnsItsInstruction(from.Node.Ident()):
+		return from.Receiver, from.Receiver != nil
+	case len(from.Args) > 0 && from.Frame.Program.Constructs(from.Node).Is("MachineInstrBuilder"):
+		return from.Args[len(from.Args)-1], true
+	}
+	return nil, false
 }
 
 func returnsItsInstruction(method string) bool {

@@ -202,17 +202,21 @@ func (w *walker) apply(step *flow.Step) {
 }
 
 func (w *walker) eachNew(values flow.Values, visit func(*draft)) {
-	for _, h := range instructionsIn(values) {
-		if w.isNew(h.Value) {
-			visit(w.draftOf(h.Value))
+	anyInstruction(values, func(v *flow.Value) bool {
+		if w.isNew(v) {
+			visit(w.draftOf(v))
 		}
-	}
+		return false
+	})
 }
 
 func (w *walker) edit(step *flow.Step, target flow.Values, e edit) {
-	for _, h := range instructionsIn(target) {
+	held := instructionsIn(target)
+	for _, h := range held {
 		d := w.draftOf(h.Value)
-		e.step, e.when = step, step.When.And(h.when)
+		if e.step, e.when = step, step.When; len(held) > 1 { // with one, the step is sure to be about that
+			e.when = step.When.And(h.when)
+		}
 		d.edits = append(d.edits, e)
 	}
 }
@@ -261,14 +265,14 @@ func (w *walker) isInstruction(step *flow.Step) bool {
 		return class.DerivesFrom("MachineInstrBuilder", "MCInstBuilder", "MachineInstr", "MCInst")
 	}
 	return step.Node.Ident() != "add" && adders[step.Node.Ident()] != Any ||
-		step.Node.Ident() == "addOperand" || slices.ContainsFunc(instructionsIn(step.Receiver), func(h held) bool { return w.isNew(h.Value) })
+		step.Node.Ident() == "addOperand" || anyInstruction(step.Receiver, w.isNew)
 }
 
 // allowForStranger allows for an instruction that was not followed, and gets an operand, to be one of the new ones.
 func (w *walker) allowForStranger(step *flow.Step) {
-	if !slices.ContainsFunc(instructionsIn(step.Receiver), func(h held) bool {
-		isParameter := h.From == nil && h.Node != nil && h.Node.Is(cppscan.Parameter)
-		return !w.isNew(h.Value) && !isParameter && !h.IsResultOf("buildInstr", "buildInstrNoInsert")
+	if !anyInstruction(step.Receiver, func(v *flow.Value) bool {
+		isParameter := v.From == nil && v.Node != nil && v.Node.Is(cppscan.Parameter)
+		return !w.isNew(v) && !isParameter && !v.IsResultOf("buildInstr", "buildInstrNoInsert")
 	}) {
 		return
 	}
@@ -297,19 +301,17 @@ func (w *walker) wrapsInstruction(builder flow.Values) bool {
 // passOver allows for what a callee that was not entered may do to the instructions that it is given.
 func (w *walker) passOver(step *flow.Step) {
 	for i, arg := range step.Args {
-		if !slices.ContainsFunc(arg, func(v *flow.Value) bool { return v.Kind == flow.Opaque || v.Kind == flow.List }) {
-			continue
-		}
-		for _, h := range instructionsIn(arg) {
-			switch isNew := w.isNew(h.Value); {
+		anyInstruction(arg, func(v *flow.Value) bool {
+			switch isNew := w.isNew(v); {
 			case isNew && w.calleeMayEdit(step.Node, i):
-				w.edit(step, flow.Values{h.Value}, edit{kind: opens})
+				w.edit(step, flow.Values{v}, edit{kind: opens})
 			case isNew && step.Calls("push_back", "emplace_back"):
-				w.edit(step, flow.Values{h.Value}, edit{kind: mayAppend})
+				w.edit(step, flow.Values{v}, edit{kind: mayAppend})
 			case !isNew && w.mayBeInstruction(step.Node.Child(i+1)) && w.calleeMayEdit(step.Node, i):
-				w.edit(step, flow.Values{h.Value}, edit{kind: scrambles})
+				w.edit(step, flow.Values{v}, edit{kind: scrambles})
 			}
-		}
+			return false
+		})
 	}
 }
 

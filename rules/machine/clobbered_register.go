@@ -63,7 +63,7 @@ var clobberedRegister = &rules.Rule{
 			return "which is neither reserved nor in the Defs of " + pseudos[0].Name()
 		})
 		check(r.Hooks("TargetFrameLowering", "emitPrologue"), func(w write) string {
-			if isFree(w) && carries(r, w.register, placesArguments) {
+			if carries(r, w.register, placesArguments) {
 				return "which carries an argument"
 			}
 			if r.IsReserved(w.register) == flow.Yes || !isCalleeSaved(r, w.register) {

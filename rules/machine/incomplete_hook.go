@@ -9,9 +9,10 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model/cxx"
-	"backendlint/model/encoding"
 	"backendlint/model/flow"
 	"backendlint/model/machine"
+	"backendlint/model/patterns"
+	"backendlint/model/td"
 	"backendlint/rules"
 )
 
@@ -201,17 +202,33 @@ func checkOutputs(p *rules.Pass, r *machine.Registers) {
 			check(hook, func(t *cxx.Type) bool { return t.Is("uint8_t", "char") && t.Pointers == 1 || holds(t, "char") }, "patch the bytes in it")
 		}
 	}
-	for _, m := range r.ISAs {
-		for _, operand := range m.Own("Operand") {
-			method, _ := operand.Text("EncoderMethod")
-			if t, _ := operand.Def("Type"); t == nil || t.Name() != "OtherVT" || operand.IsA("PredicateOp") || !encoding.Of(m).IsUsed() {
-				continue
-			}
-			for _, encoder := range r.Program.Definitions(method) {
-				check(encoder, func(t *cxx.Type) bool { return holds(t, "MCFixup") }, "add a fixup for a target that is an expression")
-			}
+	for _, method := range blockEncoders(r) {
+		for _, encoder := range r.Program.Definitions(method) {
+			check(encoder, func(t *cxx.Type) bool { return holds(t, "MCFixup") }, "add a fixup for a target that is an expression")
 		}
 	}
+}
+
+// blockEncoders returns the EncoderMethods of the operands to which patterns give a block.
+func blockEncoders(r *machine.Registers) []string {
+	var methods []string
+	for _, m := range r.ISAs {
+		if !m.Feeds(cxx.CodeEmitter) {
+			continue
+		}
+		for _, pattern := range patterns.Of(m.Backend, m.Root).All {
+			if inst := pattern.Instruction(); !pattern.IsSound || inst == nil || m.Instruction(inst) == nil || !m.Instruction(inst).Is("isBranch") {
+				continue
+			}
+			pattern.Result.Arguments(func(child *patterns.Node, operand td.Operand, _ int) {
+				leaf := pattern.Sources[0].Named(child.Name)
+				if method, _ := operand.Type.Text("EncoderMethod"); leaf != nil && leaf.Opcode == "ISD::BasicBlock" && !slices.Contains(methods, method) {
+					methods = append(methods, method)
+				}
+			})
+		}
+	}
+	return methods
 }
 
 // checkTargetFlags reports flags that lowering gives to symbols, when the printer compares them at most.

@@ -99,10 +99,28 @@ func isMisread(all *machine.Instructions, read *machine.Read, desc *machine.Desc
 	}
 	switch info := desc.Operands[read.Index]; info.Kind {
 	case machine.Register:
+		if hasBaseElsewhere(read, desc) {
+			return false
+		}
 		return (read.Kind == machine.Immediate || read.Kind == machine.Block) &&
 			(info.IsDef || !isReplaced(desc.Instruction) || getsOnlyRegisters(desc, info))
 	case machine.Immediate, machine.Block:
 		return read.Kind == machine.Register && !info.IsDef
+	}
+	return false
+}
+
+// hasBaseElsewhere reports whether the code has found a frame index in a part of the same operand that is declared no register.
+// The parts are then filled in another order than the record's.
+func hasBaseElsewhere(read *machine.Read, desc *machine.Desc) bool {
+	for inner := range read.When.All() {
+		if truth, ok := inner.Truth(); !ok || !truth || !inner.Subject.IsResultOf("isFI") {
+			continue
+		}
+		i, ok := operandIndex(inner.Subject.From)
+		if ok && int(i) < len(desc.Operands) && desc.Operands[i].Index == desc.Operands[read.Index].Index && desc.Operands[i].Kind != machine.Register {
+			return true
+		}
 	}
 	return false
 }

@@ -21,7 +21,8 @@ var nodeLacksOperands = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "getNode gives one of the backend's nodes fewer operands than its SDNode has",
 		Finds: "A `getNode` that names a node which patterns select, and lists fewer operands than its `SDTypeProfile` and its chain " +
-			"come to. One that gives a node with `SDNPHasChain` no result of type `MVT::Other` is a note. A node that C++ tests for " +
+			"come to, or uses a result of glue that it has no `SDNPOutGlue` for. " +
+			"One that gives a node with `SDNPHasChain` no result of type `MVT::Other` is a note. A node that C++ tests for " +
 			"or builds anew is left alone, since it may be replaced before selection.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc cannot select the node, or crashes as it matches it.",
@@ -104,7 +105,26 @@ func checkNode(p *rules.Pass, program *cxx.Program, call *cppscan.Node, matches 
 		finding.Message, finding.Help = fmt.Sprintf("%s has a chain, and is given no result for it", opcode.Text), "add MVT::Other to its types"
 		finding.Level, finding.Consequence = diag.Note, "nothing would keep later loads and stores after it"
 		report(p, finding)
+	} else if !slices.ContainsFunc(matches, func(m patterns.Match) bool { return patterns.HasProperty(m.Source.Record, "SDNPOutGlue") }) &&
+		slices.ContainsFunc(resultTypes(program, call.Child(3)), func(v *flow.Value) bool { return v.Is("MVT", "Glue") }) && isGlueTaken(program, call) {
+		finding.Message = fmt.Sprintf("%s is given a result of glue, and %s lacks SDNPOutGlue", opcode.Text, node.Name())
+		finding.Consequence, finding.Help = "the instruction would have no such result, and llc would crash", "add SDNPOutGlue to the SDNode"
+		report(p, finding)
 	}
+}
+
+// isGlueTaken reports whether the glue of a node is its only result, or the next statements take a further result of it.
+func isGlueTaken(p *cxx.Program, call *cppscan.Node) bool {
+	types := resultTypes(p, call.Child(3))
+	if len(types) == 1 || call.Tree.Decl.Function() == nil {
+		return len(types) == 1
+	}
+	for step := range flow.Walk(p, call.Tree.Decl.Function(), flow.Options{Enter: enterNone}).Calls("SDValue::getValue") {
+		if n, ok := step.Arg(0).Int(); ok && int(n) == len(types)-1 && step.Receiver.One().Node == call {
+			return true
+		}
+	}
+	return false
 }
 
 func neededOperands(node *tdscan.Record) int {
@@ -133,10 +153,28 @@ func countNodeOperands(p *cxx.Program, call *cppscan.Node) (int, bool) {
 	return count, len(call.Args()) >= first
 }
 
-func lacksChainResult(p *cxx.Program, types *cppscan.Node) bool {
+// resultTypes returns the types that an argument of getNode lists. A local that is never assigned again stands for its value.
+func resultTypes(p *cxx.Program, types *cppscan.Node) flow.Values {
+	if variable := types.Local; variable != nil && len(variable.Children) == 1 && variable.Kind == cppscan.Var &&
+		!variable.Is(cppscan.Parameter) && p.TypeOf(variable).Is("SDVTList") && !isReassigned(variable) {
+		types = variable.Child(0)
+	}
 	values := flow.Eval(p, types, flow.Options{Enter: flow.Small})
 	if values.One().IsResultOf("getVTList") {
 		values = slices.Concat(values.One().From.Args...)
 	}
-	return allOf(values.Flat(), func(v *flow.Value) bool { return v.Kind == flow.Symbol && v.Scope == "MVT" && v.Text != "Other" })
+	return values.Flat()
+}
+
+func isReassigned(variable *cppscan.Node) bool {
+	for assignment := range variable.Enclosing(cppscan.Block).OfKind(cppscan.Assign) {
+		if assignment.Child(0).Local == variable {
+			return true
+		}
+	}
+	return false
+}
+
+func lacksChainResult(p *cxx.Program, types *cppscan.Node) bool {
+	return allOf(resultTypes(p, types), func(v *flow.Value) bool { return v.Kind == flow.Symbol && v.Scope == "MVT" && v.Text != "Other" })
 }

@@ -50,6 +50,7 @@ var Rules = []*rules.Rule{
 	// Registers.
 	stackPointerNotReserved,
 	reservedRegisterAlias,
+	tooFewRegisters,
 	clobberedRegister,
 	undeclaredRegisterEffect,
 }
@@ -171,3 +172,14 @@ func allOf(values flow.Values, holds func(*flow.Value) bool) bool {
 }
 
 func verifierSays(message string) string { return "the machine verifier would say: " + message }
+
+// operandIndex returns the N of a step such as MI.getOperand(N).getImm().
+func operandIndex(method *flow.Step) (int64, bool) {
+	if method == nil || !method.Receiver.One().IsResultOf("getOperand") {
+		return 0, false
+	}
+	n, ok := method.Receiver.One().Origin().From.Arg(0).Int()
+	return n, ok && n >= 0
+}
+
+func enterNone(*cppscan.Function) bool { return false }

@@ -25,7 +25,7 @@ var scavengingNotSetUp = &rules.Rule{
 		Consequence: "llc crashes on a large frame, or aborts on one in which every register is in use.",
 		Says: []string{
 			"Cannot scavenge register without an emergency spill slot!", "Function has NoVRegs property but there are VReg operands",
-			"Incomplete scavenging after 2nd pass", "Remaining virtual register",
+			"Error while trying to spill … from class …", "Incomplete scavenging after 2nd pass", "Remaining virtual register",
 		},
 		Cure: "Return true from both hooks. In `processFunctionBeforeFrameFinalized`, create a stack object for a large frame and give " +
 			"it to `addScavengingFrameIndex`. Or reserve a register.",

@@ -179,8 +179,8 @@ func (h *frameHooks) runCallFrame(p *rules.Pass) {
 			return setup, true
 		case step.Calls("getCallFrameDestroyOpcode"):
 			return destroy, true
-		case step.Calls("MachineOperand::getImm") && step.Receiver.One().IsResultOf("getOperand"):
-			index, ok := step.Receiver.One().From.Arg(0).Int()
+		case step.Calls("MachineOperand::getImm"):
+			index, ok := operandIndex(step)
 			return flow.Number(argumentBytes * (1 - min(index, 1))), ok
 		}
 		return flow.Number(argumentBytes), step.Calls("getFrameSize")

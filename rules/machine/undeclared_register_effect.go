@@ -31,7 +31,10 @@ var undeclaredRegisterEffect = &rules.Rule{
 		Stage: rules.Silent,
 		Consequence: "Values are kept in registers that the callee overwrites, or the code that computes arguments, results or flags is " +
 			"moved or deleted.",
-		Says: []string{"Using an undefined physical register", "Missing call preserved mask for calling convention"},
+		Says: []string{
+			"Using an undefined physical register", "Missing call preserved mask for calling convention", "Invalid global physical register",
+			"Using an undefined register!",
+		},
 		Cure: "Add `getRegisterMask` and a `getRegister` for each value to the node's operands. List flags in the `Defs` of what " +
 			"sets them.",
 		Example: rules.Example{

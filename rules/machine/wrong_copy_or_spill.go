@@ -25,7 +25,7 @@ var wrongCopyOrSpill = &rules.Rule{
 			"class; one that never reads its source, never writes its destination, or never names the slot; and a spill that loads, " +
 			"a reload that stores, either if it is narrower than the class or has another offset than the other, and a copy that " +
 			"loads or changes the value. A class that cannot be copied, by its `CopyCost`, is " +
-			"left alone. Wrong code is an error.",
+			"left alone, and so are copies that a later pass picks out. Wrong code is an error.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc aborts when it first has to copy or spill such a register, or silently loses the value.",
 		Says: []string{
@@ -130,6 +130,9 @@ func (m *move) check(p *rules.Pass) {
 	}
 	finding := diag.Finding{Subject: m.hook.Name, Members: []string{m.class.Name()}, At: diag.Label{Span: m.hook.NameSpan}}
 	class := m.class.Name()
+	if m.slot == nil && len(m.walk.Visits) == 0 && m.isCopiedByPass() {
+		return
+	}
 	if abort := m.walk.Abort(); abort != nil {
 		finding.Subject += " aborts"
 		finding.Message, finding.At.Span = fmt.Sprintf("%s aborts for a register of %s", m.hook.Name, class), abort.Node.Child(0).Span
@@ -148,6 +151,18 @@ func (m *move) check(p *rules.Pass) {
 		finding.At.Span, finding.Related = placeOf(b), recordLabel(b.Desc)
 	}
 	report(p, finding)
+}
+
+// isCopiedByPass reports whether a pass after register allocation may replace the copies of the class by itself.
+func (m *move) isCopiedByPass() bool {
+	for _, function := range m.Expanders() {
+		if m.Reaches(function, "MachineInstr::isCopy") != nil && slices.ContainsFunc(m.Classes, func(class *tdscan.Record) bool {
+			return !m.cannotHold(class) && isUsedFrom(m.Registers, function, class.Name()+"RegClass")
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // problem returns what is wrong with a hook that builds at most one instruction, or "".

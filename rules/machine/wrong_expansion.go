@@ -126,11 +126,8 @@ func isOnlyAboutOpcode(when *flow.Condition) bool {
 }
 
 func isOperandOfPseudo(v *flow.Value, getter string, index int64) bool {
-	if !v.IsResultOf("MachineOperand::"+getter) || !v.Origin().From.Receiver.One().IsResultOf("getOperand") {
-		return false
-	}
-	n, ok := v.Origin().From.Receiver.One().Origin().From.Arg(0).Int()
-	return ok && n == index
+	n, ok := operandIndex(v.Origin().From)
+	return ok && n == index && v.IsResultOf("MachineOperand::"+getter)
 }
 
 // bitsUsed returns the bits of the pseudo's constant on which some bits of a value may depend.

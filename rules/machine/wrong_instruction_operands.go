@@ -32,7 +32,8 @@ var wrongInstructionOperands = &rules.Rule{
 			"Explicit definition marked as implicit", "Expected a register operand", "Expected a non-register operand",
 			"Tied use must be a register", "Operand should be tied", "Expected PHI operand to be a …",
 			"#operands for dag node doesn't match .td file!", "Trying to add an operand to a machine instr that is already done!",
-			"This is not a register operand!", "This is not an immediate",
+			"This is not a register operand!", "This is not an immediate", "Reading virtual register without a def",
+			"Virtual register defs don't dominate all uses", "Multiple virtual register defs in SSA form", "Use not jointly dominated by defs",
 		},
 		Cure: "Give the operands of `(outs)` and then those of `(ins)`, in order. Pass the result to `BuildMI`, or add it with `addDef`.",
 		Example: rules.Example{

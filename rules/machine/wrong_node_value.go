@@ -110,12 +110,15 @@ var (
 
 // makerOf returns the description of the function that a step calls, if it is the usual overload.
 func makerOf(step *flow.Step) (nodeMaker, bool) {
-	const longestPlainLoad = 9
-	name := step.Node.Ident()
+	const placeOfLoad, offsetOfStore = 2, 5
+	name, p := step.Node.Ident(), step.Frame.Program
 	maker, ok := nodeMakers[name]
-	isIndexed := name == "getLoad" && (len(step.Args) > longestPlainLoad || step.Arg(0).One().Scope == "ISD" ||
-		step.Frame.Program.TypeOf(step.Node.Child(2)).Is("LoadExtType"))
-	return maker, ok && !isIndexed && step.Calls("SelectionDAG::"+name)
+	if !ok || !step.Calls("SelectionDAG::"+name) {
+		return maker, false
+	}
+	isIndexed := name == "getLoad" && !p.TypeOf(step.Node.Child(placeOfLoad)).Is("SDLoc") ||
+		name == "getStore" && p.TypeOf(step.Node.Child(offsetOfStore)).Is("SDValue")
+	return maker, !isIndexed
 }
 
 func namedValueType(values flow.Values, otherwise valueType) valueType {
@@ -177,7 +180,7 @@ type valueChecker struct {
 func checkValues(program *cxx.Program, function *cppscan.Function) []diag.Finding {
 	c := &valueChecker{program: program, function: function}
 	c.isHook = slices.Contains(callingHooks, function.Name) && program.Declaration(function).IsVirtual() && len(function.Params) > 1
-	c.steps = flow.Walk(program, function, flow.Options{Enter: func(*cppscan.Function) bool { return false }}).Steps
+	c.steps = flow.Walk(program, function, flow.Options{Enter: enterNone}).Steps
 	for i, step := range c.steps {
 		if c.check(i, step); len(c.mistakes) > 0 { // what follows may be its consequence
 			break
@@ -190,7 +193,10 @@ func (c *valueChecker) check(i int, step *flow.Step) {
 	switch maker, isMaker := makerOf(step); {
 	case isMaker:
 		for position, wanted := range maker.operands[:min(len(maker.operands), len(step.Args))] {
-			c.expect(step, position, wanted, step.Node.Ident()+" is given")
+			// A copy that follows a value and no chain, or that is not glued, is still in its place unless it serves a call.
+			if c.isHook || wanted == dataType || !slices.Contains(maker.operands, glueType) {
+				c.expect(step, position, wanted, step.Node.Ident()+" is given")
+			}
 		}
 		c.checkGlueTaken(i, step, maker)
 	case step.Node.Kind == cppscan.Return && c.isHook && step.Frame.Call == nil:

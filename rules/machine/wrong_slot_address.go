@@ -105,13 +105,6 @@ func (e eliminator) origin(f *frame, slot int64) machine.Content {
 	return f.Get(base.Arg(0).One()).Plus(1, machine.Content{Offset: n - slot})
 }
 
-func operandIndex(setter *flow.Step) (int64, bool) {
-	if setter == nil || !setter.Receiver.One().IsResultOf("getOperand") {
-		return 0, false
-	}
-	return setter.Receiver.One().From.Arg(0).Int()
-}
-
 // operandProblem compares where the hook puts the offset with where a spill has it.
 func (e eliminator) operandProblem() string {
 	_, offset := e.rewrite(e.newFrame(smallFrame, e.shapes()[0]), nearSlot)

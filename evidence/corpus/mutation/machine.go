@@ -109,7 +109,7 @@ def NEW_PSEUDO : Instruction {
 	}},
 	{Rule: "clobbered-register", Name: "write an argument's register in the prologue", Make: func(b *model.Backend) *Mutant {
 		register := firstGroup(b, "*CallingConv.td", `def CC_\w+ : CallingConv<\[[^;]*?CCIfType<\[[^\]]*\],\s*CCAssignToReg<\[(\w+)`)
-		if register == "" || !matchesIn(b, loweringSources, `AnalyzeFormalArguments\(Ins, CC_`) {
+		if register == "" || !matchesIn(b, loweringSources, `AnalyzeFormalArguments\(Ins, CC_`) || matchesIn(b, "*CallingConv.td", `CCIfInReg`) {
 			return nil
 		}
 		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitPrologue\([^{]*\{)`,
@@ -117,5 +117,64 @@ def NEW_PSEUDO : Instruction {
 	}},
 	{Rule: "undeclared-register-effect", Name: "list no result", Make: func(b *model.Backend) *Mutant {
 		return inEach(b, loweringSources, `RetOps\.push_back\(\s*DAG\.getRegister\([^;]*;`, ";")
+	}},
+	{Rule: "misused-enumerator", Name: "build a register", Make: func(b *model.Backend) *Mutant {
+		register := firstGroup(b, "*RegisterInfo.cpp", `Reserved\.set\((\w+::\w+)\);`)
+		if register == "" {
+			return nil
+		}
+		return ReplaceIn(b, instrInfoSources, `(\n\s*BuildMI\([^;{}]*?get\()\w+::[A-Z]\w*\)`, "${1}"+register+")")
+	}},
+	{Rule: "wrong-node-value", Name: "take a result that a copy lacks", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, loweringSources, `(\n\s*Chain = DAG\.getCopyToReg\([^;]*;\s*\w+ = Chain\.getValue\()1\)`, "${1}2)")
+	}},
+	{Rule: "wrong-call-lowering", Name: "leave external symbols as they are", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*.cpp", `ISD::ExternalSymbol\b`) || matchesIn(b, "*.td", `\bexternalsym\b`) ||
+			!matchesIn(b, loweringSources, `Callee = DAG\.getTargetGlobalAddress`) {
+			return nil
+		}
+		return needsCalls(b, inEach(b, "*.cpp", `getTargetExternalSymbol\(`, "getExternalSymbol(").ExpectIn(""))
+	}},
+	{Rule: "wrong-branch-hook", Name: "never jump to the second block", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, instrInfoSources, `\n\s*BuildMI\(&MBB, DL, get\(\w+::\w+\)\)\.addMBB\(FBB\);`, "")
+	}},
+	{Rule: "wrong-slot-address", Name: "give every slot one offset", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*RegisterInfo.cpp", `(?s)ChangeToRegister.*ChangeToRegister|setDesc|eraseFromParent`) {
+			return nil
+		}
+		return ReplaceIn(b, "*RegisterInfo.cpp", `ChangeToImmediate\(Offset\)`, "ChangeToImmediate(0)")
+	}},
+	{Rule: "wrong-address-parts", Name: "add to a frame index", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*DAGToDAG.cpp",
+			`(SelectNodeTo\(\w+, \w+::ADD\w*,[^;]*getTargetFrameIndex\([^;]*getTargetConstant\()0`, "${1}4")
+	}},
+	{Rule: "wrong-expansion", Name: "add a pseudo that loses its upper half", Make: func(b *model.Backend) *Mutant {
+		class := firstGroup(b, loweringSources, `addRegisterClass\(MVT::i32, &\w+::(\w+)RegClass\)`)
+		namespace := firstGroup(b, "*RegisterInfo.td", `RegisterClass<"(\w+)"`)
+		if class == "" {
+			return nil
+		}
+		record := func(name, more string) string {
+			return "def " + name + ` : Instruction { let Namespace = "` + namespace + `"; let OutOperandList = (outs ` + class +
+				":$$rd); let InOperandList = (ins i32imm:$$imm); let isPseudo = 1; let isCodeGenOnly = 1; " + more + " }\n"
+		}
+		expansion := ReplaceIn(b, instrInfoSources, `(::expandPostRAPseudo\(MachineInstr &(\w+)[^{]*\{)`,
+			"$1 if ($2.getOpcode() == "+namespace+"::NEW_LI) { BuildMI(*$2.getParent(), $2, DebugLoc(), get("+namespace+
+				"::NEW_LO), $2.getOperand(0).getReg()).addImm($2.getOperand(1).getImm() & 0xffff); $2.eraseFromParent(); return true; }")
+		if expansion == nil {
+			return nil
+		}
+		return expansion.And(ReplaceIn(b, "*InstrInfo.td", `\z`,
+			"\n"+record("NEW_LI", "let Pattern = [(set i32:$$rd, imm:$$imm)];")+record("NEW_LO", "")))
+	}},
+	{Rule: "bad-alignment", Name: "give a logarithm", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, loweringSources, `(\n\s*setMinFunctionAlignment\(Align\()\d+\)`, "${1}0)")
+	}},
+	{Rule: "too-few-registers", Name: "reserve a whole class", Make: func(b *model.Backend) *Mutant {
+		class := firstGroup(b, loweringSources, `addRegisterClass\(MVT::i(?:32|16), &(\w+::\w+RegClass)\)`)
+		if class == "" {
+			return nil
+		}
+		return needsSelector(b, ReplaceIn(b, "*RegisterInfo.cpp", `return Reserved;`, "for (MCPhysReg R : "+class+") Reserved.set(R); $0"))
 	}},
 }
