@@ -53,8 +53,14 @@ var _ = register("frames", []Fault{
 		"getMemcpy"),
 	wrongResult("variable-arguments-have-no-slot", "wrong-call-lowering", loweringSource,
 		"    MF.getInfo<MyISAMachineFunctionInfo>()->VarArgsFrameIndex =\n", "", "Info->VarArgsFrameIndex"),
-	wrongResult("result-read-by-the-convention-of-arguments", "wrong-call-lowering", loweringSource,
-		"AnalyzeCallResult(CLI.Ins, RetCC_MyISA)", "AnalyzeCallResult(CLI.Ins, CC_MyISA)", "AnalyzeCallResult"),
+	{
+		Name:    "result-read-by-the-convention-of-arguments",
+		Edits:   edits(replace(loweringSource, "AnalyzeCallResult(CLI.Ins, RetCC_MyISA)", "AnalyzeCallResult(CLI.Ins, CC_MyISA)")),
+		Want:    want("wrong-call-lowering", loweringSource, "AnalyzeCallResult"),
+		Stage:   rules.CodeGen,
+		Crashes: true,
+		Variant: Variant{IR: Computations},
+	},
 	{
 		Name:        "tail-call-not-refused",
 		Edits:       edits(replace(loweringSource, "  CLI.IsTailCall = false;\n", "")),
@@ -88,7 +94,8 @@ var _ = register("frames", []Fault{
 		Want:    want("wrong-branch-hook", instrInfoCpp, "TBB = Next->getOperand(1)"),
 		Variant: verifying(Computations),
 	},
-	wrongResult("register-as-opcode", "misused-enumerator", instrInfoCpp, ".addReg(MyISA::AT)", ".addReg(MyISA::PHI)", "MyISA::PHI"),
+	wrongResult("register-as-opcode", "misused-enumerator", instrInfoCpp, "get(MyISA::ADD), DestReg)", "get(MyISA::AT), DestReg)",
+		"get(MyISA::AT)"),
 	wrongResult("branch-without-a-fixup", "incomplete-hook", "MCTargetDesc/MyISAMCCodeEmitter.cpp",
 		"  Fixups.push_back(MCFixup::create(0, MI.getOperand(OpNo).getExpr(),\n"+
 			"                                   MyISA::fixup_myisa_jump24, /*PCRel=*/true));\n", "", "::getJumpTargetOpValue"),
@@ -132,7 +139,7 @@ var _ = register("frames", []Fault{
 		Edits: edits(
 			replace(loweringSource, "  CLI.IsTailCall = false;\n", "  bool &IsTailCall = CLI.IsTailCall;\n  IsTailCall = false;\n"),
 			replace(loweringSource, "Align(4)", "Align(1 << 2)"),
-			replace(loweringSource, "VReg, MVT::i32)", "VReg, VA.getLocVT())"),
+			replace(loweringSource, "VReg, MVT::i32)", "VReg, MVT(MVT::i32))"),
 			replace(loweringSource, "MVT::i32, Hi,\n                     getTargetSymbol(Op, DAG, MyISA::S_LO));",
 				"MVT::i32, {Hi, getTargetSymbol(Op, DAG, MyISA::S_LO)});"),
 			replace(loweringSource, "    Chain = Result.getValue(1);\n    Glue = Result.getValue(2);\n    InVals.push_back(Result);",
@@ -140,10 +147,10 @@ var _ = register("frames", []Fault{
 	},
 	{
 		// wrong-branch-hook, missing-codegen-hook, incomplete-hook
-		Name: "harmless-condition-holds-its-opcode",
+		Name: "harmless-condition-of-two-operands",
 		Edits: edits(
-			replace(instrInfoCpp, pushesCondition, "    Cond.push_back(MachineOperand::CreateImm(MyISA::BNZ));\n"+pushesCondition),
-			replace(instrInfoCpp, "get(MyISA::BNZ)).addReg(Cond[0].getReg())", "get(Cond[0].getImm())).addReg(Cond[1].getReg())"),
+			replace(instrInfoCpp, pushesCondition, "    Cond.push_back(Next->getOperand(1));\n"+pushesCondition),
+			replace(instrInfoCpp, "get(MyISA::BNZ)).addReg(Cond[0].getReg())", "get(MyISA::BNZ)).addReg(Cond[1].getReg())"),
 			replace(instrInfoCpp, "MBB.getFirstTerminator()->eraseFromParent();", "MBB.erase(MBB.getFirstTerminator());")),
 	},
 	{
@@ -155,7 +162,7 @@ var _ = register("frames", []Fault{
 		// too-few-registers, stack-pointer-not-reserved, reserved-register-alias, scavenging-not-set-up
 		Name: "harmless-more-registers-reserved-in-a-loop",
 		Edits: edits(
-			replace(registerInfoCpp, "  Reserved.set(MyISA::SP);\n", "  for (MCPhysReg Reg : {MyISA::SP, MyISA::R7, MyISA::R11})\n    markSuperRegs(Reserved, Reg);\n"),
+			replace(registerInfoCpp, "  Reserved.set(MyISA::SP);\n", "  for (MCPhysReg Reg : {MyISA::SP, MyISA::R7, MyISA::R11})\n    Reserved.set(Reg);\n"),
 			replace("MyISARegisterInfo.td", "DwarfRegNum<[12]>;", "DwarfRegNum<[12]> { let Aliases = [R11]; }"),
 			replace(registerInfoCpp, "MyISA::AT, Base, Offset);\n    Base = MyISA::AT;", "MyISA::R7, Base, Offset);\n    Base = MyISA::R7;")),
 	},

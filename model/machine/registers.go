@@ -28,6 +28,8 @@ type Registers struct {
 type Reservation struct {
 	Register *tdscan.Record
 	Step     *flow.Step
+	// IsSure says that every function has it reserved.
+	IsSure bool
 	// WithSupers says that its super-registers go with it, and WithAliases that all that overlaps it may.
 	WithSupers, WithAliases bool
 }
@@ -107,7 +109,7 @@ func (r *Registers) IsReserved(register *tdscan.Record) flow.Answer {
 	for _, reservation := range r.Reservations {
 		m := r.ISAOf(register)
 		switch isSet := reservation.Register == register || reservation.WithSupers && slices.Contains(m.Parts(register), reservation.Register); {
-		case isSet && reservation.Step.When.IsSure():
+		case isSet && reservation.IsSure:
 			return flow.Yes
 		case isSet || reservation.WithAliases && m.Overlap(register, reservation.Register):
 			answer = flow.Maybe
@@ -170,7 +172,8 @@ func (r *Registers) readReservations(hook *cppscan.Function) {
 			doubt(node)
 		}
 		for _, v := range registers {
-			if !r.reserve(v, Reservation{Step: step, WithSupers: step.Calls("markSuperRegs")}, trace) && !isUserChoice(step.When) {
+			reservation := Reservation{Step: step, IsSure: step.When.IsSure(), WithSupers: step.Calls("markSuperRegs")}
+			if !r.reserve(v, reservation, trace) && !isUserChoice(step.When) {
 				doubt(node)
 			}
 		}
@@ -194,7 +197,9 @@ func (r *Registers) reserve(v *flow.Value, reservation Reservation, trace *flow.
 	switch from := cmp.Or(v.From, declarationOf(v, reservation.Step, trace)); {
 	case from == nil:
 	case from.Node.Kind == cppscan.RangeLoop:
+		when := reservation.Step.When
 		sources = from.Receiver
+		reservation.IsSure = len(sources) == 1 && r.RecordOf(sources[0]) != nil && when != nil && when.Node == from.Node && when.Outer.IsSure()
 	case from.Calls("subregs", "subregs_inclusive", "superregs", "superregs_inclusive", "sub_and_superregs_inclusive", "getSubReg"),
 		r.Program.Constructs(from.Node).Is("MCSubRegIterator", "MCSuperRegIterator", "MCRegAliasIterator"):
 		sources, reservation.WithAliases = from.Arg(0), true

@@ -121,7 +121,10 @@ func enterToward(r *machine.Registers, hook *cppscan.Function, callees ...string
 
 // isOutgoingValue reports whether a value is an element of a call's OutVals.
 func isOutgoingValue(v *flow.Value) bool {
-	return v.From != nil && v.From.Node.Kind == cppscan.Index && v.From.Receiver.One().Object.Is("CallLoweringInfo::OutVals")
+	const field = "CallLoweringInfo::OutVals"
+	index := v.From
+	return index != nil && index.Node.Kind == cppscan.Index &&
+		(index.Receiver.One().Object.Is(field) || index.Frame.Program.ObjectOf(index.Node.Child(0)).Is(field))
 }
 
 // countOwnNodes counts the places where a hook may create a node that is not one of LLVM's.

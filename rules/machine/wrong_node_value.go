@@ -232,7 +232,7 @@ func (c *valueChecker) expect(step *flow.Step, position int, wanted valueType, l
 	if step.Node.Kind == cppscan.Call {
 		written = step.Node.Child(position + 1)
 	}
-	for _, v := range step.Arg(position) {
+	for _, v := range slices.Concat(step.Arg(position), c.fromEarlierRound(step, written)) {
 		switch given := c.typeOf(v); {
 		case wanted == chainType && c.isLaterOperand(v):
 			c.report(written, fmt.Sprintf("%s another operand than the first, where a chain belongs", lead), "take operand 0", v)
@@ -243,6 +243,28 @@ func (c *valueChecker) expect(step *flow.Step, position int, wanted valueType, l
 			c.report(written, fmt.Sprintf("%s an %s, and has the type %s", lead, string(given), string(wanted)), "give both one type", v)
 		}
 	}
+}
+
+// fromEarlierRound returns what the end of a loop's body leaves in a variable that a step reads before the body assigns it.
+func (c *valueChecker) fromEarlierRound(step *flow.Step, name *cppscan.Node) flow.Values {
+	var last flow.Values
+	for inner := range step.When.All() {
+		if !inner.IsLoop() || name.Local == nil || inner.Node.Span.Contains(name.Local.Span) {
+			continue
+		}
+		isPast := false
+		for _, other := range c.steps {
+			if isPast = isPast || other == step; other.Node.Kind == cppscan.Assign && other.Node.Child(0).Local == name.Local &&
+				inner.Node.Span.Contains(other.Node.Span) {
+				if !isPast {
+					return nil
+				}
+				last = other.Result
+			}
+		}
+		break
+	}
+	return last
 }
 
 // isLaterOperand reports whether lowering has taken a value from after the first operand of the node that it replaces.
