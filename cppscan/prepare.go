@@ -40,8 +40,23 @@ func attributeEnd(tokens []token, i int) int {
 	return i
 }
 
+// unwrapped takes off the one attribute that stands around its declaration: `LLVM_ATTRIBUTE_DEPRECATED(int f(), "why")`.
+func unwrapped(tokens []token) []token {
+	if textAt(tokens, 0) != "LLVM_ATTRIBUTE_DEPRECATED" || textAt(tokens, 1) != "(" {
+		return tokens
+	}
+	end := closer(tokens, 1)
+	for comma := end - 1; comma > 1; comma-- {
+		if tokens[comma].text == "," {
+			return slices.Concat(tokens[2:comma], tokens[end+1:])
+		}
+	}
+	return tokens
+}
+
 // withoutAttributes returns tokens itself when it has none.
 func withoutAttributes(tokens []token) []token {
+	tokens = unwrapped(tokens)
 	for len(tokens) > 0 && attributeEnd(tokens, 0) >= 0 { // where most stand, and where no copy is needed
 		tokens = tokens[attributeEnd(tokens, 0)+1:]
 	}

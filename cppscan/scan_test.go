@@ -69,6 +69,7 @@ func signature(name string, f *Function) string {
 var outlines = []struct{ name, text, want string }{
 	{"visibility macro on a class", "class LLVM_LIBRARY_VISIBILITY A final : public ns::B<int>, C {};", "class A : ns::B<int> : C"},
 	{"visibility macros on a function", `extern "C" LLVM_ABI LLVM_EXTERNAL_VISIBILITY void Init() {}`, "void Init() C {}"},
+	{"attribute around a declaration", `LLVM_ATTRIBUTE_DEPRECATED(int f(), "why") {} int g() {}`, "int f() {}; int g() {}"},
 	{"linkage block", `extern "C" { void f(); } void g();`, "void f() C; void g()"},
 	{"macro call with no semicolon", "INITIALIZE_PASS(P, \"p\", \"P\", false, false)\nint f() { return 0; }", "macro INITIALIZE_PASS; int f() {}"},
 	{"type in capitals on its own line", "MVT\nA::type() const { return {}; }", "MVT A::type() const {}"},

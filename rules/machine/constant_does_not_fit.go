@@ -6,6 +6,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/encoding"
 	"backendlint/model/flow"
@@ -103,7 +104,7 @@ func widthGuard(given *machine.Operand) (guard *flow.Step, width int) {
 // fieldWidth returns how many low bits of an operand reach the encoding as they are, or 0.
 func fieldWidth(desc *machine.Desc, info machine.OperandInfo) int {
 	encodings := encoding.Of(desc.ISA)
-	if !desc.InUser() || !encodings.IsUsed() || !copiesImmediates(cxx.Of(desc.ISA.Backend)) {
+	if copies, _ := copiesImmediates(desc.ISA.Backend); !copies || !desc.InUser() || !encodings.IsUsed() {
 		return 0
 	}
 	// It may have bits just for the printer.
@@ -118,9 +119,10 @@ func fieldWidth(desc *machine.Desc, info machine.OperandInfo) int {
 }
 
 // copiesImmediates is false for an encoder that has a way of its own with constants, such as a prefix for the wide ones.
-func copiesImmediates(p *cxx.Program) bool {
+var copiesImmediates = model.PerBackend(func(b *model.Backend) (bool, error) {
+	p := cxx.Of(b)
 	return slices.ContainsFunc(p.Definitions("getMachineOpValue"), func(f *cppscan.Function) bool {
 		result := flow.Walk(p, f, flow.Options{Enter: flow.Small}).Result
 		return slices.ContainsFunc(result, func(v *flow.Value) bool { return v.IsResultOf("getImm") })
-	})
-}
+	}), nil
+})

@@ -36,7 +36,8 @@ var wrongCallLowering = &rules.Rule{
 		}
 		checkConventions(p, r)
 		for _, hook := range r.Hooks("TargetLowering", "LowerCall") {
-			if r.Reaches(hook, "getCALLSEQ_START") != nil && len(hook.Params) == 2 {
+			// One that asks for no location only refuses the call.
+			if r.Reaches(hook, "getCALLSEQ_START") != nil && r.Reaches(hook, "getLocReg", "getLocMemOffset") != nil && len(hook.Params) == 2 {
 				checkCall(p, r, hook)
 				checkValuesPassed(p, r, hook, "AnalyzeCallOperands")
 			}

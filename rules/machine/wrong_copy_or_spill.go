@@ -184,9 +184,6 @@ func (m *move) problem() (string, *machine.Build) {
 	}
 	find := func(param *cppscan.Node, isDef flow.Answer) int {
 		return slices.IndexFunc(slices.Concat(b.Lists[0].Explicit, b.Lists[0].Implicit), func(o machine.Operand) bool {
-			if param == m.slot && isFrameIndexOf(o, param) {
-				return true
-			}
 			return (o.IsDef == isDef || o.IsDef == flow.Maybe) && o.Kind != machine.Immediate &&
 				(o.Values == nil || slices.ContainsFunc(o.Values, func(v *flow.Value) bool {
 					return isParameter(v, param) || v.Origin().From != nil
@@ -272,12 +269,6 @@ func slotOffset(b *machine.Build) (int64, bool) {
 		return operands[n-1].Written.Int()
 	}
 	return 0, false
-}
-
-// isFrameIndexOf goes by what is written, for where the parameter's value was not followed.
-func isFrameIndexOf(o machine.Operand, param *cppscan.Node) bool {
-	return o.Kind == machine.FrameIndex && o.Node != nil && o.Node.Span.Valid() &&
-		slices.ContainsFunc(slices.Collect(o.Node.All()), func(n *cppscan.Node) bool { return n.Local == param })
 }
 
 // isOnlyHook is false with one InstrInfo for each subtarget, where a class may be for another.
