@@ -138,6 +138,12 @@ var _ = register("cxx", []Fault{{
 	Want:    want("uninitialized-member", cxxPass, "Skips;"),
 	Variant: Variant{FileType: "asm"},
 }, {
+	Name:    "subtarget-of-the-selector-never-set",
+	Edits:   edits(replace(cxxSelector, "    Subtarget = &MF.getSubtarget<MyISASubtarget>();\n", "")),
+	Want:    want("uninitialized-member", cxxSelector, "Subtarget = nullptr"),
+	Stage:   rules.CodeGen,
+	Crashes: true,
+}, {
 	// The twins of misused-name, changed-argument-type, assert-always-holds, duplicate-case and dangling-reference.
 	Name: "harmless-uses-that-look-wrong",
 	Edits: edits(replace(cxxPass, "  bool Changed = false;", `  auto Size = &MachineInstr::getOpcode;

@@ -7,7 +7,9 @@ import (
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/cxx"
+	"backendlint/model/generated"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var uninitializedMember = &rules.Rule{
@@ -16,10 +18,11 @@ var uninitializedMember = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A field is read before anything can have set it",
 		Finds: "A number or a pointer in a class with a constructor, which no initializer sets, and which is either never assigned " +
-			"or only after a test of its own value. A field that is passed to a function, or whose address is taken, is not reported. " +
+			"or only after a test of its own value. Also a pointer that stays null, and that a `Predicate` of the selector follows. " +
+			"A field that is passed to a function, or whose address is taken, is not reported. " +
 			"The fields of features are left to `uninitialized-feature`.",
 		Stage:       rules.Silent,
-		Consequence: "The first read gives whatever was in memory, so llc behaves differently from run to run.",
+		Consequence: "The first read gives whatever was in memory, so llc crashes, or behaves differently from run to run.",
 		Cure:        "Give the field an initializer.",
 		Example: rules.Example{
 			File: "MyISAExpandPseudo.cpp",
@@ -45,7 +48,21 @@ var uninitializedMember = &rules.Rule{
 
 func checkField(pass *rules.Pass, class, field *cxx.Object) {
 	p, variable := cxx.Of(pass.Backend), field.Var()
-	if variable == nil || len(variable.Children) > 0 || strings.HasSuffix(string(variable.Type), "]") {
+	if variable == nil || strings.HasSuffix(string(variable.Type), "]") {
+		return
+	}
+	if predicate := predicateThroughUnset(p, class, field); predicate != nil {
+		pass.Report(diag.Finding{
+			Subject:     field.String(),
+			Message:     field.String() + " is never assigned, and the predicate " + predicate.Name() + " follows it",
+			At:          diag.Label{Span: field.Span()},
+			Related:     []diag.Label{{Span: predicate.Span(), Text: "the predicate"}},
+			Consequence: "llc would crash on the first pattern that has the predicate",
+			Help:        "set it in runOnMachineFunction, as in `" + field.Name + " = &MF.getSubtarget<" + field.Type().Name + ">();`",
+		})
+		return
+	}
+	if len(variable.Children) > 0 {
 		return
 	}
 	read := firstReadOfUnset(p, field)
@@ -60,6 +77,40 @@ func checkField(pass *rules.Pass, class, field *cxx.Object) {
 		Consequence: "it compiles, and llc reads whatever was in memory",
 		Help:        "give " + field.Name + " an initializer, or set it before this use",
 	})
+}
+
+// predicateThroughUnset returns a predicate that the generated selector tests through a pointer which is null or unset for good.
+func predicateThroughUnset(p *cxx.Program, class, field *cxx.Object) *tdscan.Record {
+	isNull := func(values []*cppscan.Node) bool { return len(values) == 0 || values[0].Text == "nullptr" || values[0].Text == "NULL" }
+	if !class.DerivesFrom("SelectionDAGISel") || field.Type() == nil || field.Type().Pointers != 1 || !isNull(field.Var().Children) {
+		return nil
+	}
+	for use := range p.Uses(field.Name) {
+		o, parent := p.ObjectOf(use), use.Parent
+		if o != nil && o != field {
+			continue
+		}
+		isTarget := parent != nil && parent.Child(0) == use && (parent.Kind == cppscan.Assign || parent.Is(cppscan.Initializer))
+		if o == nil || parent == nil || isTarget && (parent.Kind == cppscan.Assign || !isNull(parent.Args())) || !isTarget && !isRead(use) {
+			return nil
+		}
+	}
+	m, _ := generated.Of(p.Backend)
+	if m == nil || p.MayHide(field.Name) != nil || !anyObject(p, class).Valid() {
+		return nil
+	}
+	for _, t := range m.Targets {
+		needs, _ := t.Needs()
+		for _, n := range needs {
+			if n.Field == "CondString" && n.Request.Generator == cxx.DAGISel &&
+				slices.ContainsFunc(m.Condition(n.Record, class.Name), func(node *cppscan.Node) bool {
+					return node.Is(cppscan.Arrow) && node.Child(0).Kind == cppscan.Name && p.ObjectOf(node.Child(0)) == field
+				}) {
+				return n.Record
+			}
+		}
+	}
+	return nil
 }
 
 // leavesFieldsUnset reports whether a class's fields start with no value. One without a written constructor may be
