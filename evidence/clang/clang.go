@@ -166,6 +166,23 @@ func (c *Compiler) Check(job Job) ([]Error, error) {
 	return errs, err
 }
 
+// CheckOnce is Check that keeps its answer. key must hold the text of every file outside LLVM that the source may include.
+func (c *Compiler) CheckOnce(key string, job Job) (errs []Error, err error) {
+	dir, err := c.once(fmt.Sprint(key, job), func(dir string) error {
+		found, err := c.Check(job)
+		text, _ := json.Marshal(found)
+		return cmp.Or(err, os.WriteFile(filepath.Join(dir, "errors.json"), text, 0o600))
+	})
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(filepath.Join(dir, "errors.json")) //nolint:gosec // our own cache
+	if err == nil {
+		err = json.Unmarshal(text, &errs)
+	}
+	return errs, err
+}
+
 func writeOverlay(dir string, texts map[string]string) (string, error) {
 	roots := []map[string]string{}
 	for path, text := range texts {

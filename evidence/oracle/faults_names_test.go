@@ -73,6 +73,22 @@ var _ = register("cxx", []Fault{{
 	Edits: edits(replace(cxxSelector, "return new MyISADAGToDAGISelLegacy(", "return new MyISADAGToDAGISel(")),
 	Want:  want("unrelated-result", cxxSelector, "return new"),
 }, {
+	Name: "selector-added-without-its-wrapper",
+	Edits: edits(
+		replace(cxxMachine, "using namespace llvm;", `#include "llvm/CodeGen/SelectionDAGISel.h"
+
+using namespace llvm;
+
+struct BareSelector : SelectionDAGISel {
+  explicit BareSelector(TargetMachine &TM) : SelectionDAGISel(TM) {}
+  void Select(SDNode *N) override {}
+};`),
+		replace(cxxMachine, "    addPass(createMyISAISelDag(", "    addPass(new BareSelector(*TM));\n    addPass(createMyISAISelDag("),
+	),
+	Want:    want("unrelated-result", cxxMachine, "new BareSelector"),
+	Stage:   rules.StartUp,
+	Crashes: true,
+}, {
 	Name:  "factory-outside-the-namespace",
 	Edits: edits(replace(cxxEmitter, "llvm::createMyISAMCCodeEmitter", "createMyISAMCCodeEmitter")),
 	Want:  want("undefined-function", "MCTargetDesc/MyISAMCTargetDesc.h", "createMyISAMCCodeEmitter"),

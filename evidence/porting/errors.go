@@ -28,7 +28,9 @@ func (m *measure) compile(old, modern *model.Backend) ([]clang.Error, error) {
 	}
 	p, overlay := cxx.Of(old), map[string]string{}
 	var errs []clang.Error
+	var texts strings.Builder
 	for _, file := range p.Files {
+		texts.WriteString(file.Source.Text)
 		// The compiler would stop at a missing header, so that counts as one error, and gets a stand-in.
 		for _, include := range file.Includes {
 			if _, err := os.Stat(filepath.Join(m.compiler.Prefix, "include", include.Path)); err == nil || !cxx.IsLLVMHeader(include.Path) {
@@ -52,7 +54,7 @@ func (m *measure) compile(old, modern *model.Backend) ([]clang.Error, error) {
 		if !model.IsCppSource(file.Source.Path) || p.Compiled(file) != build.Yes {
 			continue
 		}
-		found, err := m.compiler.Check(clang.Job{
+		found, err := m.compiler.CheckOnce(texts.String(), clang.Job{
 			Source: file.Source.Path, Overlay: overlay,
 			Flags: []string{"-I" + old.Dir, "-I" + generated, "-I" + standIns, "-DLLVMTargetMachine=CodeGenTargetMachineImpl"},
 		})

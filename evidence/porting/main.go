@@ -3,7 +3,8 @@
 //
 //	go run ./evidence/porting -llvm path/to/llvm-22/llvm path/to/llvm-14/llvm path/to/llvm-17/llvm path/to/llvm-19/llvm
 //
-// The new tree must be of the installed toolchain's version. Nothing in any tree is changed.
+// The new tree must be of the installed toolchain's version. Nothing in any tree is changed. What clang says is kept in
+// the user's cache folder.
 package main
 
 import (

@@ -16,9 +16,10 @@ var unrelatedResult = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A factory returns an object of a class that does not derive from its result",
 		Finds: "A `return new X` or `return std::make_unique<X>` in a function whose result points to a class that is no base of X. " +
-			"The usual one is the instruction selector, which is no longer a pass: `SelectionDAGISelLegacy` wraps it.",
+			"The usual one is the instruction selector, which is no longer a pass: `SelectionDAGISelLegacy` wraps it. " +
+			"A bare selector that is given to `addPass` is reported too.",
 		Stage:       rules.Compile,
-		Consequence: "The factory fails to compile.",
+		Consequence: "The factory fails to compile. `addPass` takes the selector's address for the ID of a pass, and llc crashes.",
 		Says:        []string{"cannot convert … in return", "could not convert … from", "cannot initialize return object of type"},
 		Cure:        "Return an object of the right class. For the selector, `--fix` adds the wrapper.",
 		Example: rules.Example{
@@ -35,6 +36,9 @@ var unrelatedResult = &rules.Rule{
 }
 
 func checkResult(p *cxx.Program, node *cppscan.Node) *diag.Finding {
+	if node.Kind == cppscan.New {
+		return checkAddedSelector(p, node)
+	}
 	if node.Kind != cppscan.Return || node.Tree.Decl.Function() == nil {
 		return nil
 	}
@@ -67,16 +71,39 @@ func checkResult(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 		Help:        "derive " + class.Name + " from " + wanted.Name + ", or return an object of another class",
 	}
 	if wrapper := p.Global("SelectionDAGISelLegacy"); class.DerivesFrom("SelectionDAGISel") && wrapper.Inherits(wanted) && class.IsOwn() {
-		finding.Help = "the selector is no pass of its own: return a SelectionDAGISelLegacy, made of the pass's ID and a std::unique_ptr to the selector"
+		finding.Help = wrapIt
 		wrapSelector(p, finding, class, value)
 	}
 	return finding
 }
 
+// checkAddedSelector finds `addPass(new MySelector(...))`. It compiles, since an overload takes any pointer as the ID of a pass.
+func checkAddedSelector(p *cxx.Program, made *cppscan.Node) *diag.Finding {
+	if made.Parent == nil || !p.Calls(made.Parent, "TargetPassConfig::addPass") {
+		return nil
+	}
+	class := p.Constructs(made).Class()
+	if !class.IsOwn() || !class.DerivesFrom("SelectionDAGISel") || class.DerivesFrom("Pass") || class.UnknownAncestor() != nil ||
+		p.Global("SelectionDAGISelLegacy") == nil {
+		return nil
+	}
+	finding := &diag.Finding{
+		Subject:     made.Tree.Decl.Name,
+		Message:     "addPass is given a " + class.Name + ", which is no Pass",
+		At:          diag.Label{Span: made.Span},
+		Consequence: "it compiles, and llc would crash: the address is taken for the ID of a pass",
+		Help:        wrapIt,
+	}
+	wrapSelector(p, finding, class, made)
+	return finding
+}
+
+const wrapIt = "the selector is no pass of its own: make a SelectionDAGISelLegacy of the pass's ID and a std::unique_ptr to the selector"
+
 // wrapSelector adds the fix that wraps a selector which was written as a pass, and names what that cures too.
 func wrapSelector(p *cxx.Program, finding *diag.Finding, selector *cxx.Object, made *cppscan.Node) {
 	if wrappers := p.Subclasses("SelectionDAGISelLegacy"); len(wrappers) > 0 {
-		finding.Help = "return a " + wrappers[0].Name + ", which wraps the selector"
+		finding.Help = "make a " + wrappers[0].Name + ", which wraps the selector"
 		return
 	}
 	statement, decl := made.Parent, made.Tree.Decl
