@@ -39,6 +39,11 @@ var _ = register("generated", []Fault{
 		Want:  want("generated-signature", generatedParser, "static unsigned MatchRegisterName"),
 	},
 	{
+		Name:  "fragment-calls-a-retired-function",
+		Edits: edits(replace("MyISAInstrInfo.td", "return isUInt<16>(Imm);", "return countLeadingZeros<uint32_t>(Imm) >= 16;")),
+		Want:  want("record-without-cxx", "MyISAInstrInfo.td", "countLeadingZeros"),
+	},
+	{
 		// The twins of generated-signature, misnamed-target-def, wrong-namespace and features-parsed-late.
 		Name: "generated-names-in-other-spellings",
 		Edits: edits(

@@ -130,11 +130,15 @@ struct BareSelector : SelectionDAGISel {
 }, {
 	Name:  "alignment-as-a-number",
 	Edits: edits(replace(cxxLowering, "setMinFunctionAlignment(Align(4))", "setMinFunctionAlignment(4)")),
-	Want:  want("changed-argument-type", cxxLowering, "setMinFunctionAlignment"),
+	Want:  want("outdated-conversion", cxxLowering, "setMinFunctionAlignment"),
 }, {
 	Name:  "fixup-with-a-location",
 	Edits: edits(replace(cxxEmitter, "create(0, Half, Kind)", "create(0, Half, Kind, SMLoc())")),
-	Want:  want("changed-argument-type", cxxEmitter, "SMLoc()"),
+	Want:  want("outdated-conversion", cxxEmitter, "SMLoc()"),
+}, {
+	Name:  "string-copied-from-a-reference",
+	Edits: edits(replace("MyISASubtarget.cpp", "  if (CPU.empty())", "  std::string Name = CPU;\n  if (Name.empty())")),
+	Want:  want("outdated-conversion", "MyISASubtarget.cpp", "Name = CPU"),
 }, {
 	Name:  "field-left-out-of-the-initializers",
 	Edits: edits(replace("MyISASubtarget.cpp", ", TLInfo(TM, *this) {}", " {}")),
@@ -152,6 +156,8 @@ struct BareSelector : SelectionDAGISel {
 	),
 	Edits:   edits(replace(cxxPass, "Skips = 0;", "Skips;")),
 	Want:    want("uninitialized-member", cxxPass, "Skips;"),
+	Stage:   rules.CodeGen,
+	Crashes: true,
 	Variant: Variant{FileType: "asm"},
 }, {
 	Name:    "subtarget-of-the-selector-never-set",
@@ -160,7 +166,7 @@ struct BareSelector : SelectionDAGISel {
 	Stage:   rules.CodeGen,
 	Crashes: true,
 }, {
-	// The twins of misused-name, changed-argument-type, assert-always-holds, duplicate-case and dangling-reference.
+	// The twins of misused-name, outdated-conversion, assert-always-holds, duplicate-case and dangling-reference.
 	Name: "harmless-uses-that-look-wrong",
 	Edits: edits(replace(cxxPass, "  bool Changed = false;", `  auto Size = &MachineInstr::getOpcode;
   unsigned ISD = Size != nullptr;

@@ -29,6 +29,12 @@ func (c collector) selector() {
 					seen[node.Record] = true
 					c.operator(node.Operator, host, pattern.Record)
 				}
+				for _, check := range node.Checks() {
+					if !seen[check.Record] {
+						seen[check.Record] = true
+						c.retiredCalls(check.Record, host, pattern.Record)
+					}
+				}
 			}
 		}
 		for _, predicate := range pattern.Predicates() {
@@ -65,9 +71,40 @@ func (c collector) operator(op *patterns.Operator, host *cxx.Object, user *tdsca
 	c.add(need)
 }
 
+// retiredCalls notes the functions and methods that a fragment's C++ calls, among those that some LLVM has renamed.
+func (c collector) retiredCalls(fragment *tdscan.Record, host *cxx.Object, user *tdscan.Record) {
+	isRenamed := func(name string) bool {
+		function, _ := cxx.RenameOf(name)
+		_, isMethod := cxx.RenameOf("." + name)
+		return isMethod && name != "getValue" || function.IsExact && name != strings.ToLower(name) && !cppscan.IsMacroName(name)
+	}
+	for _, field := range []string{"ImmediateCode", "PredicateCode"} {
+		if !fragment.InUser() || !slices.ContainsFunc(cppscan.Spelling(text(fragment, field)).Tokens(), isRenamed) {
+			continue
+		}
+		for _, node := range c.model.quoted(text(fragment, field), host.Name) {
+			need := Need{Name: node.Ident(), Kind: Function, Host: host, Record: fragment, Field: field, User: user}
+			switch callee := node.Child(0); {
+			case node.Kind != cppscan.Call || callee.Local != nil || !isRenamed(need.Name):
+			case callee.Kind == cppscan.Member:
+				if need.Kind, need.Host = Member, c.model.Receiver(callee).Class(); need.Host != nil && !need.Host.IsForward() {
+					c.add(need)
+				}
+			case callee.Text.Scope() == "":
+				c.add(need)
+			}
+		}
+	}
+}
+
 // Condition returns the nodes of a Predicate's CondString, as it stands in a method of a class.
 func (m *Model) Condition(predicate *tdscan.Record, class string) []*cppscan.Node {
-	code := "namespace llvm { bool " + class + "::quoted() { return (" + text(predicate, "CondString") + "); } }"
+	return m.quoted("return ("+text(predicate, "CondString")+");", class)
+}
+
+// quoted returns the nodes of statements that a record holds, as they stand in a method of a class.
+func (m *Model) quoted(statements, class string) []*cppscan.Node {
+	code := "namespace llvm { bool " + class + "::quoted() { " + statements + "\n} }"
 	functions := cppscan.Scan(source.NewFile("", code)).Functions("quoted")
 	if len(functions) != 1 || functions[0].Body() == nil || functions[0].Body().Partial {
 		return nil

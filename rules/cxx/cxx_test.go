@@ -340,6 +340,7 @@ func TestAMacroBeforeAListOutlivesIt(t *testing.T) {
 
 func TestTemplateArguments(t *testing.T) {
 	expect(t, wrongArgumentCount, "template <class T, int N, class C = T> struct Set {};\n", map[string]string{
+		"using Assign = bool(int A, int B);\nbool f(Assign *Fn) { return Fn(1); }": "Fn is given 1 argument, and takes 2",
 		"Set<int> S;":    "needs 2",
 		"Set<int, 4> S;": "",
 		"template <class T, int N = 1> struct Few;\ntemplate <class T, int N> struct Few {};\nFew<int> F;": "",

@@ -137,7 +137,7 @@ func nameFinding(p *cxx.Program, refs []reference) diag.Finding {
 	case ref.isBase:
 		finding.Message = "neither this LLVM nor the backend defines the base class " + ref.Name
 		finding.Consequence = "the compiler would stop: expected class-name"
-	case ref.Name == streamsExpression:
+	case ref.Name == streamsExpression || ref.Name == streamsOperand:
 		finding.Message = "this LLVM has no " + ref.Name
 		finding.Consequence = "the compiler would stop: no match for 'operator<<'"
 	case ref.isMember:
@@ -294,6 +294,7 @@ func takesRange(p *cxx.Program, node *cppscan.Node) bool {
 // cures says what to do without a name that has no successor.
 var cures = map[string]string{
 	streamsExpression:       "print it with MCAsmInfo::printExpr(OS, Expr)",
+	streamsOperand:          "call its print(OS, MAI)",
 	"DEBUG_TYPE":            `add #define DEBUG_TYPE "a-name" after the includes`,
 	"equals":                "compare with ==",
 	"getMMI":                "ask the MachineFunction itself, as with getContext()",

@@ -175,8 +175,8 @@ func eachReference(p *cxx.Program, decl *cppscan.Decl, visit func(reference)) {
 				spelt(node.Type, node, head)
 			}
 		case cppscan.Binary:
-			if node.Text == "<<" && lacksStreamOperator(p, node.Child(1)) {
-				visit(reference{Reference: cxx.Reference{Name: streamsExpression}, decl: decl, node: node, within: node.Child(1).Span})
+			if operator := lostStreamOperator(p, node); operator != "" {
+				visit(reference{Reference: cxx.Reference{Name: operator}, decl: decl, node: node, within: node.Child(1).Span})
 			}
 		case cppscan.Debug:
 			if macro := cppscan.TokenAfter(node.Span.Before()); macro.Text() != "DEBUG_WITH_TYPE" && !node.Is(cppscan.Expanded) &&
@@ -199,16 +199,30 @@ func initializedPass(decl *cppscan.Decl) string {
 	return ""
 }
 
-// streamsExpression names the one operator that is looked up: LLVM has dropped it, and most backends used it.
-const streamsExpression = "operator<<(raw_ostream &, const MCExpr &)"
+// The operators that are looked up: LLVM has dropped them, and many backends used them.
+const (
+	streamsExpression = "operator<<(raw_ostream &, const MCExpr &)"
+	streamsOperand    = "operator<<(raw_ostream &, const MCParsedAsmOperand &)"
+)
 
-func lacksStreamOperator(p *cxx.Program, operand *cppscan.Node) bool {
-	if operand.Kind != cppscan.Name && (operand.Kind != cppscan.Unary || operand.Text != "*") {
-		return false
+// lostStreamOperator returns the one of those that a Binary needs and that nothing declares, or "".
+func lostStreamOperator(p *cxx.Program, shift *cppscan.Node) string {
+	if shift.Text != "<<" {
+		return ""
 	}
-	t := p.TypeOf(operand)
-	return t.Class().DerivesFrom("MCExpr") && t.Pointers == 0 &&
-		!slices.ContainsFunc(slices.Concat(p.Declared("operator<<"), p.InClasses("operator<<")), func(decl *cppscan.Decl) bool {
+	operand := shift.Child(1)
+	if operand.Kind != cppscan.Name && (operand.Kind != cppscan.Unary || operand.Text != "*") {
+		return ""
+	}
+	t, operator := p.TypeOf(operand), streamsExpression
+	if t.Class().DerivesFrom("MCParsedAsmOperand") {
+		operator = streamsOperand
+	}
+	if !t.Class().DerivesFrom("MCExpr", "MCParsedAsmOperand") || t.Pointers > 0 ||
+		slices.ContainsFunc(slices.Concat(p.Declared("operator<<"), p.InClasses("operator<<")), func(decl *cppscan.Decl) bool {
 			return slices.ContainsFunc(t.Class().Lineage(), func(class *cxx.Type) bool { return hasWord(decl.File, decl.Span, class.Name) })
-		})
+		}) {
+		return ""
+	}
+	return operator
 }

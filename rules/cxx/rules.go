@@ -24,7 +24,7 @@ var Rules = []*rules.Rule{
 	inaccessibleMember,
 	misusedName,
 	wrongArgumentCount,
-	changedArgumentType,
+	outdatedConversion,
 	wrongFunctionType,
 	unrelatedResult,
 	failedOverride,

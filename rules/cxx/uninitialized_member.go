@@ -81,7 +81,9 @@ func checkField(pass *rules.Pass, class, field *cxx.Object) {
 
 // predicateThroughUnset returns a predicate that the generated selector tests through a pointer which is null or unset for good.
 func predicateThroughUnset(p *cxx.Program, class, field *cxx.Object) *tdscan.Record {
-	isNull := func(values []*cppscan.Node) bool { return len(values) == 0 || values[0].Text == "nullptr" || values[0].Text == "NULL" }
+	isNull := func(values []*cppscan.Node) bool {
+		return len(values) == 0 || values[0].Text == "nullptr" || values[0].Text == "NULL"
+	}
 	if !class.DerivesFrom("SelectionDAGISel") || field.Type() == nil || field.Type().Pointers != 1 || !isNull(field.Var().Children) {
 		return nil
 	}

@@ -17,7 +17,8 @@ var wrongArgumentCount = &rules.Rule{
 	Level: diag.Error,
 	Doc: rules.Doc{
 		Summary: "A call has a number of arguments that no overload takes",
-		Finds: "A call of a function, a method, a lambda or a macro outside functions, or a construction, also by `make_unique` or a `Register…` template, " +
+		Finds: "A call of a function, a method, a lambda, a pointer such as a `CCAssignFn *`, or a macro outside functions, " +
+			"or a construction, also by `make_unique` or a `Register…` template, " +
 			"with too many or too few arguments. Default arguments, packs and inherited constructors count. " +
 			"A variable whose class template lacks an argument is reported too. " +
 			"The types of the arguments are not checked, nor is a method of an object whose type is not known.",
@@ -74,7 +75,10 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 	}
 	overloads := p.ObjectsOf(callee)
 	if len(overloads) == 1 && overloads[0].Record.IsA("CallingConv") {
-		return checkConventionCall(p, node)
+		return checkCallByType(p, node, aliasedFunction(p, "llvm::CCAssignFn", node.Tree.Decl)) // the type that TableGen gives it
+	}
+	if variable := p.ObjectOf(callee).Var(); variable != nil && len(node.Tree.Scoped) == 0 {
+		return checkCallByType(p, node, aliasedFunction(p, variable.Type, variable.Tree.Decl))
 	}
 	if len(overloads) == 0 || takesAny(overloads, node) || hasUnknownCount(p, node) || p.IsMacro(node.Ident(), node.Tree.Decl.File) {
 		return nil
@@ -283,14 +287,9 @@ func checkMacroCall(p *cxx.Program, name source.Span) *diag.Finding {
 	}
 }
 
-// checkConventionCall knows that TableGen gives a calling convention the type CCAssignFn.
-func checkConventionCall(p *cxx.Program, call *cppscan.Node) *diag.Finding {
-	alias := p.Global("CCAssignFn")
-	if alias == nil || alias.Decl == nil {
-		return nil
-	}
-	f := alias.Decl.Alias().AsFunction(alias.Decl)
-	if f == nil || len(f.Params) == len(call.Args()) || hasUnknownCount(p, call) {
+// checkCallByType counts the arguments of a callee of which only the function type is known. That may be nil.
+func checkCallByType(p *cxx.Program, call *cppscan.Node, f *cppscan.Function) *diag.Finding {
+	if f == nil || f.Variadic || len(f.Params) == len(call.Args()) || hasUnknownCount(p, call) {
 		return nil
 	}
 	return &diag.Finding{

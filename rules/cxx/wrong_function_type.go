@@ -88,7 +88,12 @@ func pointedFunction(p *cxx.Program, f *cppscan.Function, position int) *cppscan
 	if f == nil || position >= len(f.Params) {
 		return nil
 	}
-	for _, alias := range p.Lookup(cppscan.Spelling(strings.TrimRight(string(f.Params[position].Type), "*&")), f.Decl) {
+	return aliasedFunction(p, f.Params[position].Type, f.Decl)
+}
+
+// aliasedFunction returns the function type that a spelling names by an alias, with or without a * after it, or nil.
+func aliasedFunction(p *cxx.Program, written cppscan.Spelling, in *cppscan.Decl) *cppscan.Function {
+	for _, alias := range p.Lookup(cppscan.Spelling(strings.TrimRight(string(written), "*&")), in) {
 		if alias.Kind == cxx.Alias && alias.Decl != nil && !inTemplate(alias.Decl) {
 			return alias.Decl.Alias().AsFunction(alias.Decl)
 		}

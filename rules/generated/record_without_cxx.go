@@ -22,6 +22,7 @@ var recordWithoutCxx = &rules.Rule{
 		Finds: "A method that prints, encodes, decodes or parses an operand; the function of a `ComplexPattern` or a `CCCustom`; " +
 			"the opcode of an `SDNode`; a feature's field; a getter in a `Predicate`; or a class that generated code is written for, " +
 			"with the methods that it defines or calls there; the helpers of the decoder. " +
+			"Also a function that a fragment's C++ calls, and that this LLVM has renamed. " +
 			"Only if the generated file is compiled, and the record is used in it.",
 		Stage:       rules.Compile,
 		Consequence: "The compiler fails inside a generated file, with no word of the record.",
@@ -236,12 +237,24 @@ func describeAbsent(m *generated.Model, n *generated.Need, needs []*generated.Ne
 		finding.Help = "rename it and change its parameters: `" + n.Signature.Declare(n.Name) + "`. Only " +
 			"`emitPseudoExpansionLowering` emits the instruction; `lowerPseudoInstExpansion` leaves that to its caller"
 		finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: undefinedRules, Within: former.Decl.Span})
+	} else if rename, ok := renameOf(n); ok {
+		finding.Message = "this LLVM has no " + n.Name + ", which " + needer(n)
+		finding.Help = strings.TrimSuffix("use "+rename.Now+", "+rename.Note, ", ")
 	} else if nearest := nearestDeclared(m, n, needs); nearest != "" {
 		finding.Help += "; or did you mean `" + nearest + "`?"
 		if at := finding.At.Span; strings.EqualFold(nearest, n.Name) && isSpelt(n) {
 			finding.Fix = []diag.Edit{{Span: at, Text: strings.Replace(at.Text(), n.Name, nearest, 1)}}
 		}
 	}
+}
+
+// renameOf returns what took the place of a name of LLVM's that a record's C++ uses.
+func renameOf(n *generated.Need) (cxx.Rename, bool) {
+	if n.Kind == generated.Member {
+		rename, ok := cxx.RenameOf("." + n.Name)
+		return rename, ok && !n.Host.IsOwn()
+	}
+	return cxx.RenameOf(n.Name)
 }
 
 // nearestDeclared returns a like name of the right kind, which generated code does not need for something else.

@@ -162,7 +162,7 @@ var cxxMutations = []Mutation{
 		return ReplaceIn(b, "*FrameLowering.cpp", `(?m)^(void\s+\w+::)emitPrologue\(`, "${1}emitProlog(")
 	}},
 
-	{"changed-argument-type", "give an alignment as a number", func(b *model.Backend) *Mutant {
+	{"outdated-conversion", "give an alignment as a number", func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*ISelLowering.cpp", `(?m)^(\s*setMinFunctionAlignment\()Align\((\d+)\)`, "${1}${2}")
 	}},
 

@@ -10,21 +10,21 @@ import (
 	"backendlint/rules"
 )
 
-var changedArgumentType = &rules.Rule{
-	ID:    "changed-argument-type",
+var outdatedConversion = &rules.Rule{
+	ID:    "outdated-conversion",
 	Level: diag.Error,
 	Doc: rules.Doc{
-		Summary: "A function of LLVM's is given an argument of the type that an older LLVM took",
+		Summary: "A value has a type that only an older LLVM took in its place",
 		Finds: "A plain number where every overload takes an `Align`, a `MaybeAlign` or an `enum class`; a source location where " +
-			"it takes a `bool`, as `MCFixup::create` does now; and a `TargetTransformInfo` that is made of its implementation by value. " +
-			"Other conversions are left to the compiler.",
+			"it takes a `bool`, as `MCFixup::create` does now; a `TargetTransformInfo` that is made of its implementation by value; " +
+			"and a `std::string` that is initialized or returned from a `StringRef`. Other conversions are left to the compiler.",
 		Stage:       rules.Compile,
-		Consequence: "Each call is a compile error.",
+		Consequence: "Each is a compile error.",
 		Says: []string{
 			"cannot convert … to", "could not convert … from", "no matching function for call to", "no viable conversion from",
-			"no matching conversion for functional-style cast", "no matching member function for call to",
+			"conversion from … to non-scalar type", "no matching conversion for functional-style cast", "no matching member function for call to",
 		},
-		Cure: "Pass the new type. `--fix` wraps a constant in `Align`, and the implementation in `std::make_unique`.",
+		Cure: "Pass the new type. `--fix` wraps a constant in `Align` and the implementation in `std::make_unique`, and adds `.str()`.",
 		Example: rules.Example{
 			File: "MyISAISelLowering.cpp",
 			Bad:  "setMinFunctionAlignment(4)",
@@ -35,7 +35,12 @@ var changedArgumentType = &rules.Rule{
 		if _, err := pass.Backend.NeedLLVM(); err != nil {
 			return err
 		}
-		reportNodes(pass, checkArgumentTypes)
+		reportNodes(pass, func(p *cxx.Program, node *cppscan.Node) *diag.Finding {
+			if node.Kind == cppscan.Var || node.Kind == cppscan.Return {
+				return checkStringCopy(p, node)
+			}
+			return checkArgumentTypes(p, node)
+		})
 		return nil
 	},
 }
@@ -121,6 +126,36 @@ func checkImplementation(p *cxx.Program, call *cppscan.Node) *diag.Finding {
 		fix = []diag.Edit{{Span: class, Text: "std::make_unique<" + class.Text() + ">"}}
 	}
 	return argumentFinding("TargetTransformInfo", arg, "its implementation by value", "std::unique_ptr", "make it with std::make_unique", fix)
+}
+
+// checkStringCopy finds `std::string S = Ref;` and `return Ref;`, where this LLVM's StringRef converts only on demand.
+func checkStringCopy(p *cxx.Program, node *cppscan.Node) *diag.Finding {
+	function, written, value := node.Tree.Decl, node.Type, node.Child(0)
+	if node.Kind == cppscan.Return && function.Function() != nil {
+		written = function.Function().Result
+	}
+	if !strings.HasSuffix(string(written), "string") || len(node.Children) != 1 || node.Is(cppscan.Direct) ||
+		node.Kind == cppscan.Return && node.Enclosing(cppscan.Lambda) != nil || !p.TypeNamedAt(written, node).Is("std::string") {
+		return nil
+	}
+	given := p.TypeOf(value)
+	if !given.Is("StringRef") || given.Pointers > 0 || given.Class() == nil ||
+		slices.ContainsFunc(given.Object.OwnMembers("operator std::string"), func(conversion *cppscan.Decl) bool {
+			return !hasWord(conversion.File, conversion.Span, "explicit")
+		}) {
+		return nil
+	}
+	finding := &diag.Finding{
+		Subject:     qualified(function) + ": std::string",
+		Message:     "in " + qualified(function) + ", a StringRef stands where a std::string is needed",
+		At:          diag.Label{Span: value.Span},
+		Consequence: "the compiler would stop: no viable conversion from 'StringRef' to 'std::string'",
+		Help:        "call .str() on it",
+	}
+	if slices.Contains([]cppscan.Kind{cppscan.Name, cppscan.Member, cppscan.Call}, value.Kind) && !value.Is(cppscan.Expanded) {
+		finding.Fix = []diag.Edit{{Span: value.Span.After(), Text: ".str()"}}
+	}
+	return finding
 }
 
 func argumentFinding(callee string, arg *cppscan.Node, given, wanted, cure string, fix []diag.Edit) *diag.Finding {
