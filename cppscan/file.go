@@ -39,6 +39,7 @@ type File struct {
 	byName     map[string][]*Decl
 	macros     map[string][]*Macro
 
+	members     memberIndex
 	findObscure sync.Once
 	obscure     []source.Span
 }

@@ -72,45 +72,6 @@ func (m *Macro) MayPaste(name string) bool {
 	return false
 }
 
-// Expand returns the macro's body with args in place of its parameters, pasted and stringized.
-// Macros in the result are left as they are.
-func (m *Macro) Expand(args []string) string {
-	var out strings.Builder
-	glued := true
-	for i := 0; i < len(m.body); i++ {
-		if m.body[i].text == "#" && textAt(m.body, i+1) == "#" {
-			glued, i = true, i+1
-			continue
-		}
-		if !glued && m.body[i-1].end != m.body[i].start {
-			out.WriteByte(' ')
-		}
-		glued = false
-		if m.body[i].text == "#" && i+1 < len(m.body) {
-			i++
-			out.WriteString(`"` + escapeString.Replace(m.substitute(m.body[i].text, args)) + `"`)
-		} else {
-			out.WriteString(m.substitute(m.body[i].text, args))
-		}
-	}
-	return out.String()
-}
-
-var escapeString = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-
-func (m *Macro) substitute(word string, args []string) string {
-	switch i := slices.Index(m.Params, word); {
-	case i < 0:
-		return word
-	case i >= len(args):
-		return ""
-	case word == "__VA_ARGS__":
-		return strings.Join(args[i:], ", ")
-	default:
-		return args[i]
-	}
-}
-
 // MacroArgs returns the arguments that follow a macro's name, split as the preprocessor splits them.
 func (f *File) MacroArgs(name source.Span) []source.Span {
 	var args []source.Span
@@ -180,15 +141,6 @@ func IsMacroName(word string) bool {
 		}
 	}
 	return len(word) > 1 && isWord(word)
-}
-
-// ParseExpansion parses the statements that a macro expands to. Every node has the span of the call.
-func ParseExpansion(text string, call source.Span) *Body {
-	body := Scan(source.NewFile(call.File.Path, "void f() { "+text+" ; }")).Decls[0].Function().Body()
-	for node := range body.All() {
-		node.Span = call
-	}
-	return body
 }
 
 // IsUnbalanced reports whether the macro opens or closes a bracket without its partner.

@@ -193,7 +193,8 @@ func TestIncludes(t *testing.T) {
 
 func TestMacros(t *testing.T) {
 	f := scanText("#define M(A, ...) f(x##A, #A, \\\n __VA_ARGS__)\nDECLARE(Hidden, g(1, 2))\n")
-	if got := f.Macros[0].Expand([]string{"1", "2", "3"}); got != `f(x1, "1", 2, 3)` {
+	got, _ := f.Splice(source.NewFile("", "M(1, 2, 3)"), len(f.Source.Text), func(string) *Macro { return nil })
+	if got = strings.TrimSpace(got); got != `f(x1,"1",2,3)` {
 		t.Errorf("expansion: %s", got)
 	}
 	if args := f.MacroArgs(f.Decls[0].NameSpan); len(args) != 2 || args[1].Text() != "g(1, 2)" {
@@ -222,7 +223,7 @@ func checkSpans(t *testing.T, text string) {
 	}
 	outline(f)
 	for _, macro := range f.Macros {
-		ParseExpansion(macro.Expand([]string{"a"}), macro.Span)
+		f.Splice(source.NewFile("", macro.Name+"(a)"), len(text), func(string) *Macro { return nil })
 	}
 	for _, d := range f.Decls {
 		check(d.Span)

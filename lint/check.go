@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/lint/catalog"
@@ -119,4 +118,4 @@ func again(view *source.FS, backends []*Checked) []*Checked {
 
 func loadRecords(b *model.Backend) { _, _ = td.Roots(b) }
 
-func parseBodies(b *model.Backend) { cxx.Of(b).Uses("")(func(*cppscan.Node) bool { return false }) }
+func parseBodies(b *model.Backend) { cxx.Of(b).IsUsed("") }

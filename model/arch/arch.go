@@ -22,6 +22,7 @@ type Arch struct {
 
 	backend *model.Backend
 	layouts func() ([]*flow.Step, error)
+	layout  func() (pointerBits, littleEndian *flow.Value)
 	asmInfo func() *flow.Trace
 }
 
@@ -47,7 +48,7 @@ var find = model.PerBackend(func(b *model.Backend) ([]*Arch, error) {
 	var arches []*Arch
 	for _, target := range startup.RegistryOf(b).Targets {
 		a := &Arch{Name: target.Arch.Base(), Target: target, Triple: t, backend: b}
-		a.layouts, a.asmInfo = sync.OnceValues(a.traceLayouts), sync.OnceValue(a.traceAsmInfo)
+		a.layouts, a.layout, a.asmInfo = sync.OnceValues(a.traceLayouts), sync.OnceValues(a.agreedLayout), sync.OnceValue(a.traceAsmInfo)
 		arches = append(arches, a)
 	}
 	return arches, nil

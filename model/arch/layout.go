@@ -47,7 +47,9 @@ func (a *Arch) TakesLayoutFromTriple() bool {
 
 // Layout returns the width and byte order on which every possible data layout agrees, each placed
 // where the first is written. A part that is not agreed is Opaque.
-func (a *Arch) Layout() (pointerBits, littleEndian *flow.Value) {
+func (a *Arch) Layout() (pointerBits, littleEndian *flow.Value) { return a.layout() }
+
+func (a *Arch) agreedLayout() (pointerBits, littleEndian *flow.Value) {
 	layouts, _ := a.Layouts()
 	var widths, orders flow.Values
 	for _, text := range layouts {

@@ -7,6 +7,7 @@ import (
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/model"
 	"backendlint/tdscan/syntax"
 )
 
@@ -18,25 +19,24 @@ type WrongRoot struct {
 	Meant   string
 }
 
-func (b *Build) tdIncludes(path string) []string {
-	file, err := b.Backend.FS.Read(path)
+// TableGenIncludes returns the names that a .td file includes, as they are written.
+func TableGenIncludes(b *model.Backend, path string) []string {
+	file, err := b.FS.Read(path)
 	if err != nil {
 		return nil
 	}
 	var names []string
-	for _, directive := range syntax.Outline(file) {
-		if directive.Word == "include" {
-			names = append(names, directive.Arg)
-		}
+	for _, directive := range syntax.Includes(file) {
+		names = append(names, directive.Arg)
 	}
 	return names
 }
 
 // includedBy returns the names that a .td file includes, directly or through files of the backend.
 func (b *Build) includedBy(path string) []string {
-	names := b.tdIncludes(path)
+	names := TableGenIncludes(b.Backend, path)
 	for i := 0; i < len(names) && !strings.HasPrefix(names[i], "llvm/"); i++ {
-		for _, name := range b.tdIncludes(b.Backend.Path(names[i])) {
+		for _, name := range TableGenIncludes(b.Backend, b.Backend.Path(names[i])) {
 			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
@@ -85,7 +85,7 @@ func (b *Build) judgeRoot(step *Step) *WrongRoot {
 	if exists {
 		// A file that includes nothing of LLVM's is at fault here only if a top file includes it.
 		tops = slices.DeleteFunc(tops, func(top string) bool {
-			return !slices.Contains(b.tdIncludes(filepath.Join(step.Dir.Path, top)), filepath.Base(written))
+			return !slices.Contains(TableGenIncludes(b.Backend, filepath.Join(step.Dir.Path, top)), filepath.Base(written))
 		})
 		if len(tops) == 0 || GeneratorByName(step.Output.Name) == "" {
 			return nil

@@ -122,29 +122,27 @@ func meantFiles(absent string, candidates []string) []string {
 	where := func(is func(path string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(candidates), func(path string) bool { return !is(path) })
 	}
-	if namesakes := where(func(path string) bool { return stem(path) == stem(absent) }); len(namesakes) > 0 {
+	if namesakes := where(func(path string) bool { return source.Stem(path) == source.Stem(absent) }); len(namesakes) > 0 {
 		return namesakes
 	}
 	beside := map[string]string{}
 	for _, path := range where(func(path string) bool { return filepath.Dir(path) == filepath.Dir(absent) }) {
-		beside[stem(path)] = path
+		beside[source.Stem(path)] = path
 	}
-	if near, ok := diag.Nearest(stem(absent), maps.Keys(beside)); ok {
+	if near, ok := diag.Nearest(source.Stem(absent), maps.Keys(beside)); ok {
 		return []string{beside[near]}
 	}
 	return where(func(path string) bool {
-		isLonger := strings.HasSuffix(stem(path), stem(absent)) || IsBackupName(path, absent)
-		return beside[stem(path)] == path && (isLonger || strings.HasSuffix(stem(absent), stem(path)))
+		isLonger := strings.HasSuffix(source.Stem(path), source.Stem(absent)) || IsBackupName(path, absent)
+		return beside[source.Stem(path)] == path && (isLonger || strings.HasSuffix(source.Stem(absent), source.Stem(path)))
 	})
 }
 
 // IsBackupName reports whether path is named as a backup of original is: with a tail such as "_old", " copy" or "2".
 func IsBackupName(path, original string) bool {
-	tail, ok := strings.CutPrefix(stem(path), stem(original))
+	tail, ok := strings.CutPrefix(source.Stem(path), source.Stem(original))
 	return ok && tail != "" && !unicode.IsLetter(rune(tail[0]))
 }
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // homeOf returns the library that an unlisted file belongs in, or nil if it is left out on purpose.
 func (b *Build) homeOf(path string) *Library {

@@ -38,7 +38,9 @@ func (o *Object) ownMembers() map[string][]*cppscan.Decl {
 				case member.Kind == cppscan.ClassDecl && member.Name == "" && member.Span.End > member.BodySpan.End:
 					add(member) // an anonymous union
 				default:
-					eachName(member, func(name string) { members[name] = append(members[name], member) })
+					for name := range member.Names {
+						members[name] = append(members[name], member)
+					}
 				}
 			}
 		}

@@ -35,7 +35,7 @@ type Program struct {
 	namespaces map[string]*Object
 	directives []*cppscan.Decl // the `using namespace` lines of files that are not own
 
-	inClasses  cell[map[string][]*cppscan.Decl]
+	inClasses  table[string, []*cppscan.Decl]
 	macroCalls cell[[]*cppscan.Decl]
 	quoted     memo.Map[string, *cppscan.File]
 	strangers  memo.Map[*cppscan.File, *unit]
@@ -104,14 +104,14 @@ func (p *Program) index(units []*unit) {
 			case decl.Kind == cppscan.UsingNamespaceDecl:
 				u.directives = append(u.directives, decl)
 			default:
-				eachName(decl, func(name string) {
+				for name := range decl.Names {
 					if decl.Parent == nil {
 						p.declared[name] = append(p.declared[name], decl)
 					}
 					if u.own {
 						p.own[name] = append(p.own[name], decl)
 					}
-				})
+				}
 			}
 		}
 	}
@@ -123,22 +123,6 @@ func (p *Program) namespaceOf(decl *cppscan.Decl) string {
 		return decl.Namespace
 	}
 	return p.unitOf(decl.File).pathOf(decl.Namespace)
-}
-
-// eachName visits the names that a declaration adds to the scope around it.
-func eachName(decl *cppscan.Decl, visit func(string)) {
-	if decl.Kind == cppscan.MacroDecl || decl.Kind == cppscan.OtherDecl {
-		return
-	}
-	if decl.Name != "" {
-		visit(decl.Name)
-	}
-	for _, name := range decl.OtherNames {
-		visit(name)
-	}
-	for i := 0; i < len(decl.Enumerators) && !decl.Is(cppscan.Scoped); i++ {
-		visit(decl.Enumerators[i])
-	}
 }
 
 func (p *Program) namespace(path string) *Object {

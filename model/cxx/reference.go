@@ -91,17 +91,13 @@ func (p *Program) MacroCalls() []*cppscan.Decl {
 
 // InClasses returns the members and friends called name of every class that was read, in no order.
 func (p *Program) InClasses(name string) []*cppscan.Decl {
-	return p.inClasses.get(func() map[string][]*cppscan.Decl {
-		members := make(map[string][]*cppscan.Decl, 32*len(p.units))
+	return p.inClasses.get(name, func() []*cppscan.Decl {
+		var members []*cppscan.Decl
 		for file := range p.units {
-			for _, decl := range file.Decls {
-				if decl.Parent != nil {
-					eachName(decl, func(name string) { members[name] = append(members[name], decl) })
-				}
-			}
+			members = append(members, file.Members(name)...)
 		}
-		return members
-	})[name]
+		return slices.Clip(members)
+	})
 }
 
 // NamesIn returns the names of a class with its bases, an enum or a namespace, for suggestions.

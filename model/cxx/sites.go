@@ -229,7 +229,9 @@ func (found *spliced) read(code string, in *cppscan.Decl) {
 		found.defines[decl.Name] = found.defines[decl.Name] || decl.BodySpan.Valid()
 		if decl.Parent == parent && decl.Scope == "" {
 			found.isWhole = found.isWhole && decl.Kind != cppscan.MacroDecl
-			eachName(decl, func(name string) { found.decls[name] = append(found.decls[name], decl) })
+			for name := range decl.Names {
+				found.decls[name] = append(found.decls[name], decl)
+			}
 		}
 	}
 }

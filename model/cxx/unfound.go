@@ -78,12 +78,10 @@ func (p *Program) ownHeaders() []string {
 // namesakes returns the names that end as name does, in any letter case and with any extension of a header.
 func namesakes(names []string, name string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(other string) bool {
-		return !strings.EqualFold(stem(other), stem(name)) ||
+		return !strings.EqualFold(source.Stem(other), source.Stem(name)) ||
 			path.Ext(other) != path.Ext(name) && (!model.IsCppHeader(other) || !model.IsCppHeader(name))
 	})
 }
-
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // Meant returns the headers that a Missing one may stand for, as an #include would spell them.
 // When there is just one, the program reads it in that place, so that the mistake hides no other.
@@ -106,10 +104,10 @@ func (p *Program) Meant(include cppscan.Include) (candidates []string, isSure bo
 	if len(candidates) > 0 {
 		// One of LLVM's in another folder and in another case is likely another header.
 		return candidates, len(candidates) == 1 &&
-			(!IsLLVMHeader(name) || stem(candidates[0]) == stem(name) || strings.EqualFold(candidates[0], name))
+			(!IsLLVMHeader(name) || source.Stem(candidates[0]) == source.Stem(name) || strings.EqualFold(candidates[0], name))
 	}
 	for _, other := range pool {
-		if path.Dir(other) == path.Dir(name) && diag.IsNear(stem(name), stem(other)) {
+		if path.Dir(other) == path.Dir(name) && diag.IsNear(source.Stem(name), source.Stem(other)) {
 			candidates = append(candidates, other)
 		}
 	}

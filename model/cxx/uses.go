@@ -110,6 +110,11 @@ func (p *Program) Uses(ident string) iter.Seq[*cppscan.Node] {
 	}
 }
 
+// IsUsed reports whether there are any Uses.
+func (p *Program) IsUsed(ident string) bool {
+	return slices.ContainsFunc(p.uses(), func(uses map[string][]*cppscan.Node) bool { return uses[ident] != nil })
+}
+
 // CallsOf returns the calls in the own code for which Calls holds, name by name.
 func (p *Program) CallsOf(names ...string) []*cppscan.Node {
 	var calls []*cppscan.Node

@@ -12,7 +12,6 @@ import (
 	"backendlint/model"
 	"backendlint/model/build"
 	"backendlint/tdscan"
-	"backendlint/tdscan/syntax"
 )
 
 // Input is one way in which the build runs llvm-tblgen, the generator aside.
@@ -99,18 +98,18 @@ func isOtherTargetsIntrinsics(b *model.Backend, path string) bool {
 // likelyRoot is <Name>.td, or else the file nearest the top that includes Target.td and that no other includes.
 func likelyRoot(b *model.Backend, files []string) string {
 	named := b.Path(b.Name + ".td")
-	if slices.Contains(files, named) && slices.Contains(includesOf(b, named), targetFile) {
+	if slices.Contains(files, named) && slices.Contains(build.TableGenIncludes(b, named), targetFile) {
 		return named
 	}
 	var candidates, included []string
 	for _, path := range files {
-		names := includesOf(b, path)
+		names := build.TableGenIncludes(b, path)
 		if included = append(included, names...); slices.Contains(names, targetFile) {
 			candidates = append(candidates, path)
 		}
 	}
 	// A backend may have several roots, which include <Name>.td after Target.td.
-	wrapped := slices.ContainsFunc(candidates, func(path string) bool { return slices.Contains(includesOf(b, path), b.Rel(named)) })
+	wrapped := slices.ContainsFunc(candidates, func(path string) bool { return slices.Contains(build.TableGenIncludes(b, path), b.Rel(named)) })
 	if slices.Contains(files, named) && !wrapped {
 		return named
 	}
@@ -129,24 +128,10 @@ func likelyRoot(b *model.Backend, files []string) string {
 
 // isPartOf reports whether path is a piece of root that cannot stand alone.
 func isPartOf(b *model.Backend, path, root string) bool {
-	if path == root || root == "" || !slices.Contains(includesOf(b, root), b.Rel(path)) {
+	if path == root || root == "" || !slices.Contains(build.TableGenIncludes(b, root), b.Rel(path)) {
 		return false
 	}
-	return !slices.ContainsFunc(includesOf(b, path), func(name string) bool { return strings.HasPrefix(name, "llvm/") })
-}
-
-func includesOf(b *model.Backend, path string) []string {
-	file, err := b.FS.Read(path)
-	if err != nil {
-		return nil
-	}
-	var names []string
-	for _, directive := range syntax.Outline(file) {
-		if directive.Word == "include" {
-			names = append(names, directive.Arg)
-		}
-	}
-	return names
+	return !slices.ContainsFunc(build.TableGenIncludes(b, path), func(name string) bool { return strings.HasPrefix(name, "llvm/") })
 }
 
 // withoutPrefixes lets an input stand in for the one whose root it starts by including, since it
@@ -154,7 +139,7 @@ func includesOf(b *model.Backend, path string) []string {
 func withoutPrefixes(b *model.Backend, inputs []Input) []Input {
 	inputs = slices.Clone(inputs)
 	for i := len(inputs) - 1; i > 0; i-- {
-		longer, names := inputs[i], includesOf(b, inputs[i].Root)
+		longer, names := inputs[i], build.TableGenIncludes(b, inputs[i].Root)
 		at := slices.IndexFunc(inputs, func(shorter Input) bool {
 			return len(names) > 0 && shorter.Root != longer.Root && shorter.Root == b.Path(names[0]) && shorter.settings() == longer.settings()
 		})

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"backendlint/cppscan"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
@@ -64,7 +65,7 @@ func (c *Clang) load(b *model.Backend) *cxx.Program {
 	var paths []string
 	if c.Header != nil {
 		paths = append(paths, c.Header.Source.Path)
-		if source := FileNamed(b, model.Clang, TargetsFolder, ".cpp", Stem(paths[0])); source != "" {
+		if source := FileNamed(b, model.Clang, TargetsFolder, ".cpp", source.Stem(paths[0])); source != "" {
 			paths = append(paths, source)
 		}
 	}
@@ -130,7 +131,7 @@ func (c *Clang) Classes() []*cxx.Object {
 func (c *Clang) LayoutCalls() []*cppscan.Node {
 	var calls []*cppscan.Node
 	for use := range c.Program().Uses("resetDataLayout") {
-		if c.Header != nil && use.Parent.Kind == cppscan.Call && Stem(use.Span.File.Path) == Stem(c.Header.Source.Path) {
+		if c.Header != nil && use.Parent.Kind == cppscan.Call && source.Stem(use.Span.File.Path) == source.Stem(c.Header.Source.Path) {
 			calls = append(calls, use.Parent)
 		}
 	}

@@ -24,13 +24,10 @@ func Scan(b *model.Backend, path string) *cppscan.File {
 	return cppscan.Scan(text)
 }
 
-// Stem returns the name of a file without its folder and extension.
-func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // FileNamed returns the path of the file in a project's folder that has one of the stems, in any case, or "".
 func FileNamed(b *model.Backend, project model.Project, folder, extension string, stems ...string) string {
 	for _, path := range b.LLVM.ProjectFiles(project, folder) {
-		if filepath.Ext(path) == extension && slices.ContainsFunc(stems, func(stem string) bool { return strings.EqualFold(stem, Stem(path)) }) {
+		if filepath.Ext(path) == extension && slices.ContainsFunc(stems, func(stem string) bool { return strings.EqualFold(stem, source.Stem(path)) }) {
 			return path
 		}
 	}
@@ -39,7 +36,7 @@ func FileNamed(b *model.Backend, project model.Project, folder, extension string
 
 // findDefinition returns the first of some files that defines a class or a function. It tries the backend's namesake first.
 func findDefinition(b *model.Backend, paths []string, name string) *cppscan.File {
-	if i := slices.IndexFunc(paths, func(path string) bool { return strings.EqualFold(Stem(path), b.Name) }); i > 0 {
+	if i := slices.IndexFunc(paths, func(path string) bool { return strings.EqualFold(source.Stem(path), b.Name) }); i > 0 {
 		paths[0], paths[i] = paths[i], paths[0]
 	}
 	for _, path := range paths {

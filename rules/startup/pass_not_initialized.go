@@ -28,7 +28,7 @@ var passNotInitialized = &rules.Rule{
 			dependencies[args[0].Text()] = true
 		}
 		for _, pass := range legacyPasses(program) {
-			if dependencies[pass.class.Text()] || isUsed(program, pass.initializer()) {
+			if dependencies[pass.class.Text()] || program.IsUsed(pass.initializer()) {
 				continue
 			}
 			if err := cmp.Or(program.Damaged(), program.MayHide(pass.initializer())); err != nil {

@@ -52,11 +52,3 @@ func stringOf(p *cxx.Program, node *cppscan.Node) string {
 	}
 	return ""
 }
-
-// isUsed reports whether the own code names an identifier anywhere.
-func isUsed(p *cxx.Program, ident string) bool {
-	for range p.Uses(ident) {
-		return true
-	}
-	return false
-}

@@ -31,7 +31,7 @@ var picWithoutSupport = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		b := p.Backend
-		if !isUsed(cxx.Of(b), "PIC_") {
+		if !cxx.Of(b).IsUsed("PIC_") {
 			return nil
 		}
 		lowerings := globalLowerings(b)

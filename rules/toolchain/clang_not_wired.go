@@ -10,6 +10,7 @@ import (
 	"backendlint/cmakescan"
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/cxx"
@@ -44,7 +45,7 @@ var clangNotWired = &rules.Rule{
 		}
 		stem, needed := p.Backend.Name, ""
 		if clang.Header != nil {
-			stem = toolchain.Stem(clang.Header.Source.Path)
+			stem = source.Stem(clang.Header.Source.Path)
 		}
 		for _, a := range clang.Arches {
 			if classes := clang.ClassesFor(a); len(classes) > 0 {
@@ -132,7 +133,7 @@ func checkSetsLayout(p *rules.Pass, clang *toolchain.Clang) {
 		return
 	}
 	setsField := slices.ContainsFunc(slices.Collect(clang.Program().Uses("DataLayoutString")), func(use *cppscan.Node) bool {
-		return toolchain.Stem(use.Span.File.Path) == toolchain.Stem(clang.Header.Source.Path)
+		return source.Stem(use.Span.File.Path) == source.Stem(clang.Header.Source.Path)
 	})
 	if len(clang.LayoutCalls()) == 0 && !setsField {
 		p.Report(diag.Finding{

@@ -9,6 +9,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/toolchain"
@@ -109,7 +110,7 @@ func checkELFHeader(p *rules.Pass, elf *toolchain.ELF, header *cppscan.File, tab
 		}
 		last = include
 		table := p.Backend.LLVM.Path(path.Join(p.Backend.LLVM.Rel(filepath.Dir(header.Source.Path)), include.Path))
-		if strings.EqualFold(toolchain.Stem(table), p.Backend.Name) && !p.Backend.FS.IsFile(table) {
+		if strings.EqualFold(source.Stem(table), p.Backend.Name) && !p.Backend.FS.IsFile(table) {
 			finding.Subject, finding.Message = include.Path, "ELF.h includes "+include.Path+", which does not exist"
 			finding.At.Span, finding.Help = include.Span, "write it, with an ELF_RELOC line for each relocation"
 			finding.Consequence = "the compiler would stop: " + include.Path + ": No such file or directory"

@@ -71,16 +71,12 @@ const intrinsicsFolder = "include/llvm/IR/"
 const maxIncludeDepth = 3
 
 func includesTD(b *model.Backend, file *source.File, name string, depth int) bool {
-	includes := tdIncludes(file)
+	includes := syntax.Includes(file)
 	return slices.ContainsFunc(includes, func(d syntax.Directive) bool { return path.Base(d.Arg) == name }) ||
 		depth < maxIncludeDepth && slices.ContainsFunc(includes, func(d syntax.Directive) bool {
 			next, err := b.FS.Read(b.LLVM.Path("include/" + d.Arg))
 			return err == nil && includesTD(b, next, name, depth+1)
 		})
-}
-
-func tdIncludes(file *source.File) []syntax.Directive {
-	return slices.DeleteFunc(syntax.Outline(file), func(d syntax.Directive) bool { return d.Word != "include" })
 }
 
 // tdNodes returns the nodes of one kind in a .td file.
@@ -107,7 +103,7 @@ func notInIntrinsics(b *model.Backend, root, file *source.File, isUsed bool) dia
 		Consequence: "its intrinsics would not exist: llvm-tblgen or the compiler would stop at the first use of one",
 		Help:        fmt.Sprintf("add `include %q` beside those of the other targets", name),
 	}
-	if includes := tdIncludes(root); len(includes) > 0 {
+	if includes := syntax.Includes(root); len(includes) > 0 {
 		last := includes[len(includes)-1].Span
 		finding.At.Span = last
 		// A target's intrinsics need the classes, so they go where those of the others are.

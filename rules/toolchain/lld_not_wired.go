@@ -7,6 +7,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/toolchain"
 	"backendlint/rules"
@@ -44,7 +45,7 @@ var lldNotWired = &rules.Rule{
 			})
 		}
 		for _, file := range lld.Files {
-			checkListed(p, model.LLD, "ELF", "Arch", toolchain.Stem(file.Source.Path), checkEntry(p, lld, file))
+			checkListed(p, model.LLD, "ELF", "Arch", source.Stem(file.Source.Path), checkEntry(p, lld, file))
 		}
 		return nil
 	},

@@ -8,6 +8,7 @@ import (
 
 	"backendlint/cmakescan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/features"
 	"backendlint/model/toolchain"
@@ -32,7 +33,7 @@ func checkListed(p *rules.Pass, project model.Project, library, folder, stem, ne
 	}
 	name, siblings := path.Join(folder, stem+".cpp"), sourcesIn(script, folder)
 	if file != "" {
-		name = path.Join(folder, toolchain.Stem(file)+".cpp")
+		name = path.Join(folder, source.Stem(file)+".cpp")
 	}
 	i := slices.IndexFunc(siblings, func(w cmakescan.Word) bool { return strings.EqualFold(w.Text, name) })
 	finding := diag.Finding{Subject: path.Join(library, name), Level: diag.Error}

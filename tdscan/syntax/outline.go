@@ -129,3 +129,8 @@ func TokensAmong(file *source.File, tokens ...string) map[string]bool {
 	}
 	return found
 }
+
+// Includes returns the include directives of a file's Outline.
+func Includes(file *source.File) []Directive {
+	return slices.DeleteFunc(Outline(file), func(d Directive) bool { return d.Word != "include" })
+}
