@@ -126,12 +126,19 @@ type patch struct {
 
 // collect appends the setters that make up a field, last first, down to one that sets all of it.
 func (e *evaluator) collect(into []patch, r *Record, sym *symbol, layers []layer) []patch {
+	return e.collectThrough(into, r, sym, layers, 1)
+}
+
+// collectThrough goes on until it has a count of setters that set all of the field.
+func (e *evaluator) collectThrough(into []patch, r *Record, sym *symbol, layers []layer, count int) []patch {
 	for i := len(layers) - 1; i >= 0; i-- {
 		s, f := &layers[i].slot, e.bodyFrame(r, layers[i].body, layers[i].env)
 		for {
 			for set := s.own; set != nil; set = set.prev.find(sym) {
 				if into = append(into, patch{set, f}); !set.isPartial() {
-					return into
+					if count--; count == 0 {
+						return into
+					}
 				}
 			}
 			if s.inherited == nil {

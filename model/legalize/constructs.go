@@ -214,7 +214,7 @@ func (l *Legalizer) variadic(op string) {
 		return
 	}
 	if op != "VACOPY" {
-		if l.hook("LowerFormalArguments"); l.current.Verdict == Fails {
+		if l.hook("LowerFormalArguments"); l.Convention("LowerFormalArguments").Ends == lowering.Aborts {
 			return
 		}
 	}

@@ -32,16 +32,25 @@ var surveyOf = model.PerBackend(func(b *model.Backend) (*Survey, error) {
 	if selector, err := lowering.SelectorOf(b); selector == nil {
 		return survey, err
 	}
+	var families []*lowering.Family
 	for _, l := range lowering.Of(b) {
 		family, err := lowering.NewFamily(l)
 		if err != nil {
 			return survey, err
 		}
-		if targets := family.Targets(); len(targets) > 0 {
+		families = append(families, family)
+	}
+	var unknown error
+	for _, family := range families {
+		cpus := family.CPUs()
+		if slices.ContainsFunc(families, family.SharesCPUsWith) {
+			cpus, unknown = nil, model.Unknownf("it is not known which CPUs belong to which subtarget, so only the default ones are checked")
+		}
+		if targets := family.Targets(cpus); len(targets) > 0 {
 			survey.Targets, survey.Legalizers = append(survey.Targets, targets), append(survey.Legalizers, Distinct(targets, plainConstructs)...)
 		}
 	}
-	return survey, nil
+	return survey, unknown
 })
 
 var plainConstructs = slices.DeleteFunc(slices.Clone(Constructs), func(c Construct) bool { return !c.IsPlain })

@@ -87,7 +87,7 @@ type Actions struct {
 	byKey      map[Key][]*Setting
 	hasVague   bool // some setting has an operation or a type that is not one name
 	promotions map[Key]Type
-	calls      map[string][]*flow.Step // of recordedCalls
+	calls      map[string][]*flow.Step // of recordedCalls and addRegisterClass
 	registers  map[Type]flow.Answer
 	// setsScalars holds each statement around a setter, and whether any setter in it may concern a scalar type.
 	// It is nil in the Actions of one CPU, which leave vectors out.
@@ -316,8 +316,10 @@ func (a *Actions) record(s *flow.Step, name string, isSure bool) {
 			a.promotions[Key{Op: op.Text, Type: typeOf(s.Arg(1).One())}] = typeOf(s.Arg(2).One())
 		}
 	}
-	if !setsAction {
+	if !setsAction || table == Registers {
 		a.calls[name] = append(a.calls[name], s)
+	}
+	if !setsAction {
 		return
 	}
 	none := []element{{&flow.Value{Kind: flow.Symbol, Node: s.Node.Child(0)}, true}}

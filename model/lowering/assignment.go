@@ -70,12 +70,20 @@ func (a *Assignment) meets(condition *tdscan.Record) flow.Answer {
 	return flow.Maybe
 }
 
-// Analyzed returns the call by which a hook is sure to hand its values to a CallingConv record, and that record; or nil.
-func (o *Outcome) Analyzed() (*flow.Step, *tdscan.Record) {
-	for call := range o.Calls("AnalyzeFormalArguments", "AnalyzeReturn") {
-		if convention := call.Arg(1).One().Object; call.When.IsSure() && convention != nil && convention.Record.IsA("CallingConv") {
-			return call, convention.Record
+// ArgumentConvention returns the CallingConv record with which LowerFormalArguments is sure to analyze those of a C function, or nil.
+func (t *Target) ArgumentConvention() *tdscan.Record {
+	return t.conventions.Get(t, struct{}{}, func() *tdscan.Record {
+		trace := t.walkConvention("LowerFormalArguments", "", false, t.Given())
+		if trace == nil {
+			return nil
 		}
-	}
-	return nil, nil
+		call := trace.First("AnalyzeFormalArguments")
+		if call == nil || !call.When.IsSure() {
+			return nil
+		}
+		if convention := call.Arg(1).One().Object; convention != nil && convention.Record.IsA("CallingConv") {
+			return convention.Record
+		}
+		return nil
+	})
 }

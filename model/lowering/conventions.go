@@ -13,6 +13,10 @@ var theCallee = flow.Text(marker + "callee")
 // The convention is C's, and there is no tail call. Only LowerFormalArguments is told that the function is variadic.
 // callee is the class of node that is called, such as "ExternalSymbolSDNode". subtarget may be nil.
 func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *flow.Trace {
+	return l.walkConvention(hook, callee, hook == "LowerFormalArguments", subtarget)
+}
+
+func (l *Lowering) walkConvention(hook, callee string, isVarArg bool, subtarget flow.Given) *flow.Trace {
 	functions := l.Class.Methods(hook)
 	if len(functions) == 0 {
 		return nil
@@ -25,7 +29,7 @@ func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *fl
 		if param.Type.Base() == "ID" {
 			args[i] = flow.Named("CallingConv", "C")
 		} else if param.Type == "bool" {
-			args[i] = flow.Bool(hook == "LowerFormalArguments")
+			args[i] = flow.Bool(isVarArg)
 		}
 	}
 	answer := func(s *flow.Step) (flow.Values, bool) {

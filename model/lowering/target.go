@@ -47,10 +47,11 @@ type Family struct {
 	idle          map[*cppscan.Node]bool
 	tripleAnswers map[tripleQuestion]flow.Values
 
-	allActions Shared[struct{}, *cpuActions]
-	predicates Shared[*tdscan.Record, flow.Answer]
-	answers    Shared[question, flow.Answer]
-	outcomes   Shared[question, *Outcome]
+	allActions  Shared[struct{}, *cpuActions]
+	predicates  Shared[*tdscan.Record, flow.Answer]
+	answers     Shared[question, flow.Answer]
+	conventions Shared[struct{}, *tdscan.Record]
+	outcomes    Shared[question, *Outcome]
 }
 
 // question names a hook, or quotes C++, that is run on a node.
@@ -112,6 +113,11 @@ func (f *Family) CPUs() []string {
 		}
 	}
 	return names
+}
+
+// SharesCPUsWith reports whether one list of processors serves two subtarget classes.
+func (f *Family) SharesCPUsWith(other *Family) bool {
+	return f.Patterns == other.Patterns && f.subtargets.class != other.subtargets.class
 }
 
 // Arches returns the architectures whose target machine makes this lowering's subtarget. It holds nil if there is none.
@@ -198,7 +204,7 @@ func (f *Family) defaultCPU(a *arch.Arch) string {
 }
 
 // Targets returns llc's default for each width of pointer, and then each CPU on the first architecture that takes it.
-func (f *Family) Targets() []*Target {
+func (f *Family) Targets(cpus []string) []*Target {
 	var targets []*Target
 	var arches []*arch.Arch
 	add := func(a *arch.Arch, cpu string) bool {
@@ -214,7 +220,7 @@ func (f *Family) Targets() []*Target {
 			add(a, "")
 		}
 	}
-	for _, cpu := range f.CPUs() {
+	for _, cpu := range cpus {
 		_ = slices.ContainsFunc(arches, func(a *arch.Arch) bool { return add(a, cpu) })
 	}
 	return targets

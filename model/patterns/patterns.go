@@ -76,6 +76,8 @@ type Set struct {
 	All []*Pattern
 	// Faults are those of the patterns and of the backend's fragments.
 	Faults []*Fault
+	// ComplexPatterns are those that some source has.
+	ComplexPatterns []*tdscan.Record
 	// Modes are the HwMode records, DefaultMode first. That is nil in an LLVM which has none.
 	Modes []*tdscan.Record
 	// Doubt is an unknown if a pattern may be missing from All.
@@ -356,6 +358,9 @@ func (s *Set) index(m Match) {
 	m.Source.each(func(n *Node) bool {
 		if n.Kind == SDNode && !n.isHeld {
 			s.held[n.Opcode], n.isHeld = true, true
+		}
+		if n.Kind == ComplexPattern && !n.isHeld {
+			s.ComplexPatterns, n.isHeld = append(s.ComplexPatterns, n.Record), true
 		}
 		if n.Kind == SDNode && !strings.HasPrefix(n.Opcode, "ISD::") {
 			s.holding[n.Opcode] = append(s.holding[n.Opcode], m)

@@ -51,6 +51,7 @@ var caseWithoutCustom = &rules.Rule{
 				finding.Level, finding.Consequence = diag.Warning, "llc would abort on "+gaps[i].neededFor+": Cannot select"
 				finding.Help = fmt.Sprintf("add `%s` to the constructor", gaps[i].Key().Call(lowering.Custom))
 			}
+			finding.Supersedes = []diag.Consequences{{Rules: []string{ignoredAction.ID}, Subject: finding.Subject}}
 			if d.override != nil {
 				finding.Related = []diag.Label{
 					{Span: d.custom.At, Text: "made Custom here"}, {Span: d.override.At, Text: "and then " + string(d.override.Action)},

@@ -167,6 +167,9 @@ func gapsOn(l *legalize.Legalizer) []*gap {
 			l.Settings(n.Key())[0].Action == lowering.Custom {
 			continue
 		}
+		if (n.Op == "LOAD" || n.Op == "STORE") && l.HasStackSpace() {
+			continue // programs for a GPU need not use the default address space
+		}
 		if slices.Contains([]string{"VACOPY", "STACKSAVE", "STACKRESTORE"}, n.Op) && !mayArise(l, n.Op, word) {
 			continue // what they serve fails first, or is refused
 		}

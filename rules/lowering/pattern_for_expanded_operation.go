@@ -19,7 +19,8 @@ var patternForExpandedOperation = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "An instruction's pattern is for an operation that LLVM expands by default",
 		Finds: "The pattern of an instruction for an operation such as `smin`, `abs` or `addc`, which is `Expand` until a backend " +
-			"makes it `Legal`, when the constructor never names that operation and no C++ creates it.",
+			"makes it `Legal`, when the constructor never names that operation and no C++ creates it. A note, if the constructor " +
+			"makes an arithmetic operation `Expand` on every CPU, though an instruction has a pattern for it.",
 		Stage:       rules.Silent,
 		Consequence: "The operation is expanded before selection, so the instruction is never used for it.",
 		Cure:        "Call `setOperationAction` with `Legal`.",
@@ -31,6 +32,9 @@ var patternForExpandedOperation = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		return legalize.With(p.Backend, func(survey *legalize.Survey) {
+			for _, targets := range survey.Targets {
+				checkExplicitlyExpanded(p, targets)
+			}
 			for _, l := range survey.Legalizers {
 				if l.Lowering.Actions().Incomplete != nil {
 					p.Skip(l.Lowering.Actions().Incomplete)
@@ -55,6 +59,34 @@ var patternForExpandedOperation = &rules.Rule{
 			}
 		})
 	},
+}
+
+// expandable are the operations that Expand is sure to take out of the DAG.
+var expandable = []string{"MUL", "SDIV", "UDIV", "SREM", "UREM", "MULHS", "MULHU", "ROTL", "ROTR", "BSWAP", "CTPOP", "CTLZ", "CTTZ"}
+
+func checkExplicitlyExpanded(p *rules.Pass, targets []*lowering.Target) {
+	actions := targets[0].Lowering.Actions()
+	for _, op := range expandable {
+		for _, match := range targets[0].Patterns.Rooted("ISD::" + op) {
+			types := match.Source.Type().Types()
+			if match.IsPat || len(types) != 1 || actions.Incomplete != nil {
+				continue
+			}
+			key := lowering.Key{Op: op, Type: lowering.Type(types[0].Name)}
+			if setting := alwaysExpands(actions, key); setting != nil && match.Source.Kind == patterns.SDNode &&
+				slices.ContainsFunc(targets, func(t *lowering.Target) bool { return t.Holds(match.Predicates()...) == flow.Yes }) {
+				report(p, diag.Finding{
+					Level:       diag.Note,
+					Subject:     op + " on " + string(key.Type),
+					Message:     match.Record.Name() + " has a pattern for " + op + ", which is always Expand for " + string(key.Type),
+					At:          diag.Label{Span: match.Record.Span()},
+					Related:     []diag.Label{{Span: setting.At, Text: "made Expand here"}},
+					Consequence: "llc would expand it, and never select the instruction",
+					Help:        "leave the operation Legal where the instruction exists, or drop the pattern",
+				})
+			}
+		}
+	}
 }
 
 // expandedPattern returns an instruction's own pattern for an operation that is Expand for its type, and only by default.

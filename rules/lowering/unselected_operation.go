@@ -7,6 +7,7 @@ import (
 
 	"backendlint/internal/diag"
 	"backendlint/model/legalize"
+	"backendlint/model/lowering"
 	"backendlint/rules"
 )
 
@@ -54,6 +55,17 @@ var unselectedOperation = &rules.Rule{
 	},
 }
 
+// orMatch names the fragment with which a pattern would take an extending load or a truncating store.
+func orMatch(n lowering.Node) string {
+	switch n.Key().Table {
+	case lowering.Loads:
+		return "; or match " + strings.ToLower(n.Mode) + string(n.From)
+	case lowering.Stores:
+		return "; or match truncstore" + string(n.From)
+	}
+	return ""
+}
+
 func describeGaps(gaps []*gap) diag.Finding {
 	first := gaps[0]
 	finding := diag.Finding{
@@ -66,10 +78,11 @@ func describeGaps(gaps []*gap) diag.Finding {
 		if line := legalize.Cure(g.Node); line == "" {
 			needPatterns = append(needPatterns, g.name)
 		} else if !slices.ContainsFunc(help, func(other string) bool { return strings.HasPrefix(other, line) }) {
-			help = append(help, line+" // for "+g.neededFor)
+			help = append(help, line+" // for "+g.neededFor+orMatch(g.Node))
 		}
 		if g.nearMiss.Span.Valid() {
 			finding.Related = append(finding.Related, g.nearMiss)
+			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{ignoredAction.ID}, Within: g.nearMiss.Span})
 		}
 	}
 	if len(help) > 0 {

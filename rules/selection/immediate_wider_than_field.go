@@ -23,7 +23,8 @@ var immediateWiderThanField = &rules.Rule{
 		Summary: "A pattern puts a constant in a field that cannot hold it",
 		Finds: "A number, a bare `imm`, or a leaf that tests `isInt<N>` or `isUInt<N>`, which reaches an instruction's field with " +
 			"no transform and no `EncoderMethod`, and has more bits than the field, or lies outside the range that the operand's own " +
-			"leaf states. Shift amounts, and operands of the backend's own nodes, are left alone.",
+			"leaf states. Shift amounts, and operands of the backend's own nodes, are left alone. It is a warning when a " +
+			"`ComplexPattern` folds an offset under an `isInt<N>` that is wider than its field.",
 		Stage:       rules.Silent,
 		Consequence: "The encoder cuts the constant to the field, with no message.",
 		Cure:        "Match only the constants that fit, with an `ImmLeaf`, and build the others in a register.",
@@ -38,10 +39,15 @@ var immediateWiderThanField = &rules.Rule{
 		if !encodings.IsUsed() {
 			return
 		}
-		ranges := map[*tdscan.Record]intRange{}
+		ranges, offsets := map[*tdscan.Record]intRange{}, foldedOffsets(encodings, set)
 		selected(set, func(match patterns.Match) {
 			for n := range match.Result.All() {
 				n.Arguments(func(child *patterns.Node, operand td.Operand, part int) {
+					if child.Kind == patterns.ComplexPattern && part < 0 {
+						for _, offset := range offsets[child.Record] {
+							checkOffset(encodings, m.Instruction(n.Record), operand, offset, found)
+						}
+					}
 					values, written := valuesOf(match.Source, child, ranges)
 					if values.bits == 0 || part >= 0 || values.within(unsigned(1)) {
 						return

@@ -97,6 +97,40 @@ var loweringMutations = []Mutation{
 	{Rule: "morphed-node-replaced", Name: "replace what SelectNodeTo gives", Make: func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*ISelDAGToDAG.cpp", `(\n\s*)(CurDAG->SelectNodeTo\(\s*(N|Node),[^;]*\));`, "${1}ReplaceNode($3, $2);")
 	}},
+	{Rule: "ignored-action", Name: "set an action under Other", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*Lowering*.cpp", `ISD::ADD\b[^;]*(Custom|Expand|Promote)|BUILTIN_OP_END`) {
+			return nil
+		}
+		return ReplaceIn(b, loweringSources, `\n\s*computeRegisterProperties\(`, "\nsetOperationAction(ISD::ADD, MVT::Other, Expand);$0")
+	}},
+	{Rule: "register-class-replaced", Name: "give a type another class first", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, loweringSources, `\n  addRegisterClass\((MVT::i\d+), &(\w+)::`, "\naddRegisterClass($1, &$2::MutantRegClass);$0")
+	}},
+	{Rule: "unassigned-argument-type", Name: "promote to a type that nothing takes", Make: func(b *model.Backend) *Mutant {
+		name := firstGroup(b, loweringSources, `\n  CCInfo.AnalyzeFormalArguments\(Ins, (CC_\w+)\);`)
+		if name == "" || matchesIn(b, loweringSources, `getRegisterTypeForCallingConv`) {
+			return nil
+		}
+		return ReplaceIn(b, "*.td", `def `+name+`\s*:\s*CallingConv<\[`, "def "+name+" : CallingConv<[CCPromoteToType<i128>]>;\ndef Unused : CallingConv<[")
+	}},
+	{Rule: "complex-result-unset", Name: "leave an offset of zero out", Make: func(b *model.Backend) *Mutant {
+		return ReplaceIn(b, "*ISelDAGToDAG.cpp", `(\n\s*Base\s*=\s*Addr;)\s*Offset = CurDAG->getTargetConstant\(0,[^;]*;(\s*return true;)`, "$1$2")
+	}},
+	{Rule: "list-replaced-by-let", Name: "set Defs twice", Make: func(b *model.Backend) *Mutant {
+		register := firstGroup(b, instructionsTD, `let Defs = \[(\w+)\], Uses = \[\w+\] in`)
+		if register == "" {
+			return nil
+		}
+		return generated("gen-dag-isel", instructionsTD, `$`, "\ndef MUTANT_REGISTER : Register<\"mutant\">;\n"+
+			"let Defs = ["+register+"], Defs = [MUTANT_REGISTER] in def MUTANT : Instruction {\n"+
+			"  let isPseudo = 1;\n  let OutOperandList = (outs);\n  let InOperandList = (ins);\n}\n")(b)
+	}},
+	{Rule: "incomplete-globalisel", Name: "select with GlobalISel alone", Make: func(b *model.Backend) *Mutant {
+		if matchesIn(b, "*TargetMachine.cpp", `addIRTranslator`) {
+			return nil
+		}
+		return needsSelector(b, ReplaceIn(b, "*TargetMachine.cpp", `\n\s*initAsmInfo\(\);`, "\nsetGlobalISel(true);$0").ExpectIn(""))
+	}},
 	{Rule: "missing-node-property", Name: "drop SDNPVariadic from the return", Make: func(b *model.Backend) *Mutant {
 		if !matchesIn(b, loweringSources, `RetOps.push_back\(\s*DAG.getRegister\(VA`) {
 			return nil

@@ -47,6 +47,7 @@ public:
   const Triple &getTargetTriple() const { return TargetTriple; }
   Reloc::Model getRelocationModel() const;
   bool isPositionIndependent() const;
+  void setGlobalISel(bool Enable);
 
   virtual const TargetSubtargetInfo *getSubtargetImpl(const Function &) const { return nullptr; }
   virtual TargetLoweringObjectFile *getObjFileLowering() const { return nullptr; }
