@@ -93,7 +93,7 @@ func Causes(b *model.Backend) []*Cause {
 	table := &Table{}
 	_ = legalize.With(b, func(survey *legalize.Survey) { // after an unknown there are only fewer causes
 		for _, targets := range survey.Targets {
-			for _, l := range legalize.Distinct(targets, legalize.Constructs) {
+			for _, l := range legalize.Distinct(targets) {
 				known := len(table.Causes)
 				table.follow(l)
 				for _, cause := range table.Causes[known:] {

@@ -203,7 +203,8 @@ func either(a, b *Condition, at *cppscan.Node) *Condition {
 	for inner := range a.Since(common) {
 		if inner.Subject != nil && inner.In && b.mayConcern(inner.Subject) {
 			if allowed := b.Allows(inner.Subject.Same); allowed != nil {
-				merged := common.and(Condition{Node: at, Subject: inner.Subject, In: true, Values: slices.Clone(allowed).or(inner.Values)})
+				others := slices.DeleteFunc(slices.Clone(inner.Values), allowed.Has) // `or` would compare these with each other too
+				merged := common.and(Condition{Node: at, Subject: inner.Subject, In: true, Values: slices.Concat(allowed, others)})
 				return merged.and(Condition{Node: at})
 			}
 		}

@@ -106,7 +106,11 @@ type Legalizer struct {
 	// CPUs are those for which Survey found all constructs to go the same way, Target's own first.
 	CPUs []string
 
-	steps      map[lowering.Node]*Step
+	steps map[lowering.Node]*Step
+	// isLazy leaves a hook unread if nothing that it can do would lead to a gap. Only the gaps of such a Legalizer can be trusted.
+	isLazy bool
+	// createsGap is whether some operation that a hook may create has a gap. It is Maybe until that is asked.
+	createsGap flow.Answer
 	current    *Step
 	candidates map[candidateKey][]candidate // may be shared within a Family
 }
@@ -116,7 +120,7 @@ const usualSteps = 800
 
 // New returns a Legalizer that has followed nothing yet.
 func New(target *lowering.Target) *Legalizer {
-	return &Legalizer{Target: target, steps: make(map[lowering.Node]*Step, usualSteps), candidates: map[candidateKey][]candidate{}}
+	return &Legalizer{Target: target, createsGap: flow.Maybe, steps: make(map[lowering.Node]*Step, usualSteps), candidates: map[candidateKey][]candidate{}}
 }
 
 // Compile follows a construct, in a function that takes arguments and returns.
@@ -274,19 +278,24 @@ func (l *Legalizer) libcall(name string) {
 
 // hook depends on what one of the hooks for calls and returns creates.
 func (l *Legalizer) hook(name string) {
+	if l.maySkipHook(func() {}) {
+		return
+	}
 	step := l.step(lowering.Node{Op: name}, func() { l.follow(l.Convention(name)) })
 	if step.Verdict != Works {
 		l.depend(step)
 	}
 }
 
-// custom hands a node to a hook. It reports false if the hook leaves the node to LLVM.
-func (l *Legalizer) custom(hook *lowering.Hook, n lowering.Node) bool {
-	outcome := l.Lower(hook, n)
+// custom hands a node to a hook, and runs otherwise if the hook leaves the node to LLVM.
+func (l *Legalizer) custom(hook *lowering.Hook, n lowering.Node, otherwise func()) {
 	l.describe(Instruction, "Custom")
-	switch outcome.Ends {
+	if l.maySkipHook(otherwise) {
+		return
+	}
+	switch outcome := l.Lower(hook, n); outcome.Ends {
 	case lowering.Declines:
-		return false
+		otherwise()
 	case lowering.Keeps:
 		l.current.isGuess = l.current.isGuess || outcome.ChangesDAG()
 		l.selectNode(n)
@@ -294,7 +303,6 @@ func (l *Legalizer) custom(hook *lowering.Hook, n lowering.Node) bool {
 		l.current.Means = max(l.current.Means, Expansion)
 		l.follow(outcome)
 	}
-	return true
 }
 
 // follow depends on what some C++ creates.

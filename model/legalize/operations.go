@@ -21,7 +21,9 @@ func (l *Legalizer) legalizeOperation(n lowering.Node) {
 	case isComparison(n.Op) && n.Mode != "":
 		if action := l.action(lowering.Key{Table: lowering.CondCodes, Op: n.Mode, Type: n.From}); action != lowering.Legal {
 			l.current.At = l.Settings(lowering.Key{Table: lowering.CondCodes, Op: n.Mode, Type: n.From})[0].At
-			if action != lowering.Custom || !l.custom(l.Operation, n) {
+			if action == lowering.Custom {
+				l.custom(l.Operation, n, func() { l.expandCondCode(n) })
+			} else {
 				l.expandCondCode(n)
 			}
 			return
@@ -38,15 +40,14 @@ func (l *Legalizer) legalizeOperation(n lowering.Node) {
 		case lowering.Promote:
 			l.promoteOperation(n)
 		case lowering.Custom:
-			if l.custom(l.Operation, n) {
-				return
-			}
-			if n.Op == "LOAD" || n.Op == "STORE" {
-				l.selectNode(n)
-				return
-			}
-			action = lowering.Expand
-			fallthrough
+			l.custom(l.Operation, n, func() {
+				if n.Op == "LOAD" || n.Op == "STORE" {
+					l.selectNode(n)
+					return
+				}
+				l.describe(Expansion, "Expand")
+				l.expandOrCall(n, true)
+			})
 		default:
 			l.describe(Expansion, string(action))
 			l.expandOrCall(n, action != lowering.LibCall)
@@ -118,9 +119,7 @@ func (l *Legalizer) extendingLoad(n lowering.Node) {
 			l.describe(Instruction, "Legal")
 			l.selectNode(n)
 		case action == lowering.Custom:
-			if !l.custom(l.Operation, n) {
-				l.selectNode(n)
-			}
+			l.custom(l.Operation, n, func() { l.selectNode(n) })
 		case action == lowering.Expand:
 			l.describe(Expansion, "Expand")
 			l.expandLoad(n)
@@ -173,9 +172,7 @@ func (l *Legalizer) truncatingStore(n lowering.Node) {
 			l.describe(Instruction, "Legal")
 			l.selectNode(n)
 		case action == lowering.Custom:
-			if !l.custom(l.Operation, n) {
-				l.selectNode(n)
-			}
+			l.custom(l.Operation, n, func() { l.selectNode(n) })
 		case l.isLegalType(n.From):
 			l.describe(Expansion, "Expand")
 			l.ops(n.From, "STORE")

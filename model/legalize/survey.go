@@ -10,7 +10,7 @@ import (
 
 // Survey holds the Legalizers of a backend. They share what they work out, so one user has them at a time.
 type Survey struct {
-	// Legalizers has one for each set of CPUs on which plain C goes the same way. Those of a lowering are together.
+	// Legalizers has one for each set of CPUs on which plain C has the same gaps. Ask them for Gaps, and not for verdicts.
 	Legalizers []*Legalizer
 	// Targets has every CPU of each lowering.
 	Targets [][]*lowering.Target
@@ -47,7 +47,7 @@ var surveyOf = model.PerBackend(func(b *model.Backend) (*Survey, error) {
 			cpus, unknown = nil, model.Unknownf("it is not known which CPUs belong to which subtarget, so only the default ones are checked")
 		}
 		if targets := family.Targets(cpus); len(targets) > 0 {
-			survey.Targets, survey.Legalizers = append(survey.Targets, targets), append(survey.Legalizers, Distinct(targets, plainConstructs)...)
+			survey.Targets, survey.Legalizers = append(survey.Targets, targets), append(survey.Legalizers, distinct(targets, plainConstructs, true)...)
 		}
 	}
 	return survey, unknown
@@ -55,15 +55,17 @@ var surveyOf = model.PerBackend(func(b *model.Backend) (*Survey, error) {
 
 var plainConstructs = slices.DeleteFunc(slices.Clone(Constructs), func(c Construct) bool { return !c.IsPlain })
 
-// Distinct returns a Legalizer for each set of CPUs on which some constructs go the same way. The targets are of one Family.
-func Distinct(targets []*lowering.Target, constructs []Construct) []*Legalizer {
-	var distinct []*Legalizer
+// Distinct returns a Legalizer for each set of CPUs on which all constructs go the same way. The targets are of one Family.
+func Distinct(targets []*lowering.Target) []*Legalizer { return distinct(targets, Constructs, false) }
+
+func distinct(targets []*lowering.Target, constructs []Construct, isLazy bool) []*Legalizer {
+	var legalizers []*Legalizer
 	var shared lowering.Shared[struct{}, *Legalizer]
 	candidates := map[candidateKey][]candidate{}
 	for _, target := range targets {
 		legalizer := shared.Get(target, struct{}{}, func() *Legalizer {
 			l := New(target)
-			l.candidates, distinct = candidates, append(distinct, l)
+			l.candidates, l.isLazy, legalizers = candidates, isLazy, append(legalizers, l)
 			for _, construct := range constructs {
 				l.Compile(construct)
 			}
@@ -71,7 +73,7 @@ func Distinct(targets []*lowering.Target, constructs []Construct) []*Legalizer {
 		})
 		legalizer.CPUs = append(legalizer.CPUs, target.CPU)
 	}
-	return distinct
+	return legalizers
 }
 
 // Failure is a step that fails for certain, with a construct that leads to it.
@@ -83,13 +85,15 @@ type Failure struct {
 // Cause returns the step that fails.
 func (f Failure) Cause() *Step { return f.Chain[len(f.Chain)-1] }
 
-// Failures returns each failure of each construct of plain C, in the order of Constructs.
-func (l *Legalizer) Failures() []Failure {
+// Gaps returns each gap that each construct of plain C meets, in the order of Constructs.
+func (l *Legalizer) Gaps() []Failure {
 	var failures []Failure
 	for _, construct := range plainConstructs {
 		if step := l.Compile(construct); step.Verdict == Fails {
 			for _, chain := range step.Chains() {
-				failures = append(failures, Failure{construct, chain})
+				if chain[len(chain)-1].IsGap() {
+					failures = append(failures, Failure{construct, chain})
+				}
 			}
 		}
 	}

@@ -21,22 +21,30 @@ func (l *Legalizer) legalizeTypes(n lowering.Node) bool {
 		}
 	}
 	l.each(lowering.Key{Op: n.Op, Type: t}, func(action lowering.Action) {
-		switch wider := l.widerLegal(t); {
+		switch {
 		case t.IsFloat():
 			l.describe(Expansion, string(t)+" has no registers")
 			l.soften(n, t)
-		case action == lowering.Custom && l.custom(hook, n):
-		case wider != "":
-			l.describe(Instruction, "promoted to "+string(wider))
-			l.promote(n, t, wider)
-		case t.Bits() <= 8:
-			l.giveUp("no integer type is known to have registers")
+		case action == lowering.Custom:
+			l.custom(hook, n, func() { l.legalizeInteger(n, t) })
 		default:
-			l.describe(Expansion, "split in halves")
-			l.split(n, t, lowering.Integer(t.Bits()/2))
+			l.legalizeInteger(n, t)
 		}
 	})
 	return true
+}
+
+func (l *Legalizer) legalizeInteger(n lowering.Node, t lowering.Type) {
+	switch wider := l.widerLegal(t); {
+	case wider != "":
+		l.describe(Instruction, "promoted to "+string(wider))
+		l.promote(n, t, wider)
+	case t.Bits() <= 8:
+		l.giveUp("no integer type is known to have registers")
+	default:
+		l.describe(Expansion, "split in halves")
+		l.split(n, t, lowering.Integer(t.Bits()/2))
+	}
 }
 
 // hasOperandType reports whether From is the type of a value, and not that of memory or of a field.

@@ -73,7 +73,9 @@ func (a *Assignment) meets(condition *tdscan.Record) flow.Answer {
 // ArgumentConvention returns the CallingConv record with which LowerFormalArguments is sure to analyze those of a C function, or nil.
 func (t *Target) ArgumentConvention() *tdscan.Record {
 	return t.conventions.Get(t, struct{}{}, func() *tdscan.Record {
-		trace := t.walkConvention("LowerFormalArguments", "", false, t.Given())
+		trace := t.walkConvention("LowerFormalArguments", "", false, flow.Options{
+			Given: t.Given(), Stop: func(s *flow.Step) bool { return s.Calls("AnalyzeFormalArguments") },
+		})
 		if trace == nil {
 			return nil
 		}

@@ -13,10 +13,11 @@ var theCallee = flow.Text(marker + "callee")
 // The convention is C's, and there is no tail call. Only LowerFormalArguments is told that the function is variadic.
 // callee is the class of node that is called, such as "ExternalSymbolSDNode". subtarget may be nil.
 func (l *Lowering) WalkConvention(hook, callee string, subtarget flow.Given) *flow.Trace {
-	return l.walkConvention(hook, callee, hook == "LowerFormalArguments", subtarget)
+	return l.walkConvention(hook, callee, hook == "LowerFormalArguments", flow.Options{Given: subtarget})
 }
 
-func (l *Lowering) walkConvention(hook, callee string, isVarArg bool, subtarget flow.Given) *flow.Trace {
+// walkConvention fills in the options, and keeps their Given, Stop and Skip.
+func (l *Lowering) walkConvention(hook, callee string, isVarArg bool, options flow.Options) *flow.Trace {
 	functions := l.Class.Methods(hook)
 	if len(functions) == 0 {
 		return nil
@@ -54,12 +55,26 @@ func (l *Lowering) walkConvention(hook, callee string, isVarArg bool, subtarget 
 		}
 		return nil, false
 	}
-	return flow.Walk(l.program, function, flow.Options{
-		This: l.Class, Args: args, Given: firstOf(answer, subtarget, ordinaryFunction),
-		EnterAt: func(call *flow.Step, f *cppscan.Function) bool {
-			return call.When.IsSure() || flow.Small(f) || f.Result == "SDValue"
-		},
-	})
+	options.This, options.Args, options.Given = l.Class, args, firstOf(answer, options.Given, ordinaryFunction)
+	options.EnterAt = func(call *flow.Step, f *cppscan.Function) bool {
+		return call.When.IsSure() || flow.Small(f) || f.Result == "SDValue"
+	}
+	return flow.Walk(l.program, function, options)
+}
+
+// DirectCall returns what LowerCall creates for a call with no arguments. callee is as for WalkConvention.
+func (t *Target) DirectCall(callee string) []Creation {
+	return t.outcomes.Get(t, question{code: callee}, func() *Outcome {
+		isLoop := func(statement *cppscan.Node) bool {
+			return statement.Kind == cppscan.Loop || statement.Kind == cppscan.RangeLoop
+		}
+		trace := t.walkConvention("LowerCall", callee, false, flow.Options{Given: t.Given(), Skip: isLoop})
+		if trace == nil {
+			return &Outcome{}
+		}
+		creations := CreationsIn(trace)
+		return &Outcome{Creates: append(creations, withListedSymbols(trace, creations)...)}
+	}).Creates
 }
 
 // ReturnsValues reports whether LowerReturn looks at the values that it is given.

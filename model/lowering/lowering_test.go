@@ -81,7 +81,7 @@ func TestEachCPUHasItsFeatures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	targets := family.Targets()
+	targets := family.Targets(family.CPUs())
 	if len(targets) != 2 {
 		t.Fatalf("got %d targets", len(targets))
 	}

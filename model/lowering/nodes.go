@@ -31,8 +31,8 @@ var TargetSymbols = map[string]string{
 	"getTargetJumpTable": "TargetJumpTable", "getTargetConstantPool": "TargetConstantPool", "getTargetBlockAddress": "TargetBlockAddress",
 }
 
-// followedOps are those of LLVM's operations that need nothing but their type to be legalized.
-var followedOps = []string{
+// FollowedOps are those of LLVM's operations that CreationsIn returns. They need nothing but their type to be legalized.
+var FollowedOps = []string{
 	"ADD", "SUB", "MUL", "AND", "OR", "XOR", "SHL", "SRL", "SRA", "MULHS", "MULHU", "SDIV", "UDIV", "CTLZ", "CTPOP", "BSWAP", "BRIND",
 }
 
@@ -57,7 +57,7 @@ func CreationsIn(trace *flow.Trace) []Creation {
 			case isNodeScope(opcode.Scope):
 				creation.Op = opcode.Scope + "::" + opcode.Text
 				creations = append(creations, withSymbols(creation)...)
-			case slices.Contains(followedOps, opcode.Text) && (creation.Type.IsScalar() || creation.Type == Other):
+			case slices.Contains(FollowedOps, opcode.Text) && (creation.Type.IsScalar() || creation.Type == Other):
 				creations = append(creations, creation)
 			}
 		}

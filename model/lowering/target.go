@@ -428,15 +428,10 @@ func (t *Target) mayCombine(n Node) bool {
 
 // Convention returns what LowerReturn does in an ordinary function, LowerFormalArguments in a
 // variadic one, or LowerCall with a libcall.
-func (t *Target) Convention(hook string) *Outcome { return t.convention(hook, "ExternalSymbolSDNode") }
-
-// CallOfGlobal returns what LowerCall does with a direct call.
-func (t *Target) CallOfGlobal() *Outcome { return t.convention("LowerCall", "GlobalAddressSDNode") }
-
-func (t *Target) convention(hook, callee string) *Outcome {
-	return t.outcomes.Get(t, question{hook, Node{Op: callee}}, func() *Outcome {
+func (t *Target) Convention(hook string) *Outcome {
+	return t.outcomes.Get(t, question{code: hook}, func() *Outcome {
 		outcome := &Outcome{Hook: hook, HasCase: true}
-		if trace := t.WalkConvention(hook, callee, t.Given()); trace != nil {
+		if trace := t.WalkConvention(hook, "ExternalSymbolSDNode", t.Given()); trace != nil {
 			outcome.read(trace)
 			outcome.Creates = append(outcome.Creates, withListedSymbols(trace, outcome.Creates)...)
 		} else if lacks, err := Lacks(t.Backend, t.Class, hook); lacks {

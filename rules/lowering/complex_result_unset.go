@@ -50,22 +50,15 @@ var complexResultUnset = &rules.Rule{
 
 func checkResults(p *rules.Pass, function *lowering.ComplexFunction) {
 	program, options := cxx.Of(p.Backend), flow.Options{Enter: func(*cppscan.Function) bool { return false }}
-	trace := flow.Walk(program, function.Function, options)
-	if trace.Incomplete != nil {
-		p.Skip(trace.Incomplete)
-		return
-	}
-	// Most functions set their results right before they return, and need not be followed path by path.
-	if exit, _ := unsetResult(trace, function, true); exit == nil {
+	if isPlainlySet(program.Body(function.Function).Node, function) {
 		return
 	}
 	paths, err := flow.Paths(program, function.Function, options)
 	if err != nil {
 		p.Skip(err)
-		paths = []*flow.Trace{trace} // what is unset in all branches together is still unset
 	}
 	for _, path := range paths {
-		if exit, result := unsetResult(path, function, false); exit != nil {
+		if exit, result := unsetResult(path, function); exit != nil {
 			report(p, diag.Finding{
 				Subject:     function.Name + " " + result.Name,
 				Message:     fmt.Sprintf("%s can return true without setting %s", function.Name, result.Name),
@@ -79,21 +72,60 @@ func checkResults(p *rules.Pass, function *lowering.ComplexFunction) {
 	}
 }
 
-// unsetResult returns a `return true` before which no step sets one of the results, or with mustBeSure, none is sure to.
-func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction, mustBeSure bool) (*flow.Step, cppscan.Param) {
+// unsetResult returns a `return true` before which no step sets one of the results.
+func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction) (*flow.Step, cppscan.Param) {
 	for i, exit := range trace.Steps {
 		if exit.Node.Kind != cppscan.Return || exit.Frame.Call != nil || exit.Result.Truth() != flow.Yes {
 			continue
 		}
 		for _, result := range function.Results {
-			if !slices.ContainsFunc(trace.Steps[:i], func(step *flow.Step) bool {
-				return maySet(step.Node, result.Var) && (!mustBeSure || step.When.IsSureAfter(exit.When))
-			}) {
+			if !slices.ContainsFunc(trace.Steps[:i], func(step *flow.Step) bool { return maySet(step.Node, result.Var) }) {
 				return exit, result
 			}
 		}
 	}
 	return nil, cppscan.Param{}
+}
+
+// isPlainlySet spares most functions a walk of each path: before each return that may be true, some statement sets each result.
+func isPlainlySet(body *cppscan.Node, function *lowering.ComplexFunction) bool {
+	for exit := range body.OfKind(cppscan.Return) {
+		if exit.Child(0).Text == "false" || exit.Child(0).Kind == cppscan.Call || exit.Enclosing(cppscan.Lambda) != nil {
+			continue
+		}
+		if slices.ContainsFunc(function.Results, func(result cppscan.Param) bool { return !isSetBefore(exit, result.Var) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func isSetBefore(node, variable *cppscan.Node) bool {
+	for ; node.Parent != nil; node = node.Parent {
+		before := node.Parent.Children[:slices.Index(node.Parent.Children, node)]
+		if node.Parent.Kind != cppscan.Block {
+			before = before[:min(1, len(before))] // the condition
+		}
+		for _, statement := range slices.Backward(before) {
+			if statement.Kind == cppscan.Case || statement.Kind == cppscan.Default {
+				break
+			} else if alwaysSets(statement, variable) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func alwaysSets(node, variable *cppscan.Node) bool {
+	switch node.Kind {
+	case cppscan.If:
+		return alwaysSets(node.Child(0), variable) || alwaysSets(node.Child(1), variable) && alwaysSets(node.Child(2), variable)
+	case cppscan.Switch, cppscan.Loop, cppscan.RangeLoop, cppscan.Lambda:
+		return false
+	}
+	return node.Kind == cppscan.Return || maySet(node, variable) ||
+		slices.ContainsFunc(node.Children, func(child *cppscan.Node) bool { return alwaysSets(child, variable) })
 }
 
 // maySet reports whether a node assigns to a variable, passes it on, or binds a reference to it.
@@ -104,8 +136,8 @@ func maySet(node, variable *cppscan.Node) bool {
 	switch {
 	case node.Kind == cppscan.Assign:
 		return isVariable(node.Child(0))
-	case node.Kind == cppscan.Call && (node.Ident() == "dyn_cast" || node.Ident() == "isa" || node.Ident() == "cast"):
+	case node.Kind != cppscan.Call && node.Kind != cppscan.Var, slices.Contains([]string{"dyn_cast", "isa", "cast"}, node.Ident()):
 		return false
 	}
-	return node.Kind != cppscan.Return && slices.ContainsFunc(node.Args(), isVariable)
+	return slices.ContainsFunc(node.Args(), isVariable)
 }

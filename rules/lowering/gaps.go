@@ -161,9 +161,9 @@ func gapsOn(l *legalize.Legalizer) []*gap {
 			}
 		}
 	}
-	for _, failure := range l.Failures() {
+	for _, failure := range l.Gaps() {
 		n := failure.Cause().Node
-		if failure.Cause().Problem != legalize.Unselected || n.IsTarget() || strings.HasPrefix(n.Op, "CALLSEQ_") ||
+		if failure.Cause().Problem != legalize.Unselected || strings.HasPrefix(n.Op, "CALLSEQ_") ||
 			l.Settings(n.Key())[0].Action == lowering.Custom {
 			continue
 		}
@@ -213,13 +213,13 @@ func (op operation) nodes(l *legalize.Legalizer, word lowering.Type) []lowering.
 
 func (op operation) isUnselected(l *legalize.Legalizer, n lowering.Node) bool {
 	// Expand leaves an operation as it is when LLVM has no expansion for it.
-	if !has(l, n.Key(), lowering.Legal) && (op.expands || op.key == byWord || !has(l, n.Key(), lowering.Expand)) {
+	if !has(l.Target, n.Key(), lowering.Legal) && (op.expands || op.key == byWord || !has(l.Target, n.Key(), lowering.Expand)) {
 		return false
 	}
 	return (op.key == byNarrow || len(l.Patterns.Rooted(n.Opcode())) == 0) && l.IsSelected(n) == flow.No
 }
 
-func has(l *legalize.Legalizer, key lowering.Key, action lowering.Action) bool {
+func has(l *lowering.Target, key lowering.Key, action lowering.Action) bool {
 	settings := l.Settings(key)
 	return len(settings) == 1 && settings[0].Action == action
 }
@@ -227,7 +227,7 @@ func has(l *legalize.Legalizer, key lowering.Key, action lowering.Action) bool {
 // mayArise is false for an operation that LLVM creates only when another is not Legal, or only by the leave of a hook.
 func mayArise(l *legalize.Legalizer, op string, word lowering.Type) bool {
 	is := func(op string, t lowering.Type, action lowering.Action) bool {
-		return has(l, lowering.Key{Op: op, Type: t}, action)
+		return has(l.Target, lowering.Key{Op: op, Type: t}, action)
 	}
 	switch op {
 	case "SDIVREM", "UDIVREM":

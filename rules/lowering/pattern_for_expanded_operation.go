@@ -97,7 +97,7 @@ func expandedPattern(l *legalize.Legalizer, op string) (*patterns.Pattern, lower
 	for _, match := range l.Patterns.Rooted("ISD::" + op) {
 		for _, t := range match.Source.Type().Types() {
 			key := lowering.Key{Op: op, Type: lowering.Type(t.Name)}
-			if !match.IsPat && key.Type.IsScalar() && l.HasRegisters(key.Type) == flow.Yes && has(l, key, lowering.Expand) &&
+			if !match.IsPat && key.Type.IsScalar() && l.HasRegisters(key.Type) == flow.Yes && has(l.Target, key, lowering.Expand) &&
 				!l.Settings(key)[0].At.Valid() && l.Holds(match.Predicates()...) == flow.Yes {
 				return match.Pattern, key
 			}

@@ -3,12 +3,14 @@ package lowering
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/model/legalize"
 	"backendlint/model/lowering"
 	"backendlint/model/patterns"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var unmatchedSymbol = &rules.Rule{
@@ -27,17 +29,33 @@ var unmatchedSymbol = &rules.Rule{
 	},
 	Run: func(p *rules.Pass) error {
 		return legalize.With(p.Backend, func(survey *legalize.Survey) {
-			for _, l := range survey.Legalizers {
-				if l.Patterns.Doubt != nil {
-					p.Skip(l.Patterns.Doubt)
+			for _, targets := range survey.Targets {
+				set := targets[0].Patterns
+				if set.Doubt != nil {
+					p.Skip(set.Doubt)
 					return
 				}
-				for _, created := range symbolsOf(l) {
-					checkSymbol(p, l, created)
+				withCalls := tellsCalleesApart(set)
+				for _, t := range targets {
+					for _, created := range symbolsOf(t, withCalls) {
+						checkSymbol(p, t, created)
+					}
 				}
 			}
 		})
 	},
+}
+
+// tellsCalleesApart reports whether some node is matched over a symbol, and not over both kinds of callee.
+// If none is, LowerCall need not be followed.
+func tellsCalleesApart(set *patterns.Set) bool {
+	return slices.ContainsFunc(set.Root.Own("SDNode"), func(record *tdscan.Record) bool {
+		opcode, _ := record.Text("Opcode")
+		return slices.ContainsFunc([]string{"TargetGlobalAddress", "TargetExternalSymbol"}, func(symbol string) bool {
+			like, _ := unmatched(set, opcode, symbol)
+			return like != nil
+		})
+	})
 }
 
 // symbolLeaves gives the leaf that matches each kind of target symbol.
@@ -47,34 +65,39 @@ var symbolLeaves = map[string]string{
 }
 
 // symbolsOf returns the target nodes that calls, and the Custom addresses, are sure to make over a symbol.
-func symbolsOf(l *legalize.Legalizer) []lowering.Creation {
+func symbolsOf(l *lowering.Target, withCalls bool) []lowering.Creation {
 	var creations []lowering.Creation
 	for _, op := range []string{"GlobalAddress", "JumpTable", "ConstantPool", "BlockAddress"} {
 		if node := (lowering.Node{Op: op, Type: l.Pointer()}); has(l, node.Key(), lowering.Custom) {
 			creations = append(creations, l.Lower(l.Operation, node).Creates...)
 		}
 	}
-	creations = slices.Concat(creations, l.Convention("LowerCall").Creates, l.CallOfGlobal().Creates)
+	if withCalls {
+		creations = slices.Concat(creations, l.DirectCall("ExternalSymbolSDNode"), l.DirectCall("GlobalAddressSDNode"))
+	}
 	return slices.DeleteFunc(creations, func(c lowering.Creation) bool { return !c.IsSure || symbolLeaves[c.Operand] == "" })
 }
 
-func checkSymbol(p *rules.Pass, l *legalize.Legalizer, created lowering.Creation) {
-	var like, indirect *patterns.Pattern
-	for _, match := range l.Patterns.Holding(created.Op) {
+// unmatched returns a pattern that has a node over another kind of symbol, if none has it over this kind; and one that takes a register.
+func unmatched(set *patterns.Set, opcode, symbol string) (like, indirect *patterns.Pattern) {
+	for _, match := range set.Holding(opcode) {
 		for node := range match.Source.All() {
 			switch {
-			case node.Opcode != created.Op:
-			case legalize.TakesSymbol(node, created.Operand):
-				return
-			case slices.ContainsFunc(node.Children, func(n *patterns.Node) bool {
-				return n.Kind == patterns.SDNode && symbolLeaves[n.Opcode[len("ISD::"):]] != ""
-			}):
+			case node.Opcode != opcode:
+			case legalize.TakesSymbol(node, symbol):
+				return nil, nil
+			case slices.ContainsFunc(node.Children, func(n *patterns.Node) bool { return symbolLeaves[strings.TrimPrefix(n.Opcode, "ISD::")] != "" }):
 				like = match.Pattern
 			case len(node.Children) == 1 && node.Children[0].IsLeaf():
 				indirect = match.Pattern
 			}
 		}
 	}
+	return like, indirect
+}
+
+func checkSymbol(p *rules.Pass, l *lowering.Target, created lowering.Creation) {
+	like, indirect := unmatched(l.Patterns, created.Op, created.Operand)
 	if like == nil || l.MayRewrite(created.Node) {
 		return
 	}

@@ -32,7 +32,7 @@ var unsetLibcall = &rules.Rule{
 		return legalize.With(p.Backend, func(survey *legalize.Survey) {
 			for _, l := range survey.Legalizers {
 				finding := diag.Finding{At: diag.Label{Span: l.Home()}, Help: "set the libcalls, or select or lower these operations"}
-				for _, failure := range l.Failures() {
+				for _, failure := range l.Gaps() {
 					cause := failure.Cause()
 					if cause.Problem != legalize.NoLibcall || cause.Node.Type.IsFloat() || cause.Node.From.IsFloat() ||
 						slices.Contains(finding.Members, cause.Node.String()) {
