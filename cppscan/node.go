@@ -53,7 +53,7 @@ type Flags uint8
 const (
 	Arrow       Flags = 1 << iota // a Member after ->
 	Postfix                       // a Unary after its operand
-	Braced                        // a Call with braces, or a New without parentheses
+	Braced                        // a Call with braces, a New without parentheses, or in a LocalType a field that braces fill
 	Direct                        // a Var with arguments in parentheses
 	Persistent                    // a static Var
 	Parameter                     // a Var of a function or a lambda

@@ -236,6 +236,9 @@ func (r *reader) localType(s *syntax) []*Node {
 		if r.tokens[i].kind == tokenWord && r.tokens[i].start < r.tokens[i].end {
 			name := r.textNode(Name, &syntax{from: i, to: i + 1}, Spelling(r.tokens[i].text))
 			name.Parent, typ.Children = typ, append(typ.Children, name)
+			if textAt(r.tokens, i+1) == "=" { // as blankLocalClass marks a field
+				name.Flags |= Braced
+			}
 		}
 	}
 	return []*Node{typ}

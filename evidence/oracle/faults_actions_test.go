@@ -115,6 +115,18 @@ var _ = register("lowering", []Fault{
 
 	// Harmless twins.
 	{
+		Name: "harmless-actions-from-a-local-table",
+		Edits: edits(replace(loweringSource, "  setOperationAction(ISD::BR_JT, MVT::Other, Expand);\n",
+			"  struct {\n    ISD::NodeType Op;\n    MVT Type;\n  } Rows[] = {{ISD::BR_JT, MVT::Other}, {ISD::CTPOP, MVT::i32}};\n"+
+				"  for (auto Row : Rows)\n    setOperationAction(Row.Op, Row.Type, Expand);\n")),
+	},
+	{
+		Name: "harmless-actions-from-a-table-that-is-computed",
+		Edits: edits(replace(loweringSource, "  setOperationAction(ISD::BR_JT, MVT::Other, Expand);\n",
+			"  std::map<unsigned, MVT> Rows;\n  Rows[ISD::BR_JT] = MVT::Other;\n"+
+				"  for (auto &Row : Rows)\n    setOperationAction(Row.first, Row.second, Expand);\n")),
+	},
+	{
 		Name:  "harmless-cycle-on-a-type-with-no-registers",
 		Edits: edits(lastAction("setOperationAction({ISD::SELECT, ISD::SELECT_CC}, MVT::i64, Expand);")),
 	},

@@ -131,6 +131,9 @@ func (w *walker) member(e *cppscan.Node, object Values) Values {
 		}
 	}
 	if e.Kind == cppscan.Member && object.All(List) {
+		if index := localFieldIndex(e); o == nil && index >= 0 {
+			return w.element(step, object, index)
+		}
 		return w.element(step, object, fieldIndex(o, name))
 	}
 	if name == "SimpleTy" {
@@ -173,6 +176,23 @@ func fieldIndex(field *cxx.Object, name string) int {
 		}
 	}
 	return slices.Index(names, name)
+}
+
+// localFieldIndex is fieldIndex for the classes of a body. It is -1 unless all that have the member agree.
+func localFieldIndex(member *cppscan.Node) int {
+	index := -1
+	for _, class := range member.Tree.Scoped {
+		if class.Kind != cppscan.LocalType || !class.Mentions(member.Ident()) {
+			continue
+		}
+		fields := slices.DeleteFunc(slices.Clone(class.Children), func(word *cppscan.Node) bool { return !word.Is(cppscan.Braced) })
+		i := slices.IndexFunc(fields, func(field *cppscan.Node) bool { return field.Ident() == member.Ident() })
+		if i < 0 || index >= 0 && i != index {
+			return -1
+		}
+		index = i
+	}
+	return index
 }
 
 func (w *walker) index(e *cppscan.Node) Values {

@@ -120,7 +120,8 @@ func (a *Actions) Deciding(key Key) (settings []*Setting, isDecided bool) {
 		candidates = slices.Clone(candidates)
 		for _, op := range []string{key.Op, AnyOp, EveryOp} {
 			for _, types := range [][2]Type{{key.Type, key.From}, {AnyType, key.From}, {key.Type, AnyType}, {AnyType, AnyType}} {
-				if vague := (Key{key.Table, op, types[0], types[1]}); vague != key && (types[0] != AnyType || key.Type != Other) {
+				// A loop over every operation is for one of the value types, which Other is not.
+				if vague := (Key{key.Table, op, types[0], types[1]}); vague != key && (op != EveryOp || types[0] != AnyType || key.Type != Other) {
 					candidates = append(candidates, a.byKey[vague]...)
 				}
 			}

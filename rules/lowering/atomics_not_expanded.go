@@ -1,10 +1,10 @@
 package lowering
 
 import (
-	"slices"
-
 	"backendlint/internal/diag"
+	"backendlint/model/flow"
 	"backendlint/model/legalize"
+	"backendlint/model/lowering"
 	"backendlint/rules"
 )
 
@@ -41,8 +41,6 @@ var atomicsNotExpanded = &rules.Rule{
 }
 
 func cannotAddAtomically(l *legalize.Legalizer) bool {
-	construct := legalize.Constructs[slices.IndexFunc(legalize.Constructs, func(c legalize.Construct) bool { return c.ID == "atomicrmw" })]
-	return slices.ContainsFunc(l.Compile(construct).Chains(), func(chain []*legalize.Step) bool {
-		return chain[len(chain)-1].Problem == legalize.Unselected && chain[len(chain)-1].Node.Op == "ATOMIC_LOAD_ADD"
-	})
+	n := lowering.Node{Op: "ATOMIC_LOAD_ADD", Type: l.Actions().Word()}
+	return n.Type != "" && l.Actions().Incomplete == nil && has(l.Target, n.Key(), lowering.Legal) && l.IsSelected(n) == flow.No
 }

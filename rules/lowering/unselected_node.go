@@ -96,24 +96,37 @@ func isReached(b *model.Backend, created lowering.Creation) bool {
 			isOnlyLowered = false
 		}
 	}
-	reached := !isOnlyLowered
-	_ = legalize.With(b, func(survey *legalize.Survey) { // an unknown leaves no Legalizers
-		reached = reached || len(survey.Legalizers) == 0 || slices.ContainsFunc(survey.Legalizers, func(l *legalize.Legalizer) bool {
-			return slices.ContainsFunc(l.Lowering.Actions().All, func(setting *lowering.Setting) bool {
-				if setting.Action != lowering.Custom || !l.Operation.Dispatch(setting.Op).HasCase {
-					return false
-				}
-				isCustom := func(s *lowering.Setting) bool { return s.Action == lowering.Custom }
-				if setting.Type.IsScalar() && !slices.ContainsFunc(l.Settings(setting.Key), isCustom) {
-					return false
-				}
-				node := lowering.Node{Op: setting.Op, Operand: lowering.AnyOperand}
-				outcome := l.Operation.Run(node, l.Given(), func(f *cppscan.Function) bool { return leading[f.Decl] })
-				return slices.ContainsFunc(outcome.Creates, func(c lowering.Creation) bool { return c.Op == created.Op })
-			})
+	if !isOnlyLowered {
+		return true
+	}
+	var reached bool
+	_ = legalize.With(b, func(survey *legalize.Survey) { // an unknown leaves no Targets
+		reached = len(survey.Targets) == 0 || slices.ContainsFunc(survey.Targets, func(targets []*lowering.Target) bool {
+			return lowersTo(targets, created.Op, leading)
 		})
 	})
 	return reached
+}
+
+// lowersTo reports whether LowerOperation creates a node for some Custom operation, on one of a lowering's CPUs.
+func lowersTo(targets []*lowering.Target, opcode string, leading map[*cppscan.Decl]bool) bool {
+	hook, mayCreate := targets[0].Operation, map[string]bool{}
+	creates := func(op string, subtarget flow.Given) bool {
+		outcome := hook.Run(lowering.Node{Op: op, Operand: lowering.AnyOperand}, subtarget, func(f *cppscan.Function) bool { return leading[f.Decl] })
+		return slices.ContainsFunc(outcome.Creates, func(c lowering.Creation) bool { return c.Op == opcode })
+	}
+	return slices.ContainsFunc(targets[0].Lowering.Actions().All, func(setting *lowering.Setting) bool {
+		if setting.Action != lowering.Custom || !hook.Dispatch(setting.Op).HasCase {
+			return false
+		}
+		if _, isKnown := mayCreate[setting.Op]; !isKnown {
+			mayCreate[setting.Op] = creates(setting.Op, nil)
+		}
+		return mayCreate[setting.Op] && slices.ContainsFunc(targets, func(t *lowering.Target) bool {
+			isCustom := func(s *lowering.Setting) bool { return s.Action == lowering.Custom }
+			return (!setting.Type.IsScalar() || slices.ContainsFunc(t.Settings(setting.Key), isCustom)) && creates(setting.Op, t.Given())
+		})
+	})
 }
 
 func describeUnselected(b *model.Backend, sets allPatterns, opcode string, at source.Span, creator string) diag.Finding {

@@ -180,7 +180,7 @@ func dropMethod(b *model.Backend, glob, name string) *Mutant {
 }
 
 func dropActions(b *model.Backend, op string) *Mutant {
-	return inEach(b, "*Lowering*.cpp", `(setOperationAction\(\s*|[{,]\s*)ISD::`+op+`\b`, "${1}ISD::DELETED_NODE").ExpectIn("")
+	return inEach(b, "*Lowering*.cpp", `(setOperationAction\(\s*|[{,]\s*)ISD::`+op+`\b`, "${1}ISD::PCMARKER").ExpectIn("")
 }
 
 // leaveLegal applies where the backend expands an operation, and has no other use for it.
