@@ -171,8 +171,10 @@ func isImpossiblePair(tokens []token, i int) bool {
 		isName(i-2) && isName(i-1) && (isName(i) && !tokens[i].startsLine || right == "&" || right == "*") && !tokens[i-1].startsLine {
 		return true
 	}
-	if isName(i-1) && !tokens[i].startsLine && !tokens[i].glued && (IsBuiltinType(right) || tokens[i].kind == tokenNumber) && !IsMacroName(left) ||
-		isName(i-2) && isName(i-1) && !tokens[i-1].startsLine && (isAnyOf(right, ". ->") || isAnyOf(right, "< ::") && isAnyOf(textAt(tokens, i-3), "( ,")) {
+	if isName(i-1) && !tokens[i].startsLine && !tokens[i].glued && (IsBuiltinType(right) || tokens[i].kind == tokenNumber) &&
+		!IsMacroName(left) ||
+		isName(i-2) && isName(i-1) && !tokens[i-1].startsLine &&
+			(isAnyOf(right, ". ->") || isAnyOf(right, "< ::") && isAnyOf(textAt(tokens, i-3), "( ,")) {
 		return true
 	}
 	switch left {
@@ -282,7 +284,8 @@ func (d diagnoser) mayEndStatement(i int) bool {
 		last.kind == tokenPunct && !isAnyOf(last.text, ") ] } + -") {
 		return false
 	}
-	statement := slices.DeleteFunc(slices.Clone(d.tokens[d.statementStart(i):i]), func(tok token) bool { return specifierOf(tok.text) != 0 })
+	statement := slices.DeleteFunc(slices.Clone(d.tokens[d.statementStart(i):i]),
+		func(tok token) bool { return specifierOf(tok.text) != 0 })
 	_, isType := spell(statement).Split()
 	return !isType && len(statement) > 0 || isAnyOf(last.text, "break continue return")
 }

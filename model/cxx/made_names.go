@@ -76,7 +76,8 @@ func (p *Program) MayIncludeFromGenerated(from, header *cppscan.File) bool {
 
 func (t *target) makes(p *Program, generator, name string) bool {
 	if predicate, ok := strings.CutPrefix(name, "Feature_"); ok && slices.Contains(madeUp[generator], "Feature_") {
-		return predicate == "None" || t.Record(predicate).IsA("Predicate") || t.Record(strings.TrimSuffix(predicate, "Bit")).IsA("Predicate")
+		return predicate == "None" || t.Record(predicate).IsA("Predicate") ||
+			t.Record(strings.TrimSuffix(predicate, "Bit")).IsA("Predicate")
 	}
 	switch {
 	case generator == AsmMatcher:
@@ -90,9 +91,10 @@ func (t *target) makes(p *Program, generator, name string) bool {
 	case generator == FastISel:
 		return t.hasFastEmitter(p, name)
 	case strings.HasPrefix(generator, combinerGenerator):
-		return slices.ContainsFunc(slices.Concat(t.Derived("GICombiner"), t.Derived("GICombinerHelper")), func(combiner *tdscan.Record) bool {
-			return text(combiner, "Classname") == strings.TrimSuffix(name, "RuleConfig")
-		})
+		return slices.ContainsFunc(slices.Concat(t.Derived("GICombiner"), t.Derived("GICombinerHelper")),
+			func(combiner *tdscan.Record) bool {
+				return text(combiner, "Classname") == strings.TrimSuffix(name, "RuleConfig")
+			})
 	case strings.HasSuffix(generator, "-mnemonic-tables"):
 		mnemonic, ok := strings.CutPrefix(name, "is")
 		return ok && t.mnemonics()[mnemonic]

@@ -93,7 +93,8 @@ func (c collector) decoder() {
 	tables, _ := c.DecoderTables()
 	hasOwnForm := c.prints(`getName() == "` + c.Name + `"`)
 	for _, helper := range decoderHelpers {
-		if _, err := c.model.Backend.LLVM.Find("include/" + helper.header); err == nil && (isUsed || helper.isInTables && len(tables) > 0 && !hasOwnForm) &&
+		if _, err := c.model.Backend.LLVM.Find("include/" + helper.header); err == nil &&
+			(isUsed || helper.isInTables && len(tables) > 0 && !hasOwnForm) &&
 			!c.prints(helper.unlessPrinted) && *c.unknown == nil {
 			c.add(Need{Name: helper.name, Kind: Function, Record: c.Def, Header: helper.header})
 		}

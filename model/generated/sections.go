@@ -79,7 +79,8 @@ var sections = []*Section{
 
 	{Section: in(cxx.AsmMatcher, "GET_ASSEMBLER_HEADER"), Holds: "the matcher's members of the parser", UsedBy: list(matcherGuard)},
 	{Section: in(cxx.AsmMatcher, "GET_OPERAND_DIAGNOSTIC_TYPES"), Holds: "the Match_ codes of the records, for an enum in the parser"},
-	{Section: in(cxx.AsmMatcher, matcherGuard), Holds: "MatchInstructionImpl", Defines: list("MatchInstructionImpl", "ComputeAvailableFeatures")},
+	{Section: in(cxx.AsmMatcher, matcherGuard), Holds: "MatchInstructionImpl",
+		Defines: list("MatchInstructionImpl", "ComputeAvailableFeatures")},
 	{Section: in(cxx.AsmMatcher, "GET_REGISTER_MATCHER"), Holds: "MatchRegisterName",
 		Defines: list("MatchRegisterName", "MatchRegisterAltName")},
 	{Section: in(cxx.AsmMatcher, "GET_SUBTARGET_FEATURE_NAME"), Holds: "getSubtargetFeatureName", Defines: list("getSubtargetFeatureName")},

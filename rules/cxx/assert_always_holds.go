@@ -28,7 +28,7 @@ var assertAlwaysHolds = &rules.Rule{
 	},
 }
 
-func checkAssertion(p *cxx.Program, node *cppscan.Node) *diag.Finding {
+func checkAssertion(_ *cxx.Program, node *cppscan.Node) *diag.Finding {
 	if node.Kind != cppscan.Call || node.Child(0).Text != "assert" || len(node.Args()) != 1 || node.Is(cppscan.Expanded) {
 		return nil
 	}

@@ -17,7 +17,8 @@ var baseConstructorArguments = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A base class is constructed with arguments that none of its constructors takes",
 		Finds: "A constructor that passes its base class too many or too few arguments, or leaves out a base that has no " +
-			"default constructor. Of the types, only a constant or a pass's `ID` in the place of an object is seen. The constructors of the " +
+			"default constructor. Of the types, only a constant or a pass's `ID` in the place of an object is seen. The " +
+			"constructors of the " +
 			"`<T>Gen…` classes are read from TableGen; against an installed LLVM, the register info's is not known.",
 		Stage:       rules.Compile,
 		Consequence: "The constructor fails to compile.",
@@ -62,7 +63,8 @@ func checkBaseCalls(pass *rules.Pass, class *cxx.Object, constructor *cppscan.Fu
 		takes := constructorsOf(base)
 		if len(takes) == 0 && base.IsGenerated() {
 			pass.Skip(&model.UnknownError{
-				Why: "the constructor of " + base.Name + " is known only from the source of TableGen", Enable: "pass --llvm with a source tree",
+				Why: "the constructor of " + base.Name + " is known only from the source of TableGen", Enable: "pass --llvm with a " +
+					"source tree",
 			})
 		}
 		finding := diag.Finding{
@@ -87,7 +89,8 @@ func checkBaseCalls(pass *rules.Pass, class *cxx.Object, constructor *cppscan.Fu
 				class.Name, count(len(args), "argument"), base.Name, countsOf(takes))
 		case arg != nil:
 			finding.At.Span = arg.Span
-			finding.Message = fmt.Sprintf("%s passes %s to its base %s, which takes a %s there", class.Name, arg.Text, base.Name, readable(wanted))
+			finding.Message = fmt.Sprintf("%s passes %s to its base %s, which takes a %s there", class.Name, arg.Text, base.Name,
+				readable(wanted))
 		default:
 			continue
 		}

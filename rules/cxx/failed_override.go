@@ -19,7 +19,8 @@ var failedOverride = &rules.Rule{
 		Consequence: "Every file that sees the class fails to compile.",
 		Says: []string{
 			"marked 'override', but does not override", "conflicting return type specified for",
-			"marked 'override' but does not override any member functions", "non-virtual member function marked 'override' hides virtual member",
+			"marked 'override' but does not override any member functions",
+			"non-virtual member function marked 'override' hides virtual member",
 			"only virtual member functions can be marked", "has a different return type … than the function it overrides",
 		},
 		Cure: "Give the declaration and the definition the hook's signature. `--fix` does for a renamed hook, an added or unused " +
@@ -96,7 +97,8 @@ func overrideFinding(p *cxx.Program, class *cxx.Object, a attempt) diag.Finding 
 	if instead, isGone := goneHooks[a.method.Name]; instead != "" {
 		finding.Help = "remove the method, and " + instead
 	} else if isGone {
-		finding.Help, finding.Fix = "remove the method, or just `override` if the backend calls it: LLVM no longer asks", removeMethod(p, a.method)
+		finding.Help, finding.Fix = "remove the method, or just `override` if the backend calls it: LLVM no longer asks", removeMethod(p,
+			a.method)
 	}
 	for _, ancestor := range ancestors(class) {
 		if plain := methodsOf(ancestor, a.method.Name); len(plain) > 0 && !plain[0].Is(markedVirtual) {

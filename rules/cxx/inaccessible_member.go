@@ -20,8 +20,10 @@ var inaccessibleMember = &rules.Rule{
 			"One finding stands for all uses of a member.",
 		Stage:       rules.Compile,
 		Consequence: "Each use is a compile error.",
-		Says:        []string{"is private within this context", "is protected within this context", "is a private member of", "is a protected member of"},
-		Cure:        "Make the member public if it is the backend's. If it is LLVM's, use what LLVM offers in its place; `--fix` does for `MCExpr::print`.",
+		Says: []string{"is private within this context", "is protected within this context", "is a private member of",
+			"is a protected member of"},
+		Cure: "Make the member public if it is the backend's. If it is LLVM's, use what LLVM offers in its place; `--fix` " +
+			"does for `MCExpr::print`.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAMCAsmInfo.cpp",
 			Bad:  "Expr.getSubExpr()->print(OS, this);",

@@ -26,7 +26,8 @@ func ancestors(class *cxx.Object) []*cxx.Object {
 
 // methodsOf returns the methods of a name that a class itself declares.
 func methodsOf(class *cxx.Object, name string) []*cppscan.Decl {
-	return slices.DeleteFunc(slices.Clone(class.OwnMembers(name)), func(decl *cppscan.Decl) bool { return decl.Kind != cppscan.FunctionDecl })
+	return slices.DeleteFunc(slices.Clone(class.OwnMembers(name)),
+		func(decl *cppscan.Decl) bool { return decl.Kind != cppscan.FunctionDecl })
 }
 
 func named(decls []*cppscan.Decl, name string) []*cppscan.Decl {

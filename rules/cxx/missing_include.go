@@ -27,9 +27,11 @@ var missingInclude = &rules.Rule{
 		Stage:       rules.Compile,
 		Consequence: "The file fails to compile.",
 		Says: []string{
-			"invalid use of incomplete type", "has initializer but incomplete type", "has incomplete type", "was not declared in this scope",
+			"invalid use of incomplete type", "has initializer but incomplete type", "has incomplete type",
+			"was not declared in this scope",
 			"incomplete type … used in nested name specifier", "has not been declared", "does not name a type",
-			"use of undeclared identifier", "unknown type name", "member access into incomplete type", "incomplete type … named in nested name specifier",
+			"use of undeclared identifier", "unknown type name", "member access into incomplete type",
+			"incomplete type … named in nested name specifier",
 		},
 		Cure: "Include the header that the finding names. `--fix` does.",
 		Example: rules.Example{
@@ -102,7 +104,8 @@ func (v *view) lacks(ref reference) *cxx.Object {
 	if o := ref.Objects; class == nil && len(o) > 0 && o[0].Kind == cxx.Class && ref.needsDefinition() {
 		class = o[0]
 	}
-	if class != nil && class.Kind == cxx.Class && class.Decl != nil && !class.IsGenerated() && !inTemplate(ref.decl) && !isOpaqueEnum(class) &&
+	if class != nil && class.Kind == cxx.Class && class.Decl != nil && !class.IsGenerated() && !inTemplate(ref.decl) &&
+		!isOpaqueEnum(class) &&
 		(class.IsForward() || !v.has(class.Decl, ref.within) && !v.hasAny(class.Name, ref.within, cppscan.ForwardDecl)) {
 		return class
 	}
@@ -189,7 +192,8 @@ func includeFinding(p *cxx.Program, needs []need) diag.Finding {
 			}
 		}
 		isCovered := slices.ContainsFunc(needs, func(other need) bool {
-			return n.home != nil && other.home != nil && other.header != "" && p.Includes(other.home, n.home) && !p.Includes(n.home, other.home)
+			return n.home != nil && other.home != nil && other.header != "" && p.Includes(other.home, n.home) &&
+				!p.Includes(n.home, other.home)
 		})
 		switch {
 		case n.header == "" && !slices.Contains(others, n.name):
@@ -203,7 +207,8 @@ func includeFinding(p *cxx.Program, needs []need) diag.Finding {
 			}
 		}
 	}
-	finding.Message = finding.Subject + " uses " + rules.List(finding.Members[:min(len(finding.Members), maxRelated+1)]) + " without the declaration"
+	finding.Message = finding.Subject + " uses " + rules.List(finding.Members[:min(len(finding.Members), maxRelated+1)]) +
+		" without the declaration"
 	var cures []string
 	if len(headers) > 0 {
 		cures = append(cures, "include "+rules.List(headers))

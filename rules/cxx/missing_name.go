@@ -156,7 +156,8 @@ func nameFinding(p *cxx.Program, refs []reference) diag.Finding {
 	if family := familyOf(p, ref); family != ref.spelling() {
 		if len(members) > 1 {
 			finding.Subject, finding.Members = family, members
-			finding.Message = "this LLVM has no " + members[0] + ", nor " + count(len(members)-1, "other name") + " of the target in " + ref.Qualifier
+			finding.Message = "this LLVM has no " + members[0] + ", nor " + count(len(members)-1, "other name") + " of the target in " +
+				ref.Qualifier
 		}
 		if !strings.HasPrefix(finding.Help, "did you mean") || len(members) > 1 {
 			finding.Help = homeOfPatch(p, ref.Qualifier)
@@ -196,7 +197,8 @@ func successorOf(p *cxx.Program, ref reference) (cxx.Rename, bool) {
 		if now.Scope() == "std" {
 			return rename, ref.Name != "None" || ref.node != nil && ref.node.Kind == cppscan.Name
 		}
-		return rename, p.Global(now) != nil || p.IsMacro(rename.Now, ref.decl.File) || declaringHeader(p.Backend.LLVM, now.Base(), nil) != ""
+		return rename, p.Global(now) != nil || p.IsMacro(rename.Now, ref.decl.File) ||
+			declaringHeader(p.Backend.LLVM, now.Base(), nil) != ""
 	case ref.receiver.Is("std::optional"):
 		return rename, slices.Contains([]string{"has_value", "value", "value_or"}, rename.Now)
 	case ref.Scope != nil:

@@ -21,7 +21,8 @@ var misusedName = &rules.Rule{
 		Stage:       rules.Compile,
 		Consequence: "The function fails to compile.",
 		Says: []string{
-			"maybe you meant to use '->'", "has non-pointer type", "cannot be used as a function", "redeclaration of", "shadows a parameter",
+			"maybe you meant to use '->'", "has non-pointer type", "cannot be used as a function", "redeclaration of",
+			"shadows a parameter",
 			"is a pointer; did you mean to use '->'", "is not a pointer", "does not refer to a value", "does not provide a call operator",
 			"unexpected namespace name", "reference to non-static member function must be called", "redefinition of parameter",
 			"call to non-static member function without an object argument", "invalid use of non-static member function",
@@ -161,7 +162,8 @@ func declaredType(p *cxx.Program, name *cppscan.Node) *cxx.Type {
 func resultType(p *cxx.Program, call *cppscan.Node) *cxx.Type {
 	overloads := p.ObjectsOf(call.Child(0))
 	if !areMethods(overloads) || inTemplate(call.Tree.Decl) || slices.ContainsFunc(overloads, func(o *cxx.Object) bool {
-		return inTemplate(o.Decl) || !strings.HasSuffix(string(o.Function().Result), "*") && !strings.HasSuffix(string(o.Function().Result), "&")
+		return inTemplate(o.Decl) || !strings.HasSuffix(string(o.Function().Result), "*") &&
+			!strings.HasSuffix(string(o.Function().Result), "&")
 	}) {
 		return nil
 	}

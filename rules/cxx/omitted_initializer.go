@@ -37,7 +37,8 @@ var omittedInitializer = &rules.Rule{
 				return p.ObjectOf(call.Child(0)) != nil && p.Constructs(call).Class() != class
 			}
 			// One that delegates, or names what is no member, says nothing of its fields.
-			if !class.IsOwn() || class.IsForward() || slices.ContainsFunc(constructor.Initializers, func(call *cppscan.Node) bool { return !isField(call) }) ||
+			if !class.IsOwn() || class.IsForward() || slices.ContainsFunc(constructor.Initializers,
+				func(call *cppscan.Node) bool { return !isField(call) }) ||
 				cppscan.TokenAfter(class.Decl.Span.Before()).Text() == "union" {
 				continue
 			}

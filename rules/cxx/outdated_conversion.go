@@ -22,7 +22,8 @@ var outdatedConversion = &rules.Rule{
 		Consequence: "Each is a compile error.",
 		Says: []string{
 			"cannot convert … to", "could not convert … from", "no matching function for call to", "no viable conversion from",
-			"conversion from … to non-scalar type", "no matching conversion for functional-style cast", "no matching member function for call to",
+			"conversion from … to non-scalar type", "no matching conversion for functional-style cast",
+			"no matching member function for call to",
 		},
 		Cure: "Pass the new type. `--fix` wraps a constant in `Align` and the implementation in `std::make_unique`, and adds `.str()`.",
 		Example: rules.Example{
@@ -100,7 +101,8 @@ func outdatedArgument(p *cxx.Program, call *cppscan.Node, callee *cxx.Object) *d
 			var fix []diag.Edit
 			n, isConstant := arg.Int()
 			if isConstant && n == 0 {
-				return argumentFinding(callee.String(), arg, "0", wanted.Name, "pass the alignment, or MaybeAlign() if an overload takes that for none", nil)
+				return argumentFinding(callee.String(), arg, "0", wanted.Name,
+					"pass the alignment, or MaybeAlign() if an overload takes that for none", nil)
 			}
 			if isConstant && n > 0 && n&(n-1) == 0 && !arg.Is(cppscan.Expanded) {
 				fix = []diag.Edit{{Span: arg.Span, Text: "Align(" + arg.Span.Text() + ")"}}
@@ -125,7 +127,8 @@ func checkImplementation(p *cxx.Program, call *cppscan.Node) *diag.Finding {
 		class := arg.Child(0).Span
 		fix = []diag.Edit{{Span: class, Text: "std::make_unique<" + class.Text() + ">"}}
 	}
-	return argumentFinding("TargetTransformInfo", arg, "its implementation by value", "std::unique_ptr", "make it with std::make_unique", fix)
+	return argumentFinding("TargetTransformInfo", arg, "its implementation by value", "std::unique_ptr", "make it with std::make_unique",
+		fix)
 }
 
 // checkStringCopy finds `std::string S = Ref;` and `return Ref;`, where this LLVM's StringRef converts only on demand.

@@ -147,13 +147,17 @@ func converts(p *cxx.Program, f *cppscan.Function, i int, now *cxx.Type) bool {
 	uses := usesOfParam(p, f, i)
 	isPassedOn := func(use *cppscan.Node) bool { return use.Parent == nil || use.Parent.Kind == cppscan.Call }
 	isRead := func(use *cppscan.Node) bool {
-		return use.Parent != nil && (use.Parent.Kind == cppscan.Member && isConstMethod(p, use.Parent) || use.Parent.Kind == cppscan.Index ||
+		return use.Parent != nil && (use.Parent.Kind == cppscan.Member && isConstMethod(p, use.Parent) ||
+			use.Parent.Kind == cppscan.Index ||
 			use.Parent.Kind == cppscan.Binary || isPassedOn(use) && takesConst(p, use))
 	}
 	onlyRead := !slices.ContainsFunc(uses, func(use *cppscan.Node) bool { return !isRead(use) })
 	switch {
 	case isNumber(old) && isNumber(now) && old.Ref == now.Ref:
-		return (!old.Ref || !slices.ContainsFunc(uses, func(use *cppscan.Node) bool { return isPassedOn(use) && !takesConst(p, use) && !goesToHook(p, use) })) &&
+		return (!old.Ref || !slices.ContainsFunc(uses, func(use *cppscan.Node) bool {
+			return isPassedOn(use) && !takesConst(p, use) &&
+				!goesToHook(p, use)
+		})) &&
 			(now.Class() == nil && old.Class() == nil || now.Class() != nil && (old.Class() == nil || now.Is("Register") || onlyRead))
 	case old.Is("MCAsmLayout") && now.Is("MCAssembler") && old.Pointers == 1:
 		return !slices.ContainsFunc(uses, func(use *cppscan.Node) bool {
@@ -216,7 +220,8 @@ func mayBeConst(p *cxx.Program, f *cppscan.Function) bool {
 		if node.Kind != cppscan.Name || node.Text != "this" && (o == nil || !p.ClassOf(f.Decl).Inherits(o.Scope) || o.Kind < cxx.Function) {
 			continue
 		}
-		isRead := p.TypeOf(node).IsScalar() && node.Text != "this" && node.Parent.Kind != cppscan.Assign && node.Parent.Kind != cppscan.Unary ||
+		isRead := p.TypeOf(node).IsScalar() && node.Text != "this" && node.Parent.Kind != cppscan.Assign &&
+			node.Parent.Kind != cppscan.Unary ||
 			node.Text == "this" && node.Parent.Kind == cppscan.Call && takesConst(p, node)
 		if !isRead && !isConstMethod(p, node) {
 			return false
@@ -256,7 +261,8 @@ func renameCalls(p *cxx.Program, class *cxx.Object, d *difference, from []int) (
 func rewriteParams(p *cxx.Program, f *cppscan.Function, d *difference, from []int, defined *cppscan.Function) ([]diag.Edit, bool) {
 	file, open := f.Signature.File, cppscan.TokenAfter(f.NameSpan)
 	closing := f.Signature.Start + strings.LastIndexByte(f.Signature.Text(), ')')
-	if open.Text() != "(" || closing < open.End || cppscan.HasDirective(f.Signature) || strings.Contains(file.Text[open.End:closing], "//") {
+	if open.Text() != "(" || closing < open.End || cppscan.HasDirective(f.Signature) ||
+		strings.Contains(file.Text[open.End:closing], "//") {
 		return nil, false
 	}
 	var written []source.Span // each parameter, from the comma before it

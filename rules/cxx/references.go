@@ -110,7 +110,10 @@ func eachReference(p *cxx.Program, decl *cppscan.Decl, visit func(reference)) {
 	spelt := func(spelling cppscan.Spelling, node *cppscan.Node, within source.Span) {
 		// `struct X *` declares X.
 		if text := string(spelling); !strings.Contains(text, "struct ") && !strings.Contains(text, "class ") {
-			p.EachReference(spelling, decl, node, func(ref cxx.Reference) { visit(reference{Reference: ref, decl: decl, node: node, within: within}) })
+			p.EachReference(spelling, decl, node, func(ref cxx.Reference) {
+				visit(reference{Reference: ref, decl: decl, node: node,
+					within: within})
+			})
 		}
 	}
 	if decl.Scope != "" {
@@ -150,7 +153,8 @@ func eachReference(p *cxx.Program, decl *cppscan.Decl, visit func(reference)) {
 		switch node.Kind {
 		case cppscan.Name:
 			if objects := p.ObjectsOf(node); node.Local == nil && len(objects) > 0 && node.Text.IsIdentifier() {
-				visit(reference{Reference: cxx.Reference{Name: string(node.Text), Objects: objects}, decl: decl, node: node, within: node.Span})
+				visit(reference{Reference: cxx.Reference{Name: string(node.Text), Objects: objects}, decl: decl, node: node,
+					within: node.Span})
 			} else if node.Local == nil {
 				spelt(node.Text, node, node.Span)
 			}

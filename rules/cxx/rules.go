@@ -75,7 +75,8 @@ var scopeOf = model.PerBackend(func(b *model.Backend) (*scope, error) {
 		case file.Damage != nil:
 			s.damaged = append(s.damaged, model.Unreadable(file.Damage.Span, file.Damage.What))
 		default:
-			s.decls[file] = slices.DeleteFunc(slices.Clone(file.Decls), func(decl *cppscan.Decl) bool { return file.IsConditional(decl.Span) })
+			s.decls[file] = slices.DeleteFunc(slices.Clone(file.Decls),
+				func(decl *cppscan.Decl) bool { return file.IsConditional(decl.Span) })
 			all, conditional = all+len(file.Decls), conditional+len(file.Decls)-len(s.decls[file])
 		}
 	}
@@ -147,7 +148,8 @@ func eachNode(p *cxx.Program, decl *cppscan.Decl, visit func(*cppscan.Node)) {
 	walk = func(node *cppscan.Node) {
 		visit(node)
 		if callee := node.Child(0); node.Kind == cppscan.LocalType ||
-			node.Kind == cppscan.Call && callee.Kind == cppscan.Name && callee.Local == nil && isOpaqueMacro(p, string(callee.Text), decl.File) {
+			node.Kind == cppscan.Call && callee.Kind == cppscan.Name && callee.Local == nil &&
+				isOpaqueMacro(p, string(callee.Text), decl.File) {
 			return
 		}
 		for _, child := range node.Children {

@@ -25,7 +25,8 @@ var syntaxError = &rules.Rule{
 		Stage:       rules.Compile,
 		Consequence: "The file fails to compile.",
 		Says: []string{
-			"expected ';'", "expected ',' or ';' before", "expected ')'", "expected primary-expression before", "'else' without a previous 'if'",
+			"expected ';'", "expected ',' or ';' before", "expected ')'", "expected primary-expression before",
+			"'else' without a previous 'if'",
 			"expected unqualified-id", "expected expression", "extraneous ')' before ';'",
 			"invalid preprocessing directive", "macro name must be an identifier", "missing terminating",
 			"a type specifier is required for all declarations",
@@ -99,11 +100,13 @@ func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Sp
 // lacksResult finds a function with no result type that is not named after its class, as when the class has been renamed.
 func lacksResult(p *cxx.Program, decl *cppscan.Decl) *cppscan.Diagnosis {
 	if decl.Kind != cppscan.FunctionDecl || decl.Parent != nil && decl.Parent.Name == "" || decl.Is(cppscan.Friend|cppscan.Conversion) ||
-		strings.TrimPrefix(decl.Name, "~") == decl.Owner() || cppscan.IsMacroName(decl.Name) || cppscan.HasDirective(decl.Span) && decl.Parent != nil {
+		strings.TrimPrefix(decl.Name, "~") == decl.Owner() || cppscan.IsMacroName(decl.Name) || cppscan.HasDirective(decl.Span) &&
+		decl.Parent != nil {
 		return nil
 	}
 	first := cppscan.TokenAfter(decl.Span.Before())
-	startsWithName := first.Start == decl.NameSpan.Start || first.Text() == string(decl.Scope) && cppscan.TokenAfter(first).Text() == "::" &&
+	startsWithName := first.Start == decl.NameSpan.Start || first.Text() == string(decl.Scope) &&
+		cppscan.TokenAfter(first).Text() == "::" &&
 		cppscan.TokenAfter(cppscan.TokenAfter(first)).Start == decl.NameSpan.Start
 	if !startsWithName && !slices.Contains([]string{"explicit", "virtual"}, cppscan.TokenBefore(decl.NameSpan).Text()) ||
 		decl.Function() != nil && decl.Function().Result != "" || p.IsMacro(decl.Name, decl.File) || strings.HasPrefix(decl.Name, "_") ||

@@ -82,7 +82,8 @@ func declaringHeader(llvm *model.LLVM, name string, namespace *cxx.Object) strin
 func isSupplied(p *cxx.Program, ref reference) bool {
 	name, file := ref.Name, ref.decl.File
 	switch {
-	case p.IsMacro(name, file), ref.node != nil && ref.node.Parent != nil && ref.node.Parent.Ident() == "offsetof" && ref.node.Parent.Child(2) == ref.node:
+	case p.IsMacro(name, file), ref.node != nil && ref.node.Parent != nil && ref.node.Parent.Ident() == "offsetof" &&
+		ref.node.Parent.Child(2) == ref.node:
 		return true
 	case ref.isMember:
 		return mayBeMember(p, ref)

@@ -20,8 +20,9 @@ var undeclaredMember = &rules.Rule{
 			"backend's class or namespace. It is what remains when a signature is changed in the header alone, or in the source alone.",
 		Stage:       rules.Compile,
 		Consequence: "The file fails to compile.",
-		Says:        []string{"no declaration matches", "should have been declared inside", "out-of-line definition of … does not match any declaration"},
-		Cure:        "Make the definition and the declaration agree.",
+		Says: []string{"no declaration matches", "should have been declared inside",
+			"out-of-line definition of … does not match any declaration"},
+		Cure: "Make the definition and the declaration agree.",
 		Example: rules.Example{
 			File: "MyISARegisterInfo.cpp",
 			Bad:  "::getFrameRegister(const MachineFunction &MF) {",
@@ -31,7 +32,8 @@ var undeclaredMember = &rules.Rule{
 	Run: func(pass *rules.Pass) error {
 		p := cxx.Of(pass.Backend)
 		for _, definition := range compiledDecls(pass) {
-			if definition.Kind != cppscan.FunctionDecl || definition.Scope == "" || definition.Parent != nil || !definition.BodySpan.Valid() ||
+			if definition.Kind != cppscan.FunctionDecl || definition.Scope == "" || definition.Parent != nil ||
+				!definition.BodySpan.Valid() ||
 				!isUndeclared(p, definition) {
 				continue
 			}

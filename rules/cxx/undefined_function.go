@@ -100,7 +100,8 @@ func functionFinding(p *cxx.Program, function *cppscan.Decl, use source.Span, ot
 		finding.Help = "make the declaration and the definition agree" + other.sideBySide()
 	default:
 		definition := other.theirs.Decl
-		finding.Related = append(finding.Related, diag.Label{Span: definition.NameSpan, Text: "this defines a function of another namespace"})
+		finding.Related = append(finding.Related, diag.Label{Span: definition.NameSpan,
+			Text: "this defines a function of another namespace"})
 		finding.Help = "define it as " + function.Namespace + "::" + function.Name
 		if definition.Namespace == "" && definition.Scope == "" && !definition.Anonymous && !definition.Is(cppscan.Static) &&
 			p.Includes(definition.File, function.File) {

@@ -19,7 +19,8 @@ var undefinedMember = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A method is declared and needed, but never defined",
 		Finds: "A virtual method, a constructor or a destructor of a class that the backend makes an object of, or a method " +
-			"that it calls, with no definition in any file; one finding a class. A leftover declaration that nothing needs is not reported, " +
+			"that it calls, with no definition in any file; one finding a class. A leftover declaration that nothing needs is not " +
+			"reported, " +
 			"and neither is a method that TableGen defines, or one whose definition or `override` does not match.",
 		Stage:       rules.Link,
 		Consequence: "llc fails to link. When it is the class's first virtual method, the linker names only the vtable.",
@@ -117,7 +118,10 @@ func linkedUse(p *cxx.Program, function *cppscan.Decl) source.Span {
 			meant = p.Callees(call)
 		}
 		if len(meant) > 0 && p.IsCompiled(use.Span) && isEmitted(p, use.Tree.Decl) && use.Enclosing(cppscan.Debug) == nil &&
-			!slices.ContainsFunc(meant, func(o *cxx.Object) bool { return p.CompareSignatures(o.Function(), function.Function()) != cxx.Same }) {
+			!slices.ContainsFunc(meant, func(o *cxx.Object) bool {
+				return p.CompareSignatures(o.Function(),
+					function.Function()) != cxx.Same
+			}) {
 			return use.Span
 		}
 	}

@@ -23,8 +23,9 @@ var unimplementedPureVirtual = &rules.Rule{
 			"or a definition without a declaration.",
 		Stage:       rules.Compile,
 		Consequence: "The class is abstract, so each place that makes one fails to compile.",
-		Says:        []string{"because the following virtual functions are pure within", "allocating an object of abstract class type", "is an abstract class"},
-		Cure:        "Declare and define each method that the finding lists.",
+		Says: []string{"because the following virtual functions are pure within", "allocating an object of abstract class type",
+			"is an abstract class"},
+		Cure: "Declare and define each method that the finding lists.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAInstPrinter.h",
 			Bad:  "getMnemonic(const MCInst *MI);",
@@ -40,12 +41,16 @@ var unimplementedPureVirtual = &rules.Rule{
 				continue
 			}
 			// The bases of LLVM's containers are beyond us, and have no virtual methods.
-			if err := class.UnknownAncestor(); err != nil && !inTemplate(class.Decl) && (len(hooksOf(class)) > 0 || len(ancestors(class)) == 0) {
+			if err := class.UnknownAncestor(); err != nil && !inTemplate(class.Decl) &&
+				(len(hooksOf(class)) > 0 || len(ancestors(class)) == 0) {
 				pass.Skip(err)
 			}
 			var missing []*cppscan.Decl
 			for _, hook := range unimplemented(pass, class) {
-				if !slices.ContainsFunc(reported[hook], func(other *cxx.Object) bool { return class.Inherits(other) || other.Inherits(class) }) {
+				if !slices.ContainsFunc(reported[hook], func(other *cxx.Object) bool {
+					return class.Inherits(other) ||
+						other.Inherits(class)
+				}) {
 					missing, reported[hook] = append(missing, hook), append(reported[hook], class)
 				}
 			}
@@ -62,7 +67,8 @@ func unimplemented(pass *rules.Pass, class *cxx.Object) []*cppscan.Decl {
 	var missing []*cppscan.Decl
 	for _, owner := range ancestors(class) {
 		for _, hook := range owner.Decl.Members {
-			if !mayOverride(hook) || !hook.Is(cppscan.Pure) || hook.File.IsConditional(hook.NameSpan) || isAttempted(p, class, owner, hook) {
+			if !mayOverride(hook) || !hook.Is(cppscan.Pure) || hook.File.IsConditional(hook.NameSpan) ||
+				isAttempted(p, class, owner, hook) {
 				continue
 			}
 			if err := p.MayDeclare(class, hook.Name); err == nil {
@@ -95,7 +101,8 @@ func isAttempted(p *cxx.Program, class, owner *cxx.Object, hook *cppscan.Decl) b
 		}
 		failed, _ := failedOverrides(p, t.Object)
 		return slices.ContainsFunc(failed, func(a attempt) bool { return a.difference != nil && a.difference.theirs.Name == hook.Name }) ||
-			slices.ContainsFunc(outOfLine(p, t.Object, hook.Name), func(definition *cppscan.Decl) bool { return isUndeclared(p, definition) })
+			slices.ContainsFunc(outOfLine(p, t.Object, hook.Name),
+				func(definition *cppscan.Decl) bool { return isUndeclared(p, definition) })
 	})
 }
 
@@ -116,7 +123,8 @@ func abstractFinding(p *cxx.Program, class *cxx.Object, made source.Span, missin
 		if d := unmarkedAttempt(p, class, hook); d != nil {
 			finding.Related = append(finding.Related, diag.Label{Span: d.mine.NameSpan, Text: "this one " + d.describe()})
 			finding.Help += " // in place of " + qualified(d.mine.Decl)
-			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{hookNotOverridden.ID}, Subject: qualified(d.mine.Decl)})
+			finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{hookNotOverridden.ID},
+				Subject: qualified(d.mine.Decl)})
 		}
 	}
 	finding.Message = class.Name + " does not implement the pure virtual " + rules.List(hooks)

@@ -117,13 +117,15 @@ func wrapSelector(p *cxx.Program, finding *diag.Finding, selector *cxx.Object, m
 		id, edits = "ID", []diag.Edit{{Span: statement.Span.Before(), Text: "static char ID;\n" + indent}}
 	}
 	edits = append(edits, diag.Edit{
-		Span: made.Span, Text: "new SelectionDAGISelLegacy(\n" + indent + "    " + id + ", std::make_unique<" + string(made.Text) + ">(" + args + ")",
+		Span: made.Span, Text: "new SelectionDAGISelLegacy(\n" + indent + "    " + id + ", std::make_unique<" + string(made.Text) + ">(" +
+			args + ")",
 	})
 	for _, constructor := range selector.Methods(selector.Name) {
 		for _, call := range constructor.Initializers {
 			if args := call.Args(); p.Constructs(call).Is("SelectionDAGISel") && len(args) > 1 && p.TypeOf(args[0]).Is("char") {
 				edits = append(edits, diag.Edit{Span: args[0].Span.To(args[1].Span.Before())})
-				finding.Supersedes = append(finding.Supersedes, diag.Consequences{Rules: []string{baseConstructorArguments.ID}, Within: call.Span})
+				finding.Supersedes = append(finding.Supersedes,
+					diag.Consequences{Rules: []string{baseConstructorArguments.ID}, Within: call.Span})
 			}
 		}
 	}

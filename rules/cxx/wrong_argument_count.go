@@ -59,7 +59,8 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 	}
 	if constructions := constructionsAt(p, node); len(constructions) > 0 {
 		for _, c := range constructions {
-			if overloads := constructorsOf(c.class); len(overloads) > 0 && c.by != nil && !takesAny(overloads, c.by) && isConstructorCall(p, c) &&
+			if overloads := constructorsOf(c.class); len(overloads) > 0 && c.by != nil && !takesAny(overloads, c.by) &&
+				isConstructorCall(p, c) &&
 				(c.class.IsOwn() || p.Unseen(node.Tree.Decl.File) == nil) {
 				return countFinding(c.class.String(), node, c.by, overloads)
 			}
@@ -90,7 +91,8 @@ func checkArgumentCount(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 	if first.Scope.Kind == cxx.Namespace {
 		// The arguments may bring in the overloads of other namespaces.
 		for _, decl := range slices.Concat(p.Declared(first.Name), p.InClasses(first.Name)) {
-			if (decl.Parent == nil || decl.Is(cppscan.Friend)) && decl.Kind != cppscan.ClassDecl && p.Declares(decl).Takes(len(node.Args())) &&
+			if (decl.Parent == nil || decl.Is(cppscan.Friend)) && decl.Kind != cppscan.ClassDecl &&
+				p.Declares(decl).Takes(len(node.Args())) &&
 				(callee.Text.IsIdentifier() || decl.Kind == cppscan.UsingDecl) && (decl.Scope == "" || decl.Kind == cppscan.UsingDecl) {
 				return nil
 			}
@@ -125,10 +127,11 @@ func checkTemplateArguments(p *cxx.Program, variable *cppscan.Node) *diag.Findin
 			required = min(required, other.RequiredTemplateArgs())
 		}
 	}
-	if len(t.Written) >= required || p.Unseen(variable.Tree.Decl.File) != nil || slices.ContainsFunc(t.Written, func(arg cppscan.Spelling) bool {
-		_, isName := arg.Split()
-		return !isName || p.IsMacro(arg.Base(), variable.Tree.Decl.File)
-	}) {
+	if len(t.Written) >= required || p.Unseen(variable.Tree.Decl.File) != nil ||
+		slices.ContainsFunc(t.Written, func(arg cppscan.Spelling) bool {
+			_, isName := arg.Split()
+			return !isName || p.IsMacro(arg.Base(), variable.Tree.Decl.File)
+		}) {
 		return nil
 	}
 	return &diag.Finding{
@@ -227,12 +230,14 @@ func constructorsOf(class *cxx.Object) []*cxx.Object {
 // isConstructorCall reports whether the arguments of a construction go to one of the constructors that a class declares.
 func isConstructorCall(p *cxx.Program, c construction) bool {
 	node, decl := c.by, c.by.Tree.Decl
-	if node.Kind == cppscan.Var && !node.Is(cppscan.Direct) && (len(node.Children) > 0 || node.Parent == nil || node.Is(cppscan.Parameter)) ||
+	if node.Kind == cppscan.Var && !node.Is(cppscan.Direct) &&
+		(len(node.Children) > 0 || node.Parent == nil || node.Is(cppscan.Parameter)) ||
 		node.Kind == cppscan.Var && node.Is(cppscan.Direct) && len(node.Children) == 0 || node.Is(cppscan.Braced) {
 		return false
 	}
 	isBase := node.Is(cppscan.Initializer) && p.ClassOf(decl) != c.class && p.TypeOf(node.Child(0)) == nil
-	inherits := slices.ContainsFunc(c.class.OwnMembers(c.class.Name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl })
+	inherits := slices.ContainsFunc(c.class.OwnMembers(c.class.Name),
+		func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.UsingDecl })
 	return !isBase && (!inherits || len(node.Args()) > 0) && !hasUnknownCount(p, node) && !mayCopy(p, c.class, node.Args())
 }
 

@@ -20,7 +20,8 @@ var wrongFunctionType = &rules.Rule{
 		Stage:       rules.Compile,
 		Consequence: "The call fails to compile.",
 		Says:        []string{"invalid conversion from … (*)(", "cannot initialize a parameter of type … with an lvalue of type"},
-		Cure:        "Give the function's declaration and definition the signature that the finding shows. `--fix` does for an added or unused parameter.",
+		Cure: "Give the function's declaration and definition the signature that the finding shows. `--fix` does for an " +
+			"added or unused parameter.",
 		Example: rules.Example{
 			File: "MCTargetDesc/MyISAMCTargetDesc.cpp",
 			Bad:  "createMyISAMCInstrInfo(const Triple &TT)",
@@ -69,9 +70,10 @@ func checkFunctionArgument(p *cxx.Program, node *cppscan.Node) *diag.Finding {
 	}
 	alias, name := d.theirs.Decl, objects[0].Name
 	finding := &diag.Finding{
-		Subject:     name,
-		At:          diag.Label{Span: node.Span},
-		Related:     []diag.Label{{Span: d.mine.NameSpan, Text: "declared here"}, {Span: alias.NameSpan, Text: "the type that it must have"}},
+		Subject: name,
+		At:      diag.Label{Span: node.Span},
+		Related: []diag.Label{{Span: d.mine.NameSpan, Text: "declared here"},
+			{Span: alias.NameSpan, Text: "the type that it must have"}},
 		Consequence: "the compiler would stop: invalid conversion from one function type to another",
 	}
 	d.theirs = &cppscan.Function{Decl: d.mine.Decl, Result: d.theirs.Result, Params: d.theirs.Params}

@@ -85,11 +85,13 @@ func describeDefinition(m *generated.Model, n *generated.Need, declared []*cxx.O
 		Help:        "declare it as `" + n.Signature.Declare(n.Name) + "`",
 		Supersedes:  []diag.Consequences{{Rules: undefinedRules, Within: f.Span}},
 	}
-	if len(f.Params) != len(wanted.Params) {
+	switch {
+	case len(f.Params) != len(wanted.Params):
 		finding.Help += ", and call it so"
-	} else if len(declared) == 1 && f.Const == wanted.Const && m.CompareTypes(f.Result, f.Decl, wanted.Result, wanted.Decl) == cxx.Same {
+	case len(declared) > 1:
+	case f.Const == wanted.Const && m.CompareTypes(f.Result, f.Decl, wanted.Result, wanted.Decl) == cxx.Same:
 		finding.Fix = retype(m, f, wanted)
-	} else if len(declared) == 1 && m.CompareSignatures(f, wanted) == cxx.Same && (f.Result == "MCRegister" || wanted.Result == "MCRegister") {
+	case m.CompareSignatures(f, wanted) == cxx.Same && (f.Result == "MCRegister" || wanted.Result == "MCRegister"):
 		finding.Fix = []diag.Edit{{Span: f.ResultSpan, Text: string(wanted.Result)}}
 	}
 	if reason := reasonFor(n, f); reason != "" {

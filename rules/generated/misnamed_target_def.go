@@ -19,9 +19,10 @@ var misnamedTargetDef = &rules.Rule{
 			"If C++ has the def's name in some of them, the others are reported where they are used.",
 		Stage:       rules.Compile,
 		Consequence: "TableGen names its classes and functions after the def, so those that C++ uses do not exist.",
-		Says:        []string{"expected class-name", "expected class name", "was not declared in this scope", "use of undeclared identifier"},
-		Cure:        "Name the def as the classes start: `def MyISA : Target`.",
-		Example:     rules.Example{File: "MyISA.td", Bad: "def MyISATarget : Target", Good: "def MyISA : Target"},
+		Says: []string{"expected class-name", "expected class name", "was not declared in this scope",
+			"use of undeclared identifier"},
+		Cure:    "Name the def as the classes start: `def MyISA : Target`.",
+		Example: rules.Example{File: "MyISA.td", Bad: "def MyISATarget : Target", Good: "def MyISA : Target"},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
 		uses := slices.DeleteFunc(slices.Clone(m.References().Generated), func(ref generated.Reference) bool {

@@ -22,9 +22,10 @@ var wrongNamespace = &rules.Rule{
 			"looks for them, or differs from that of the others of their kind. It need not be the target's name.",
 		Stage:       rules.Compile,
 		Consequence: "The enum is declared in one namespace and used in another, by the backend or by the generated tables.",
-		Says:        []string{"is not a member of", "no member named … in namespace", "has not been declared", "was not declared in this scope", "use of undeclared identifier"},
-		Cure:        "Give every record the `Namespace` that the C++ uses.",
-		Example:     rules.Example{File: "MyISARegisterInfo.td", Bad: `let Namespace = "MyIsa";`, Good: `let Namespace = "MyISA";`},
+		Says: []string{"is not a member of", "no member named … in namespace", "has not been declared",
+			"was not declared in this scope", "use of undeclared identifier"},
+		Cure:    "Give every record the `Namespace` that the C++ uses.",
+		Example: rules.Example{File: "MyISARegisterInfo.td", Bad: `let Namespace = "MyIsa";`, Good: `let Namespace = "MyISA";`},
 	},
 	Run: withModel(func(p *rules.Pass, m *generated.Model) error {
 		// One `let` may be the cause for several kinds of record.
