@@ -301,7 +301,7 @@ func (e *evaluator) bindSlice(n syntax.Node, s *scope) expr {
 	switch t := of.info().typ; {
 	case !t.mayBe(numberKinds):
 		return e.wrongType(s, n, fmt.Sprintf("%s is %s, so it has no bits", clip(n.First().Text()), t), tblgen)
-	case t.is(bitsKind) && slices.Max(bits) >= t.width:
+	case t.is(bitsKind) && slices.Max(bits) >= t.width, t == bitType && slices.Max(bits) > 0:
 		return e.wrongType(s, n, fmt.Sprintf("%s is %s, so it has no bit %d", clip(n.First().Text()), t, slices.Max(bits)), tblgen)
 	}
 	return e.fold(&sliceExpr{static{e.bitsType(len(bits)), of.info().usesName}, of, bits}, of)

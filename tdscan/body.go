@@ -329,6 +329,7 @@ func (e *evaluator) checkLet(s *scope, holder fieldHolder, let, decl *setter) (t
 
 func (e *evaluator) bindDefvar(n syntax.Node, s *scope) {
 	e.noteKeyword(s, n)
+	e.checkHasType(n.Child(1), s)
 	sym := e.symbol(n.First().Text())
 	x := s.share(sym, e.bind(n.Child(1), s), n)
 	switch {

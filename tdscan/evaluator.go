@@ -75,15 +75,16 @@ type evaluator struct {
 	ranAway      bool // some recursion has met its limit
 	halted       *unknown
 
-	culprit   syntax.Node // the user's statement that is being evaluated
-	symbolic  *Record     // its fields are left as references
-	quiet     int         // above 0 while evaluating what llvm-tblgen would not
-	blind     *unknown    // set once any name may be defined in text that we lack
-	lost      []string    // parts of the names that failed statements would have defined
-	reported  map[problemKey]bool
-	suggested map[string]bool
-	used      map[string]bool
-	abandoned map[syntax.Node]bool
+	culprit          syntax.Node // the user's statement that is being evaluated
+	symbolic         *Record     // its fields are left as references
+	misplacedInclude source.Span // the first that stands inside a statement
+	quiet            int         // above 0 while evaluating what llvm-tblgen would not
+	blind            *unknown    // set once any name may be defined in text that we lack
+	lost             []string    // parts of the names that failed statements would have defined
+	reported         map[problemKey]bool
+	suggested        map[string]bool
+	used             map[string]bool
+	abandoned        map[syntax.Node]bool
 
 	recordSlab slab[Record]
 	bodySlab   slab[body]

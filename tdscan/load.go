@@ -54,8 +54,10 @@ func (c *Cache) Load(options Options) (*Set, error) {
 		return nil, err
 	}
 	e, top := c.evaluate(options, root, nil)
-	if spliced := top.splice(); spliced != nil {
+	if spliced, isWrong := top.splice(); spliced != nil {
 		e, _ = c.evaluate(options, root, spliced)
+	} else if isWrong && len(e.problems) == 0 {
+		e.blameInclude()
 	}
 	options.Defer = nil
 	if e.needsAll = e.needsAll || e.clashesWithDeferred(); !e.needsAll {

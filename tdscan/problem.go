@@ -1,6 +1,7 @@
 package tdscan
 
 import (
+	"cmp"
 	"strings"
 
 	"backendlint/internal/diag"
@@ -163,6 +164,7 @@ func (e *evaluator) reportSyntax(tree *syntax.Tree) {
 		}
 		switch err.Cause {
 		case syntax.Unsupported:
+			e.misplacedInclude = cmp.Or(e.misplacedInclude, err.Span)
 			e.noteUnknown(err.Span, err.Message)
 			continue
 		case syntax.TooDeep:

@@ -12,7 +12,8 @@ import (
 // Only when one of the user's does not, theirs are read again as one text.
 
 // splice returns the user's files as one tree, if that has fewer syntax errors than they have apart.
-func (u *unit) splice() *syntax.Tree {
+// If not, isWrong says that they have errors as one text too.
+func (u *unit) splice() (tree *syntax.Tree, isWrong bool) {
 	apart, count := 0, 0
 	var pieces []syntax.Piece
 	var add func(u *unit)
@@ -40,13 +41,13 @@ func (u *unit) splice() *syntax.Tree {
 		add(u)
 	}
 	if apart == 0 || count == 1 {
-		return nil
+		return nil, false
 	}
 	// A block that spans files gives two errors apart. A gain of one is only an error that hides another.
-	if tree := syntax.ParseSpliced(pieces); tree != nil && (len(tree.Errors) == 0 || len(tree.Errors) <= apart-2) {
-		return tree
+	if tree = syntax.ParseSpliced(pieces); tree != nil && (len(tree.Errors) == 0 || len(tree.Errors) <= apart-2) {
+		return tree, false
 	}
-	return nil
+	return nil, tree != nil && tree.Errors[0].Cause == syntax.Malformed
 }
 
 // withTree returns the unit of the spliced text, in which only LLVM's files are still included.
@@ -60,4 +61,13 @@ func (u *unit) withTree(spliced *syntax.Tree) *unit {
 		}
 	}
 	return whole
+}
+
+// blameInclude is for a text that is wrong as a whole, when all that its files show is an include inside a statement.
+func (e *evaluator) blameInclude() {
+	if e.misplacedInclude.Valid() {
+		e.report(Problem{
+			Kind: Syntax, Span: e.misplacedInclude, Subject: "include", Message: "the statement before this include is not finished",
+		})
+	}
 }

@@ -128,6 +128,7 @@ func (e *evaluator) bindLetIn(n syntax.Node, s *scope, into *[]statement) {
 	inner := s.nested()
 	for item := range n.First().Children() {
 		e.checkLetRange(item, s)
+		e.checkHasType(item.Child(2), s)
 		let := e.bindLet(item, s)
 		let.value = s.share(nil, let.value, item)
 		inner.lets = let.after(inner.lets)
@@ -137,6 +138,15 @@ func (e *evaluator) bindLetIn(n syntax.Node, s *scope, into *[]statement) {
 		inner.outermost = s.outermost
 	}
 	e.bindBlock(n.Child(1), &inner, into)
+}
+
+// checkHasType is for a value whose place expects no type, as an enclosing let and a defvar do not.
+func (e *evaluator) checkHasType(value syntax.Node, s *scope) {
+	if value.Kind() == syntax.List && !value.First().OK() {
+		e.mistake(s, value, Problem{
+			Kind: TypeMismatch, Subject: "[]", Tblgen: "No type for list", Message: "an empty list needs a type here, as in []<Register>",
+		})
+	}
 }
 
 func (e *evaluator) checkLetRange(let syntax.Node, s *scope) {

@@ -79,15 +79,17 @@ func isForgotten(m *isa.ISA, e *encoding.Encoding, i int) bool {
 	// A modifier stands in the asm string for the operand after it.
 	isModifier := hasOwnSyntax && i+1 < len(operands) && !isa.Printed(e.Instruction)[i+1]
 	// Some let puts the field into Inst, even if a later one replaces it.
-	isPlaced := slices.ContainsFunc(e.Holder.Assignments("Inst"), func(let tdscan.Assignment) bool {
-		return let.Bits != nil && let.ValueName == operand.Name
-	})
+	isPlaced := func() bool {
+		return slices.ContainsFunc(e.Holder.Assignments("Inst"), func(let tdscan.Assignment) bool {
+			return let.Bits != nil && let.ValueName == operand.Name
+		})
+	}
 	switch {
 	case kind.HasDefault || state == tdscan.NotKnown || isModifier:
 		return false
 	case state == tdscan.Unset && len(field) > 1: // a base class may declare what only some encodings have
-		return !hasOwnSyntax || hasRoom(e, len(field)) && !isPlaced
-	case state == tdscan.Present && len(field) > 1 && !hasOwnSyntax && isPlaced:
+		return !hasOwnSyntax || hasRoom(e, len(field)) && !isPlaced()
+	case state == tdscan.Present && len(field) > 1 && !hasOwnSyntax && isPlaced():
 		// `bits<4> rd = 0` in a class makes the field a constant; in the def, or with `let`, that is on purpose.
 		lets := e.Holder.Assignments(operand.Name)
 		return len(lets) == 1 && lets[0].IsDeclaration && lets[0].IsNumber && !e.Holder.Statement().Contains(lets[0].Span)
