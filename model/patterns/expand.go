@@ -77,8 +77,10 @@ func (r *reader) expandLeaf(value tdscan.Value, name string) {
 		}
 	} else if leaf.Operator = r.lone; isTextOrList(value) {
 		r.malformed(value.String(), "Pattern has unexpected init kind!", "an operand is a record, a number or a dag", "has the operand %s", value)
-	} else if state != tdscan.Unset || name == "" {
+	} else if state != tdscan.Unset {
 		r.giveUp()
+	} else if name == "" {
+		r.malformed("?", "'?' argument requires a name to match with operand list", "give it a value, or a name", "has an operand that is not set")
 	} else if !r.inResult && !r.inFragment {
 		r.malformed("$"+name, "Input $"+name+" must be an identifier!", "give it a register class or a type, as in i32:$"+name,
 			"has $%s in its source with no class or type", name)
@@ -180,6 +182,8 @@ func (r *reader) checkOperator(op *Operator, given int) {
 		r.malformed(op.name, "Cannot use '"+op.name+"' in an input pattern!",
 			"a source is built of nodes; instructions and transforms go in the result",
 			"has %s in its source", op.name)
+	case op.name == "set" && given == 0:
+		r.malformed(op.name, "set requires operands!", "write (set CLASS:$dst, …)", "has a `set` of nothing")
 	case op.operands >= 0 && op.operands != given:
 		r.wrongCount(op, given, op.operands)
 	}

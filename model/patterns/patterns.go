@@ -195,6 +195,10 @@ func (r *reader) readPat(p *Pattern) {
 	}
 	values, known := p.Record.List("ResultInstrs")
 	if r.isDisabled = known == tdscan.Present && len(values) == 0; len(values) != 1 {
+		if len(values) > 1 {
+			r.malformed("", "Cannot handle instructions producing instructions with temporaries yet!", "nest them in one tree",
+				"lists several results")
+		}
 		r.giveUp()
 		return
 	}

@@ -71,6 +71,8 @@ func (r *reader) checkSource(n *Node) {
 			r.malformed(n.name, "All arguments to a ComplexPattern must be named", "add `:$name` to each", "gives %s an operand with no name", n.name)
 		}
 		return // its operands are not matched
+	case n.name == "node":
+		r.malformed(n.name, "Unknown leaf kind", "give it a register class or a type, as in i32:$name", "has `node` outside a fragment")
 	case n.Kind == Operand && n.isLeaf && !n.Record.IsA("RegisterClassLike") && !n.Record.IsA("PointerLikeRegClass"):
 		r.malformed(n.name, "Unknown leaf kind", "match a node such as imm:$name or bb:$name, or make "+n.name+" an ImmLeaf too",
 			"has the Operand %s in its source, which says nothing of what to match", n.name)

@@ -34,6 +34,7 @@ var badRegisterClass = &rules.Rule{
 			"RegTypes list must not be empty!",
 			"AltOrder register … is not a class member",
 			"SubRegIndices and SubRegs size mismatch",
+			"Register tuple definition missing name for",
 			"Register definition missing alt name for",
 			"Invalid length of list of shadowed registers",
 		},
@@ -71,6 +72,11 @@ var badRegisterClass = &rules.Rule{
 			if indices, known := tuples.List("SubRegIndices"); state == tdscan.Present && known == state && len(lists) != len(indices) {
 				problem := fmt.Sprintf("has %d lists of registers, but %d indices", len(lists), len(indices))
 				refuse(tuples, "SubRegIndices", "", problem, "SubRegIndices and SubRegs size mismatch")
+			}
+			members, _ := m.Members(tuples)
+			if names, _ := tuples.List("RegAsmNames"); len(names) > 0 && len(names) < len(members) {
+				name := members[len(names)]
+				refuse(tuples, "RegAsmNames", "", "has no asm name for "+name, "Register tuple definition missing name for '…'.", name)
 			}
 		}
 		for _, register := range m.Own("Register") {

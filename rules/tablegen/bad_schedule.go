@@ -28,6 +28,7 @@ var badSchedule = &rules.Rule{
 			"already used in another",
 			"Expected a single … definition",
 			"Inconsistent … cycles: size(",
+			"Inconsistent resource cycles",
 		},
 		Cure: "Describe each instruction and each operand once in each model.",
 		Example: rules.Example{
@@ -74,6 +75,7 @@ var badSchedule = &rules.Rule{
 				}
 			}
 		}
+		checkCycleOrder(m, found, s)
 		for _, single := range []string{"RetireControlUnit", "LoadQueue", "StoreQueue"} {
 			seen := map[*tdscan.Record]bool{}
 			for _, record := range m.Own(single) {
@@ -88,6 +90,23 @@ var badSchedule = &rules.Rule{
 		}
 		return s.Unknown
 	}),
+}
+
+func checkCycleOrder(m *isa.ISA, found *records.Findings, s *isa.Schedule) {
+	for _, record := range m.Own("ProcWriteResources") {
+		acquired, _ := record.List("AcquireAtCycles")
+		released, _ := record.List("ReleaseAtCycles")
+		for i := range min(len(acquired), len(released)) {
+			from, _ := acquired[i].Int()
+			if until, state := released[i].Int(); state == tdscan.Present && from > until && isUsedWrite(m, s, record) {
+				found.Refuse(record, "AcquireAtCycles", diag.Finding{
+					Message: fmt.Sprintf("%s takes a resource at cycle %d, but gives it back at %d", isa.Label(record), from, until),
+					At:      diag.Label{Span: record.Where("AcquireAtCycles")},
+					Help:    "ReleaseAtCycles counts from the issue of the instruction, not from AcquireAtCycles",
+				}, "Inconsistent resource cycles: AcquireAtCycles <= ReleaseAtCycles must hold.")
+			}
+		}
+	}
 }
 
 func checkOverrides(m *isa.ISA, found *records.Findings, s *isa.Schedule, of *tdscan.Record) {
