@@ -39,7 +39,8 @@ func RuleSetsOf(b *model.Backend, subtarget flow.Given) *RuleSets {
 	}
 	for _, step := range trace.Steps {
 		builder := step
-		for builder != nil && builder.Node.Kind == cppscan.Call && !builder.Calls(ruleSetBuilder) {
+		// A construction is its own receiver, and ends the chain.
+		for builder != nil && builder.Node.Kind == cppscan.Call && !builder.Calls(ruleSetBuilder) && builder.Receiver.One().From != builder {
 			builder = builder.Receiver.One().From
 		}
 		if !builder.Calls(ruleSetBuilder) {
