@@ -40,7 +40,9 @@ func (s *Set) OperatorUses() []OperatorUse { return s.e.operatorUses }
 
 // LLVMUses reports whether a file that is not the user's has a token, such as "!range" or "defvar".
 func (s *Set) LLVMUses(token string) bool {
-	return slices.ContainsFunc(s.e.files, func(file *source.File) bool { return !s.e.userFiles[file] && syntax.TokensAmong(file, token)[token] })
+	return slices.ContainsFunc(s.e.files, func(file *source.File) bool {
+		return !s.e.userFiles[file] && syntax.TokensAmong(file, token)[token]
+	})
 }
 
 // Files returns the root and every file that it includes, each once, in order.

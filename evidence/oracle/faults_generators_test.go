@@ -95,7 +95,8 @@ def POP : FormatU<0x50, (outs GPR:$rd), (ins OnlySP:$sp), "pop\t$rd", []> { let 
 
 	harmlessInTD("pair-of-two-registers", halves+`let SubRegs = [R2, R3] in def D1 : Pair;`),
 	harmlessInTD("one-name-twice", `def : Pat<(sub i32:$a, i32:$a), (ADDI R0, 0)>;`),
-	harmlessInTD("early-clobber", `def SWAP : Pseudo<(outs GPR:$a, GPR:$b), (ins GPR:$c), []> { let Constraints = "@earlyclobber $a, $b = $c"; }`),
+	harmlessInTD("early-clobber",
+		`def SWAP : Pseudo<(outs GPR:$a, GPR:$b), (ins GPR:$c), []> { let Constraints = "@earlyclobber $a, $b = $c"; }`),
 	harmlessInTD("aliases", `def : InstAlias<"mov $rd, $rs", (OR GPR:$rd, GPR:$rs, R0), 0>;
 def : InstAlias<"clr $rd", (ORI GPR:$rd, R0, 0), 0>;
 def : MnemonicAlias<"j", "jmp">;`),

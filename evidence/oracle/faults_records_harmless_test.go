@@ -10,8 +10,10 @@ var _ = register("tablegen", []Fault{
 	respelt("td-byte-order-mark-in-a-comment", registersTD, "// Sixteen", "// \ufeffSixteen"),
 	harmlessInTD("td-bad-include-switched-off", "#ifdef VECTORS\ninclude \"MyISAVectors.td\"\n#endif"),
 	harmlessInTD("td-undefined-name-only-asked-for", `def Has#Vectors { int Answer = !exists<Register>("V0"); }`),
-	harmlessInTD("td-unknown-field-of-a-later-parent", "class Cost { int Cycles = 1; }\nclass Slow;\nlet Cycles = 3 in def Divide : Slow, Cost;"),
-	harmlessInTD("td-template-arguments-by-name", "class Unit<int width = 1, int depth = width>;\ndef Alu0 : Unit<depth = 2>;\ndef Alu1 : Unit;"),
+	harmlessInTD("td-unknown-field-of-a-later-parent",
+		"class Cost { int Cycles = 1; }\nclass Slow;\nlet Cycles = 3 in def Divide : Slow, Cost;"),
+	harmlessInTD("td-template-arguments-by-name",
+		"class Unit<int width = 1, int depth = width>;\ndef Alu0 : Unit<depth = 2>;\ndef Alu1 : Unit;"),
 	harmlessInTD("td-duplicate-definition-of-another-kind", "class Unit;\nclass Unit { int Width = 1; }\ndef Unit : Unit;"),
 	harmlessInTD("td-bad-value-that-is-negative", "def Step { bits<4> Down = -8; bit Up = 1; int Sum = !add(Down, Up); }"),
 	harmlessInTD("td-failed-assert-never-reached", "class Wide<int n> { assert !gt(n, 32), \"narrow\"; }\nif 0 then def W : Wide<1>;"),
@@ -26,7 +28,8 @@ def MARK : Instruction { let OutOperandList = (outs); let InOperandList = (ins);
 	harmlessInTD("bad-register-class-by-operators", `def Odd : RegisterClass<"MyISA", [i32], 32, (decimate (trunc GPR, 6), 2)> {
   let AltOrders = [(rotl Odd, 1)];
 }`),
-	harmlessInTD("unset-field-that-no-generator-reads", "def MARK : Pseudo<(outs), (ins), []> { bit Kind; bit Used = 0; let TSFlags{0} = Used; }"),
+	harmlessInTD("unset-field-that-no-generator-reads",
+		"def MARK : Pseudo<(outs), (ins), []> { bit Kind; bit Used = 0; let TSFlags{0} = Used; }"),
 	respelt("bad-subtarget-record-nested", rootTD, "(all_of FeatureMul)", "(any_of FeatureMul)"),
 	harmlessInTD("bad-table-with-one-answer", `class Width<string name, int size> { string Base = name; string Bytes = !cast<string>(size); }
 def NARROW : Pseudo<(outs), (ins), []>, Width<"mark", 2>;
@@ -49,17 +52,20 @@ var _ = register("mc", []Fault{
 	respelt("field-without-operand-outside-inst", formatsTD, "bits<4> rc;", "bits<4> rc;\n  bits<2> spare;"),
 	respelt("value-too-wide-when-negative", instructionsTD, "AluRR<0x08,", "AluRR<!and(-248, 0xff),"),
 	respelt("fixup-enum-start-by-a-sum", fixupKinds, "= FirstTargetFixupKind,", "= FirstTargetFixupKind + 0,"),
-	respelt("fixup-field-mismatch-cured-by-a-mask", asmBackend, "maskTrailingOnes<uint64_t>(Info.TargetSize)", "(1ull << Info.TargetSize) - 1"),
+	respelt("fixup-field-mismatch-cured-by-a-mask", asmBackend, "maskTrailingOnes<uint64_t>(Info.TargetSize)",
+		"(1ull << Info.TargetSize) - 1"),
 	respelt("fixup-range-unchecked-by-comparing", asmBackend, "!isIntN(Info.TargetSize, Value)",
 		"Value + (1ull << (Info.TargetSize - 1)) >= 1ull << Info.TargetSize"),
-	respelt("fixup-writes-too-much-of-zeros", asmBackend, "  MCFixupKindInfo Info =", patchesData("Value &= 0xffff;")+"  MCFixupKindInfo Info ="),
+	respelt("fixup-writes-too-much-of-zeros", asmBackend, "  MCFixupKindInfo Info =",
+		patchesData("Value &= 0xffff;")+"  MCFixupKindInfo Info ="),
 	respelt("branch-fixup-not-pc-relative-by-a-test", codeEmitter, "/*PCRel=*/true));\n  return 0;\n}\n\nunsigned",
 		"!MI.getOperand(OpNo).isImm()));\n  return 0;\n}\n\nunsigned"),
 	{Name: "object-format-mismatch-by-a-constant", Edits: edits(
 		replace(codeEmitter, "  support::endian::write<uint32_t>(CB, Word, llvm::endianness::little);",
 			"  constexpr auto Order = llvm::endianness::little;\n  support::endian::write<uint32_t>(CB, Word, Order);"),
 	)},
-	respelt("wrong-register-decoded-but-for-a-case", disassembler, "GPRDecoderTable[RegNo]", "RegNo == 15 ? MCPhysReg(MyISA::SP) : GPRDecoderTable[RegNo]"),
+	respelt("wrong-register-decoded-but-for-a-case", disassembler, "GPRDecoderTable[RegNo]",
+		"RegNo == 15 ? MCPhysReg(MyISA::SP) : GPRDecoderTable[RegNo]"),
 	respelt("signed-immediate-not-decoded-by-let", instructionsTD, `DecoderMethod = "decodeSImm16"`, `DecoderMethod = "decode" # "SImm16"`),
 	{Name: "symbolic-operand-inverted-with-a-return", Edits: edits(
 		replace(disassembler, "!Decoder->", "Decoder->"),

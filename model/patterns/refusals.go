@@ -36,7 +36,8 @@ func (r *reader) checkRepeatedNames(source *Node) {
 		// Inside a fragment that has no name, the names are not compared.
 		if n.Record != first.Record && n.name != "srcvalue" && first.name != "srcvalue" && n.Kind != Untyped && first.Kind != Untyped &&
 			countName(r.record.Field(r.field), n.Name) > 1 {
-			r.wrongName(n.Name, "has $… both as "+nameOf(first.Operator)+" and as "+nameOf(n.Operator), "All $… inputs must agree with each other",
+			r.wrongName(n.Name, "has $… both as "+nameOf(first.Operator)+" and as "+nameOf(n.Operator),
+				"All $… inputs must agree with each other",
 				"write both alike, or rename one", nil)
 		}
 	}
@@ -68,7 +69,8 @@ func (r *reader) checkSource(n *Node) {
 		r.malformed(n.name, "We expect complex pattern uses to have names", "write "+n.name+":$name", "has %s with no name", n.name)
 	case n.Kind == ComplexPattern:
 		if slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Name == "" }) {
-			r.malformed(n.name, "All arguments to a ComplexPattern must be named", "add `:$name` to each", "gives %s an operand with no name", n.name)
+			r.malformed(n.name, "All arguments to a ComplexPattern must be named", "add `:$name` to each",
+				"gives %s an operand with no name", n.name)
 		}
 		return // its operands are not matched
 	case n.name == "node":
@@ -183,7 +185,9 @@ func (r *reader) checkOperandList(params tdscan.Dag, alternatives []tdscan.Value
 		return
 	}
 	refuse := func(word, message, tblgen string) {
-		r.refuse(Fault{Kind: WrongName, Field: "Operands", Word: word, Message: message, Tblgen: tblgen, Help: "write (ops node:$a, node:$b), and use each"})
+		r.refuse(Fault{
+			Kind: WrongName, Field: "Operands", Word: word, Message: message, Tblgen: tblgen, Help: "write (ops node:$a, node:$b), and use each",
+		})
 	}
 	if name := params.Operator.Name(); name != "ops" && name != "outs" && name != "ins" {
 		refuse(name, "starts its operands with "+name, "Operands list should start with '(ops ... '!")

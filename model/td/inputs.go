@@ -92,7 +92,8 @@ func isUsers(b *model.Backend, path string) bool {
 // isOtherTargetsIntrinsics is true of most of the text that a small backend includes.
 func isOtherTargetsIntrinsics(b *model.Backend, path string) bool {
 	target, ok := strings.CutPrefix(filepath.Base(path), "Intrinsics")
-	return ok && filepath.Base(filepath.Dir(path)) == "IR" && target != ".td" && !strings.HasPrefix(target, b.Name) && !isUsers(b, path)
+	isInIR := filepath.Base(filepath.Dir(path)) == "IR"
+	return ok && isInIR && target != ".td" && !strings.HasPrefix(target, b.Name) && !isUsers(b, path)
 }
 
 // likelyRoot is <Name>.td, or else the file nearest the top that includes Target.td and that no other includes.

@@ -19,9 +19,10 @@ var fixupFieldMismatch = &rules.Rule{
 	Rung:  rules.WritesObjects,
 	Doc: rules.Doc{
 		Summary: "A fixup patches other bits than those of its operand",
-		Finds: "A PC-relative fixup, for which `applyFixup`, run on values that it accepts, sets a bit that lies in the field of none of its " +
-			"operands, in any byte order, or outside that of a branch which it is created for. The fixup of a branch that drops short " +
-			"distances, and a branch whose encoder creates only fixups that are narrower than its field. Only code that ORs computed bytes into `Data` can be run.",
+		Finds: "A PC-relative fixup, for which `applyFixup`, run on values that it accepts, sets a bit that lies in the field of " +
+			"none of its operands, in any byte order, or outside that of a branch which it is created for. The fixup of a branch that " +
+			"drops short distances, and a branch whose encoder creates only fixups that are narrower than its field. " +
+			"Only code that ORs computed bytes into `Data` can be run.",
 		Stage: rules.Silent,
 		Consequence: "The fixup overwrites a neighbouring field, so a branch tests another register or becomes another instruction. " +
 			"An encoder that expects another kind of expression may crash.",

@@ -61,7 +61,8 @@ func above(most int64) valueProblem {
 func lengthUnlikeModes(selection *tdscan.Record, value tdscan.Value) string {
 	objects, state := value.List()
 	modes, known := selection.List("Modes")
-	return when(state == tdscan.Present && known == state && len(objects) != len(modes), "has %d entries for %d modes", len(objects), len(modes))
+	differs := state == tdscan.Present && known == state && len(objects) != len(modes)
+	return when(differs, "has %d entries for %d modes", len(objects), len(modes))
 }
 
 func holdsAny(names []string) valueProblem {

@@ -94,7 +94,9 @@ func printerFault(asm string) asmFault {
 			after := rest[1+len(isa.LeadingName(rest[1:])):]
 			if modifier, ok := strings.CutPrefix(after, ":"); ok {
 				if strings.HasPrefix(modifier, "}") {
-					return asmFault{part: "modifier", problem: "has an empty modifier", help: "remove the colon", says: "Bad operand modifier name in '…'"}
+					return asmFault{
+						part: "modifier", problem: "has an empty modifier", help: "remove the colon", says: "Bad operand modifier name in '…'",
+					}
 				}
 				after = modifier[len(isa.LeadingName(modifier)):]
 			}
