@@ -156,11 +156,11 @@ func (e *evaluator) field(r *Record, sym *symbol) value { return e.fieldIn(r.blo
 // fieldIn is field, given its column if there is one.
 func (e *evaluator) fieldIn(c *column, r *Record, sym *symbol) value {
 	if c != nil {
-		switch v := c.values[r.row]; {
-		case v == nil:
-		case v == noSuchField:
+		switch v := c.values[r.row]; v {
+		case nil:
+		case noSuchField:
 			return nil
-		case v == beingComputed:
+		case beingComputed:
 			e.cycles++
 			return e.fieldValue(unset, target{typ: r.declOf(sym).typ})
 		default:

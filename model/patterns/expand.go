@@ -75,15 +75,9 @@ func (r *reader) expandLeaf(value tdscan.Value, name string) {
 		if name != "" {
 			r.malformed("$"+name, "Constant int or bit argument should not have a name!", "drop the name", "names the constant %d", number)
 		}
-	} else if leaf.Operator = r.lone; isTextOrList(value) {
-		r.malformed(value.String(), "Pattern has unexpected init kind!", "an operand is a record, a number or a dag", "has the operand %s", value)
-	} else if state != tdscan.Unset {
-		r.giveUp()
-	} else if name == "" {
-		r.malformed("?", "'?' argument requires a name to match with operand list", "give it a value, or a name", "has an operand that is not set")
-	} else if !r.inResult && !r.inFragment {
-		r.malformed("$"+name, "Input $"+name+" must be an identifier!", "give it a register class or a type, as in i32:$"+name,
-			"has $%s in its source with no class or type", name)
+	} else {
+		leaf.Operator = r.lone
+		r.checkLoneName(value, name)
 	}
 	r.stack = append(r.stack, r.copyOf(&leaf))
 }

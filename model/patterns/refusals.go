@@ -226,3 +226,18 @@ func isTextOrList(value tdscan.Value) bool {
 	_, isList := value.List()
 	return isText == tdscan.Present || isList == tdscan.Present
 }
+
+// checkLoneName is for a leaf that is neither a record nor a number.
+func (r *reader) checkLoneName(value tdscan.Value, name string) {
+	switch {
+	case isTextOrList(value):
+		r.malformed(value.String(), "Pattern has unexpected init kind!", "an operand is a record, a number or a dag", "has the operand %s", value)
+	case value.State() != tdscan.Unset:
+		r.giveUp()
+	case name == "":
+		r.malformed("?", "'?' argument requires a name to match with operand list", "give it a value, or a name", "has an operand that is not set")
+	case !r.inResult && !r.inFragment:
+		r.malformed("$"+name, "Input $"+name+" must be an identifier!", "give it a register class or a type, as in i32:$"+name,
+			"has $%s in its source with no class or type", name)
+	}
+}
