@@ -111,9 +111,12 @@ func registerSets(m *isa.ISA) []*tdscan.Record {
 	return m.Own("RegisterClass")
 }
 
-// setError returns why the members of a set, or one of its AltOrders, cannot be evaluated.
+// setError returns why the members of a set, or its AltOrders or OtherPreserved, cannot be evaluated.
 func setError(m *isa.ISA, set *tdscan.Record) error {
 	_, err := m.Members(set)
+	if preserved := set.Field("OtherPreserved"); err == nil && preserved.State() == tdscan.Present {
+		_, err = m.EvaluateSet(set, "OtherPreserved", preserved)
+	}
 	orders, _ := set.List("AltOrders")
 	for _, order := range orders {
 		if err == nil {
