@@ -31,6 +31,7 @@ var missingName = &rules.Rule{
 			"use of undeclared identifier", "unknown type name", "no member named … in", "no type named … in", "no template named",
 			"expected class name", "member reference base type … is not a structure or union",
 			"does not name a non-static data member or base class",
+			"no match for 'operator<<'", "invalid operands to binary expression ('raw_ostream' and",
 		},
 		Cure: "Use the name that took its place. `--fix` does, where the new name can stand wherever the old one did.",
 		Example: rules.Example{
