@@ -316,11 +316,16 @@ var llvmLists = map[string]llvmList{
 	},
 }
 
+// formerLists gives today's name of the lists that older LLVMs generate under another.
+var formerLists = map[string]string{
+	"llvm/IR/Attributes.gen": "llvm/IR/Attributes.inc", "llvm/IR/Intrinsics.gen": "llvm/IR/IntrinsicEnums.inc",
+}
+
 func (s *site) llvmList() (llvmList, bool) {
 	if s.include == nil {
 		return llvmList{}, false
 	}
-	list, known := llvmLists[s.include.Path]
+	list, known := llvmLists[cmp.Or(formerLists[s.include.Path], s.include.Path)]
 	return list, known
 }
 
