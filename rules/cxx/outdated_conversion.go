@@ -133,12 +133,14 @@ func checkImplementation(p *cxx.Program, call *cppscan.Node) *diag.Finding {
 
 // checkStringCopy finds `std::string S = Ref;` and `return Ref;`, where this LLVM's StringRef converts only on demand.
 func checkStringCopy(p *cxx.Program, node *cppscan.Node) *diag.Finding {
-	function, written, value := node.Tree.Decl, node.Type, node.Child(0)
-	if node.Kind == cppscan.Return && function.Function() != nil {
-		written = function.Function().Result
+	if len(node.Children) != 1 || node.Is(cppscan.Direct) {
+		return nil
 	}
-	if !strings.HasSuffix(string(written), "string") || len(node.Children) != 1 || node.Is(cppscan.Direct) ||
-		node.Kind == cppscan.Return && node.Enclosing(cppscan.Lambda) != nil || !p.TypeNamedAt(written, node).Is("std::string") {
+	function, wanted, value := node.Tree.Decl, p.TypeOf(node), node.Child(0)
+	if node.Kind == cppscan.Return && function.Function() != nil && node.Enclosing(cppscan.Lambda) == nil {
+		wanted = p.Declares(function).Type()
+	}
+	if !wanted.Is("std::string") || wanted.Pointers > 0 {
 		return nil
 	}
 	given := p.TypeOf(value)
