@@ -47,30 +47,33 @@ func (d *defaults) action(key Key) Action {
 	return Legal
 }
 
-// defaultsOf reads LLVM's source among the backend's own headers, which declare all that it needs.
 func defaultsOf(b *model.Backend) *defaults {
-	d := &defaults{maxAtomicBits: -1, program: cxx.Of(b)}
 	if b.LLVM == nil {
-		return d
+		return &defaults{maxAtomicBits: -1}
 	}
-	text, err := b.FS.Read(b.LLVM.Path("lib/CodeGen/TargetLoweringBase.cpp"))
-	if err != nil {
-		return d
+	found, _ := readDefaults(b.LLVM)
+	return found
+}
+
+var readDefaults = model.PerLLVM(func(llvm *model.LLVM) (*defaults, error) {
+	d, path := &defaults{maxAtomicBits: -1}, llvm.Path("lib/CodeGen/TargetLoweringBase.cpp")
+	if !llvm.FS.IsFile(path) {
+		return d, nil
 	}
-	file := d.program.Scan(text.Text)
-	for _, function := range file.Functions("initActions") {
+	d.program = cxx.OfLLVM(llvm, path)
+	for _, function := range d.program.Definitions("initActions") {
 		// The walk is incomplete only by the .def files of strict and predicated operations.
 		d.actions = newActions()
 		flow.Walk(d.program, function, flow.Options{Given: firstOf(d.actions.recorder(true), givenTypes("")), Enter: enterNone})
 	}
-	for _, constructor := range file.Functions("TargetLoweringBase") {
+	for _, constructor := range d.program.Definitions("TargetLoweringBase") {
 		for assign := range d.program.Body(constructor).OfKind(cppscan.Assign) {
 			if bits, ok := assign.Child(1).Int(); ok && assign.Child(0).Ident() == "MaxAtomicSizeInBitsSupported" {
 				d.maxAtomicBits = bits
 			}
 		}
 	}
-	return d
-}
+	return d, nil
+})
 
 func enterNone(*cppscan.Function) bool { return false }

@@ -20,7 +20,7 @@ var registerClassReplaced = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A type is given two register classes, and only the last counts",
 		Finds: "A call of `addRegisterClass` that is always followed, in the same function, by one for the same type and another class. " +
-			"It is a note if the last class has all the registers of the first.",
+			"It is a note unless the last class lacks a register of the first.",
 		Stage: rules.Silent,
 		Consequence: "A value that lives across blocks gets a register of the last class alone. If that is a small or a special one, " +
 			"llc copies and spills needlessly, or cannot allocate it.",
@@ -41,7 +41,7 @@ var registerClassReplaced = &rules.Rule{
 				}
 				last, t := calls[i+1+j], first.Arg(0).One().Text
 				report(p, diag.Finding{
-					Level:       map[bool]diag.Level{true: diag.Note, false: diag.Warning}[holdsAll(p.Backend, last.Arg(1).One(), first.Arg(1).One())],
+					Level:       map[bool]diag.Level{true: diag.Warning, false: diag.Note}[lacksRegisters(p.Backend, last.Arg(1).One(), first.Arg(1).One())],
 					Subject:     t,
 					Message:     fmt.Sprintf("%s is given %s, which replaces %s", t, last.Arg(1).One().Text, first.Arg(1).One().Text),
 					At:          diag.Label{Span: last.Node.Child(2).Span},
@@ -55,8 +55,8 @@ var registerClassReplaced = &rules.Rule{
 	},
 }
 
-// holdsAll reports whether one register class is known to have all the registers of another.
-func holdsAll(b *model.Backend, class, other *flow.Value) bool {
+// lacksRegisters reports whether one register class is known to lack a register of another.
+func lacksRegisters(b *model.Backend, class, other *flow.Value) bool {
 	roots, _ := td.Roots(b)
 	return slices.ContainsFunc(roots, func(root *td.Root) bool {
 		membersOf := func(v *flow.Value) []string {
@@ -68,7 +68,7 @@ func holdsAll(b *model.Backend, class, other *flow.Value) bool {
 			return members
 		}
 		all, some := membersOf(class), membersOf(other)
-		return len(some) > 0 && !slices.ContainsFunc(some, func(register string) bool { return !slices.Contains(all, register) })
+		return len(all) > 0 && slices.ContainsFunc(some, func(register string) bool { return !slices.Contains(all, register) })
 	})
 }
 
