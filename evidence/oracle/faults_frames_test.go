@@ -5,9 +5,10 @@ import "backendlint/rules"
 const (
 	selectorCpp = "MyISAISelDAGToDAG.cpp"
 
-	addsLargeConstant = "  BuildMI(MBB, I, DL, get(MyISA::ADD), DestReg)\n      .addReg(SrcReg)\n      .addReg(MyISA::AT)\n      .setMIFlag(Flags);\n"
-	pushesCondition   = "    Cond.push_back(Next->getOperand(0));\n"
-	tailCalls         = "define i32 @g(i32 %a) noinline {\n  ret i32 %a\n}\n" +
+	addsLargeConstant = "  BuildMI(MBB, I, DL, get(MyISA::ADD), DestReg)\n      .addReg(SrcReg)\n      .addReg(MyISA::AT)\n      " +
+		".setMIFlag(Flags);\n"
+	pushesCondition = "    Cond.push_back(Next->getOperand(0));\n"
+	tailCalls       = "define i32 @g(i32 %a) noinline {\n  ret i32 %a\n}\n" +
 		"define i32 @f(i32 %a) {\n  %r = tail call i32 @g(i32 %a)\n  ret i32 %r\n}\n"
 )
 
@@ -105,9 +106,10 @@ var _ = register("frames", []Fault{
 		Want:  want("bad-alignment", loweringSource, "Align(3)"),
 	},
 	{
-		Name:  "every-register-reserved",
-		Edits: edits(replace(registerInfoCpp, "  return Reserved;", "  for (MCPhysReg Reg : MyISA::GPRRegClass)\n    Reserved.set(Reg);\n  return Reserved;")),
-		Want:  want("too-few-registers", registerInfoCpp, "::getReservedRegs"),
+		Name: "every-register-reserved",
+		Edits: edits(replace(registerInfoCpp, "  return Reserved;",
+			"  for (MCPhysReg Reg : MyISA::GPRRegClass)\n    Reserved.set(Reg);\n  return Reserved;")),
+		Want: want("too-few-registers", registerInfoCpp, "::getReservedRegs"),
 	},
 
 	// Other correct ways to write the same things. Each twin serves the rules that its comment names.
@@ -118,7 +120,8 @@ var _ = register("frames", []Fault{
 			replace(instrInfoCpp, "isInt<16>(Value)", "isInt<12>(Value)"),
 			replace(instrInfoCpp, "MyISA::AT).addImm(Value)", "MyISA::AT).addImm(-Value)"),
 			replace(instrInfoCpp, "get(MyISA::ADD), DestReg)", "get(MyISA::SUB), DestReg)"),
-			replace(registerInfoCpp, "Base, Offset);\n    Base = MyISA::AT;\n    Offset = 0;", "Base, Offset - 8);\n    Base = MyISA::AT;\n    Offset = 8;")),
+			replace(registerInfoCpp, "Base, Offset);\n    Base = MyISA::AT;\n    Offset = 0;",
+				"Base, Offset - 8);\n    Base = MyISA::AT;\n    Offset = 8;")),
 	},
 	{
 		// wrong-copy-or-spill, register-outside-class, misused-enumerator
@@ -162,7 +165,8 @@ var _ = register("frames", []Fault{
 		// too-few-registers, stack-pointer-not-reserved, reserved-register-alias, scavenging-not-set-up
 		Name: "harmless-more-registers-reserved-in-a-loop",
 		Edits: edits(
-			replace(registerInfoCpp, "  Reserved.set(MyISA::SP);\n", "  for (MCPhysReg Reg : {MyISA::SP, MyISA::R7, MyISA::R11})\n    Reserved.set(Reg);\n"),
+			replace(registerInfoCpp, "  Reserved.set(MyISA::SP);\n",
+				"  for (MCPhysReg Reg : {MyISA::SP, MyISA::R7, MyISA::R11})\n    Reserved.set(Reg);\n"),
 			replace("MyISARegisterInfo.td", "DwarfRegNum<[12]>;", "DwarfRegNum<[12]> { let Aliases = [R11]; }"),
 			replace(registerInfoCpp, "MyISA::AT, Base, Offset);\n    Base = MyISA::AT;", "MyISA::R7, Base, Offset);\n    Base = MyISA::R7;")),
 	},
@@ -173,7 +177,8 @@ var _ = register("frames", []Fault{
 			lastAction("setOperationAction(ISD::TRAP, MVT::Other, Legal);"),
 			addInstruction("let target = 0, isTrap = 1 in\ndef TRAP : FormatJ<0x53, (ins), \"trap\", [(trap)]>;"),
 			replace("MyISAAsmPrinter.cpp", "  default:\n", "  case MachineOperand::MO_FrameIndex:\n  default:\n"),
-			replace("MyISAAsmPrinter.cpp", "  MCInst Inst;", "  if (MI->getOpcode() == MyISA::LI)\n    report_fatal_error(\"Unhandled opcode\");\n  MCInst Inst;"),
+			replace("MyISAAsmPrinter.cpp", "  MCInst Inst;",
+				"  if (MI->getOpcode() == MyISA::LI)\n    report_fatal_error(\"Unhandled opcode\");\n  MCInst Inst;"),
 			replace("MyISAAsmPrinter.cpp", "#include \"MyISA.h\"", "#include \"MCTargetDesc/MyISAMCTargetDesc.h\"\n#include \"MyISA.h\"")),
 	},
 })

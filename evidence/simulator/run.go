@@ -11,16 +11,18 @@ const (
 
 	garbage  = 0xdead_bee0 // is in whatever the program has no right to read
 	maxSteps = 1_000_000
+	pageSize = 1024
 )
 
 var calleeSaved = []int{8, 9, 10, 11, fp, sp}
 
 type machine struct {
 	*Program
-	r      [16]uint32
-	pc     uint32
-	memory []byte
-	err    error // the first fault, which stops the machine
+	r  [16]uint32
+	pc uint32
+	// pages holds the memory that has been touched. A run touches little of it.
+	pages map[uint32][]byte
+	err   error // the first fault, which stops the machine
 }
 
 // Call runs a function on fresh memory, and returns r1. It is an error to touch memory that is not
@@ -30,8 +32,7 @@ func (p *Program) Call(function string, args ...int32) (int32, error) {
 	if !defined {
 		return 0, fmt.Errorf("there is no function %s", function)
 	}
-	m := &machine{Program: p, pc: start, memory: bytes.Repeat([]byte{0xa5}, memorySize)}
-	copy(m.memory, p.image)
+	m := &machine{Program: p, pc: start, pages: map[uint32][]byte{}}
 	for i := 1; i < sp; i++ {
 		m.r[i] = garbage + uint32(i)
 	}
@@ -73,9 +74,17 @@ func (m *machine) access(address, size uint32) []byte {
 	case int(offset) >= len(m.image) && (address < m.r[sp] || offset >= memorySize):
 		m.fail("an access to %#x, which is neither in the program nor on the stack", address)
 	default:
-		return m.memory[offset : offset+size]
+		return m.page(offset / pageSize)[offset%pageSize:][:size]
 	}
 	return make([]byte, size)
+}
+
+func (m *machine) page(number uint32) []byte {
+	if m.pages[number] == nil {
+		m.pages[number] = bytes.Repeat([]byte{0xa5}, pageSize)
+		copy(m.pages[number], m.image[min(int(number*pageSize), len(m.image)):])
+	}
+	return m.pages[number]
 }
 
 func (m *machine) load(address, size uint32) uint32 {

@@ -38,7 +38,8 @@ func TestVerifierMessageLeadsToTheLineThatBuildsItsInstruction(t *testing.T) {
 		fixture.Replace("MyISAExpandPseudo.cpp", ".addImm(Value & 0xffff)", ""))
 	findings := runner.Run([]*model.Backend{backend}, catalog.Rules(), nil).Findings
 	culprits := Culprits(pasted, Find(pasted, catalog.Rules()), findings)
-	if len(findings) != 2 || !slices.EqualFunc(culprits, []string{"MyISA::LUI"}, func(f diag.Finding, at string) bool { return f.At.Span.Text() == at }) {
+	if len(findings) != 2 ||
+		!slices.EqualFunc(culprits, []string{"MyISA::LUI"}, func(f diag.Finding, at string) bool { return f.At.Span.Text() == at }) {
 		t.Errorf("of %d findings, got %v", len(findings), culprits)
 	}
 }

@@ -184,7 +184,8 @@ func instructionsIn(values flow.Values) []held {
 // anyInstruction reports whether match accepts one of instructionsIn. It spares the work of joining their conditions.
 func anyInstruction(values flow.Values, match func(*flow.Value) bool) bool {
 	for _, v := range values {
-		if inner, isBuilder := builtBy(v.Origin()); anyInstruction(inner, match) || !isBuilder && v.Origin().Kind == flow.Opaque && match(v.Origin()) {
+		if inner, isBuilder := builtBy(v.Origin()); anyInstruction(inner, match) || !isBuilder && v.Origin().Kind == flow.Opaque &&
+			match(v.Origin()) {
 			return true
 		}
 	}

@@ -108,7 +108,8 @@ func (r *Registers) IsReserved(register *tdscan.Record) flow.Answer {
 	}
 	for _, reservation := range r.Reservations {
 		m := r.ISAOf(register)
-		switch isSet := reservation.Register == register || reservation.WithSupers && slices.Contains(m.Parts(register), reservation.Register); {
+		switch isSet := reservation.Register == register || reservation.WithSupers &&
+			slices.Contains(m.Parts(register), reservation.Register); {
 		case isSet && reservation.IsSure:
 			return flow.Yes
 		case isSet || reservation.WithAliases && m.Overlap(register, reservation.Register):
@@ -196,15 +197,38 @@ func (r *Registers) reserve(v *flow.Value, reservation Reservation, trace *flow.
 	var sources flow.Values
 	switch from := cmp.Or(v.From, declarationOf(v, reservation.Step, trace)); {
 	case from == nil:
+	case from.Node.Kind == cppscan.Binary && from.Node.Text == "+" && r.RecordOf(from.Arg(0).One()).IsA("Register"):
+		return r.reserveNeighbours(r.RecordOf(from.Arg(0).One()), reservation)
 	case from.Node.Kind == cppscan.RangeLoop:
 		when := reservation.Step.When
 		sources = from.Receiver
-		reservation.IsSure = len(sources) == 1 && r.RecordOf(sources[0]) != nil && when != nil && when.Node == from.Node && when.Outer.IsSure()
+		reservation.IsSure = !reservation.WithAliases && len(sources) == 1 && r.RecordOf(sources[0]) != nil && when != nil &&
+			when.Node == from.Node && when.Outer.IsSure()
 	case from.Calls("subregs", "subregs_inclusive", "superregs", "superregs_inclusive", "sub_and_superregs_inclusive", "getSubReg"),
 		r.Program.Constructs(from.Node).Is("MCSubRegIterator", "MCSuperRegIterator", "MCRegAliasIterator"):
 		sources, reservation.WithAliases = from.Arg(0), true
 	}
 	return len(sources) > 0 && !slices.ContainsFunc(sources, func(source *flow.Value) bool { return !r.reserve(source, reservation, trace) })
+}
+
+// reserveNeighbours allows for `X::R8 + N`, which may be any register that is in a class with the first.
+func (r *Registers) reserveNeighbours(first *tdscan.Record, reservation Reservation) bool {
+	m := r.ISAOf(first)
+	reservation.IsSure = false
+	if slices.ContainsFunc(r.Reservations, func(other Reservation) bool { return other.Step.Node == reservation.Step.Node }) {
+		return true // an earlier round of the loop has added them
+	}
+	before := len(r.Reservations)
+	for _, class := range m.Own("RegisterClass") {
+		members := m.MemberRecords(class)
+		if !slices.Contains(members, first) {
+			continue
+		}
+		for _, reservation.Register = range members {
+			r.Reservations = append(r.Reservations, reservation)
+		}
+	}
+	return len(r.Reservations) > before
 }
 
 // declarationOf returns the step that declared the variable of a loop, whose value the loop has made Opaque.

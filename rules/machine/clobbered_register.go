@@ -165,7 +165,8 @@ const (
 // carries reports whether a convention that the backend uses puts values in a register.
 func carries(r *machine.Registers, register *tdscan.Record, analyzer string) bool {
 	m := r.ISAOf(register)
-	conventions := slices.DeleteFunc(m.Own("CallingConv"), func(convention *tdscan.Record) bool { return !m.IsPassedTo(convention, analyzer) })
+	conventions := slices.DeleteFunc(m.Own("CallingConv"),
+		func(convention *tdscan.Record) bool { return !m.IsPassedTo(convention, analyzer) })
 	// With several, the code may be for one of them.
 	return len(conventions) > 0 && !slices.ContainsFunc(conventions, func(convention *tdscan.Record) bool {
 		return !slices.ContainsFunc(ordinaryRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })

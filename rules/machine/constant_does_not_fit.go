@@ -46,7 +46,8 @@ var constantDoesNotFit = &rules.Rule{
 				}
 				if guard, guarded := widthGuard(given); guard != nil {
 					finding.Level, finding.Help = diag.Warning, fmt.Sprintf("test for %d bits", width)
-					finding.Message = fmt.Sprintf("%s is given a value of up to %d bits for $%s, which has %d", b.Desc.Name(), guarded, info.Name, width)
+					finding.Message = fmt.Sprintf("%s is given a value of up to %d bits for $%s, which has %d", b.Desc.Name(), guarded, info.Name,
+						width)
 					finding.Related = append(finding.Related, diag.Label{Span: guard.Node.Span, Text: "the guard"})
 				}
 				report(p, finding)

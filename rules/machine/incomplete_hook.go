@@ -27,7 +27,8 @@ var incompleteHook = &rules.Rule{
 			"no operand or emits nothing; a `LowerCall` that opens a call sequence and never closes it. Also a `CCState` whose " +
 			"locations are read and that never analyzes anything, and an `InVals` that gets no value for the locations in registers " +
 			"or on the stack. An `encodeInstruction` that never uses its buffer, an `applyFixup` its data, or the encoder of a branch " +
-			"target its fixups; and target flags that lowering sets and nothing turns into an expression. A hook that only aborts, or that has no statement yet, is left alone.",
+			"target its fixups; and target flags that lowering sets and nothing turns into an expression. A hook that only aborts, or that " +
+			"has no statement yet, is left alone.",
 		Stage:       rules.CodeGen,
 		Consequence: "llc crashes, loops, or silently leaves out code, on the first function that needs the hook.",
 		Says: []string{
@@ -217,12 +218,14 @@ func blockEncoders(r *machine.Registers) []string {
 			continue
 		}
 		for _, pattern := range patterns.Of(m.Backend, m.Root).All {
-			if inst := pattern.Instruction(); !pattern.IsSound || inst == nil || m.Instruction(inst) == nil || !m.Instruction(inst).Is("isBranch") {
+			if inst := pattern.Instruction(); !pattern.IsSound || inst == nil || m.Instruction(inst) == nil ||
+				!m.Instruction(inst).Is("isBranch") {
 				continue
 			}
 			pattern.Result.Arguments(func(child *patterns.Node, operand td.Operand, _ int) {
 				leaf := pattern.Sources[0].Named(child.Name)
-				if method, _ := operand.Type.Text("EncoderMethod"); leaf != nil && leaf.Opcode == "ISD::BasicBlock" && !slices.Contains(methods, method) {
+				if method, _ := operand.Type.Text("EncoderMethod"); leaf != nil && leaf.Opcode == "ISD::BasicBlock" &&
+					!slices.Contains(methods, method) {
 					methods = append(methods, method)
 				}
 			})

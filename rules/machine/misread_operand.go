@@ -60,7 +60,8 @@ var misreadOperand = &rules.Rule{
 func levelOfRead(all *machine.Instructions, read *machine.Read, descs []*machine.Desc) diag.Level {
 	origins, err := originsOf(all.Program.Backend)
 	if err != nil || read.Operand.Calls("MCInst::getOperand") || slices.ContainsFunc(descs, func(desc *machine.Desc) bool {
-		return !desc.InUser() || len(all.BuildsOf(desc.Record)) > 0 || slices.ContainsFunc(origins, func(o origin) bool { return o.Record == desc.Record })
+		return !desc.InUser() || len(all.BuildsOf(desc.Record)) > 0 ||
+			slices.ContainsFunc(origins, func(o origin) bool { return o.Record == desc.Record })
 	}) {
 		return diag.Warning
 	}
@@ -118,7 +119,8 @@ func hasBaseElsewhere(read *machine.Read, desc *machine.Desc) bool {
 			continue
 		}
 		i, ok := operandIndex(inner.Subject.From)
-		if ok && int(i) < len(desc.Operands) && desc.Operands[i].Index == desc.Operands[read.Index].Index && desc.Operands[i].Kind != machine.Register {
+		if ok && int(i) < len(desc.Operands) && desc.Operands[i].Index == desc.Operands[read.Index].Index &&
+			desc.Operands[i].Kind != machine.Register {
 			return true
 		}
 	}

@@ -106,7 +106,8 @@ func checkNode(p *rules.Pass, program *cxx.Program, call *cppscan.Node, matches 
 		finding.Level, finding.Consequence = diag.Note, "nothing would keep later loads and stores after it"
 		report(p, finding)
 	} else if !slices.ContainsFunc(matches, func(m patterns.Match) bool { return patterns.HasProperty(m.Source.Record, "SDNPOutGlue") }) &&
-		slices.ContainsFunc(resultTypes(program, call.Child(3)), func(v *flow.Value) bool { return v.Is("MVT", "Glue") }) && isGlueTaken(program, call) {
+		slices.ContainsFunc(resultTypes(program, call.Child(3)), func(v *flow.Value) bool { return v.Is("MVT", "Glue") }) &&
+		isGlueTaken(program, call) {
 		finding.Message = fmt.Sprintf("%s is given a result of glue, and %s lacks SDNPOutGlue", opcode.Text, node.Name())
 		finding.Consequence, finding.Help = "the instruction would have no such result, and llc would crash", "add SDNPOutGlue to the SDNode"
 		report(p, finding)

@@ -79,7 +79,8 @@ func unexpanded(o origin, subject, message, help string) diag.Finding {
 // needsExpansion reports whether an instruction has no text, and does something that cannot be left out.
 func needsExpansion(desc *machine.Desc) bool {
 	return desc != nil && desc.Is("isPseudo") && isa.IsEmpty(desc.Record, "AsmString") && !desc.Is("isMeta") &&
-		!desc.IsA("GenericInstruction") && (desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
+		!desc.IsA("GenericInstruction") &&
+		(desc.NumDefs > 0 || desc.Is("isBranch") || desc.Is("isCall") || desc.Is("isReturn") || desc.Is("mayStore"))
 }
 
 // isPickedOut reports whether generated code, or C++ that runs and is not among except, may tell an instruction from others.
@@ -186,7 +187,8 @@ func checkErased(p *rules.Pass, all *machine.Instructions, function *cppscan.Fun
 		for _, pseudo := range all.Expanding(visit.When) {
 			// Where other code may replace the pseudo, this may be meant to add to it.
 			if needsExpansion(pseudo) && !isPickedOut(all, pseudo, all.ReachedFrom(function)) {
-				finding := unexpanded(origin{Instruction: pseudo.Instruction, At: pseudo.Span()}, "not erased", "the expansion of %s never erases it",
+				finding := unexpanded(origin{Instruction: pseudo.Instruction, At: pseudo.Span()}, "not erased",
+					"the expansion of %s never erases it",
 					"call eraseFromParent on the pseudo")
 				finding.At.Span = function.NameSpan
 				report(p, finding)

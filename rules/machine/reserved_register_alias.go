@@ -35,7 +35,7 @@ var reservedRegisterAlias = &rules.Rule{
 		}
 		for _, reservation := range r.Reservations {
 			reserved := reservation.Register
-			if !reservation.Step.When.IsSure() || reservation.WithAliases || !isUsedApartFrom(r, reservation) {
+			if !reservation.IsSure || reservation.WithAliases || !isUsedApartFrom(r, reservation) {
 				continue
 			}
 			m := r.ISAOf(reserved)

@@ -31,6 +31,9 @@ var tooFewRegisters = &rules.Rule{
 		},
 	},
 	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
+		if len(r.Hooks("TargetRegisterInfo", "getReservedRegs")) != 1 { // each may be for other classes
+			return nil
+		}
 		for _, class := range r.Classes {
 			members := r.ISAOf(class).MemberRecords(class)
 			free := slices.DeleteFunc(slices.Clone(members), func(register *tdscan.Record) bool { return r.IsReserved(register) == flow.Yes })

@@ -19,10 +19,11 @@ var trapIsTerminator = &rules.Rule{
 		Finds: "An instruction with `isTerminator` that a pattern selects for `trap`, `debugtrap` or `ubsantrap`. These are calls in " +
 			"the IR, and other code may follow them in their block. One with a custom inserter, or that C++ tests for, is left alone. " +
 			"While the operation is expanded to a call, it is a note.",
-		Stage:       rules.CodeGen,
-		Consequence: "`-verify-machineinstrs` refuses a function that goes on after a trap. Without it, the epilogue may be put before the trap.",
-		Says:        []string{"Non-terminator instruction after the first terminator"},
-		Cure:        "Remove `isTerminator` and `isBarrier`. `isTrap` says what it is.",
+		Stage: rules.CodeGen,
+		Consequence: "`-verify-machineinstrs` refuses a function that goes on after a trap. Without it, the epilogue may be put before the " +
+			"trap.",
+		Says: []string{"Non-terminator instruction after the first terminator"},
+		Cure: "Remove `isTerminator` and `isBarrier`. `isTrap` says what it is.",
 		Example: rules.Example{
 			File: instructionsFile,
 			Bad:  "let target = 0, isTerminator = 1 in\ndef NOP : FormatJ<0x00, (ins), \"nop\", [(trap)]>;",

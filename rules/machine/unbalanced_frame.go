@@ -118,7 +118,8 @@ func (h *frameHooks) checkPointerSet(p *rules.Pass) {
 				!slices.ContainsFunc(writes, func(w write) bool { return w.Build == b && !b.Desc.ISA.Overlap(w.register, pointer) })
 		})
 	}
-	if walk.First("hasFP") != nil && walk.Incomplete == nil && !slices.ContainsFunc(walk.Visits, mayWrite) && walk.First("copyPhysReg") == nil {
+	if walk.First("hasFP") != nil && walk.Incomplete == nil && !slices.ContainsFunc(walk.Visits, mayWrite) &&
+		walk.First("copyPhysReg") == nil {
 		report(p, unbalanced(pointer.Name(), h.prologue.NameSpan, "emitPrologue never sets "+pointer.Name()+", the frame pointer",
 			"copy the stack pointer to it when hasFP"))
 	}
@@ -142,7 +143,8 @@ func (h *frameHooks) runFrames(p *rules.Pass) {
 			makesRoom = isRoomy
 			epilogue := f.follow(h.epilogue)
 			f.Run(epilogue)
-			if after := f.Get(h.stack); !after.IsUnknown && after != entry && h.mustEpilogueRestore() && epilogue.First(operandSetters...) == nil {
+			if after := f.Get(h.stack); !after.IsUnknown && after != entry && h.mustEpilogueRestore() &&
+				epilogue.First(operandSetters...) == nil {
 				h.reportRun(p, h.epilogue, f.describe(size), after,
 					"undo what emitPrologue does"+when(hasFP, ", starting from the frame pointer"))
 				return
@@ -163,7 +165,8 @@ func (h *frameHooks) runCallFrame(p *rules.Pass) {
 	const argumentBytes = 32
 	hooks, set := h.Hooks("TargetFrameLowering", "eliminateCallFramePseudoInstr"), patterns.Of(p.Backend, h.ISAOf(h.stackRecord()).Root)
 	starts, ends := set.Rooted("ISD::CALLSEQ_START"), set.Rooted("ISD::CALLSEQ_END")
-	if len(hooks) != 1 || len(starts) != 1 || len(ends) != 1 || !h.hasAlloca || starts[0].Instruction() == nil || ends[0].Instruction() == nil {
+	if len(hooks) != 1 || len(starts) != 1 || len(ends) != 1 || !h.hasAlloca || starts[0].Instruction() == nil ||
+		ends[0].Instruction() == nil {
 		return
 	}
 	setup, destroy := flow.Named("", starts[0].Instruction().Name()), flow.Named("", ends[0].Instruction().Name())

@@ -173,12 +173,13 @@ func checkFlags(p *rules.Pass, r *machine.Registers) error {
 			}
 			if checked[register] = true; r.IsReserved(register) == flow.No && !mayBeDefined(r, o.ISA, register) {
 				report(p, diag.Finding{
-					Level:       diag.Warning,
-					Subject:     register.Name(),
-					Message:     fmt.Sprintf("%s has %s in its Uses, and no instruction defines it", o.Name(), register.Name()),
-					At:          diag.Label{Span: o.Where("Uses")},
-					Consequence: verifierSays("Using an undefined physical register") + "; without it, what sets the register may be moved or deleted",
-					Help:        "add " + register.Name() + " to the Defs of the instructions that set it, or reserve it",
+					Level:   diag.Warning,
+					Subject: register.Name(),
+					Message: fmt.Sprintf("%s has %s in its Uses, and no instruction defines it", o.Name(), register.Name()),
+					At:      diag.Label{Span: o.Where("Uses")},
+					Consequence: verifierSays("Using an undefined physical register") +
+						"; without it, what sets the register may be moved or deleted",
+					Help: "add " + register.Name() + " to the Defs of the instructions that set it, or reserve it",
 				})
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model/flow"
+	"backendlint/model/isa"
 	"backendlint/model/machine"
 	"backendlint/rules"
 )
@@ -33,8 +34,8 @@ var wrongAddressParts = &rules.Rule{
 				if results, _ := pattern.Int("NumOperands"); results != 2 {
 					continue
 				}
-				for _, function := range all.Program.Definitions(name) {
-					if len(function.Params) >= 3 && callsItself(all, function, "isBaseWithConstantOffset") {
+				for _, function := range all.Program.Definitions(isa.LeadingName(name)) {
+					if callsItself(all, function, "isBaseWithConstantOffset") {
 						checkAddressParts(p, all, function)
 					}
 				}
@@ -62,7 +63,12 @@ func reportAddress(p *rules.Pass, function string, at source.Span, problem strin
 // checkAddressParts runs a function for an address that is some value plus a constant, and for one that is not.
 func checkAddressParts(p *rules.Pass, all *machine.Instructions, function *cppscan.Function) {
 	const constant = 8
-	params := function.Params[len(function.Params)-3:]
+	params := slices.DeleteFunc(slices.Clone(function.Params), func(param cppscan.Param) bool {
+		return !all.Program.TypeOf(param.Var).Is("SDValue")
+	})
+	if len(params) != 3 {
+		return
+	}
 	address, base, offset := params[0].Var, params[1].Var, params[2].Var
 	// partOf returns which operand of the address a value is, -1 for the address itself, and else -2.
 	partOf := func(v *flow.Value) int64 {
@@ -82,6 +88,8 @@ func checkAddressParts(p *rules.Pass, all *machine.Instructions, function *cppsc
 			switch {
 			case step.Calls("isBaseWithConstantOffset"):
 				return flow.Bool(isSum), partOf(step.Arg(0).One()) == -1
+			case step.Calls("SDValue::getOpcode", "SDNode::getOpcode") && partOf(step.Receiver.One()) == -1:
+				return flow.Named("ISD", map[bool]string{true: "ADD", false: "LOAD"}[isSum]), true
 			case step.Calls("getSExtValue", "getZExtValue") && isSum:
 				part := partOf(step.Receiver.One())
 				if (part == 0 || part > 1) && step.When.IsSure() {
@@ -96,7 +104,8 @@ func checkAddressParts(p *rules.Pass, all *machine.Instructions, function *cppsc
 			return
 		}
 		baseValue, offsetValue := lastAssigned(trace, base), lastAssigned(trace, offset)
-		if trace.Incomplete != nil || trace.Result.Truth() != flow.Yes || !offsetValue.IsResultOf("getTargetConstant", "getSignedTargetConstant") {
+		if trace.Incomplete != nil || trace.Result.Truth() != flow.Yes ||
+			!offsetValue.IsResultOf("getTargetConstant", "getSignedTargetConstant") {
 			continue
 		}
 		n, isKnown := offsetValue.Origin().From.Arg(0).Int()
@@ -128,7 +137,8 @@ func lastAssigned(trace *flow.Trace, param *cppscan.Node) *flow.Value {
 
 // checkSlotAddress reports a node for ISD::FrameIndex that adds a constant to the slot's address.
 func checkSlotAddress(p *rules.Pass, all *machine.Instructions, b *machine.Build) bool {
-	if b.Form != machine.MachineNode || len(b.Lists) != 1 || len(b.Lists[0].Explicit) != 2 || b.Lists[0].Explicit[0].Kind != machine.FrameIndex {
+	if b.Form != machine.MachineNode || len(b.Lists) != 1 || len(b.Lists[0].Explicit) != 2 ||
+		b.Lists[0].Explicit[0].Kind != machine.FrameIndex {
 		return false
 	}
 	offset := b.Lists[0].Explicit[1]
@@ -136,6 +146,7 @@ func checkSlotAddress(p *rules.Pass, all *machine.Instructions, b *machine.Build
 	if computation := all.ComputationOf(b.Desc); !isKnown || n == 0 || computation == nil || computation.Opcode != "ISD::ADD" {
 		return false
 	}
-	reportAddress(p, b.Frame.Function.Name, offset.Node.Span, fmt.Sprintf("selects a frame index as %s, which adds %d to it", b.Desc.Name(), n))
+	reportAddress(p, b.Frame.Function.Name, offset.Node.Span,
+		fmt.Sprintf("selects a frame index as %s, which adds %d to it", b.Desc.Name(), n))
 	return true
 }

@@ -86,7 +86,8 @@ func checkAnalyzer(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) 
 		}
 		switch {
 		case step.Node.Kind == cppscan.Assign && step.Node.Child(0).Local == taken && pushes == 0 && isCounted:
-			reportBranch(p, hook, step.Node.Span, fmt.Sprintf("gives the block of %s, and adds nothing to %s", branches[0].Name(), condition.Text),
+			reportBranch(p, hook, step.Node.Span,
+				fmt.Sprintf("gives the block of %s, and adds nothing to %s", branches[0].Name(), condition.Text),
 				"add the operands that insertBranch needs")
 		case step.Calls("push_back") && isParameter(step.Receiver.One(), condition) && !mayGiveBlock(trace, step, taken):
 			reportBranch(p, hook, step.Node.Span, fmt.Sprintf("gives the condition of %s, and not its block", branches[0].Name()),
@@ -140,7 +141,7 @@ func checkInserter(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, 
 		switch {
 		case walk.Incomplete != nil:
 			return walk.Incomplete
-		case !walk.Returns:
+		case !walk.Returns, slices.ContainsFunc(walk.Visits, func(v *machine.Visit) bool { return v.Builds[0].IsWrong() }):
 		case !mayBranch(walk, taken[0], c.isConditional):
 			reportBranch(p, hook, hook.NameSpan, fmt.Sprintf("%s builds no %s to %s", c.scene, branchKind(c.isConditional),
 				hook.Params[takenParam].Var.Text), "build it")
@@ -164,10 +165,7 @@ func mayBranch(walk *machine.Walk, block *flow.Value, needsCondition bool) bool 
 	hasBlock, hasCondition := false, !needsCondition
 	for _, visit := range walk.Visits {
 		for _, b := range visit.Builds {
-			if b.Desc == nil || !b.IsRight() {
-				return true
-			}
-			hasCondition = hasCondition || !b.Desc.Is("isBarrier") || len(b.Desc.Operands) > 1
+			hasCondition = hasCondition || b.Desc == nil || !b.Desc.Is("isBarrier") || len(b.Desc.Operands) > 1
 		}
 	}
 	for _, step := range walk.Steps {

@@ -70,7 +70,8 @@ func checkConventions(p *rules.Pass, r *machine.Registers) {
 			ours, theirs, others := given[analyzer], given[pair[1-j]], pairs[1-i]
 			isOfOtherPair := func(v *flow.Value) bool { return given[others[0]].Has(v) && given[others[1]].Has(v) && !theirs.Has(v) }
 			if ours.All(flow.Symbol) && theirs.All(flow.Symbol) && allOf(ours, isOfOtherPair) {
-				reportCall(p, analyzer, ours[0].Span(), fmt.Sprintf("%s is given %s, and %s is given %s", analyzer, ours[0].Text, pair[1-j], theirs[0].Text),
+				reportCall(p, analyzer, ours[0].Span(),
+					fmt.Sprintf("%s is given %s, and %s is given %s", analyzer, ours[0].Text, pair[1-j], theirs[0].Text),
 					valuesGoAstray, "give both the same convention")
 			}
 		}
@@ -87,7 +88,9 @@ func checkCall(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 		reportCall(p, "IsTailCall", hook.NameSpan, hook.Name+" never looks at IsTailCall",
 			"after a call that is marked `tail`, llc would leave out the return, or crash", "add `CLI.IsTailCall = false;`")
 	}
-	if global := r.Reaches(hook, "getTargetGlobalAddress"); global != nil && !mayTakeExternalSymbol(r) {
+	// A call of the library has no call in the IR, by which the hook may refuse it.
+	mayRefuse := isUsedFrom(r, hook, "CB") || isUsedFrom(r, hook, "CS")
+	if global := r.Reaches(hook, "getTargetGlobalAddress"); global != nil && !mayRefuse && !mayTakeExternalSymbol(r) {
 		reportCall(p, "ExternalSymbol", global.Child(0).Span, hook.Name+" makes a global callee a target symbol, but not an external one",
 			"on a call of a library function such as memcpy, llc would abort: Cannot select", "call getTargetExternalSymbol for it")
 	}
@@ -100,7 +103,8 @@ func checkCall(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 		}
 		if step.Calls("getStore") && allOf(step.Arg(second), isOutgoingValue) && !slices.ContainsFunc(step.Arg(first), isOutgoingValue) ||
 			step.Calls("getMemcpy") && allOf(step.Arg(first), isOutgoingValue) && allOf(step.Arg(second), isNewObject) {
-			reportCall(p, step.Node.Ident(), step.Node.Child(0).Span, step.Node.Ident()+" writes to where an argument points, and not to the stack",
+			reportCall(p, step.Node.Ident(), step.Node.Child(0).Span,
+				step.Node.Ident()+" writes to where an argument points, and not to the stack",
 				valuesGoAstray, "swap its third and fourth arguments")
 		}
 		isPassedOn := func(other *flow.Step) bool {
@@ -150,7 +154,8 @@ func isUsedFrom(r *machine.Registers, hook *cppscan.Function, name string) bool 
 
 // mayTakeExternalSymbol reports whether any code or pattern has to do with an ISD::ExternalSymbol.
 func mayTakeExternalSymbol(r *machine.Registers) bool {
-	if len(r.Program.CallsOf("getTargetExternalSymbol", "getMCSymbol", "getSymbolFunctionGlobalAddress")) > 0 || isNamedAnywhere(r, "ExternalSymbol") {
+	if len(r.Program.CallsOf("getTargetExternalSymbol", "getMCSymbol", "getSymbolFunctionGlobalAddress")) > 0 ||
+		isNamedAnywhere(r, "ExternalSymbol") {
 		return true
 	}
 	for _, m := range r.ISAs {
@@ -194,11 +199,13 @@ func checkValuesPassed(p *rules.Pass, r *machine.Registers, hook *cppscan.Functi
 		return
 	}
 	if r.Reaches(hook, "getLocReg") != nil && r.Reaches(hook, "getCopyToReg") == nil {
-		reportCall(p, hook.Name+" registers", hook.NameSpan, hook.Name+" never copies a value to its register", valuesGoAstray, "call getCopyToReg")
+		reportCall(p, hook.Name+" registers", hook.NameSpan, hook.Name+" never copies a value to its register", valuesGoAstray,
+			"call getCopyToReg")
 	}
 	if r.Reaches(hook, "getLocMemOffset") != nil && r.Reaches(hook, "getStore", "getTruncStore") == nil &&
 		hook.Name == "LowerCall" && countOwnNodes(r, hook) == 1 {
-		reportCall(p, hook.Name+" stack", hook.NameSpan, hook.Name+" never stores an argument that goes on the stack", valuesGoAstray, "call getStore")
+		reportCall(p, hook.Name+" stack", hook.NameSpan, hook.Name+" never stores an argument that goes on the stack", valuesGoAstray,
+			"call getStore")
 	}
 }
 

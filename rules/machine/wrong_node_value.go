@@ -269,7 +269,8 @@ func (c *valueChecker) fromEarlierRound(step *flow.Step, name *cppscan.Node) flo
 
 // isLaterOperand reports whether lowering has taken a value from after the first operand of the node that it replaces.
 func (c *valueChecker) isLaterOperand(v *flow.Value) bool {
-	if !v.IsResultOf("SDValue::getOperand") || len(c.function.Params) == 0 || !isParameter(v.Origin().From.Receiver.One(), c.function.Params[0].Var) {
+	if !v.IsResultOf("SDValue::getOperand") || len(c.function.Params) == 0 ||
+		!isParameter(v.Origin().From.Receiver.One(), c.function.Params[0].Var) {
 		return false
 	}
 	n, ok := v.Origin().From.Arg(0).Int()

@@ -17,8 +17,9 @@ var wrongSlotAddress = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "eliminateFrameIndex gives a stack slot an address that is not its own",
-		Finds: "A hook that changes one operand to a register and one to an offset is run with constants, where patterns say what the " +
-			"instructions that it builds compute. It is reported if the address does not follow the slot's offset, near or far; if, " +
+		Finds: "A hook that changes the frame index of a spill to a register, and then its offset, is run with constants, where " +
+			"patterns say what the instructions that it builds compute. It is reported if the address does not follow the " +
+			"slot's offset, near or far; if, " +
 			"after the prologue, it moves with the size of the frame or with an `alloca`, or rests on a frame pointer that was not " +
 			"set, as for the slot that it is saved in; and if the offset is looked for in another operand than a spill has it in.",
 		Stage:       rules.Silent,
@@ -37,6 +38,9 @@ var wrongSlotAddress = &rules.Rule{
 			return nil
 		}
 		e := eliminator{frameHooks: h, hook: hooks[0]}
+		if e.spill, e.afterIndex = spillWithOffset(h.Registers); e.spill == nil {
+			return nil
+		}
 		for _, problem := range []func() string{e.operandProblem, e.offsetProblem, e.frameProblem, e.savedPointerProblem} {
 			if message := problem(); message != "" {
 				report(p, diag.Finding{
@@ -56,8 +60,29 @@ var wrongSlotAddress = &rules.Rule{
 type eliminator struct {
 	*frameHooks
 	hook *cppscan.Function
+	// spill is the instruction for which the hook is run, and afterIndex counts its operands after the frame index.
+	spill      *machine.Build
+	afterIndex int
 	// isSaveSlot says that the slot is that of a callee-saved register.
 	isSaveSlot bool
+}
+
+// spillWithOffset returns the first spill that has a constant right after its frame index, or nil.
+func spillWithOffset(r *machine.Registers) (spill *machine.Build, afterIndex int) {
+	for _, hook := range r.Hooks("TargetInstrInfo", "storeRegToStackSlot") {
+		for _, visit := range r.FollowAll(hook).Visits {
+			b := visit.Builds[0]
+			if !b.IsRight() || len(b.Lists) != 1 || b.Desc.Is("isPseudo") {
+				continue
+			}
+			operands := b.Lists[0].Explicit
+			at := slices.IndexFunc(operands, func(o machine.Operand) bool { return o.Kind == machine.FrameIndex })
+			if at >= 0 && at+1 < len(operands) && operands[at+1].Kind == machine.Immediate {
+				return b, len(operands) - at - 1
+			}
+		}
+	}
+	return nil, 0
 }
 
 // The numbers with which eliminateFrameIndex is run.
@@ -72,6 +97,8 @@ const (
 func (e eliminator) rewrite(f *frame, slot int64) (base, offset *flow.Step) {
 	f.more = func(step *flow.Step) (flow.Values, bool) {
 		switch name := step.Node.Ident(); name {
+		case "getOpcode":
+			return flow.Values{e.spill.Opcode}, step.Calls("MachineInstr::getOpcode")
 		case "getObjectOffset":
 			return flow.Number(slot), step.Calls(name)
 		case "getIndex", "getFrameIdx":
@@ -109,25 +136,11 @@ func (e eliminator) origin(f *frame, slot int64) machine.Content {
 func (e eliminator) operandProblem() string {
 	_, offset := e.rewrite(e.newFrame(smallFrame, e.shapes()[0]), nearSlot)
 	index, ok := operandIndex(offset)
-	if !ok {
+	if !ok || index != indexOperand && index-indexOperand <= int64(e.afterIndex) {
 		return ""
 	}
-	for _, spill := range e.Hooks("TargetInstrInfo", "storeRegToStackSlot") {
-		for _, visit := range e.FollowAll(spill).Visits {
-			b := visit.Builds[0]
-			if !b.IsRight() || len(b.Lists) != 1 {
-				continue
-			}
-			operands := b.Lists[0].Explicit
-			at := slices.IndexFunc(operands, func(o machine.Operand) bool { return o.Kind == machine.FrameIndex })
-			if at >= 0 && at+1 < len(operands) && operands[at+1].Kind == machine.Immediate &&
-				(index == indexOperand || at+int(index)-indexOperand >= len(operands)) {
-				return fmt.Sprintf("%s puts the offset %d operands after the frame index, and a spill with %s has it right after",
-					e.hook.Name, index-indexOperand, b.Desc.Name())
-			}
-		}
-	}
-	return ""
+	return fmt.Sprintf("%s puts the offset %d operands after the frame index, and a spill with %s has it right after",
+		e.hook.Name, index-indexOperand, e.spill.Desc.Name())
 }
 
 // offsetProblem tries slots at both ends of the largest frame.
@@ -195,5 +208,6 @@ func (e eliminator) savedPointerProblem() string {
 	if origin := e.origin(e.newFrame(smallFrame, true), nearSlot); origin.Multiples[1] == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s addresses the slots of saved registers by %s, which is itself saved in one before it is set", e.hook.Name, e.pointer.Text)
+	return fmt.Sprintf("%s addresses the slots of saved registers by %s, which is itself saved in one before it is set", e.hook.Name,
+		e.pointer.Text)
 }

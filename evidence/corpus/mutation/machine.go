@@ -108,12 +108,14 @@ def NEW_PSEUDO : Instruction {
 		return ReplaceIn(b, "*RegisterInfo.cpp", `Reserved\.set\(\w+::SPB\);`, ";")
 	}},
 	{Rule: "clobbered-register", Name: "write an argument's register in the prologue", Make: func(b *model.Backend) *Mutant {
-		register := firstGroup(b, "*CallingConv.td", `def CC_\w+ : CallingConv<\[[^;]*?CCIfType<\[[^\]]*\],\s*CCAssignToReg<\[(\w+)`)
-		if register == "" || !matchesIn(b, loweringSources, `AnalyzeFormalArguments\(Ins, CC_`) || matchesIn(b, "*CallingConv.td", `CCIfInReg`) {
+		register := firstGroup(b, "*CallingConv.td", `def CC_\w+ : CallingConv<\[[^;]*?\n\s*CCIfType<\[[^\]]*\],\s*CCAssignToReg<\[(\w+)`)
+		if register == "" || !matchesIn(b, loweringSources, `AnalyzeFormalArguments\(Ins, CC_`) ||
+			matchesIn(b, "*CallingConv.td", `CCIfInReg`) {
 			return nil
 		}
 		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitPrologue\([^{]*\{)`,
-			"$1 BuildMI(MBB, MBB.begin(), DebugLoc(), MF.getSubtarget().getInstrInfo()->get(TargetOpcode::IMPLICIT_DEF), "+b.Name+"::"+register+");")
+			"$1 BuildMI(MBB, MBB.begin(), DebugLoc(), MF.getSubtarget().getInstrInfo()->get(TargetOpcode::IMPLICIT_DEF), "+
+				""+b.Name+"::"+register+");")
 	}},
 	{Rule: "undeclared-register-effect", Name: "list no result", Make: func(b *model.Backend) *Mutant {
 		return inEach(b, loweringSources, `RetOps\.push_back\(\s*DAG\.getRegister\([^;]*;`, ";")
@@ -136,17 +138,20 @@ def NEW_PSEUDO : Instruction {
 		return needsCalls(b, inEach(b, "*.cpp", `getTargetExternalSymbol\(`, "getExternalSymbol(").ExpectIn(""))
 	}},
 	{Rule: "wrong-branch-hook", Name: "never jump to the second block", Make: func(b *model.Backend) *Mutant {
+		if !matchesIn(b, instrInfoSources, `::analyzeBranch\(`) {
+			return nil
+		}
 		return ReplaceIn(b, instrInfoSources, `\n\s*BuildMI\(&MBB, DL, get\(\w+::\w+\)\)\.addMBB\(FBB\);`, "")
 	}},
 	{Rule: "wrong-slot-address", Name: "give every slot one offset", Make: func(b *model.Backend) *Mutant {
-		if matchesIn(b, "*RegisterInfo.cpp", `(?s)ChangeToRegister.*ChangeToRegister|setDesc|eraseFromParent`) {
+		if !matchesIn(b, instrInfoSources, `\.addFrameIndex\(\w+\)\s*\.addImm\(0\)`) || matchesIn(b, "*RegisterInfo.cpp", `isInt<|isUInt<`) {
 			return nil
 		}
-		return ReplaceIn(b, "*RegisterInfo.cpp", `ChangeToImmediate\(Offset\)`, "ChangeToImmediate(0)")
+		return ReplaceIn(b, "*RegisterInfo.cpp", `(\n  MI\.getOperand\(\w+ ?\+ ?1\)\.ChangeToImmediate\()Offset\)`, "${1}0)")
 	}},
-	{Rule: "wrong-address-parts", Name: "add to a frame index", Make: func(b *model.Backend) *Mutant {
+	{Rule: "wrong-address-parts", Name: "give the whole address an offset", Make: func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*DAGToDAG.cpp",
-			`(SelectNodeTo\(\w+, \w+::ADD\w*,[^;]*getTargetFrameIndex\([^;]*getTargetConstant\()0`, "${1}4")
+			`(isBaseWithConstantOffset\((?:[^\n]|\n+[^}\n])*?\n+  Base\s*= Addr;\s*Offset = CurDAG->getTargetConstant\()0`, "${1}4")
 	}},
 	{Rule: "wrong-expansion", Name: "add a pseudo that loses its upper half", Make: func(b *model.Backend) *Mutant {
 		class := firstGroup(b, loweringSources, `addRegisterClass\(MVT::i32, &\w+::(\w+)RegClass\)`)
