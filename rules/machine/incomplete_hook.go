@@ -116,7 +116,7 @@ func checkLocations(p *rules.Pass, program *cxx.Program, function *cppscan.Funct
 	if body.Partial {
 		return
 	}
-	usesOf := func(variable *cppscan.Node) []*cppscan.Node {
+	namesOf := func(variable *cppscan.Node) []*cppscan.Node {
 		return slices.DeleteFunc(slices.Collect(body.OfKind(cppscan.Name)), func(name *cppscan.Node) bool { return name.Local != variable })
 	}
 	for state := range body.OfKind(cppscan.Var) {
@@ -124,10 +124,10 @@ func checkLocations(p *rules.Pass, program *cxx.Program, function *cppscan.Funct
 		if !program.Constructs(state).Is("CCState") || state.Child(locations).Local == nil {
 			continue
 		}
-		isOnlyAsked := !slices.ContainsFunc(usesOf(state), func(use *cppscan.Node) bool {
+		isOnlyAsked := !slices.ContainsFunc(namesOf(state), func(use *cppscan.Node) bool {
 			return use.Parent.Kind != cppscan.Member || !program.Calls(use.Parent.Parent, "getStackSize", "getNextStackOffset", "AllocateStack")
 		})
-		others := slices.DeleteFunc(usesOf(state.Child(locations).Local), func(use *cppscan.Node) bool { return use.Parent == state })
+		others := slices.DeleteFunc(namesOf(state.Child(locations).Local), func(use *cppscan.Node) bool { return use.Parent == state })
 		isRead := len(others) > 0 && !state.Child(locations).Local.Is(cppscan.Parameter) &&
 			!slices.ContainsFunc(others, func(use *cppscan.Node) bool {
 				return use.Parent.Kind == cppscan.Var || use.Parent.Kind == cppscan.Call || use.Parent.Ident() == "push_back"
@@ -182,15 +182,7 @@ func checkValuesGiven(p *rules.Pass, program *cxx.Program, hook *cppscan.Functio
 func checkOutputs(p *rules.Pass, r *machine.Registers) {
 	check := func(hook *cppscan.Function, isOutput func(*cxx.Type) bool, help string) {
 		i := slices.IndexFunc(hook.Params, func(param cppscan.Param) bool { return isOutput(r.Program.TypeOf(param.Var)) })
-		if i < 0 {
-			return
-		}
-		for use := range r.Program.Body(hook).OfKind(cppscan.Name) {
-			if use.Local == hook.Params[i].Var {
-				return
-			}
-		}
-		if isWritten(p, r, hook) {
+		if i >= 0 && len(usesOf(r.Program, hook, i)) == 0 && isWritten(p, r, hook) {
 			reportIncomplete(p, hook.NameSpan, hook.Name, "never uses "+cmp.Or(string(hook.Params[i].Var.Text), "its output"), help)
 		}
 	}

@@ -35,7 +35,7 @@ var wrongAddressParts = &rules.Rule{
 					continue
 				}
 				for _, function := range all.Program.Definitions(isa.LeadingName(name)) {
-					if callsItself(all, function, "isBaseWithConstantOffset") {
+					if all.Reaches(function, "isBaseWithConstantOffset") != nil {
 						checkAddressParts(p, all, function)
 					}
 				}
@@ -44,10 +44,6 @@ var wrongAddressParts = &rules.Rule{
 		eachBuild(all, func(b *machine.Build) bool { return checkSlotAddress(p, all, b) })
 		return nil
 	}),
-}
-
-func callsItself(all *machine.Instructions, function *cppscan.Function, callee string) bool {
-	return slices.ContainsFunc(all.Program.CallsOf(callee), func(call *cppscan.Node) bool { return call.Tree.Decl == function.Decl })
 }
 
 func reportAddress(p *rules.Pass, function string, at source.Span, problem string) {
@@ -123,12 +119,9 @@ func checkAddressParts(p *rules.Pass, all *machine.Instructions, function *cppsc
 // lastAssigned returns what a function is sure to leave in a parameter, or an Opaque value.
 func lastAssigned(trace *flow.Trace, param *cppscan.Node) *flow.Value {
 	for _, step := range slices.Backward(trace.Steps) {
-		isPassed := step.Node.Kind == cppscan.Call && !step.Calls("dyn_cast") &&
-			slices.ContainsFunc(step.Node.Args(), func(arg *cppscan.Node) bool { return arg.Local == param })
-		isAssigned := step.Node.Kind == cppscan.Assign && step.Node.Child(0).Local == param
-		if isAssigned && step.When.IsSure() {
+		if assigns(step, param) && step.When.IsSure() {
 			return step.Result.One()
-		} else if isAssigned || isPassed {
+		} else if assigns(step, param) || passes(step, param) && !step.Calls("dyn_cast") {
 			break
 		}
 	}

@@ -63,15 +63,14 @@ func reportBranch(p *rules.Pass, hook *cppscan.Function, at source.Span, problem
 
 // checkAnalyzer returns how many operands the hook adds to Cond at most, or -1 if they cannot be counted.
 func checkAnalyzer(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) (int, error) {
-	body := r.Program.Body(hook)
-	if body.Partial {
+	if r.Program.Body(hook).Partial {
 		return 0, r.Program.Unclear(hook.NameSpan, "part of "+hook.Name+" could not be read")
 	}
 	condition, taken := hook.Params[conditionParam].Var, hook.Params[takenParam].Var
 	pushes, isCounted := 0, true
-	for use := range body.OfKind(cppscan.Name) {
+	for _, use := range usesOf(r.Program, hook, conditionParam) {
 		switch method := use.Parent.Ident(); {
-		case use.Local != condition || use.Parent.Kind == cppscan.Member && slices.Contains([]string{"clear", "empty", "size"}, method):
+		case use.Parent.Kind == cppscan.Member && slices.Contains([]string{"clear", "empty", "size"}, method):
 		case use.Parent.Kind == cppscan.Member && method == "push_back":
 			pushes++
 		case use.Parent.Kind != cppscan.Index:
@@ -85,7 +84,7 @@ func checkAnalyzer(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) 
 			continue
 		}
 		switch {
-		case step.Node.Kind == cppscan.Assign && step.Node.Child(0).Local == taken && pushes == 0 && isCounted:
+		case assigns(step, taken) && pushes == 0 && isCounted:
 			reportBranch(p, hook, step.Node.Span,
 				fmt.Sprintf("gives the block of %s, and adds nothing to %s", branches[0].Name(), condition.Text),
 				"add the operands that insertBranch needs")
@@ -107,16 +106,16 @@ func isConditional(d *machine.Desc) bool {
 // mayGiveBlock reports whether TBB may get the block of the instruction whose condition a step adds.
 func mayGiveBlock(trace *flow.Trace, push *flow.Step, taken *cppscan.Node) bool {
 	return slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {
-		isAboutIt := step.Node.Kind == cppscan.Assign && step.Node.Child(0).Local == taken && step.Arg(0).One().Kind != flow.Int ||
-			step.Node.Kind == cppscan.Call && slices.ContainsFunc(step.Node.Args(), func(arg *cppscan.Node) bool { return arg.Local == taken })
+		isAboutIt := assigns(step, taken) && step.Arg(0).One().Kind != flow.Int || passes(step, taken)
 		return isAboutIt && !step.When.Excludes(push.When)
 	})
 }
 
 func checkInserter(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, mostOperands int) error {
 	condition := hook.Params[conditionParam].Var
-	for index := range r.Program.Body(hook).OfKind(cppscan.Index) {
-		if n, ok := index.Child(1).Int(); ok && index.Child(0).Local == condition && mostOperands >= 0 && n >= int64(mostOperands) {
+	for _, use := range usesOf(r.Program, hook, conditionParam) {
+		index := use.Parent
+		if n, ok := index.Child(1).Int(); ok && index.Kind == cppscan.Index && mostOperands >= 0 && n >= int64(mostOperands) {
 			reportBranch(p, hook, index.Span, fmt.Sprintf("reads %s[%d], and analyzeBranch adds only %d", condition.Text, n, mostOperands),
 				"count from 0")
 			return nil

@@ -119,10 +119,6 @@ func (m *move) answer(step *flow.Step) (flow.Values, bool) {
 	return nil, false
 }
 
-func isParameter(v *flow.Value, param *cppscan.Node) bool {
-	return param != nil && v.Origin().Node == param
-}
-
 func (m *move) check(p *rules.Pass) {
 	if m.walk.Incomplete != nil {
 		p.Skip(m.walk.Incomplete)

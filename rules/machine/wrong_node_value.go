@@ -40,11 +40,16 @@ var wrongNodeValue = &rules.Rule{
 				}
 			}
 		}
+		for _, name := range callingHooks {
+			for _, hook := range r.Hooks("TargetLowering", name) {
+				isChecked[hook.Decl] = true
+			}
+		}
 		for _, mistakes := range cxx.EachFile(r.Program, func(file *cppscan.File) []diag.Finding {
 			var mistakes []diag.Finding
 			for _, decl := range file.Decls {
 				if isChecked[decl] && decl.Function() != nil {
-					mistakes = append(mistakes, checkValues(r.Program, decl.Function())...)
+					mistakes = append(mistakes, checkValues(r.Program, decl.Function(), isChecked)...)
 				}
 			}
 			return mistakes
@@ -177,10 +182,11 @@ type valueChecker struct {
 	mistakes []diag.Finding
 }
 
-func checkValues(program *cxx.Program, function *cppscan.Function) []diag.Finding {
+// checkValues returns the first mistake in a function. A hook that lowers calls is followed into those of its helpers that isChecked has.
+func checkValues(program *cxx.Program, function *cppscan.Function, isChecked map[*cppscan.Decl]bool) []diag.Finding {
 	c := &valueChecker{program: program, function: function}
 	c.isHook = slices.Contains(callingHooks, function.Name) && program.Declaration(function).IsVirtual() && len(function.Params) > 1
-	c.steps = flow.Walk(program, function, flow.Options{Enter: enterNone}).Steps
+	c.steps = flow.Walk(program, function, flow.Options{Enter: func(f *cppscan.Function) bool { return c.isHook && isChecked[f.Decl] }}).Steps
 	for i, step := range c.steps {
 		if c.check(i, step); len(c.mistakes) > 0 { // what follows may be its consequence
 			break
@@ -329,7 +335,7 @@ func isAssignedIn(code, variable *cppscan.Node) bool {
 
 func (c *valueChecker) report(at *cppscan.Node, message, help string, v *flow.Value) {
 	finding := diag.Finding{
-		Subject:     c.function.Name,
+		Subject:     at.Tree.Decl.Name,
 		Message:     message,
 		At:          diag.Label{Span: at.Span},
 		Consequence: "an assertion would fail; without assertions, llc would crash or emit wrong code",
