@@ -8,7 +8,6 @@ import (
 	"backendlint/internal/diag"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
-	"backendlint/model/machine"
 	"backendlint/rules"
 )
 
@@ -31,25 +30,25 @@ var wrongNodeValue = &rules.Rule{
 			"last two; both have glue only if they are given some.",
 		Example: rules.Example{File: loweringFile, Bad: "Glue = Result.getValue(1);", Good: "Glue = Result.getValue(2);"},
 	},
-	Run: onRegisters(func(p *rules.Pass, r *machine.Registers) error {
-		isChecked := map[*cppscan.Decl]bool{}
+	Run: func(p *rules.Pass) error {
+		program, isChecked := cxx.Of(p.Backend), map[*cppscan.Decl]bool{}
 		for name, maker := range nodeMakers {
 			if maker.operands != nil {
-				for _, call := range r.Program.CallsOf("SelectionDAG::" + name) {
+				for _, call := range program.CallsOf("SelectionDAG::" + name) {
 					isChecked[call.Tree.Decl] = true
 				}
 			}
 		}
 		for _, name := range callingHooks {
-			for _, hook := range r.Hooks("TargetLowering", name) {
+			for _, hook := range program.Definitions(name) {
 				isChecked[hook.Decl] = true
 			}
 		}
-		for _, mistakes := range cxx.EachFile(r.Program, func(file *cppscan.File) []diag.Finding {
+		for _, mistakes := range cxx.EachFile(program, func(file *cppscan.File) []diag.Finding {
 			var mistakes []diag.Finding
 			for _, decl := range file.Decls {
 				if isChecked[decl] && decl.Function() != nil {
-					mistakes = append(mistakes, checkValues(r.Program, decl.Function(), isChecked)...)
+					mistakes = append(mistakes, checkValues(program, decl.Function(), isChecked)...)
 				}
 			}
 			return mistakes
@@ -59,7 +58,7 @@ var wrongNodeValue = &rules.Rule{
 			}
 		}
 		return nil
-	}),
+	},
 }
 
 // valueType is the name of an MVT, or one of the two that stand for what is known less well.

@@ -113,9 +113,10 @@ def NEW_PSEUDO : Instruction {
 			matchesIn(b, "*CallingConv.td", `CCIfInReg`) {
 			return nil
 		}
+		namespace := firstGroup(b, "*RegisterInfo.td", `RegisterClass<"(\w+)"`)
 		return ReplaceIn(b, "*FrameLowering.cpp", `(::emitPrologue\([^{]*\{)`,
 			"$1 BuildMI(MBB, MBB.begin(), DebugLoc(), MF.getSubtarget().getInstrInfo()->get(TargetOpcode::IMPLICIT_DEF), "+
-				""+b.Name+"::"+register+");")
+				""+namespace+"::"+register+");")
 	}},
 	{Rule: "undeclared-register-effect", Name: "list no result", Make: func(b *model.Backend) *Mutant {
 		return inEach(b, loweringSources, `RetOps\.push_back\(\s*DAG\.getRegister\([^;]*;`, ";")
