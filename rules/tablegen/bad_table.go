@@ -24,6 +24,7 @@ var badTable = &rules.Rule{
 		Consequence: "llvm-tblgen stops, so nothing is generated.",
 		Says: []string{
 			"FilterClass '…' does not exist",
+			"The class '…' is not defined",
 			"is missing field '…'",
 			"refers to nonexistent field '…'",
 			"entries don't match with",
@@ -111,7 +112,11 @@ func checkMappings(m *isa.ISA, refuse tableRefuser) {
 		case slices.ContainsFunc(columns, func(column tdscan.Value) bool { return len(texts(column)) != len(fields) }):
 			refuse(mapping, "ValueCols", "", "has a column of another length than its ColFields", "`ValueCols' entries don't match with ")
 		}
-		class, _ := mapping.Text("FilterClass")
+		class, state := mapping.Text("FilterClass")
+		if state != tdscan.NotKnown && m.Class(class) == nil {
+			class = cmp.Or(class, "?")
+			refuse(mapping, "FilterClass", class, "filters by "+class+", which is no class", "The class '…' is not defined")
+		}
 		if key, state := mapping.List("KeyCol"); state == tdscan.Present && len(key) < len(fields) && len(m.Derived(class)) > 0 {
 			refuse(mapping, "KeyCol", "", "has fewer values in KeyCol than it has ColFields", "")
 		}
