@@ -99,8 +99,8 @@ func (l *Legalizer) extend(signed bool, t, wide lowering.Type) {
 // extendArgument is extend for an operand of a construct. If that comes on the stack, the combiner extends it as it is loaded.
 func (l *Legalizer) extendArgument(signed bool, t, wide lowering.Type) {
 	mode := map[bool]string{true: "SEXTLOAD", false: "ZEXTLOAD"}[signed]
-	if convention := l.ArgumentConvention(); convention != nil {
-		if a := lowering.Assign(convention, wide); a.InRegister == flow.No && a.OnStack == flow.Yes && l.canLoad(mode, wide, t) {
+	if conventions := l.ArgumentConventions(); len(conventions) == 1 {
+		if a := lowering.Assign(conventions[0], wide); a.InRegister == flow.No && a.OnStack == flow.Yes && l.canLoad(mode, wide, t) {
 			l.load(mode, wide, t)
 			return
 		}

@@ -11,9 +11,7 @@ import (
 type Assignment struct {
 	// InRegister says whether the first such value gets a register, and OnStack whether the stack takes those that do not.
 	InRegister, OnStack flow.Answer
-	// Type is the value's at the end, and Promotion the action that made it that, or nil.
-	Type      Type
-	Promotion *tdscan.Record
+	Type                Type // of the value, after any promotion
 }
 
 // attributeTests are the conditions that such a value does not meet.
@@ -48,7 +46,7 @@ func (a *Assignment) run(action *tdscan.Record, applies flow.Answer, callers []*
 	case inner != nil:
 		a.run(inner, min(applies, a.meets(action)), callers)
 	case promoted != nil && applies == flow.Yes && !promoted.IsA("HwModeSelect"):
-		a.Type, a.Promotion = Type(promoted.Name()), action
+		a.Type = Type(promoted.Name())
 	case action.IsA("CCAssignToReg") || action.IsA("CCAssignToRegWithShadow"):
 		a.InRegister = max(a.InRegister, applies)
 	case action.IsA("CCAssignToStack") || action.IsA("CCAssignToStackWithShadow"):
@@ -70,22 +68,24 @@ func (a *Assignment) meets(condition *tdscan.Record) flow.Answer {
 	return flow.Maybe
 }
 
-// ArgumentConvention returns the CallingConv record with which LowerFormalArguments is sure to analyze those of a C function, or nil.
-func (t *Target) ArgumentConvention() *tdscan.Record {
-	return t.conventions.Get(t, struct{}{}, func() *tdscan.Record {
+// ArgumentConventions returns the CallingConv records, of which LowerFormalArguments is sure to apply one to a C function.
+func (t *Target) ArgumentConventions() []*tdscan.Record {
+	return t.conventions.Get(t, struct{}{}, func() []*tdscan.Record {
 		trace := t.walkConvention("LowerFormalArguments", "", false, flow.Options{
 			Given: t.Given(), Stop: func(s *flow.Step) bool { return s.Calls("AnalyzeFormalArguments") },
 		})
-		if trace == nil {
+		if trace == nil || trace.Returns || trace.Incomplete != nil {
 			return nil
 		}
-		call := trace.First("AnalyzeFormalArguments")
-		if call == nil || !call.When.IsSure() {
-			return nil
+		var conventions []*tdscan.Record
+		for call := range trace.Calls("AnalyzeFormalArguments") {
+			for _, convention := range call.Arg(1) {
+				if convention.Object == nil || !convention.Object.Record.IsA("CallingConv") {
+					return nil
+				}
+				conventions = append(conventions, convention.Object.Record)
+			}
 		}
-		if convention := call.Arg(1).One().Object; convention != nil && convention.Record.IsA("CallingConv") {
-			return convention.Record
-		}
-		return nil
+		return conventions
 	})
 }

@@ -85,6 +85,11 @@ func (l *Lowering) ReturnsValues() bool {
 	})
 }
 
+// isWholeList reports whether an unknown value is a variable, or an ArrayRef that is made of one.
+func isWholeList(v *flow.Value) bool {
+	return v.From == nil || v.From.Frame.Program.Constructs(v.From.Node).Is("ArrayRef")
+}
+
 // withListedSymbols pairs the last target node of a call with the symbol that was put in a list of
 // operands. A loop over the arguments adds to that list, so its elements are no longer known where the node is made.
 func withListedSymbols(trace *flow.Trace, creations []Creation) []Creation {
@@ -99,7 +104,7 @@ func withListedSymbols(trace *flow.Trace, creations []Creation) []Creation {
 				continue
 			}
 			next := slices.IndexFunc(creations, func(c Creation) bool {
-				return c.IsTarget() && c.Call.Arg(3).One().Kind == flow.Opaque && c.Call.Arg(3).One().From == nil &&
+				return c.IsTarget() && c.Call.Arg(3).One().Kind == flow.Opaque && isWholeList(c.Call.Arg(3).One()) &&
 					slices.Index(trace.Steps, c.Call) > i
 			})
 			if next >= 0 {

@@ -50,7 +50,7 @@ type Family struct {
 	allActions  Shared[struct{}, *cpuActions]
 	predicates  Shared[*tdscan.Record, flow.Answer]
 	answers     Shared[question, flow.Answer]
-	conventions Shared[struct{}, *tdscan.Record]
+	conventions Shared[struct{}, []*tdscan.Record]
 	outcomes    Shared[question, *Outcome]
 }
 

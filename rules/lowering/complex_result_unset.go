@@ -39,8 +39,7 @@ var complexResultUnset = &rules.Rule{
 		for _, set := range sets {
 			for _, pattern := range set.ComplexPatterns {
 				if function := selector.FunctionOf(pattern); function != nil && !checked[function.Function] {
-					checked[function.Function] = true
-					checkResults(p, function)
+					checkResults(p, function, checked)
 				}
 			}
 		}
@@ -48,8 +47,14 @@ var complexResultUnset = &rules.Rule{
 	},
 }
 
-func checkResults(p *rules.Pass, function *lowering.ComplexFunction) {
+func checkResults(p *rules.Pass, function *lowering.ComplexFunction, checked map[*cppscan.Function]bool) {
+	checked[function.Function] = true
 	program, options := cxx.Of(p.Backend), flow.Options{Enter: func(*cppscan.Function) bool { return false }}
+	for exit := range program.Body(function.Function).OfKind(cppscan.Return) {
+		if helper := tailCallee(program, exit, function); helper != nil && !checked[helper.Function] {
+			checkResults(p, helper, checked)
+		}
+	}
 	if isPlainlySet(program.Body(function.Function).Node, function) {
 		return
 	}
@@ -72,10 +77,37 @@ func checkResults(p *rules.Pass, function *lowering.ComplexFunction) {
 	}
 }
 
+// tailCallee returns the function whose answer a return passes on, with those of its parameters that get a result which nothing has set.
+func tailCallee(p *cxx.Program, exit *cppscan.Node, function *lowering.ComplexFunction) *lowering.ComplexFunction {
+	call := exit.Child(0)
+	if call.Kind != cppscan.Call || len(p.Targets(call, nil)) != 1 {
+		return nil
+	}
+	helper := &lowering.ComplexFunction{Function: p.Targets(call, nil)[0]}
+	for i, arg := range call.Args()[:min(len(call.Args()), len(helper.Params))] {
+		isResult := slices.ContainsFunc(function.Results, func(result cppscan.Param) bool { return result.Var == arg.Local })
+		for node := range p.Body(function.Function).All() {
+			isResult = isResult && (node.Span.Start >= exit.Span.Start || !maySet(node, arg.Local))
+		}
+		if isResult {
+			helper.Results = append(helper.Results, helper.Params[i])
+		}
+	}
+	if len(helper.Results) == 0 {
+		return nil
+	}
+	return helper
+}
+
+// isTailCall reports whether what a frame returns is what the outermost does.
+func isTailCall(frame *flow.Frame) bool {
+	return frame.Call == nil || frame.Call.Node.Parent.Kind == cppscan.Return && isTailCall(frame.Call.Frame)
+}
+
 // unsetResult returns a `return true` before which no step sets one of the results.
 func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction) (*flow.Step, cppscan.Param) {
 	for i, exit := range trace.Steps {
-		if exit.Node.Kind != cppscan.Return || exit.Frame.Call != nil || exit.Result.Truth() != flow.Yes {
+		if exit.Node.Kind != cppscan.Return || !isTailCall(exit.Frame) || exit.Result.Truth() != flow.Yes {
 			continue
 		}
 		for _, result := range function.Results {
@@ -90,7 +122,7 @@ func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction) (*flow.S
 // isPlainlySet spares most functions a walk of each path: before each return that may be true, some statement sets each result.
 func isPlainlySet(body *cppscan.Node, function *lowering.ComplexFunction) bool {
 	for exit := range body.OfKind(cppscan.Return) {
-		if exit.Child(0).Text == "false" || exit.Child(0).Kind == cppscan.Call || exit.Enclosing(cppscan.Lambda) != nil {
+		if exit.Child(0).Text == "false" || exit.Child(0).Kind == cppscan.Call {
 			continue
 		}
 		if slices.ContainsFunc(function.Results, func(result cppscan.Param) bool { return !isSetBefore(exit, result.Var) }) {

@@ -2,12 +2,14 @@ package lowering
 
 import (
 	"fmt"
+	"slices"
 
 	"backendlint/internal/diag"
 	"backendlint/model/flow"
 	"backendlint/model/legalize"
 	"backendlint/model/lowering"
 	"backendlint/rules"
+	"backendlint/tdscan"
 )
 
 var unassignedArgumentType = &rules.Rule{
@@ -39,15 +41,18 @@ var unassignedArgumentType = &rules.Rule{
 }
 
 func checkArgumentTypes(p *rules.Pass, l *legalize.Legalizer) {
-	convention := l.ArgumentConvention()
-	if convention == nil || l.Overrides("getRegisterTypeForCallingConv") {
+	conventions := l.ArgumentConventions()
+	if len(conventions) == 0 || l.Overrides("getRegisterTypeForCallingConv") {
 		return
 	}
 	for _, t := range []lowering.Type{"i8", "i16", "i32", "i64", "f32", "f64"} {
-		a := lowering.Assign(convention, t)
-		if l.HasRegisters(t) != flow.Yes || a.InRegister != flow.No || a.OnStack != flow.No {
+		if l.HasRegisters(t) != flow.Yes || slices.ContainsFunc(conventions, func(convention *tdscan.Record) bool {
+			a := lowering.Assign(convention, t)
+			return a.InRegister != flow.No || a.OnStack != flow.No
+		}) {
 			continue
 		}
+		convention, a := conventions[0], lowering.Assign(conventions[0], t)
 		finding := diag.Finding{
 			Subject:     convention.Name() + " " + string(t),
 			Message:     fmt.Sprintf("no action of %s takes %s, which has a register class", convention.Name(), t),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backendlint/internal/diag"
+	"backendlint/model/flow"
 	"backendlint/model/legalize"
 	"backendlint/model/lowering"
 	"backendlint/model/patterns"
@@ -35,7 +36,7 @@ var unmatchedSymbol = &rules.Rule{
 					p.Skip(set.Doubt)
 					return
 				}
-				withCalls := tellsCalleesApart(set)
+				withCalls := tellsCalleesApart(targets[0])
 				for _, t := range targets {
 					for _, created := range symbolsOf(t, withCalls) {
 						checkSymbol(p, t, created)
@@ -48,11 +49,11 @@ var unmatchedSymbol = &rules.Rule{
 
 // tellsCalleesApart reports whether some node is matched over a symbol, and not over both kinds of callee.
 // If none is, LowerCall need not be followed.
-func tellsCalleesApart(set *patterns.Set) bool {
-	return slices.ContainsFunc(set.Root.Own("SDNode"), func(record *tdscan.Record) bool {
+func tellsCalleesApart(t *lowering.Target) bool {
+	return slices.ContainsFunc(t.Patterns.Root.Own("SDNode"), func(record *tdscan.Record) bool {
 		opcode, _ := record.Text("Opcode")
 		return slices.ContainsFunc([]string{"TargetGlobalAddress", "TargetExternalSymbol"}, func(symbol string) bool {
-			like, _ := unmatched(set, opcode, symbol)
+			like, _ := unmatched(t, opcode, symbol)
 			return like != nil
 		})
 	})
@@ -79,11 +80,13 @@ func symbolsOf(l *lowering.Target, withCalls bool) []lowering.Creation {
 }
 
 // unmatched returns a pattern that has a node over another kind of symbol, if none has it over this kind; and one that takes a register.
-func unmatched(set *patterns.Set, opcode, symbol string) (like, indirect *patterns.Pattern) {
-	for _, match := range set.Holding(opcode) {
+func unmatched(t *lowering.Target, opcode, symbol string) (like, indirect *patterns.Pattern) {
+	for _, match := range t.Patterns.Holding(opcode) {
 		for node := range match.Source.All() {
 			switch {
 			case node.Opcode != opcode:
+			case len(node.Children) == 1 && node.Children[0].Kind == patterns.ComplexPattern &&
+				t.Takes(node.Children[0].Record, lowering.Node{Op: symbol, Operand: lowering.AnyOperand}) == flow.No:
 			case legalize.TakesSymbol(node, symbol):
 				return nil, nil
 			case slices.ContainsFunc(node.Children, func(n *patterns.Node) bool { return symbolLeaves[strings.TrimPrefix(n.Opcode, "ISD::")] != "" }):
@@ -97,7 +100,7 @@ func unmatched(set *patterns.Set, opcode, symbol string) (like, indirect *patter
 }
 
 func checkSymbol(p *rules.Pass, l *lowering.Target, created lowering.Creation) {
-	like, indirect := unmatched(l.Patterns, created.Op, created.Operand)
+	like, indirect := unmatched(l, created.Op, created.Operand)
 	if like == nil || l.MayRewrite(created.Node) {
 		return
 	}

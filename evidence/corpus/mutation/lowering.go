@@ -107,11 +107,12 @@ var loweringMutations = []Mutation{
 		return ReplaceIn(b, loweringSources, `\n  addRegisterClass\((MVT::i\d+), &(\w+)::`, "\naddRegisterClass($1, &$2::MutantRegClass);$0")
 	}},
 	{Rule: "unassigned-argument-type", Name: "promote to a type that nothing takes", Make: func(b *model.Backend) *Mutant {
-		name := firstGroup(b, loweringSources, `\n  CCInfo.AnalyzeFormalArguments\(Ins, (CC_\w+)\);`)
-		if name == "" || matchesIn(b, loweringSources, `getRegisterTypeForCallingConv`) {
+		if !matchesIn(b, loweringSources, `AnalyzeFormalArguments\(Ins, CC_\w+\);`) ||
+			matchesIn(b, loweringSources, `getRegisterTypeForCallingConv|AnalyzeArguments\(`) {
 			return nil
 		}
-		return ReplaceIn(b, "*.td", `def `+name+`\s*:\s*CallingConv<\[`, "def "+name+" : CallingConv<[CCPromoteToType<i128>]>;\ndef Unused : CallingConv<[")
+		return inEach(b, "*CallingConv.td", `def (CC_\w+)\s*:\s*CallingConv<\[`,
+			"def $1 : CallingConv<[CCPromoteToType<i128>]>;\ndef Unused$1 : CallingConv<[")
 	}},
 	{Rule: "complex-result-unset", Name: "leave an offset of zero out", Make: func(b *model.Backend) *Mutant {
 		return ReplaceIn(b, "*ISelDAGToDAG.cpp", `(\n\s*Base\s*=\s*Addr;)\s*Offset = CurDAG->getTargetConstant\(0,[^;]*;(\s*return true;)`, "$1$2")
