@@ -89,6 +89,14 @@ type ComplexFunction struct {
 
 // FunctionOf returns nil unless there is just one function that fits a ComplexPattern.
 func (s *Selector) FunctionOf(pattern *tdscan.Record) *ComplexFunction {
+	if found := s.FunctionsOf(pattern); len(found) == 1 {
+		return found[0]
+	}
+	return nil
+}
+
+// FunctionsOf returns those that fit a ComplexPattern: several, if the selector has subclasses.
+func (s *Selector) FunctionsOf(pattern *tdscan.Record) []*ComplexFunction {
 	name, _ := pattern.Text("SelectFunc")
 	count, _ := pattern.Int("NumOperands")
 	var found []*ComplexFunction
@@ -99,10 +107,7 @@ func (s *Selector) FunctionOf(pattern *tdscan.Record) *ComplexFunction {
 			found = append(found, &ComplexFunction{function, first - 1, function.Params[first : first+int(count)]})
 		}
 	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
+	return found
 }
 
 func isResult(param cppscan.Param) bool {

@@ -38,7 +38,7 @@ var complexResultUnset = &rules.Rule{
 		checked := map[*cppscan.Function]bool{}
 		for _, set := range sets {
 			for _, pattern := range set.ComplexPatterns {
-				if function := selector.FunctionOf(pattern); function != nil && !checked[function.Function] {
+				for _, function := range selector.FunctionsOf(pattern) {
 					checkResults(p, function, checked)
 				}
 			}
@@ -48,10 +48,13 @@ var complexResultUnset = &rules.Rule{
 }
 
 func checkResults(p *rules.Pass, function *lowering.ComplexFunction, checked map[*cppscan.Function]bool) {
+	if checked[function.Function] {
+		return
+	}
 	checked[function.Function] = true
 	program, options := cxx.Of(p.Backend), flow.Options{Enter: func(*cppscan.Function) bool { return false }}
 	for exit := range program.Body(function.Function).OfKind(cppscan.Return) {
-		if helper := tailCallee(program, exit, function); helper != nil && !checked[helper.Function] {
+		if helper := tailCallee(program, exit, function); helper != nil {
 			checkResults(p, helper, checked)
 		}
 	}
@@ -122,7 +125,8 @@ func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction) (*flow.S
 // isPlainlySet spares most functions a walk of each path: before each return that may be true, some statement sets each result.
 func isPlainlySet(body *cppscan.Node, function *lowering.ComplexFunction) bool {
 	for exit := range body.OfKind(cppscan.Return) {
-		if exit.Child(0).Text == "false" || exit.Child(0).Kind == cppscan.Call {
+		if value := exit.Child(0); value.Text == "false" || value.Kind == cppscan.Call ||
+			value.Text != "true" && exit.Enclosing(cppscan.Lambda) != nil {
 			continue
 		}
 		if slices.ContainsFunc(function.Results, func(result cppscan.Param) bool { return !isSetBefore(exit, result.Var) }) {

@@ -58,7 +58,8 @@ var loweringMutations = []Mutation{
 		return inEach(b, "*.td", `\btjumptable\b`, "tconstpool").ExpectIn("")
 	}},
 	{Rule: "unmatched-symbol", Name: "call no external symbol", Make: func(b *model.Backend) *Mutant {
-		return inEach(b, "*.td", `(?i)(\(\w*call\w* (?:\(\w+ )?)texternalsym(:\$\w+[^;]*?)texternalsym`, "${1}tglobaladdr${2}tglobaladdr").ExpectIn("")
+		// The rule follows plain calls, and not those that end in tailcall or tlscall.
+		return inEach(b, "*.td", `(?i)(\((?:\w*[^ls\W])?call\w* (?:\(\w+ )?)texternalsym(:\$\w+[^;]*?)texternalsym`, "${1}tglobaladdr${2}tglobaladdr").ExpectIn("")
 	}},
 	{Rule: "unset-libcall", Name: "clear that of a wide division", Make: func(b *model.Backend) *Mutant {
 		if matchesIn(b, loweringSources, `MVT::i64|XLenVT|GRLenVT|DIVREM\b[^;]*Custom`) {
