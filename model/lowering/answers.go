@@ -65,6 +65,7 @@ var nodeClasses = map[string]string{
 	"GlobalAddress": "GlobalAddressSDNode", "GlobalTLSAddress": "GlobalAddressSDNode", "BlockAddress": "BlockAddressSDNode",
 	"ConstantPool": "ConstantPoolSDNode", "JumpTable": "JumpTableSDNode", "ExternalSymbol": "ExternalSymbolSDNode",
 	"FrameIndex": "FrameIndexSDNode", "Constant": "ConstantSDNode", "LOAD": "LoadSDNode", "STORE": "StoreSDNode",
+	"TargetGlobalAddress": "GlobalAddressSDNode", "TargetExternalSymbol": "ExternalSymbolSDNode",
 }
 
 func (n *nodeAnswers) given(s *flow.Step) (flow.Values, bool) {
