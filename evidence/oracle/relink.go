@@ -37,7 +37,8 @@ func (tc *Toolchain) Relink(dir, unit string, changed fixture.Tree) (string, err
 	}
 	generate := func(out, file, flags string) error {
 		return tc.must(out, append([]string{
-			filepath.Join(tc.Prefix, "bin/llvm-tblgen"), "-I.", "-I" + dir, "-I" + intrinsics, include, filepath.Join(dir, name+".td"), "-o", file,
+			filepath.Join(tc.Prefix, "bin/llvm-tblgen"), "-I.", "-I" + dir, "-I" + intrinsics, include,
+			filepath.Join(dir, name+".td"), "-o", file,
 		}, strings.Fields(flags)...)...)
 	}
 	compile := func(out string, args ...string) error {

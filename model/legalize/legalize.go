@@ -120,7 +120,10 @@ const usualSteps = 800
 
 // New returns a Legalizer that has followed nothing yet.
 func New(target *lowering.Target) *Legalizer {
-	return &Legalizer{Target: target, createsGap: flow.Maybe, steps: make(map[lowering.Node]*Step, usualSteps), candidates: map[candidateKey][]candidate{}}
+	return &Legalizer{
+		Target: target, createsGap: flow.Maybe,
+		steps: make(map[lowering.Node]*Step, usualSteps), candidates: map[candidateKey][]candidate{},
+	}
 }
 
 // Compile follows a construct, in a function that takes arguments and returns.
@@ -343,7 +346,8 @@ func (l *Legalizer) follow(outcome *lowering.Outcome) {
 		switch {
 		case created.IsSure || step.Verdict == Works:
 			l.depend(step)
-		case step.Verdict == Fails && (!created.IsTarget() || len(l.candidatesFor(created.Node)) == 0): // else it may test what the predicates do
+		// Where a pattern exists, the code may test what its predicates do.
+		case step.Verdict == Fails && (!created.IsTarget() || len(l.candidatesFor(created.Node)) == 0):
 			l.depend(&Step{Node: created.Node, How: "created on some paths", At: created.At, Verdict: Unknown, Needs: []*Step{step}})
 		}
 	}

@@ -47,7 +47,8 @@ var surveyOf = model.PerBackend(func(b *model.Backend) (*Survey, error) {
 			cpus, unknown = nil, model.Unknownf("it is not known which CPUs belong to which subtarget, so only the default ones are checked")
 		}
 		if targets := family.Targets(cpus); len(targets) > 0 {
-			survey.Targets, survey.Legalizers = append(survey.Targets, targets), append(survey.Legalizers, distinct(targets, plainConstructs, true)...)
+			survey.Targets = append(survey.Targets, targets)
+			survey.Legalizers = append(survey.Legalizers, distinct(targets, plainConstructs, true)...)
 		}
 	}
 	return survey, unknown

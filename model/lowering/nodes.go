@@ -49,7 +49,8 @@ func CreationsIn(trace *flow.Trace) []Creation {
 		}
 		for _, opcode := range step.Args[0] {
 			creation := Creation{
-				Node: Node{Op: opcode.Text, Type: typeOf(step.Args[2].One()), Operand: AnyOperand}, At: opcode.Span(), Call: step, When: opcode.When,
+				Node: Node{Op: opcode.Text, Type: typeOf(step.Args[2].One()), Operand: AnyOperand},
+				At:   opcode.Span(), Call: step, When: opcode.When,
 				IsSure: step.When.IsSure() && len(step.Args[0]) == 1,
 			}
 			switch {

@@ -22,8 +22,9 @@ var customWithoutCase = &rules.Rule{
 			"when its type has no register class. Actions are followed through loops, lists, lambdas, helpers and macros. " +
 			"A hook that returns `SDValue()` for the rest leaves them to LLVM's expansion, which is reported only for " +
 			"operations that have none, such as `GlobalAddress`.",
-		Stage:       rules.CodeGen,
-		Consequence: "llc aborts on the first program that needs the operation, in the words of the hook's `default`. Without assertions it may crash or hang.",
+		Stage: rules.CodeGen,
+		Consequence: "llc aborts on the first program that needs the operation, in the words of the hook's `default`. " +
+			"Without assertions it may crash or hang.",
 		Says: []string{
 			"LowerOperation not implemented for this target!", "ReplaceNodeResults not implemented for this target!",
 			"unexpected operation to lower", "unimplemented operand", "Should not custom lower this!", "Cannot select: …",

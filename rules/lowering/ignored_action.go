@@ -33,7 +33,8 @@ var ignoredAction = &rules.Rule{
 			for _, setting := range actions.All {
 				right := typeLookedUp(setting, actions.Word())
 				if right == "" || slices.ContainsFunc(actions.All, func(other *lowering.Setting) bool {
-					return other.Op == setting.Op && typeLookedUp(other, actions.Word()) == "" && (other.Action != lowering.Legal || other.Type == right)
+					return other.Op == setting.Op && typeLookedUp(other, actions.Word()) == "" &&
+						(other.Action != lowering.Legal || other.Type == right)
 				}) {
 					continue
 				}

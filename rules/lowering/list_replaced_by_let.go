@@ -23,8 +23,9 @@ var listReplacedByLet = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A let replaces the Requires, Uses or Defs that is written beside it",
-		Finds: "The `Requires<>` on a pattern's own `def` that an enclosing `let Predicates` replaces, when some CPU meets the `let` and not the " +
-			"`Requires<>`. That is a note unless ordinary operations lead to the pattern there. Also a `let Uses` or `let Defs` that " +
+		Finds: "The `Requires<>` on a pattern's own `def` that an enclosing `let Predicates` replaces, when some CPU meets " +
+			"the `let` and not the `Requires<>`. That is a note unless ordinary operations lead to the pattern there. " +
+			"Also a `let Uses` or `let Defs` that " +
 			"another `let` replaces in every instruction, with a list that lacks some of its registers.",
 		Stage: rules.Silent,
 		Consequence: "A `let` sets the whole list, and adds nothing to it. llc emits an instruction that the CPU lacks, or does not know " +
@@ -142,7 +143,8 @@ func checkLostPredicates(pattern *patterns.Pattern, targets []*lowering.Target, 
 			return tree.Find(isOutOfReach) == nil && isLegalOn(t, tree) && !hasRival(t, pattern)
 		})
 		if i >= 0 {
-			finding.Consequence = "llc" + cpuFlag(exposed[i].CPU) + " would silently use the pattern, though " + isa.Label(predicate) + " is false there"
+			finding.Consequence = "llc" + cpuFlag(exposed[i].CPU) + " would silently use the pattern, though " +
+				isa.Label(predicate) + " is false there"
 		} else {
 			finding.Level, finding.Consequence = diag.Note, "the pattern would also apply on "+cpuList([]string{exposed[0].CPU})
 		}

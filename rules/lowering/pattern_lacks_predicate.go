@@ -23,9 +23,10 @@ var patternLacksPredicate = &rules.Rule{
 		Finds: "A `Pat` whose result has an instruction with a predicate, on a CPU where that predicate is false, the pattern's own " +
 			"hold, and its source is made of LLVM's operations that are all `Legal` there. A pattern with C++ tests, or that another " +
 			"one for the same source may precede, is left alone.",
-		Stage:       rules.Silent,
-		Consequence: "llc emits an instruction that the CPU does not have. Where the printer verifies predicates, an llc with assertions aborts.",
-		Cure:        "Give the pattern the instruction's predicates, with `Requires<>` or `let Predicates`.",
+		Stage: rules.Silent,
+		Consequence: "llc emits an instruction that the CPU does not have. " +
+			"Where the printer verifies predicates, an llc with assertions aborts.",
+		Cure: "Give the pattern the instruction's predicates, with `Requires<>` or `let Predicates`.",
 		Example: rules.Example{
 			File: "MyISAInstrInfo.td",
 			Bad:  "def : Pat<(ineg i32:$a), (MUL $a, (ADDI R0, -1))>;\ndef SEQ :",

@@ -40,8 +40,12 @@ var registerClassReplaced = &rules.Rule{
 					continue
 				}
 				last, t := calls[i+1+j], first.Arg(0).One().Text
+				level := diag.Note
+				if lacksRegisters(p.Backend, last.Arg(1).One(), first.Arg(1).One()) {
+					level = diag.Warning
+				}
 				report(p, diag.Finding{
-					Level:       map[bool]diag.Level{true: diag.Warning, false: diag.Note}[lacksRegisters(p.Backend, last.Arg(1).One(), first.Arg(1).One())],
+					Level:       level,
 					Subject:     t,
 					Message:     fmt.Sprintf("%s is given %s, which replaces %s", t, last.Arg(1).One().Text, first.Arg(1).One().Text),
 					At:          diag.Label{Span: last.Node.Child(2).Span},

@@ -89,7 +89,7 @@ func unmatched(t *lowering.Target, opcode, symbol string) (like, indirect *patte
 				t.Takes(node.Children[0].Record, lowering.Node{Op: symbol, Operand: lowering.AnyOperand}) == flow.No:
 			case legalize.TakesSymbol(node, symbol):
 				return nil, nil
-			case slices.ContainsFunc(node.Children, func(n *patterns.Node) bool { return symbolLeaves[strings.TrimPrefix(n.Opcode, "ISD::")] != "" }):
+			case slices.ContainsFunc(node.Children, isSymbol):
 				like = match.Pattern
 			case len(node.Children) == 1 && node.Children[0].IsLeaf():
 				indirect = match.Pattern
@@ -97,6 +97,10 @@ func unmatched(t *lowering.Target, opcode, symbol string) (like, indirect *patte
 		}
 	}
 	return like, indirect
+}
+
+func isSymbol(n *patterns.Node) bool {
+	return symbolLeaves[strings.TrimPrefix(n.Opcode, "ISD::")] != ""
 }
 
 func checkSymbol(p *rules.Pass, l *lowering.Target, created lowering.Creation) {

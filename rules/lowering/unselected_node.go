@@ -112,7 +112,8 @@ func isReached(b *model.Backend, created lowering.Creation) bool {
 func lowersTo(targets []*lowering.Target, opcode string, leading map[*cppscan.Decl]bool) bool {
 	hook, mayCreate := targets[0].Operation, map[string]bool{}
 	creates := func(op string, subtarget flow.Given) bool {
-		outcome := hook.Run(lowering.Node{Op: op, Operand: lowering.AnyOperand}, subtarget, func(f *cppscan.Function) bool { return leading[f.Decl] })
+		node := lowering.Node{Op: op, Operand: lowering.AnyOperand}
+		outcome := hook.Run(node, subtarget, func(f *cppscan.Function) bool { return leading[f.Decl] })
 		return slices.ContainsFunc(outcome.Creates, func(c lowering.Creation) bool { return c.Op == opcode })
 	}
 	return slices.ContainsFunc(targets[0].Lowering.Actions().All, func(setting *lowering.Setting) bool {
