@@ -106,12 +106,14 @@ func (d *Decl) Diagnose(isMacro func(string) bool) *Diagnosis {
 
 // HasDirective reports whether a preprocessor line stands inside span.
 func HasDirective(span source.Span) bool {
-	for l := (lexer{text: span.File.Text[:span.End], pos: span.Start}); strings.Contains(span.Text(), "#"); {
+	if !strings.Contains(span.Text(), "#") {
+		return false
+	}
+	for l := (lexer{text: span.File.Text[:span.End], pos: span.Start}); ; {
 		if tok := l.next(); tok.kind == tokenEnd || tok.kind == tokenDirective {
 			return tok.kind == tokenDirective
 		}
 	}
-	return false
 }
 
 type diagnoser struct {

@@ -144,12 +144,13 @@ func eachNode(p *cxx.Program, decl *cppscan.Decl, visit func(*cppscan.Node)) {
 	if f := decl.Function(); f != nil && f.BodySpan.Valid() && len(p.Body(f).Errors) > 0 {
 		return
 	}
+	isMacro := func(callee *cppscan.Node) bool {
+		return callee.Kind == cppscan.Name && callee.Local == nil && isOpaqueMacro(p, string(callee.Text), decl.File)
+	}
 	var walk func(*cppscan.Node)
 	walk = func(node *cppscan.Node) {
 		visit(node)
-		if callee := node.Child(0); node.Kind == cppscan.LocalType ||
-			node.Kind == cppscan.Call && callee.Kind == cppscan.Name && callee.Local == nil &&
-				isOpaqueMacro(p, string(callee.Text), decl.File) {
+		if node.Kind == cppscan.LocalType || node.Kind == cppscan.Call && isMacro(node.Child(0)) {
 			return
 		}
 		for _, child := range node.Children {

@@ -118,7 +118,7 @@ func rowLevel(f *fixups.Fixups, table *fixups.Table, kind *fixups.Kind) diag.Lev
 		return diag.Note
 	}
 	// Some backends patch by a switch of their own, and the table gives them only the flags.
-	readsFields := slices.Collect(f.Program.Uses("TargetSize")) != nil || slices.Collect(f.Program.Uses("TargetOffset")) != nil
+	readsFields := f.Program.IsUsed("TargetSize") || f.Program.IsUsed("TargetOffset")
 	switch {
 	case hasRow:
 		got := table.Rows[kind.Index]

@@ -149,7 +149,7 @@ func isReadByHand(m *isa.ISA, e *encoding.Encoding, operand int, calls []hookCal
 
 // levelByUse lowers a mistake to a note in an instruction that nothing selects, builds or parses: only a disassembler knows it.
 func levelByUse(m *isa.ISA, inst *td.Instruction) diag.Level {
-	if m.IsParsed(inst) || m.IsSelected(inst) || slices.Collect(cxx.Of(m.Backend).Uses(inst.Name())) != nil || len(m.Own("InstrMapping")) > 0 {
+	if m.IsParsed(inst) || m.IsSelected(inst) || cxx.Of(m.Backend).IsUsed(inst.Name()) || len(m.Own("InstrMapping")) > 0 {
 		return diag.Error
 	}
 	return diag.Note
