@@ -6,7 +6,6 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/model/arch"
-	"backendlint/model/cxx"
 	"backendlint/model/datalayout"
 	"backendlint/model/flow"
 	"backendlint/tdscan"
@@ -63,14 +62,7 @@ func (t *Target) Given() flow.Given {
 
 func ordinaryFunction(s *flow.Step) (flow.Values, bool) {
 	return flow.Bool(false), s.Calls("hasFnAttribute", "hasOptSize", "hasMinSize", "shouldOptForSize", "optForSize", "optForMinSize") ||
-		s.Calls("useEmulatedTLS") && !isUsed(s.Frame.Program, "EmulatedTLS")
-}
-
-func isUsed(p *cxx.Program, name string) bool {
-	for range p.Uses(name) {
-		return true
-	}
-	return false
+		s.Calls("useEmulatedTLS") && !s.Frame.Program.IsUsed("EmulatedTLS")
 }
 
 // Actions returns what the constructor says of scalar types on this CPU.
