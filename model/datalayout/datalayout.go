@@ -142,7 +142,7 @@ func (p *parser) specification(spec string) string {
 	case 'P', 'A', 'G':
 		space, ok := number(rest)
 		if letter == 'A' {
-			p.layout.StackSpace = int(space)
+			p.layout.StackSpace = space
 		}
 		return refuseIf(!ok, "names no address space")
 	}

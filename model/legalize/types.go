@@ -134,8 +134,12 @@ func (l *Legalizer) promote(n lowering.Node, t, wide lowering.Type) {
 		if n.From == t {
 			l.extend(n.Op == "SIGN_EXTEND", t, promoted.Type)
 		}
-	case "CTPOP", "CTLZ", "CTLZ_ZERO_UNDEF", "BSWAP", "BITREVERSE":
-		if !l.isNative(n.Op, wide) && (n.Op != "CTLZ" || !l.isNative("CTLZ_ZERO_UNDEF", wide)) && l.expand(n) {
+	case "CTPOP", "BSWAP", "BITREVERSE":
+		if !l.isNative(n.Op, wide) && l.expand(n) {
+			return
+		}
+	case "CTLZ", "CTLZ_ZERO_UNDEF":
+		if !l.isNative("CTLZ", wide) && !l.isNative("CTLZ_ZERO_UNDEF", wide) && l.expand(n) {
 			return
 		}
 	case "CTTZ", "CTTZ_ZERO_UNDEF":
