@@ -81,6 +81,10 @@ var _ = register("lowering", []Fault{
 		Crashes: true,
 	},
 	{
+		Name:  "harmless-offset-tested",
+		Edits: edits(replace(dagSelector, setOffset, "  if (Addr)\n  "+setOffset+"  if (!Offset)\n    return false;\n")),
+	},
+	{
 		Name: "harmless-offset-set-on-each-path",
 		Edits: edits(replace(dagSelector, setOffset,
 			"  if (Displacement != 0)\n  "+setOffset+"  else\n    Offset = CurDAG->getTargetConstant(0, SDLoc(Addr), MVT::i32);\n")),

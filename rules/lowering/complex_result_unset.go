@@ -113,13 +113,25 @@ func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction) (*flow.S
 		if exit.Node.Kind != cppscan.Return || !isTailCall(exit.Frame) || exit.Result.Truth() != flow.Yes {
 			continue
 		}
-		for _, result := range function.Results {
-			if !slices.ContainsFunc(trace.Steps[:i], func(step *flow.Step) bool { return maySet(step.Node, result.Var) }) {
-				return exit, result
-			}
+		unset := slices.DeleteFunc(slices.Clone(function.Results), func(result cppscan.Param) bool {
+			return slices.ContainsFunc(trace.Steps[:i], func(step *flow.Step) bool { return maySet(step.Node, result.Var) })
+		})
+		if len(unset) > 0 && !slices.ContainsFunc(unset, func(result cppscan.Param) bool { return isTestedBefore(exit, result.Var) }) {
+			return exit, unset[0]
 		}
 	}
 	return nil, cppscan.Param{}
+}
+
+// isTestedBefore reports whether the path has found a result not to be null. If it also left it unset, the path cannot be taken.
+func isTestedBefore(exit *flow.Step, result *cppscan.Node) bool {
+	for condition := range exit.When.All() {
+		if isTrue, isTest := condition.Truth(); isTest && isTrue &&
+			(flow.Values{condition.Subject}).DependsOn(func(v *flow.Value) bool { return v.Node == result }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isPlainlySet spares most functions a walk of each path: before each return that may be true, some statement sets each result.

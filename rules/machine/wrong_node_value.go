@@ -244,6 +244,7 @@ func (c *valueChecker) expect(step *flow.Step, position int, wanted valueType, l
 		case wanted == unknownType || given == unknownType:
 		case given.role() != wanted.role():
 			c.report(written, fmt.Sprintf("%s %s where %s belongs", lead, given, wanted), "give "+wanted.String(), v)
+		case len(step.Arg(position)) > 1: // a width often goes with a condition that we cannot match, such as that of a 64-bit mode
 		case given != wanted && given != dataType && wanted != dataType:
 			c.report(written, fmt.Sprintf("%s an %s, and has the type %s", lead, string(given), string(wanted)), "give both one type", v)
 		}
