@@ -42,7 +42,8 @@ var uninitializedMember = &rules.Rule{
 				}
 			}
 		}
-		return nil
+		_, err := pass.Backend.NeedLLVM() // without it, the hooks that would set a field are not known
+		return err
 	},
 }
 

@@ -24,6 +24,9 @@ var badAlignment = &rules.Rule{
 		Example:     rules.Example{File: loweringFile, Bad: "Align(3)", Good: "Align(4)"},
 	},
 	Run: func(p *rules.Pass) error {
+		if _, err := p.Backend.NeedLLVM(); err != nil {
+			return err
+		}
 		program := cxx.Of(p.Backend)
 		for name := range program.Uses("Align") {
 			call := name.Parent

@@ -34,6 +34,9 @@ var fixupWritesTooMuch = &rules.Rule{
 		},
 	},
 	Run: onFixups(func(p *rules.Pass, f *fixups.Fixups) error {
+		if _, err := p.Backend.NeedLLVM(); err != nil {
+			return err
+		}
 		for _, backend := range f.Backends {
 			for _, size := range []int64{4, 2, 1} {
 				name := fmt.Sprint("FK_Data_", size)

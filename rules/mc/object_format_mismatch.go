@@ -110,8 +110,9 @@ var wordReaders = map[string]string{
 // onlyCall returns the one call of some functions that a hook makes, or nil.
 func onlyCall(program *cxx.Program, base, hook string, names ...string) *flow.Step {
 	var steps []*flow.Step
+	options := flow.Options{Enter: flow.GraphOf(program.Backend).Toward(names...)}
 	for _, function := range hooks(program, base, hook) {
-		steps = slices.AppendSeq(steps, flow.Walk(program, function, flow.Options{Enter: flow.Small}).Calls(names...))
+		steps = slices.AppendSeq(steps, flow.Walk(program, function, options).Calls(names...))
 	}
 	if len(steps) != 1 {
 		return nil
