@@ -12,6 +12,7 @@ import (
 	"sort"
 	"sync"
 
+	"backendlint/internal/memo"
 	"backendlint/internal/source"
 )
 
@@ -23,6 +24,9 @@ type File struct {
 	Source   *source.File
 	Includes []Include
 	Macros   []*Macro
+	// Undefined holds the name of each #undef.
+	Undefined  []string
+	Conditions []Condition
 	// Namespaces holds the full name of each namespace, as often as it is opened.
 	Namespaces []string
 	// Decls holds every declaration outside function bodies, class members too, in source order.
@@ -34,6 +38,8 @@ type File struct {
 	dead        ranges // the branches of conditionals that were not read
 	dropped     ranges // those of them that may yet be compiled
 	conditional ranges
+	truths      map[int]bool // of the conditions that were decided for it
+	decided     memo.Map[string, *File]
 
 	indexDecls sync.Once
 	byName     map[string][]*Decl
@@ -55,17 +61,19 @@ type Damage struct {
 // Scan reads the directives and the outline of a file, once.
 func Scan(src *source.File) *File { return scanOnce(src) }
 
-var scanOnce = source.Parsed(func(src *source.File) *File {
-	file := scan(src, false)
+var scanOnce = source.Parsed(func(src *source.File) *File { return read(src, nil) })
+
+func read(src *source.File, truths map[int]bool) *File {
+	file := scan(src, truths, false)
 	if file.Damage == nil || file.Damage.PastLimit {
 		return file
 	}
 	// A brace in the first column usually ends a function, which confines the damage to that one.
-	return scan(src, true)
-})
+	return scan(src, truths, true)
+}
 
-func scan(src *source.File, trustColumns bool) *File {
-	file := &File{Source: src}
+func scan(src *source.File, truths map[int]bool, trustColumns bool) *File {
+	file := &File{Source: src, truths: truths}
 	file.prose = make(ranges, 0, len(src.Text)/160)
 	s := borrowScratch()
 	defer s.release()
@@ -112,7 +120,7 @@ func (f *File) DeclAt(span source.Span) *Decl {
 	return decl
 }
 
-// IsConditional reports whether span starts under an #if that the file alone does not decide.
+// IsConditional reports whether span starts under an #if that is not decided.
 // Such code counts as present, but a mistake in it may never be compiled.
 func (f *File) IsConditional(span source.Span) bool { return f.conditional.holds(span.Start) }
 

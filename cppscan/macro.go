@@ -16,6 +16,8 @@ type Macro struct {
 	Span      source.Span // the whole directive
 	TakesArgs bool
 	Params    []string // a final ... is "__VA_ARGS__"
+	// IsDefault says that it stands right under its own #ifndef, as an include guard does.
+	IsDefault bool
 
 	file  *File
 	body  []token
@@ -122,10 +124,10 @@ func (f *File) Macro(name string, offset int) *Macro {
 	return nil
 }
 
-// HoldsAt reports whether the definition is sure to be the one in force: it is under no undecided
+// HoldsAt reports whether the definition is sure to be the one in force at a place in its file: it is under no undecided
 // #if, unless it is the only one and the use is under such an #if too.
 func (m *Macro) HoldsAt(use source.Span) bool {
-	return !m.file.IsConditional(m.Span) || len(m.file.macros[m.Name]) == 1 && Scan(use.File).IsConditional(use)
+	return !m.file.IsConditional(m.Span) || len(m.file.macros[m.Name]) == 1 && m.file.IsConditional(use)
 }
 
 // ValueAt parses the body of a macro without parameters as an expression, as if it stood at a name.

@@ -152,6 +152,27 @@ func (n *Node) Enclosing(kind Kind) *Node {
 	return n
 }
 
+// IsLoop reports whether n is a Loop or a RangeLoop.
+func (n *Node) IsLoop() bool { return n.Kind == Loop || n.Kind == RangeLoop }
+
+// EnclosingLoop returns the nearest loop above n, or nil.
+func (n *Node) EnclosingLoop() *Node {
+	for n = n.Parent; n != nil && !n.IsLoop(); {
+		n = n.Parent
+	}
+	return n
+}
+
+// JumpTarget returns the loop or the switch that a break or a continue belongs to. It is nil for a goto.
+func (n *Node) JumpTarget() *Node {
+	for outer := n.Parent; outer != nil && n.Text != "goto"; outer = outer.Parent {
+		if outer.IsLoop() || outer.Kind == Switch && n.Text == "break" {
+			return outer
+		}
+	}
+	return nil
+}
+
 // Ident returns the unqualified identifier of a Name, Member or Var, or of a Call's callee; else "".
 func (n *Node) Ident() string {
 	switch n.Kind {

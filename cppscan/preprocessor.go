@@ -101,6 +101,7 @@ func (p *preprocessor) directive(line token) {
 	case "define":
 		p.define(line, args)
 	case "undef":
+		p.file.Undefined = append(p.file.Undefined, textAt(args, 0))
 		if macro := p.file.Macro(textAt(args, 0), line.start); macro != nil {
 			macro.until = line.start
 		}
@@ -167,7 +168,7 @@ func (p *preprocessor) define(line token, args []token) {
 	}
 	p.file.Macros, p.file.macros[macro.Name] = append(p.file.Macros, macro), append(p.file.macros[macro.Name], macro)
 	if n := len(p.open); n > 0 && p.open[n-1].guard == macro.Name && p.open[n-1].lastEnd == p.last.end {
-		p.open[n-1].decided, p.open[n-1].undecided = true, false
+		p.open[n-1].decided, p.open[n-1].undecided, macro.IsDefault = true, false, true
 		return
 	}
 	p.sinceInclude = append(p.sinceInclude, macro)
@@ -175,16 +176,21 @@ func (p *preprocessor) define(line token, args []token) {
 
 func (p *preprocessor) branch(line token, name string, args []token) {
 	c := &p.open[len(p.open)-1]
-	constant := ""
-	if (name == "if" || name == "elif") && len(args) == 1 {
-		constant = args[0].text
+	truth, isKnown := p.file.truths[line.start]
+	if constant := textAt(args, 0); name == "else" {
+		truth, isKnown = true, true
+	} else if (name == "if" || name == "elif") && len(args) == 1 && isAnyOf(constant, "0 1 false true") {
+		truth, isKnown = isAnyOf(constant, "1 true"), true
+	}
+	if !isKnown && !c.decided {
+		p.file.Conditions = append(p.file.Conditions, Condition{p.file.span(line), p.file})
 	}
 	switch {
-	case c.decided || constant == "0" || constant == "false":
+	case c.decided || isKnown && !truth:
 		p.skipBranch(line, false)
 	case c.undecided && !p.wasWhole(c):
 		p.skipBranch(line, true)
-	case name == "else" || constant == "1" || constant == "true":
+	case isKnown:
 		c.decided = true
 	default:
 		c.undecided = true

@@ -111,7 +111,7 @@ func (s Spelling) AsFunction(in *Decl) *Function {
 	if !ok || strings.Count(result, "<") != strings.Count(result, ">") {
 		return nil
 	}
-	decls := scan(source.NewFile("", result+" f("+strings.TrimPrefix(params, "*)(")+";"), false).Decls
+	decls := scan(source.NewFile("", result+" f("+strings.TrimPrefix(params, "*)(")+";"), nil, false).Decls
 	if len(decls) != 1 || decls[0].Function() == nil {
 		return nil
 	}

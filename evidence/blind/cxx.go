@@ -53,7 +53,7 @@ func labelWithClang(b *model.Backend, s slip) (label, error) {
 		if err != nil {
 			return label{}, err
 		}
-		sources := slices.Clone(cxx.Of(b).Sources(cppscan.Scan(s.at.File)))
+		sources := slices.Clone(cxx.Of(b).Sources(cxx.Of(b).Syntax(s.at.File)))
 		stem := strings.TrimSuffix(path, filepath.Ext(path))
 		if i := slices.IndexFunc(sources, func(f *cppscan.File) bool { return f.Source.Path == stem+".cpp" }); i > 0 {
 			sources[0], sources[i] = sources[i], sources[0]

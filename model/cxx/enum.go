@@ -1,6 +1,8 @@
 package cxx
 
 import (
+	"slices"
+
 	"backendlint/cppscan"
 	"backendlint/internal/source"
 )
@@ -69,18 +71,20 @@ func (r resolver) constant(e *cppscan.Node, enum *Object, earlier map[string]enu
 	return e.Int()
 }
 
-// FoldUnary applies +, - or ~ to an integer.
+// FoldUnary applies +, -, ~ or ! to an integer.
 func FoldUnary(operator string, n int64) (int64, bool) {
 	switch operator {
 	case "-":
 		return -n, true
 	case "~":
 		return ^n, true
+	case "!":
+		return Fold("==", n, 0)
 	}
 	return n, operator == "+"
 }
 
-// Fold applies an arithmetic or ordering operator to two integers, unless that is undefined.
+// Fold applies a binary operator to two integers, unless that is undefined.
 func Fold(operator string, x, y int64) (int64, bool) {
 	isShift := y >= 0 && y < 64
 	switch {
@@ -104,8 +108,9 @@ func Fold(operator string, x, y int64) (int64, bool) {
 		return x << y, true
 	case operator == ">>" && isShift:
 		return x >> y, true
-	case operator == "<" && x < y, operator == ">" && x > y, operator == "<=" && x <= y, operator == ">=" && x >= y:
+	case operator == "<" && x < y, operator == ">" && x > y, operator == "<=" && x <= y, operator == ">=" && x >= y,
+		operator == "==" && x == y, operator == "!=" && x != y, operator == "&&" && x != 0 && y != 0, operator == "||" && x|y != 0:
 		return 1, true
 	}
-	return 0, operator == "<" || operator == ">" || operator == "<=" || operator == ">="
+	return 0, slices.Contains([]string{"<", ">", "<=", ">=", "==", "!=", "&&", "||"}, operator)
 }

@@ -56,9 +56,11 @@ func (p *Program) load(paths []string) []*unit {
 	}
 	for own := true; len(paths) > 0; own = false {
 		wave := p.scan(paths, own)
-		paths = nil
+		if paths = nil; own {
+			wave = p.decideConditions(wave)
+		}
 		for _, u := range wave {
-			units, byPath[u.file.Source.Path], p.units[u.file] = append(units, u), u, u
+			units, byPath[u.file.Source.Path], p.units[u.file], p.scans[u.file.Source] = append(units, u), u, u, u.file
 			if u.number = len(units); own {
 				p.Files = append(p.Files, u.file)
 			}
@@ -95,6 +97,10 @@ func (p *Program) scanOne(path string, own bool) (*unit, error) {
 	if file.Damage != nil && file.Damage.PastLimit {
 		p.Backend.FS.Refuse(file.Damage.Span, file.Damage.What)
 	}
+	return p.newLinkedUnit(file, own), nil
+}
+
+func (p *Program) newLinkedUnit(file *cppscan.File, own bool) *unit {
 	u := newUnit(file, own)
 	for _, include := range file.Includes {
 		u.paths = append(u.paths, p.resolveAsMeant(file, include, own))
@@ -102,7 +108,7 @@ func (p *Program) scanOne(path string, own bool) (*unit, error) {
 	if own {
 		u.paths = append(u.paths, p.impliedIncludes(file)...)
 	}
-	return u, nil
+	return u
 }
 
 func newUnit(file *cppscan.File, own bool) *unit {
@@ -284,7 +290,7 @@ func (p *Program) SureClosure(from *cppscan.File) iter.Seq[*cppscan.File] {
 
 // IsCompiled reports whether the compiler is sure to see a span of an own file.
 func (p *Program) IsCompiled(span source.Span) bool {
-	file := cppscan.Scan(span.File)
+	file := p.Syntax(span.File)
 	return p.Owns(file) && p.Compiled(file) == build.Yes && !file.IsConditional(span)
 }
 
@@ -321,7 +327,7 @@ func (p *Program) DefinesMacro(name string) bool {
 
 // Macro returns the own definition of a macro that holds at a place, or nil. LLVM's are not expanded.
 func (p *Program) Macro(name string, at source.Span) *cppscan.Macro {
-	file := cppscan.Scan(at.File)
+	file := p.Syntax(at.File)
 	if macro := file.Macro(name, at.Start); macro != nil && macro.HoldsAt(at) {
 		return macro
 	}

@@ -29,6 +29,7 @@ type Program struct {
 	unreadable  error
 	hasWrapped  bool // some header is included inside a namespace
 	units       map[*cppscan.File]*unit
+	scans       map[*source.File]*cppscan.File
 	// declared holds the declarations outside classes, own ones first. An enum stands under its enumerators too.
 	declared   map[string][]*cppscan.Decl
 	own        map[string][]*cppscan.Decl // members too
@@ -72,7 +73,7 @@ func OfLLVM(llvm *model.LLVM, paths ...string) *Program {
 
 // New returns a program of any files, such as clang's. A backend without a Name has no generated names.
 func New(b *model.Backend, paths, includePath []string) *Program {
-	p := &Program{Backend: b, includePath: includePath, units: map[*cppscan.File]*unit{}}
+	p := &Program{Backend: b, includePath: includePath, units: map[*cppscan.File]*unit{}, scans: map[*source.File]*cppscan.File{}}
 	units := p.load(paths)
 	p.index(units)
 	p.sites = sync.OnceValue(func() *siteIndex { return p.findSites(units) })
@@ -151,6 +152,14 @@ func (p *Program) File(path string) *cppscan.File {
 		return p.Files[i]
 	}
 	return nil
+}
+
+// Syntax is cppscan.Scan with the conditions decided that the own macros decide.
+func (p *Program) Syntax(text *source.File) *cppscan.File {
+	if file := p.scans[text]; file != nil {
+		return file
+	}
+	return cppscan.Scan(text)
 }
 
 // Owns reports whether a file is one of Files.

@@ -78,7 +78,7 @@ func (p *Program) Macros(name string) []*cppscan.Macro {
 // IsMacro reports whether name may be a macro in a file: of its own, or of one that is compiled with it.
 func (p *Program) IsMacro(name string, in *cppscan.File) bool {
 	return slices.ContainsFunc(p.Macros(name), func(macro *cppscan.Macro) bool {
-		home := cppscan.Scan(macro.Span.File)
+		home := p.Syntax(macro.Span.File)
 		if home != in && !p.Owns(home) && home.Macro(name, len(home.Source.Text)) == nil && !home.IsConditional(macro.Span) {
 			return false // LLVM's header undefines it again
 		}

@@ -182,7 +182,7 @@ func (p *Program) mayMake(s *site, name string) bool {
 	list, err := p.Backend.FS.Read(s.path)
 	mayPaste := func(macro *cppscan.Macro) bool { return macro.MayPaste(name) }
 	return err != nil || s.spliced.value.Load() != nil || p.Owns(s.file) || strings.Contains(list.Text, name) ||
-		strings.Contains(list.Text, "##") && slices.ContainsFunc(cppscan.Scan(list).Macros, mayPaste) ||
+		strings.Contains(list.Text, "##") && slices.ContainsFunc(p.Syntax(list).Macros, mayPaste) ||
 		slices.ContainsFunc(s.file.Macros, func(macro *cppscan.Macro) bool { return mayPaste(macro) || slices.Contains(macro.Words(), name) })
 }
 
@@ -240,7 +240,7 @@ func (found *spliced) read(code string, in *cppscan.Decl) {
 func (p *Program) macroSeenBy(file *cppscan.File) cppscan.Macros {
 	return func(name string) *cppscan.Macro {
 		for _, macro := range p.Macros(name) {
-			if home := cppscan.Scan(macro.Span.File); home != file && p.Includes(file, home) &&
+			if home := p.Syntax(macro.Span.File); home != file && p.Includes(file, home) &&
 				home.Macro(name, len(home.Source.Text)) != nil {
 				return macro
 			}
@@ -262,7 +262,7 @@ func indexMacros(units []*unit) map[string][]*cppscan.Macro {
 // isForList reports whether a macro is defined for the list that is included next, which uses it and then undefines it.
 // A list that LLVM's build generates cannot be read, and is taken to do so.
 func (p *Program) isForList(macro *cppscan.Macro) bool {
-	u := p.unitOf(cppscan.Scan(macro.Span.File))
+	u := p.unitOf(p.Syntax(macro.Span.File))
 	for i, include := range u.file.Includes {
 		if !slices.Contains(include.Defined, macro) || model.IsCppHeader(include.Path) || path.Ext(include.Path) == "" ||
 			IsGenerated(include.Path) {

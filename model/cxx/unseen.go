@@ -71,7 +71,7 @@ func (p *Program) mayDeclareInCode(s *site, name string) error {
 	if s.path == "" || err != nil {
 		return unclear
 	}
-	file := cppscan.Scan(list)
+	file := p.Syntax(list)
 	if slices.ContainsFunc(file.Macros, func(macro *cppscan.Macro) bool { return macro.Name == name }) ||
 		slices.ContainsFunc(file.Named(name), func(decl *cppscan.Decl) bool { return decl.Kind == cppscan.VariableDecl }) {
 		return PrintedError{unclear}
@@ -210,8 +210,17 @@ var closedGenerators = []string{
 
 // maySee reports whether the compiler may have passed a site when it reads u. Any source may include a header.
 func (u *unit) maySee(p *Program, s *site) bool {
-	return u == nil || !model.IsCppSource(s.file.Source.Path) || !model.IsCppSource(u.file.Source.Path) && p.Includes(s.file, u.file) ||
-		u.sees(p.unitOf(s.file))
+	home := p.unitOf(s.file)
+	if u == nil || !home.isSource || u.sees(home) {
+		return true
+	}
+	first := slices.IndexFunc(home.includes, func(included *unit) bool { return included != nil && included.sees(u) })
+	return !u.isSource && first >= 0 && (first >= len(s.file.Includes) || s.file.Includes[first].Span.Start >= s.span.Start || u.hasTemplates())
+}
+
+// hasTemplates reports whether some of a header's names may be looked up only where a template is used.
+func (u *unit) hasTemplates() bool {
+	return slices.ContainsFunc(u.file.Decls, func(decl *cppscan.Decl) bool { return decl.Is(cppscan.Template) })
 }
 
 func (p *Program) mayDeclareAtSites(sites []*site, name string, u *unit) error {

@@ -36,9 +36,18 @@ func (f *Fixups) Relocation(hook *cppscan.Function, kind, isPCRelative flow.Valu
 			args[i] = isPCRelative
 		}
 	}
-	trace := flow.Walk(f.Program, hook, flow.Options{Args: args,
-		Given: func(step *flow.Step) (flow.Values, bool) { return ofFixup(kind, step) }})
+	walk := func(kind flow.Values) *flow.Trace {
+		return flow.Walk(f.Program, hook, flow.Options{Args: args,
+			Given: func(step *flow.Step) (flow.Values, bool) { return ofFixup(kind, step) }})
+	}
+	trace, forData := walk(kind), flow.Values(nil)
+	if word := f.Program.Global("FK_Data_4"); word != nil && kind.One().Object.IsOwn() {
+		forData = specialForData(walk(flow.Of(word)))
+	}
 	exists := trace.Returns && slices.ContainsFunc(trace.Result, func(v *flow.Value) bool {
+		if slices.ContainsFunc(forData, func(special *flow.Value) bool { return special.Node == v.Node }) {
+			return false
+		}
 		number, isNumber := flow.Values{v}.Int()
 		// ELF.h takes its relocations from a .def file, so their numbers may not be known. Each machine's first is R_*_NONE.
 		return isNumber && number != 0 || !isNumber && (v.Kind != flow.Symbol || !strings.HasSuffix(v.Text, "_NONE"))
@@ -49,6 +58,22 @@ func (f *Fixups) Relocation(hook *cppscan.Function, kind, isPCRelative flow.Valu
 		return step.Node.Kind == cppscan.Return && isInCase(step.Node, kind.One().Text)
 	})
 	return Relocation{exists || isMeant, isDiagnosed}, trace.Incomplete
+}
+
+// specialForData returns the results that a specifier picks whatever the kind, and that the case of FK_Data_4 gives too.
+// They are for directives such as `.word %disp32(x)`, and serve no instruction.
+func specialForData(trace *flow.Trace) (special flow.Values) {
+	var ofCase flow.Values
+	for _, step := range slices.Backward(trace.Steps) {
+		switch result := step.Arg(0).One(); {
+		case step.Node.Kind != cppscan.Return || step.Frame.Call != nil:
+		case isInCase(step.Node, "FK_Data_4"):
+			ofCase = append(ofCase, result)
+		case !step.When.IsSure() && ofCase.Has(result):
+			special = append(special, result)
+		}
+	}
+	return special
 }
 
 // isInCase reports whether a statement stands directly under the label of a kind, and not under the default too.

@@ -95,7 +95,7 @@ func (c *Condition) Decides(one *Condition) (holds, known bool) {
 
 // IsLoop reports whether this very condition is that of a loop which was not unrolled.
 func (c *Condition) IsLoop() bool {
-	return c.Subject == nil && (c.Node.Kind == cppscan.Loop || c.Node.Kind == cppscan.RangeLoop)
+	return c.Subject == nil && c.Node.IsLoop()
 }
 
 // Truth returns what the condition says of its subject, if it is a test such as `if (X)` or `if (!X)`.

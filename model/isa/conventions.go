@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/model"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
 	"backendlint/tdscan"
@@ -19,7 +20,7 @@ func (m *ISA) IsPassedTo(convention *tdscan.Record, analyzer string) bool {
 		if caller == nil || !slices.ContainsFunc(p.CallsOf(analyzer), func(call *cppscan.Node) bool { return call.Tree.Decl == caller.Decl }) {
 			continue
 		}
-		for step := range flow.Walk(p, caller, flow.Options{Enter: func(*cppscan.Function) bool { return false }}).Calls(analyzer) {
+		for step := range flow.Walk(p, caller, flow.Options{Enter: flow.None}).Calls(analyzer) {
 			if slices.ContainsFunc(step.Arg(1), func(v *flow.Value) bool { return v.Text == convention.Name() }) {
 				return true
 			}
@@ -27,6 +28,65 @@ func (m *ISA) IsPassedTo(convention *tdscan.Record, analyzer string) bool {
 	}
 	return false
 }
+
+// PlacesResults reports whether a convention is that of an ordinary function's results. Besides IsPassedTo, it knows the only one
+// that LowerReturn leads to, which may be called by hand, and one that GlobalISel's lowerReturn names.
+func (m *ISA) PlacesResults(convention *tdscan.Record) bool {
+	p := cxx.Of(m.Backend)
+	var hooks []*cppscan.Decl
+	for _, hook := range p.Definitions("LowerReturn") {
+		hooks = append(hooks, hook.Decl)
+	}
+	reached := flow.GraphOf(m.Backend).From(hooks...)
+	named := slices.DeleteFunc(m.Own("CallingConv"), func(other *tdscan.Record) bool {
+		return !slices.ContainsFunc(slices.Collect(p.Uses(other.Name())), func(use *cppscan.Node) bool { return reached[use.Tree.Decl] })
+	})
+	return len(named) == 1 && named[0] == convention || m.IsPassedTo(convention, "AnalyzeReturn") ||
+		slices.ContainsFunc(slices.Collect(p.Uses(convention.Name())), func(use *cppscan.Node) bool { return use.Tree.Decl.Name == "lowerReturn" })
+}
+
+// specialCases are the conditions of a convention that hold only for functions or values with an attribute.
+var specialCases = []string{
+	"CCIfCC", "CCIfNest", "CCIfInReg", "CCIfSRet", "CCIfByVal", "CCIfSwiftSelf", "CCIfSwiftError", "CCIfSwiftAsync", "CCIfCFGuardTarget",
+}
+
+// OrdinaryRegisters returns those that a convention may give to the values of a plain function.
+func OrdinaryRegisters(convention *tdscan.Record) []*tdscan.Record {
+	return AssignedRegisters(convention, func(action *tdscan.Record) bool {
+		inner, _ := action.Def("SubAction")
+		leadsToAnother := action.IsA("CCIf") && !action.IsA("CCIfNotVarArg") && inner.IsA("CCDelegateTo")
+		return !slices.ContainsFunc(specialCases, action.IsA) && !leadsToAnother
+	})
+}
+
+// AssignedRegisters returns those that a convention assigns, inside the actions that enter accepts.
+func AssignedRegisters(convention *tdscan.Record, enter func(*tdscan.Record) bool) []*tdscan.Record {
+	var all []*tdscan.Record
+	EachAction(convention, func(action *tdscan.Record) bool {
+		registers, _ := action.Defs("RegList")
+		all = append(all, registers...)
+		return enter(action)
+	})
+	return all
+}
+
+// IsAlwaysCalleeSaved reports whether a register is in every list that getCalleeSavedRegs returns.
+func (m *ISA) IsAlwaysCalleeSaved(register *tdscan.Record) bool {
+	lists, _ := saveListsOf(m.Backend)
+	return len(lists) > 0 && !slices.ContainsFunc(lists, func(list *flow.Value) bool {
+		return list.Object == nil || !list.Object.Record.IsA("CalleeSavedRegs") || !slices.Contains(m.MemberRecords(list.Object.Record), register)
+	})
+}
+
+var saveListsOf = model.PerBackend(func(b *model.Backend) (lists flow.Values, _ error) {
+	p := cxx.Of(b)
+	for _, class := range cxx.Leaves(p.Subclasses("TargetRegisterInfo")) {
+		for _, hook := range class.Methods("getCalleeSavedRegs") {
+			lists = append(lists, flow.Walk(p, hook, flow.Options{}).Result...)
+		}
+	}
+	return lists, nil
+})
 
 // EachAction visits a convention and its actions in order, and enters those that visit accepts. It reports false if some are not known.
 func EachAction(convention *tdscan.Record, visit func(*tdscan.Record) bool) bool {

@@ -271,7 +271,7 @@ func affectsWhatFollows(statement *cppscan.Node) bool {
 	for node := range statement.All() {
 		switch {
 		case node.Kind == cppscan.Return && !isInside(node.Enclosing(cppscan.Lambda)),
-			node.Kind == cppscan.Jump && !isInside(node.Enclosing(cppscan.Loop)) && !isInside(node.Enclosing(cppscan.RangeLoop)),
+			node.Kind == cppscan.Jump && !isInside(node.EnclosingLoop()),
 			node.Kind == cppscan.Assign && node.Child(0).Local != nil && !isInside(node.Child(0).Local):
 			return true
 		}

@@ -65,16 +65,43 @@ func (l *Lowering) walkConvention(hook, callee string, isVarArg bool, options fl
 // DirectCall returns what LowerCall creates for a call with no arguments. callee is as for WalkConvention.
 func (t *Target) DirectCall(callee string) []Creation {
 	return t.outcomes.Get(t, question{code: callee}, func() *Outcome {
-		isLoop := func(statement *cppscan.Node) bool {
-			return statement.Kind == cppscan.Loop || statement.Kind == cppscan.RangeLoop
+		creations := t.callCreations(callee, nil)
+		fork := forkOf(creations)
+		if fork == nil {
+			return &Outcome{Creates: creations}
 		}
-		trace := t.walkConvention("LowerCall", callee, false, flow.Options{Given: t.Given(), Skip: isLoop})
-		if trace == nil {
-			return &Outcome{}
+		// Both ways, as for two sizes of pointer, may make the same.
+		way := func(truth bool) []Creation {
+			return t.callCreations(callee, func(s *flow.Step) (flow.Values, bool) { return flow.Bool(truth), s.Node == fork })
 		}
-		creations := CreationsIn(trace)
-		return &Outcome{Creates: append(creations, withListedSymbols(trace, creations)...)}
+		one, other := way(true), way(false)
+		for _, c := range one {
+			if c.IsSure && slices.ContainsFunc(other, func(twin Creation) bool { return twin.IsSure && twin.Node == c.Node }) {
+				creations = append(creations, c)
+			}
+		}
+		return &Outcome{Creates: creations}
 	}).Creates
+}
+
+func (t *Target) callCreations(callee string, given flow.Given) []Creation {
+	trace := t.walkConvention("LowerCall", callee, false, flow.Options{Given: firstOf(given, t.Given()), Skip: (*cppscan.Node).IsLoop})
+	if trace == nil {
+		return nil
+	}
+	creations := CreationsIn(trace)
+	return append(creations, withListedSymbols(trace, creations)...)
+}
+
+// forkOf returns the call in the one condition under which the first node is made, or nil.
+func forkOf(creations []Creation) *cppscan.Node {
+	if len(creations) == 0 || creations[0].IsSure {
+		return nil
+	}
+	if when := creations[0].Call.When; when != nil && when.Outer.IsSure() && when.Node.Kind == cppscan.Call {
+		return when.Node
+	}
+	return nil
 }
 
 // ReturnsValues reports whether LowerReturn looks at the values that it is given.

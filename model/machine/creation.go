@@ -41,16 +41,11 @@ func (c *Creation) Value() *flow.Value { return c.Result.One().Origin() }
 func (c *Creation) IsFollowed() bool {
 	for node := range c.Frame.Program.Nodes(c.Node.Tree.Decl) {
 		if node.Kind == cppscan.Label || node.Kind == cppscan.Assign && slices.Contains(c.holders, node.Child(0).Local) &&
-			(isInLoopWithout(node, node.Child(0).Local, cppscan.Loop) || isInLoopWithout(node, node.Child(0).Local, cppscan.RangeLoop)) {
+			node.EnclosingLoop() != nil && !node.EnclosingLoop().Span.Contains(node.Child(0).Local.Span) {
 			return false
 		}
 	}
 	return !c.IsStored
-}
-
-func isInLoopWithout(node, declaration *cppscan.Node, kind cppscan.Kind) bool {
-	loop := node.Enclosing(kind)
-	return loop != nil && !loop.Span.Contains(declaration.Span)
 }
 
 // noteCreations adds a step to the creations that it makes or gets.

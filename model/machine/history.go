@@ -83,7 +83,7 @@ func (w *walker) historyOf(site *flow.Step, start OperandList, edits []edit) *hi
 	hasAppended := false
 	for _, e := range edits {
 		isLater := e.order > h.order
-		if e.when != site.When && (site.When.Excludes(e.when) || e.step != nil && areExclusive(site, e.step, isLater)) ||
+		if e.when != site.When && (site.When.Excludes(e.when) || e.step != nil && flow.AreExclusive(site, e.step, isLater)) ||
 			e.kind == retypes && e.step == site {
 			continue
 		}
@@ -103,7 +103,7 @@ func (w *walker) historyOf(site *flow.Step, start OperandList, edits []edit) *hi
 		const slack = 8
 		for _, abort := range w.aborts {
 			if abort.order > h.order && abort.order < h.edits[len(h.edits)-1].order+slack && !site.When.Excludes(abort.when) &&
-				!areExclusive(site, abort.step, true) {
+				!flow.AreExclusive(site, abort.step, true) {
 				h.aborts = append(h.aborts, h.guardsOf(abort.step, abort.when))
 			}
 		}

@@ -88,7 +88,7 @@ var scopeOf = model.PerBackend(func(b *model.Backend) (*scope, error) {
 		}
 	}
 	if conditional*2 > all { // a backend that is configured by macros, not one with some #ifndef NDEBUG
-		s.undecided = append(s.undecided, model.Unknownf("most of the C++ is under an #if that its own file does not decide"))
+		s.undecided = append(s.undecided, model.Unknownf("most of the C++ is under an #if that the backend's own macros do not decide"))
 	}
 	return s, nil
 })

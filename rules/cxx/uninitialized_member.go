@@ -120,7 +120,7 @@ func predicateThroughUnset(p *cxx.Program, class, field *cxx.Object) *tdscan.Rec
 // zeroed or filled by its maker, a global is zeroed, and generated code sets the fields of a subtarget.
 func leavesFieldsUnset(p *cxx.Program, class *cxx.Object) bool {
 	if made := madeAt(p.Backend, class); made.Valid() {
-		if decl := cppscan.Scan(made.File).DeclAt(made); decl.Parent == nil && !decl.BodySpan.Valid() && len(decl.Variables()) > 0 &&
+		if decl := p.Syntax(made.File).DeclAt(made); decl.Parent == nil && !decl.BodySpan.Valid() && len(decl.Variables()) > 0 &&
 			p.TypeOf(decl.Variables()[0]).Class() == class {
 			return false
 		}

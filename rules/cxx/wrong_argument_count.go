@@ -273,7 +273,7 @@ func hasUnknownCount(p *cxx.Program, call *cppscan.Node) bool {
 
 // checkMacroCall counts the arguments of a macro that has one definition, and a fixed number of parameters.
 func checkMacroCall(p *cxx.Program, name source.Span) *diag.Finding {
-	file, definitions := cppscan.Scan(name.File), p.Macros(name.Text())
+	file, definitions := p.Syntax(name.File), p.Macros(name.Text())
 	if len(definitions) != 1 || !p.IsMacro(name.Text(), file) || p.Unseen(file) != nil {
 		return nil
 	}

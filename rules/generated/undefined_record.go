@@ -95,7 +95,7 @@ func describeUndeclared(m *generated.Model, u *undeclared) (finding diag.Finding
 			}
 		}
 	}
-	class, suffix := classOfBare(m, u)
+	class, suffix := classOfBare(u)
 	switch {
 	case class != "":
 		finding.Message = "no " + class + " record defines " + spelt + ", and no C++ declares it"
@@ -113,11 +113,11 @@ func describeUndeclared(m *generated.Model, u *undeclared) (finding diag.Finding
 	return finding, nearest != "" || strings.Contains(u.name, classes.suffix)
 }
 
-// analyzers are the methods whose last argument is a calling convention.
+// analyzers are the methods of CCState, and of its subclasses, whose second argument is a calling convention.
 var analyzers = []string{"AnalyzeFormalArguments", "AnalyzeCallOperands", "AnalyzeCallResult", "AnalyzeReturn", "CheckReturn"}
 
 // classOfBare returns the class of the record that an unqualified name would come from, and what TableGen adds to its name.
-func classOfBare(m *generated.Model, u *undeclared) (class, suffix string) {
+func classOfBare(u *undeclared) (class, suffix string) {
 	if u.qualifier != "" {
 		return "", ""
 	}
@@ -127,8 +127,7 @@ func classOfBare(m *generated.Model, u *undeclared) (class, suffix string) {
 		}
 	}
 	if slices.ContainsFunc(u.uses, func(use *cppscan.Node) bool {
-		return use.Parent != nil && len(use.Parent.Args()) > 1 && use.Parent.Child(len(use.Parent.Children)-1) == use &&
-			m.Calls(use.Parent, analyzers...)
+		return use.Parent != nil && len(use.Parent.Args()) > 1 && use.Parent.Args()[1] == use && slices.Contains(analyzers, use.Parent.Ident())
 	}) {
 		return "CallingConv", ""
 	}

@@ -66,7 +66,7 @@ var clobberedRegister = &rules.Rule{
 			if carries(r, w.register, placesArguments) {
 				return "which carries an argument"
 			}
-			if r.IsReserved(w.register) == flow.Yes || !isCalleeSaved(r, w.register) {
+			if r.IsReserved(w.register) == flow.Yes || !r.ISAOf(w.register).IsAlwaysCalleeSaved(w.register) {
 				return ""
 			} else if !maySave(r, w.register) {
 				return "which is callee-saved, and which nothing saves"
@@ -169,37 +169,7 @@ func carries(r *machine.Registers, register *tdscan.Record, analyzer string) boo
 		func(convention *tdscan.Record) bool { return !m.IsPassedTo(convention, analyzer) })
 	// With several, the code may be for one of them.
 	return len(conventions) > 0 && !slices.ContainsFunc(conventions, func(convention *tdscan.Record) bool {
-		return !slices.ContainsFunc(ordinaryRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })
-	})
-}
-
-// specialCases are the conditions of a convention that hold only for functions or values with an attribute.
-var specialCases = []string{
-	"CCIfCC", "CCIfNest", "CCIfInReg", "CCIfSRet", "CCIfByVal", "CCIfSwiftSelf", "CCIfSwiftError", "CCIfSwiftAsync", "CCIfCFGuardTarget",
-}
-
-// ordinaryRegisters returns those that a convention may give to the values of a plain function.
-func ordinaryRegisters(convention *tdscan.Record) []*tdscan.Record {
-	var all []*tdscan.Record
-	isa.EachAction(convention, func(action *tdscan.Record) bool {
-		registers, _ := action.Defs("RegList")
-		all = append(all, registers...)
-		inner, _ := action.Def("SubAction")
-		leadsToAnother := action.IsA("CCIf") && !action.IsA("CCIfNotVarArg") && inner.IsA("CCDelegateTo")
-		return !slices.ContainsFunc(specialCases, action.IsA) && !leadsToAnother
-	})
-	return all
-}
-
-// isCalleeSaved reports whether a register is in every list that getCalleeSavedRegs returns.
-func isCalleeSaved(r *machine.Registers, register *tdscan.Record) bool {
-	m := r.ISAOf(register)
-	var lists flow.Values
-	for _, hook := range r.Hooks("TargetRegisterInfo", "getCalleeSavedRegs") {
-		lists = append(lists, flow.Walk(r.Program, hook, flow.Options{}).Result...)
-	}
-	return allOf(lists, func(list *flow.Value) bool {
-		return list.Object != nil && list.Object.Record.IsA("CalleeSavedRegs") && slices.Contains(m.MemberRecords(list.Object.Record), register)
+		return !slices.ContainsFunc(isa.OrdinaryRegisters(convention), func(other *tdscan.Record) bool { return m.Overlap(other, register) })
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"backendlint/model/flow"
 	"backendlint/model/isa"
 	"backendlint/model/machine"
+	"backendlint/model/patterns"
 	"backendlint/model/startup"
 	"backendlint/model/td"
 	"backendlint/rules"
@@ -50,10 +51,12 @@ var undeclaredRegisterEffect = &rules.Rule{
 		}
 		for _, hook := range r.Hooks("TargetLowering", "LowerCall") {
 			checkMask(p, r, hook)
-			checkListed(p, r, hook, "isCall", "arguments", placesArguments)
+			checkListed(p, r, hook, "isCall", "arguments", func(m *isa.ISA, convention *tdscan.Record) bool {
+				return m.IsPassedTo(convention, placesArguments)
+			})
 		}
 		for _, hook := range r.Hooks("TargetLowering", "LowerReturn") {
-			checkListed(p, r, hook, "isReturn", "results", placesResults)
+			checkListed(p, r, hook, "isReturn", "results", (*isa.ISA).PlacesResults)
 		}
 		for _, hook := range r.Hooks("TargetLowering", "EmitInstrWithCustomInserter") {
 			checkInsertedFlags(p, r, hook)
@@ -64,16 +67,25 @@ var undeclaredRegisterEffect = &rules.Rule{
 
 // isListed reports whether some instruction with a flag has a register in a field, "Defs" or "Uses".
 func isListed(m *isa.ISA, flag, field string, register *tdscan.Record) bool {
-	for _, inst := range m.Instructions() {
-		if !inst.Is(flag) {
-			continue
-		}
-		listed, state := inst.Defs(field)
-		if state != tdscan.Present || overlapsAny(m, listed, register) {
-			return true
-		}
+	return slices.ContainsFunc(m.Instructions(), func(inst *td.Instruction) bool { return inst.Is(flag) && lists(m, inst, field, register) })
+}
+
+// lists is also true if the field is not known.
+func lists(m *isa.ISA, inst *td.Instruction, field string, register *tdscan.Record) bool {
+	listed, state := inst.Defs(field)
+	return state != tdscan.Present || overlapsAny(m, listed, register)
+}
+
+// maySelect is false for an instruction whose own pattern is of a node that a hook never names, as that of an EH_RETURN is.
+func maySelect(r *machine.Registers, hook *cppscan.Function, m *isa.ISA, inst *td.Instruction) bool {
+	reached := r.ReachedFrom(hook)
+	isReached := func(name string) bool {
+		return slices.ContainsFunc(slices.Collect(r.Program.Uses(name)), func(use *cppscan.Node) bool { return reached[use.Tree.Decl] })
 	}
-	return false
+	return !slices.ContainsFunc(patterns.Of(r.Program.Backend, m.Root).All, func(pattern *patterns.Pattern) bool {
+		return pattern.Record == inst.Record && len(pattern.Sources) == 1 && pattern.Sources[0].Opcode != "" &&
+			!isReached(cppscan.Spelling(pattern.Sources[0].Opcode).Base()) && !isReached(inst.Name())
+	})
 }
 
 func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
@@ -140,15 +152,18 @@ func isNamed(r *machine.Registers, register *tdscan.Record, within map[*cppscan.
 	return false
 }
 
-func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, flag, values string, analyzer string) {
+func checkListed(p *rules.Pass, r *machine.Registers, hook *cppscan.Function, flag, values string,
+	places func(*isa.ISA, *tdscan.Record) bool) {
 	copied := r.Reaches(hook, "getCopyToReg")
 	if copied == nil || r.Reaches(hook, "getRegister", "addLiveOut") != nil || selectorListsCopies(r) {
 		return
 	}
 	for _, m := range r.ISAs {
 		for _, convention := range m.Own("CallingConv") {
-			registers := ordinaryRegisters(convention)
-			if len(registers) == 0 || !m.IsPassedTo(convention, analyzer) || isListed(m, flag, "Uses", registers[0]) {
+			registers := isa.OrdinaryRegisters(convention)
+			if len(registers) == 0 || !places(m, convention) || slices.ContainsFunc(m.Instructions(), func(inst *td.Instruction) bool {
+				return inst.Is(flag) && lists(m, inst, "Uses", registers[0]) && maySelect(r, hook, m, inst)
+			}) {
 				continue
 			}
 			report(p, diag.Finding{
@@ -199,12 +214,8 @@ func checkFlags(p *rules.Pass, r *machine.Registers) error {
 
 func mayBeDefined(r *machine.Registers, m *isa.ISA, register *tdscan.Record) bool {
 	overlaps := func(other *tdscan.Record) bool { return m.Overlap(other, register) }
-	for _, inst := range m.Instructions() {
-		if defs, state := inst.Defs("Defs"); state != tdscan.Present || slices.ContainsFunc(defs, overlaps) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return overlaps(other) && isNamed(r, other, nil) }) ||
+	return slices.ContainsFunc(m.Instructions(), func(inst *td.Instruction) bool { return lists(m, inst, "Defs", register) }) ||
+		slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool { return overlaps(other) && isNamed(r, other, nil) }) ||
 		slices.ContainsFunc(r.Classes, func(class *tdscan.Record) bool { return slices.ContainsFunc(m.MemberRecords(class), overlaps) })
 }
 

@@ -28,6 +28,7 @@ var wrongAddressParts = &rules.Rule{
 		Example:     rules.Example{File: "MyISAISelDAGToDAG.cpp", Bad: "", Good: "      Displacement = Value;\n"},
 	},
 	Run: onInstructions(func(p *rules.Pass, all *machine.Instructions) error {
+		checked := map[*cppscan.Function]bool{}
 		for _, m := range all.ISAs {
 			for _, pattern := range m.Own("ComplexPattern") {
 				name, _ := pattern.Text("SelectFunc")
@@ -35,9 +36,7 @@ var wrongAddressParts = &rules.Rule{
 					continue
 				}
 				for _, function := range all.Program.Definitions(isa.LeadingName(name)) {
-					if all.Reaches(function, "isBaseWithConstantOffset") != nil {
-						checkAddressParts(p, all, function)
-					}
+					checkAddressParts(p, all, function, checked)
 				}
 			}
 		}
@@ -56,16 +55,31 @@ func reportAddress(p *rules.Pass, function string, at source.Span, problem strin
 	})
 }
 
-// checkAddressParts runs a function for an address that is some value plus a constant, and for one that is not.
-func checkAddressParts(p *rules.Pass, all *machine.Instructions, function *cppscan.Function) {
+// checkAddressParts runs a function for an address that is some value plus a constant, and for one that is not. It goes on
+// to the helpers that are given the address and both results.
+func checkAddressParts(p *rules.Pass, all *machine.Instructions, function *cppscan.Function, checked map[*cppscan.Function]bool) {
 	const constant = 8
 	params := slices.DeleteFunc(slices.Clone(function.Params), func(param cppscan.Param) bool {
 		return !all.Program.TypeOf(param.Var).Is("SDValue")
 	})
-	if len(params) != 3 {
+	if len(params) != 3 || checked[function] || all.Reaches(function, "isBaseWithConstantOffset") == nil {
 		return
 	}
+	checked[function] = true
 	address, base, offset := params[0].Var, params[1].Var, params[2].Var
+	for call := range all.Program.Body(function).OfKind(cppscan.Call) {
+		var passed []*cppscan.Node
+		for _, arg := range call.Args() {
+			if all.Program.TypeOf(arg).Is("SDValue") {
+				passed = append(passed, arg.Local)
+			}
+		}
+		if call.Parent.Kind == cppscan.Return && slices.Equal(passed, []*cppscan.Node{address, base, offset}) {
+			for _, helper := range all.Program.Targets(call, nil) {
+				checkAddressParts(p, all, helper, checked)
+			}
+		}
+	}
 	// partOf returns which operand of the address a value is, -1 for the address itself, and else -2.
 	partOf := func(v *flow.Value) int64 {
 		if isParameter(v, address) {

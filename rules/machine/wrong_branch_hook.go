@@ -76,7 +76,7 @@ func checkAnalyzer(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) 
 		case use.Parent.Kind == cppscan.Member && slices.Contains([]string{"clear", "empty", "size"}, method):
 		case use.Parent.Kind == cppscan.Member && method == "push_back":
 			pushes++
-			isCounted = isCounted && use.Enclosing(cppscan.Loop) == nil && use.Enclosing(cppscan.RangeLoop) == nil
+			isCounted = isCounted && use.EnclosingLoop() == nil
 		case use.Parent.Kind != cppscan.Index:
 			isCounted = false
 		}

@@ -209,7 +209,7 @@ func (e eliminator) savedPointerProblem() string {
 			return ""
 		}
 	}
-	if pointer == nil || e.hasFP == flow.No || !isCalleeSaved(e.Registers, pointer) || !maySave(e.Registers, pointer) ||
+	if pointer == nil || e.hasFP == flow.No || !e.Registers.ISAOf(pointer).IsAlwaysCalleeSaved(pointer) || !maySave(e.Registers, pointer) ||
 		!isWrittenByPrologue(e.Registers, e.pointer) {
 		return ""
 	}

@@ -188,7 +188,7 @@ func checkEncoderWidth(p *rules.Pass, write *flow.Step) {
 // isOnlyWrite reports whether a call runs once, and each function on the way to it names the buffer just to hand it on.
 func isOnlyWrite(write *flow.Step) bool {
 	for step := write; step != nil; step = step.Frame.Call {
-		if step.Node.Enclosing(cppscan.Loop) != nil || step.Node.Enclosing(cppscan.RangeLoop) != nil {
+		if step.Node.EnclosingLoop() != nil {
 			return false
 		}
 		i := slices.IndexFunc(step.Args, func(arg flow.Values) bool { return arg.One().Same(write.Arg(0).One()) })

@@ -26,7 +26,7 @@ func compareOperands(m *isa.ISA, e *encoding.Encoding) (onlyPrinted, onlyEncoded
 		}
 		encoded[field.Operand] = true
 	}
-	if printed == nil || slices.Equal(printed, encoded) || e.Overflow != nil || e.IsAdditional() || !e.StandsForItself() {
+	if printed == nil || slices.Equal(printed, encoded) || e.Overflow != nil || e.IsAdditional() || !e.StandsForItself() && !isEmitted(m, e) {
 		return nil, nil
 	}
 	ties, known := isa.Ties(e.Instruction)
@@ -45,6 +45,19 @@ func compareOperands(m *isa.ISA, e *encoding.Encoding) (onlyPrinted, onlyEncoded
 		}
 	}
 	return onlyPrinted, onlyEncoded
+}
+
+// isEmitted reports whether an instruction is selected, and then reaches the printer and the encoder as it is.
+func isEmitted(m *isa.ISA, e *encoding.Encoding) bool {
+	p := cxx.Of(m.Backend)
+	mayReplace := func(use *cppscan.Node) bool {
+		class := p.ClassOf(use.Tree.Decl)
+		return use.Parent == nil || use.Parent.Kind != cppscan.Binary || !class.DerivesFrom("MachineFunctionPass") ||
+			class.DerivesFrom("AsmPrinter") || slices.ContainsFunc(p.CallsOf("setDesc", "eraseFromParent", "erase"),
+			func(call *cppscan.Node) bool { return call.Tree.Decl == use.Tree.Decl })
+	}
+	return m.IsSelected(e.Instruction) && isa.IsClear(e.Record, "isPseudo") && isa.IsClear(e.Record, "usesCustomInserter") &&
+		!e.IsA("PseudoInstExpansion") && !slices.ContainsFunc(slices.Collect(p.Uses(e.Name())), mayReplace)
 }
 
 func mayBeOneRegister(m *isa.ISA, operand td.Operand) bool {

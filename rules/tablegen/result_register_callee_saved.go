@@ -3,7 +3,6 @@ package tablegen
 import (
 	"slices"
 
-	"backendlint/cppscan"
 	"backendlint/internal/diag"
 	"backendlint/model/cxx"
 	"backendlint/model/isa"
@@ -18,9 +17,9 @@ var resultRegisterCalleeSaved = &rules.Rule{
 	Rung:  rules.Selects,
 	Doc: rules.Doc{
 		Summary: "A register that returns a result is callee-saved",
-		Finds: "A register that a convention passed to `AnalyzeReturn` assigns by type alone, and that is in the list that " +
-			"`getCalleeSavedRegs` ends by returning. Lists for interrupts and other special functions do not count, nor does a " +
-			"backend that calls `disableCalleeSavedRegister`.",
+		Finds: "A register that the convention of `LowerReturn` assigns by type alone, and that is in the list that " +
+			"`getCalleeSavedRegs` ends by returning; or that it assigns under a condition, and that is in every list. A backend " +
+			"that calls `disableCalleeSavedRegister` is left alone.",
 		Stage:       rules.Silent,
 		Consequence: "The epilogue restores the register's old value over the result.",
 		Cure:        "Take the register out of the `CalleeSavedRegs`.",
@@ -33,11 +32,12 @@ var resultRegisterCalleeSaved = &rules.Rule{
 		}
 		members := m.MemberRecords(saved)
 		for _, convention := range m.Own("CallingConv") {
-			results := plainRegisters(convention)
+			always := slices.DeleteFunc(isa.OrdinaryRegisters(convention), func(r *tdscan.Record) bool { return !m.IsAlwaysCalleeSaved(r) })
+			results := append(isa.AssignedRegisters(convention, isByTypeAlone), always...)
 			both := isa.Labels(slices.DeleteFunc(slices.Clone(members), func(r *tdscan.Record) bool {
 				return !slices.ContainsFunc(results, func(result *tdscan.Record) bool { return m.Overlap(result, r) })
 			}))
-			if len(both) > 0 && placesResults(m, convention) {
+			if len(both) > 0 && m.PlacesResults(convention) {
 				found.Add(saved, both[0], diag.Finding{
 					Message:     saved.Name() + " preserves " + rules.List(both) + ", where " + convention.Name() + " returns results",
 					At:          diag.Label{Span: m.Locate(saved, "SaveList", both[0])},
@@ -51,20 +51,7 @@ var resultRegisterCalleeSaved = &rules.Rule{
 	}),
 }
 
-// plainRegisters returns the registers that a convention assigns under no condition but the type.
-func plainRegisters(convention *tdscan.Record) []*tdscan.Record {
-	var all []*tdscan.Record
-	isa.EachAction(convention, func(action *tdscan.Record) bool {
-		registers, _ := action.Defs("RegList")
-		all = append(all, registers...)
-		return action.IsA("CCIfType") || !action.IsA("CCPredicateAction")
-	})
-	return all
-}
-
-// placesResults also knows GlobalISel, whose lowerReturn names the convention and calls no AnalyzeReturn.
-func placesResults(m *isa.ISA, convention *tdscan.Record) bool {
-	isInLowerReturn := func(use *cppscan.Node) bool { return use.Tree.Decl.Name == "lowerReturn" }
-	return m.IsPassedTo(convention, "AnalyzeReturn") ||
-		slices.ContainsFunc(slices.Collect(cxx.Of(m.Backend).Uses(convention.Name())), isInLowerReturn)
+// isByTypeAlone accepts the actions of a convention that are under no condition but the type.
+func isByTypeAlone(action *tdscan.Record) bool {
+	return action.IsA("CCIfType") || !action.IsA("CCPredicateAction")
 }
