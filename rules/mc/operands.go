@@ -47,7 +47,8 @@ func compareOperands(m *isa.ISA, e *encoding.Encoding) (onlyPrinted, onlyEncoded
 	return onlyPrinted, onlyEncoded
 }
 
-// isEmitted reports whether an instruction is selected, and then reaches the printer and the encoder as it is.
+// isEmitted reports whether an instruction is selected, reaches the printer and the encoder as it is, and has a twin
+// that the assembler reads its text as.
 func isEmitted(m *isa.ISA, e *encoding.Encoding) bool {
 	p := cxx.Of(m.Backend)
 	mayReplace := func(use *cppscan.Node) bool {
@@ -57,7 +58,10 @@ func isEmitted(m *isa.ISA, e *encoding.Encoding) bool {
 			func(call *cppscan.Node) bool { return call.Tree.Decl == use.Tree.Decl })
 	}
 	return m.IsSelected(e.Instruction) && isa.IsClear(e.Record, "isPseudo") && isa.IsClear(e.Record, "usesCustomInserter") &&
-		!e.IsA("PseudoInstExpansion") && !slices.ContainsFunc(slices.Collect(p.Uses(e.Name())), mayReplace)
+		!e.IsA("PseudoInstExpansion") && !slices.ContainsFunc(slices.Collect(p.Uses(e.Name())), mayReplace) &&
+		slices.ContainsFunc(m.Instructions(), func(twin *td.Instruction) bool {
+			return isa.Mnemonic(twin) == isa.Mnemonic(e.Instruction) && m.IsParsed(twin)
+		})
 }
 
 func mayBeOneRegister(m *isa.ISA, operand td.Operand) bool {
