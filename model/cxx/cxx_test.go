@@ -2,6 +2,7 @@ package cxx_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -171,6 +172,41 @@ struct Open {
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestOwnMacrosDecideAnIf(t *testing.T) {
+	const config = `#define LEVEL 2
+#define HIGH (LEVEL + 1)
+#ifndef TUNABLE
+#define TUNABLE 1
+#endif
+#define DROPPED 1
+#undef DROPPED
+#define TWICE 1
+`
+	for condition, want := range map[string]string{
+		"#if LEVEL == 2":                      "then",
+		"#if HIGH < 3":                        "otherwise",
+		"#if defined(LEVEL) && !defined HIGH": "otherwise",
+		"#ifdef LEVEL":                        "then",
+		"#ifndef LEVEL":                       "otherwise",
+		"#if FROM_A_FLAG":                     "then otherwise",
+		"#if LEVEL == FROM_A_FLAG":            "then otherwise",
+		"#if TUNABLE":                         "then otherwise",
+		"#if DROPPED":                         "then otherwise",
+		"#if TWICE":                           "then otherwise",
+		"#if NOT_INCLUDED":                    "then otherwise",
+		"#if INCLUDED_LATER":                  "then otherwise",
+	} {
+		p := cxx.Of(fixture.Backend(t, fixture.Create("Config.h", config), fixture.Create("Later.h", "#define INCLUDED_LATER 1\n"),
+			fixture.Create("Other.h", "#define TWICE 0\n#define NOT_INCLUDED 1\n"),
+			fixture.Create("Probe.cpp", "#include \"Config.h\"\n"+condition+"\nvoid then() {}\n#else\nvoid otherwise() {}\n#endif\n"+
+				"#include \"Later.h\"\n")))
+		present := slices.DeleteFunc([]string{"then", "otherwise"}, func(name string) bool { return len(p.Definitions(name)) == 0 })
+		if got := strings.Join(present, " "); got != want {
+			t.Errorf("%s leaves %q, want %q", condition, got, want)
 		}
 	}
 }

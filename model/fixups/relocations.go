@@ -68,7 +68,7 @@ func specialForData(trace *flow.Trace) (special flow.Values) {
 		switch result := step.Arg(0).One(); {
 		case step.Node.Kind != cppscan.Return || step.Frame.Call != nil:
 		case isInCase(step.Node, "FK_Data_4"):
-			ofCase = append(ofCase, result)
+			ofCase = append(ofCase, step.Arg(0)...)
 		case !step.When.IsSure() && ofCase.Has(result):
 			special = append(special, result)
 		}

@@ -335,6 +335,9 @@ func (w *walker) applyMethod(step *flow.Step) bool {
 				w.edit(step, operand.Origin().From.Receiver, edit{kind: changes})
 			}
 		}
+	case w.Program.ReceiverOfCall(step.Node).Is("MachineInstrBuilder") && w.Program.ObjectOf(step.Node.Child(0)) == nil:
+		w.edit(step, step.Receiver, edit{kind: opens}) // it may be an adder that is misspelt, or that of a fork
+		return false
 	default:
 		return false
 	}

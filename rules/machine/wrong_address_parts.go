@@ -46,6 +46,9 @@ var wrongAddressParts = &rules.Rule{
 }
 
 func reportAddress(p *rules.Pass, function string, at source.Span, problem string) {
+	if slices.ContainsFunc(p.Findings, func(f diag.Finding) bool { return f.At.Span == at }) { // in a helper, which was checked first
+		return
+	}
 	report(p, diag.Finding{
 		Subject:     function,
 		Message:     function + " " + problem,

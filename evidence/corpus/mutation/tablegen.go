@@ -119,7 +119,7 @@ var tablegenMutations = []Mutation{
 	}},
 	{"link-register-not-clobbered", "drop it from Defs", func(b *model.Backend) *Mutant {
 		isSaved := ReplaceIn(b, conventionsTD, `CalleeSavedRegs<[^>]*\b(RA|LR)\b`, "") != nil
-		return when(isSaved, inEvery(b, "*Instr*.td", `Defs\s*= \[(RA|LR)\]`, "Defs = []"))
+		return when(isSaved, inEvery(b, "*Instr*.td", `Defs\s*= \[(RA|LR)\]`, "Defs = []<Register>"))
 	}},
 	{"no-stack-fallback", "drop the stack", func(b *model.Backend) *Mutant {
 		direct := ReplaceIn(b, "*ISelLowering.cpp", `AnalyzeFormalArguments\(\w+, CC_\w+\)`, "") != nil

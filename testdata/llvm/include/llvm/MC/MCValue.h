@@ -5,7 +5,10 @@
 
 namespace llvm {
 
-class MCValue {};
+class MCValue {
+public:
+  uint32_t getSpecifier() const;
+};
 
 } // namespace llvm
 
