@@ -229,11 +229,18 @@ func (p *preprocessor) malformed(at source.Span, message, tblgen string) {
 func (p *preprocessor) resolve(u *unit, d syntax.Directive) {
 	problem := Problem{Kind: Limit, Span: d.Span, Subject: d.Arg}
 	file, err := p.e.findFile(d.Arg)
+	if errors.Is(err, fs.ErrNotExist) {
+		meant := p.e.nearestFile(d.Arg)
+		p.e.report(Problem{
+			Kind: MissingInclude, Span: d.Span, Subject: d.Arg, Suggestion: meant, Tblgen: "could not find include file '" + d.Arg + "'",
+			Message: fmt.Sprintf("the included file %q is in none of the include folders", d.Arg),
+		})
+		if !strings.EqualFold(meant, d.Arg) {
+			return
+		}
+		file, err = p.e.findFile(meant) // as on the author's machine, whose file names have no case
+	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		problem.Kind, problem.Suggestion = MissingInclude, p.e.nearestFile(d.Arg)
-		problem.Message = fmt.Sprintf("the included file %q is in none of the include folders", d.Arg)
-		problem.Tblgen = "could not find include file '" + d.Arg + "'"
 	case err != nil:
 		p.e.noteUnknown(d.Span, err.Error())
 		return

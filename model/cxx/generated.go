@@ -270,20 +270,32 @@ func (r resolver) generatedIn(scope *Object, name string) []*Object {
 	if nested := g.namespaces[scope.qualify(name)]; nested != nil && scope.Kind == Namespace {
 		return []*Object{nested}
 	}
+	var found *entry
 	for _, e := range g.entriesFor(name) {
 		if r.isIn(e, scope) {
-			return []*Object{r.objectOf(e, scope, name)}
+			found = found.or(e)
 		}
 	}
-	if scope.generatedBase != "" {
+	if found == nil && scope.generatedBase != "" {
 		return r.implemented(scope, name)
-	}
-	for _, t := range g.targets {
-		if e := t.constant(scope, name); e != nil {
-			return []*Object{r.objectOf(e, scope, name)}
+	} else if found == nil {
+		for _, t := range g.targets {
+			found = found.or(t.constant(scope, name))
 		}
 	}
-	return nil
+	if found == nil {
+		return nil
+	}
+	return []*Object{r.objectOf(found, scope, name)}
+}
+
+// or chooses between the entries of two roots that share their records: the one whose file is generated, or else e. Either may be nil.
+func (e *entry) or(other *entry) *entry {
+	isGenerated := func(e *entry) bool { return e != nil && e.Root != nil && e.Root.Feeds(e.Generator) }
+	if e == nil || isGenerated(other) && !isGenerated(e) {
+		return other
+	}
+	return e
 }
 
 // DecoderTables starts the names of the disassembler's tables. Every such name resolves.
@@ -376,10 +388,13 @@ func (r resolver) namedAfterTarget(scope *Object, name string) *Object {
 	if named == nil || scope.path != "llvm" {
 		return nil
 	}
-	e := &entry{Origin: Origin{Section: named.section}}
-	if i := slices.IndexFunc(r.generated().targets, func(t *target) bool { return t.name == stem }); i >= 0 {
-		e.Root = r.generated().targets[i].Root
+	var e *entry
+	for _, t := range r.generated().targets {
+		if t.name == stem {
+			e = e.or(&entry{Origin: Origin{Section: named.section, Root: t.Root}})
+		}
 	}
+	e = e.or(&entry{Origin: Origin{Section: named.section}})
 	switch named.suffix {
 	case "MCRegisterInfo":
 		e.declaration = "void $(MCRegisterInfo *RI, unsigned RA, unsigned DwarfFlavour = 0, unsigned EHFlavour = 0, unsigned PC = 0);"

@@ -163,5 +163,5 @@ func (t *Target) findDecoderTables() ([]string, bool) {
 			names = append(names, name)
 		}
 	}
-	return names, err == nil && set.Unknown == nil && t.Complete() && len(t.Problems()) == 0
+	return names, err == nil && set.Unknown == nil && t.Complete() && (len(t.Spoiling()) == 0 || t.LacksOnlyIntrinsics())
 }

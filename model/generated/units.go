@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backendlint/cppscan"
+	"backendlint/internal/diag"
 	"backendlint/internal/source"
 	"backendlint/model"
 	"backendlint/model/build"
@@ -134,12 +135,18 @@ func (m *Model) include(u *Unit, file *cppscan.File, certain bool, inclusions ma
 func (m *Model) request(u *Unit, inclusion *Inclusion, certain bool) {
 	u.Requests = append(u.Requests, Request{inclusion, u, nil, certain})
 	u.Unused = slices.DeleteFunc(u.Unused, func(guard Request) bool {
-		if !inclusion.IsMismatched() && !m.Offers(inclusion.Step, guard.Guard()) {
+		if !inclusion.IsMismatched() && !m.Offers(inclusion.Step, guard.Guard()) || guard.Inclusion != inclusion && guard.isMisspelt() {
 			return false
 		}
 		u.Requests = append(u.Requests, Request{inclusion, u, guard.Macro, certain && guard.Certain})
 		return !inclusion.IsMismatched() || guard.Inclusion == inclusion
 	})
+}
+
+// isMisspelt reports whether a guard is nearly one of the file that follows it, and so is meant for no later one.
+func (r Request) isMisspelt() bool {
+	return generatorsWith(r.Guard()) == nil &&
+		slices.ContainsFunc(sections, func(s *Section) bool { return s.Generator == r.Generator && diag.IsNear(r.Guard(), s.Guard) })
 }
 
 // Offers reports whether a step's output may have a guard.

@@ -78,7 +78,7 @@ func (m *ISA) Doubt() error {
 	if err := m.Incomplete(); err != nil {
 		return err
 	}
-	if problems := m.Problems(); len(problems) > 0 {
+	if problems := m.Spoiling(); len(problems) > 0 {
 		return &model.UnknownError{Why: "some TableGen fields are not known: " + problems[0].Message, Enable: "correct that first"}
 	}
 	if unknowns := m.Unknowns(); len(unknowns) > 0 {

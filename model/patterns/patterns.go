@@ -157,7 +157,7 @@ func read(b *model.Backend, root *td.Root) *Set {
 	for _, inst := range root.Instructions() {
 		r.state = state{record: inst.Record, field: "Pattern"}
 		if values, known := inst.List("Pattern"); known == tdscan.NotKnown {
-			s.Unread, s.Doubt = unread(inst.Record), unread(inst.Record)
+			s.lose(inst.Record)
 		} else if len(values) > 0 && !slices.ContainsFunc(values, hasNullFrag) {
 			p := &Pattern{Record: inst.Record}
 			r.readOwnPattern(p, values)
@@ -167,18 +167,27 @@ func read(b *model.Backend, root *td.Root) *Set {
 	for _, record := range root.Derived("Pattern") {
 		r.state = state{record: record, field: "PatternToMatch"}
 		p := &Pattern{Record: record, IsPat: true}
-		if r.readPat(p); !r.isDisabled {
+		if record.Field("PatternToMatch").State() == tdscan.NotKnown {
+			s.lose(record)
+		} else if r.readPat(p); !r.isDisabled {
 			r.finish(s, p)
 		}
 	}
 	for _, record := range slices.Concat(root.Own("PatFrags"), root.Own("PatFrag")) {
 		r.operator(record)
 	}
-	if s.Faults = r.faults; len(root.Problems()) > 0 {
-		s.Doubt = &model.UnknownError{Why: "patterns may be lost to a mistake: " + root.Problems()[0].Message, Enable: "correct that first"}
+	if s.Faults = r.faults; len(root.Spoiling()) > 0 && !root.LacksOnlyIntrinsics() {
+		s.Doubt = &model.UnknownError{Why: "patterns may be lost to a mistake: " + root.Spoiling()[0].Message, Enable: "correct that first"}
 	}
 	s.Doubt = cmp.Or(s.Doubt, root.Incomplete())
 	return s
+}
+
+// lose notes a record whose pattern could not be evaluated.
+func (s *Set) lose(record *tdscan.Record) {
+	if s.Unread = cmp.Or(s.Unread, unread(record)); !s.Root.LacksOnlyIntrinsics() {
+		s.Doubt = cmp.Or(s.Doubt, unread(record))
+	}
 }
 
 func unread(record *tdscan.Record) error {

@@ -9,6 +9,7 @@ package td
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"backendlint/internal/source"
@@ -148,6 +149,21 @@ func (r *Root) Incomplete() error {
 		return model.Unknownf("some TableGen records are lost: %s", unknowns[0].Why)
 	}
 	return model.Unknownf("some records of %s are lost", filepath.Base(r.File.Path))
+}
+
+// Spoiling returns the problems after which some field may not be known. A file is read in spite of a byte order mark, or of the
+// wrong letter case in its name.
+func (r *Root) Spoiling() []tdscan.Problem {
+	return slices.DeleteFunc(slices.Clone(r.Problems()), func(p tdscan.Problem) bool {
+		return r.Complete() && (p.Kind == tdscan.BOM || p.Kind == tdscan.MissingInclude)
+	})
+}
+
+// LacksOnlyIntrinsics reports whether all that is not known is intrinsics that this LLVM does not define, as when it lacks the
+// author's patch. That spoils only the patterns which select them.
+func (r *Root) LacksOnlyIntrinsics() bool {
+	isOther := func(p tdscan.Problem) bool { return p.Kind != tdscan.UndefinedName || !strings.HasPrefix(p.Subject, "int_") }
+	return r.Complete() && len(r.Unknowns()) == 0 && len(r.Spoiling()) > 0 && !slices.ContainsFunc(r.Spoiling(), isOther)
 }
 
 // Own returns the backend's own records of a class, in order of definition.

@@ -56,15 +56,17 @@ func runsOffItsEnd(p *cxx.Program, f *cppscan.Function) bool {
 		return false
 	}
 	isPlain := last.Kind == cppscan.Call || last.Kind == cppscan.Assign || last.Kind == cppscan.Debug
+	mayEndInReturn := !isPlain || cppscan.HasDirective(f.BodySpan) // under an #if, what follows a return may be the other branch
 	for n := range body.All() {
 		isMacro := n.Kind == cppscan.Name && n.Local == nil && n.Text != "assert" && flow.IsStatement(outermostCall(n)) &&
 			(cppscan.IsMacroName(string(n.Text)) || p.IsMacro(string(n.Text), f.File))
-		if isMacro || n.Kind == cppscan.Other || n.Kind == cppscan.Loop && len(n.Child(1).Children) == 0 || n.Kind == cppscan.Return && !isPlain {
+		if isMacro || n.Kind == cppscan.Other || n.Kind == cppscan.Loop && len(n.Child(1).Children) == 0 ||
+			n.Kind == cppscan.Return && mayEndInReturn {
 			return false
 		}
 	}
 	result := p.TypeNamed(f.Result, f.Decl)
-	if !result.IsKnown() || result.Is("void", "auto") && result.Pointers == 0 || cppscan.HasDirective(f.BodySpan) ||
+	if !result.IsKnown() || result.Is("void", "auto") && result.Pointers == 0 ||
 		last.Kind == cppscan.Call && len(p.Callees(last)) == 0 {
 		return false
 	}

@@ -81,8 +81,13 @@ func diagnose(p *cxx.Program, decl *cppscan.Decl) (*cppscan.Diagnosis, source.Sp
 	}
 	diagnosis, errs := decl.Diagnose(isMacro), decl.Errors()
 	if f := decl.Function(); diagnosis == nil && f != nil && f.BodySpan.Valid() {
-		if errs = p.Body(f).Errors; len(errs) > 0 && !cppscan.HasDirective(f.BodySpan) {
+		if errs = p.Body(f).Errors; len(errs) > 0 {
 			diagnosis = errs[0].Diagnose(isMacro)
+		}
+		// The branches of an #if are read one after the other, so only a ; that is missing before them all is sure.
+		if diagnosis != nil && cppscan.HasDirective(f.BodySpan) &&
+			(diagnosis.Insert == "" || cppscan.HasDirective(f.BodySpan.Before().To(cppscan.TokenAfter(diagnosis.Span)))) {
+			diagnosis = nil
 		}
 	}
 	if diagnosis == nil && (len(errs) == 0 || decl.Parent == nil) {

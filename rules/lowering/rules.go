@@ -59,7 +59,7 @@ func report(p *rules.Pass, finding diag.Finding) {
 	p.Report(finding)
 }
 
-// allPatterns is the patterns of each of a backend's roots.
+// allPatterns is the patterns of each root that has a selector, or of every root if none has.
 type allPatterns []*patterns.Set
 
 func patternSets(b *model.Backend) (allPatterns, error) {
@@ -67,9 +67,12 @@ func patternSets(b *model.Backend) (allPatterns, error) {
 	if len(roots) == 0 {
 		return nil, cmp.Or(err, model.Unknownf("the backend has no TableGen files, and so no patterns"))
 	}
+	selects := func(root *td.Root) bool { return root.Feeds(cxx.DAGISel, "gen-fast-isel", "gen-global-isel") }
 	var sets allPatterns
 	for _, root := range roots {
-		sets = append(sets, patterns.Of(b, root))
+		if selects(root) || !slices.ContainsFunc(roots, selects) {
+			sets = append(sets, patterns.Of(b, root))
+		}
 	}
 	return sets, nil
 }

@@ -34,7 +34,8 @@ var immediateRangeUnchecked = &rules.Rule{
 		},
 	},
 	Run: onEncodings([]string{"gen-asm-matcher"}, func(m *isa.ISA, set *encoding.Set, found *records.Findings) {
-		if !set.Calls("MatchInstructionImpl") || !set.IsUsed() {
+		all, _ := isa.Of(m.Backend) // the matcher may have a root of its own, with other register classes
+		if !set.Calls("MatchInstructionImpl") || !slices.ContainsFunc(all, func(root *isa.ISA) bool { return encoding.Of(root).IsUsed() }) {
 			return
 		}
 		var finding diag.Finding
