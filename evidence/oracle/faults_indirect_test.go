@@ -5,7 +5,7 @@ import (
 	"backendlint/rules"
 )
 
-// These are mistakes that stand behind a macro, a condition or a helper. The edits that put one there are harmless.
+// These are mistakes that stand behind a macro, a condition, a helper or a second root. The edits that put one there are harmless.
 var _ = register("indirect", []Fault{
 	{Name: "configured", Edits: configured},
 	wrongResult("mistake-in-a-live-branch", "wrong-copy-or-spill", instrInfoCpp, ".addImm(0); // live", ".addImm(1);", "ADDI), DestReg)").
@@ -18,6 +18,32 @@ var _ = register("indirect", []Fault{
 	{
 		Name: "mistake-in-a-dead-branch", Base: configured,
 		Edits: edits(replace(instrInfoCpp, ".addImm(0); // dead", ".addImmediate(1, Nothing);")),
+	},
+
+	{Name: "undecided", Edits: undecided},
+	{
+		Name: "semicolon-lost-before-an-if", Base: undecided,
+		Edits: edits(replace(registerInfoCpp, "Reserved(getNumRegs());", "Reserved(getNumRegs())")),
+		Want:  want("syntax-error", registerInfoCpp, "Reserved(getNumRegs())"),
+	},
+	crashing("return-lost-after-an-if", "missing-return", registerInfoCpp, "  return Reserved;\n", "", "::getReservedRegs").
+		after(undecided...).failingAt(rules.StartUp),
+	{
+		Name: "return-in-the-branch-that-is-compiled",
+		Edits: edits(replace(registerInfoCpp, "  return Reserved;\n",
+			"#ifndef MYISA_UNFINISHED\n  return Reserved;\n#else\n  Reserved.set(MyISA::R0);\n#endif\n")),
+	},
+
+	{Name: "matcher-has-its-own-root", Edits: twoRoots},
+	{
+		Name: "enum-of-the-second-root-not-asked-for", Base: twoRoots,
+		Edits: edits(replace(mcTargetDescH, "#define GET_INSTRINFO_ENUM\n", "")),
+		Want:  want("missing-guard", mcTargetDescH, "MyISAGenInstrInfo.inc"),
+	},
+	{
+		Name: "guard-misspelt-before-a-file-of-unknown-guards", Base: pseudosLowered,
+		Edits: edits(replace("MyISARegisterInfo.h", "GET_REGINFO_HEADER", "GET_REG_INFO_HEADER")),
+		Want:  want("unknown-guard", "MyISARegisterInfo.h", "GET_REG_INFO_HEADER"),
 	},
 
 	{Name: "results-under-a-condition", Edits: resultsUnderACondition},
@@ -64,6 +90,18 @@ var (
 		replace(instrInfoCpp, "#include \"MyISASubtarget.h\"\n", "#include \"MyISAConfig.h\"\n#include \"MyISASubtarget.h\"\n"),
 		replace(instrInfoCpp, "KillSrc))\n      .addImm(0);",
 			"KillSrc))\n#if MYISA_REVISION > MYISA_FIRST\n      .addImm(0); // live\n#else\n      .addImm(0); // dead\n#endif"))
+
+	undecided = edits(replace(registerInfoCpp, "  return Reserved;\n",
+		"#ifdef MYISA_KEEPS_R8\n  Reserved.set(MyISA::R8);\n#endif\n  return Reserved;\n"))
+
+	twoRoots = edits(fixture.Create("MyISAAsm.td", "include \"MyISA.td\"\n"),
+		replace("CMakeLists.txt", "MyISA.td)\n\ntablegen(LLVM MyISAGenAsmMatcher.inc -gen-asm-matcher)\n",
+			"MyISAAsm.td)\ntablegen(LLVM MyISAGenAsmMatcher.inc -gen-asm-matcher)\nset(LLVM_TARGET_DEFINITIONS MyISA.td)\n"))
+
+	pseudosLowered = edits(
+		replace("CMakeLists.txt", "\nadd_public", "tablegen(LLVM MyISAGenMCPseudoLowering.inc -gen-pseudo-lowering)\n\nadd_public"),
+		replace(cxxPrinter, "public:\n", "public:\n  bool lowerPseudoInstExpansion(const MachineInstr *MI, MCInst &Inst);\n"),
+		replace(cxxPrinter, "} // namespace\n", "} // namespace\n\n#include \"MyISAGenMCPseudoLowering.inc\"\n"))
 
 	resultsUnderACondition = edits(replace(conventionsTD, "CCIfType<[i32], CCAssignToReg<[R1, R2]>>",
 		"CCIf<\"ValNo < 2\", CCAssignToReg<[R1, R2]>>"))

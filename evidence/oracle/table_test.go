@@ -71,3 +71,22 @@ func TestIndependentMistakesShowInOneRun(t *testing.T) {
 	}
 	checkFindings(t, lintMiniature(t, fixture.New(t, together.Edits...)), together.Want)
 }
+
+// Every record is still read after each of these, so what nothing selects is still known.
+func TestMistakesThatLoseNoRecordHideNoOther(t *testing.T) {
+	const unknownIntrinsic = `def GCD : AluRR<0x0a, "gcd", int_myisa_gcd>;
+def : Pat<(int_myisa_gcd i32:$a, 0), (ADDI GPR:$a, 0)>;`
+	unselected := replace(instructionsTD, "def : Pat<(MyISACall texternalsym:$target), (CALL texternalsym:$target)>;\n", "")
+	for name, fault := range map[string]Fault{
+		"intrinsic": {Edits: edits(afterInstructions(unknownIntrinsic)), Want: want("td-undefined-name", rootTD, "def GCD")},
+		"letter case": {
+			Edits: edits(replace(rootTD, "MyISARegisterInfo.td", "MyISARegisterINfo.td")),
+			Want:  want("td-bad-include", rootTD, "MyISARegisterINfo.td"),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			checkFindings(t, lintMiniature(t, fixture.New(t, append(fault.Edits, unselected)...)),
+				append(fault.Want, want("unmatched-symbol", loweringSource, "getTargetExternalSymbol")...))
+		})
+	}
+}
