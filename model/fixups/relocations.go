@@ -63,13 +63,13 @@ func (f *Fixups) Relocation(hook *cppscan.Function, kind, isPCRelative flow.Valu
 // specialForData returns the results that a specifier picks whatever the kind, and that the case of FK_Data_4 gives too.
 // They are for directives such as `.word %disp32(x)`, and serve no instruction.
 func specialForData(trace *flow.Trace) (special flow.Values) {
-	var ofCase flow.Values
+	ofCase := map[*flow.Frame]flow.Values{}
 	for _, step := range slices.Backward(trace.Steps) {
 		switch result := step.Arg(0).One(); {
-		case step.Node.Kind != cppscan.Return || step.Frame.Call != nil:
+		case step.Node.Kind != cppscan.Return:
 		case isInCase(step.Node, "FK_Data_4"):
-			ofCase = append(ofCase, step.Arg(0)...)
-		case !step.When.IsSure() && ofCase.Has(result):
+			ofCase[step.Frame] = append(ofCase[step.Frame], step.Arg(0)...)
+		case !step.When.IsSure() && ofCase[step.Frame].Has(result):
 			special = append(special, result)
 		}
 	}

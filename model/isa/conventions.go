@@ -124,14 +124,19 @@ func (m *ISA) UsualCalleeSaved() *tdscan.Record {
 	if len(hooks) != 1 {
 		return nil
 	}
-	body := p.Body(hooks[0])
-	last := body.Child(len(body.Children) - 1)
-	if last.Kind != cppscan.Return {
-		return nil
-	}
-	list := flow.Eval(p, last.Child(0), flow.Options{Enter: flow.Small}).One()
-	if name, ok := strings.CutSuffix(list.Text, "_SaveList"); ok && m.Record(name).IsA("CalleeSavedRegs") {
-		return m.Record(name)
+	var via *cppscan.Node // the call whose result is returned
+	for _, step := range slices.Backward(flow.Walk(p, hooks[0], flow.Options{}).Steps) {
+		if step.Node.Kind != cppscan.Return {
+			continue
+		}
+		isSpecial := step.Node.Enclosing(cppscan.If) != nil || step.Node.Enclosing(cppscan.Switch) != nil
+		if isSpecial || via != nil && (step.Frame.Call == nil || step.Frame.Call.Node != via) {
+			break
+		}
+		if name, ok := strings.CutSuffix(step.Arg(0).One().Text, "_SaveList"); ok && m.Record(name).IsA("CalleeSavedRegs") {
+			return m.Record(name)
+		}
+		via = step.Node.Child(0)
 	}
 	return nil
 }
