@@ -18,15 +18,23 @@ import (
 	"backendlint/model"
 )
 
-var rewriteSeed = flag.Uint64("seed", 1, "the seed of the rewrites that must change no finding")
+var rewriteSeed = flag.Uint64("seed", 1, "the seed that picks half of the functions for each rewrite")
+
+// everyFunction is the seed that picks all, so that no rule passes by luck.
+const everyFunction = 0
 
 // A rule's answer follows from what the C++ means, so it survives any rewrite that keeps the meaning.
 func TestRewritesChangeNoFinding(t *testing.T) {
+	t.Run("all", func(t *testing.T) { checkRewrites(t, everyFunction) })
+	t.Run("half", func(t *testing.T) { checkRewrites(t, *rewriteSeed) })
+}
+
+func checkRewrites(t *testing.T, seed uint64) {
 	for _, area := range slices.Sorted(maps.Keys(table)) {
 		for _, fault := range table[area] {
 			t.Run(area+"/"+fault.Name, func(t *testing.T) {
 				t.Parallel()
-				tree := rewritten(fixture.New(t, slices.Concat(fault.Base, fault.Edits)...), fault.Name)
+				tree := rewritten(fixture.New(t, slices.Concat(fault.Base, fault.Edits)...), fault.Name, seed)
 				result, wanted, found := lintMiniature(t, tree), map[string]bool{}, map[string]bool{}
 				for _, w := range fault.Want {
 					wanted[w.Rule] = true
@@ -48,7 +56,7 @@ func TestRewritesChangeNoFinding(t *testing.T) {
 
 func TestRewritesKeepTheMeaning(t *testing.T) {
 	reference := fixture.New(t)
-	tree := rewritten(reference, "")
+	tree := rewritten(reference, "", *rewriteSeed)
 	for _, mark := range []string{"TOPIC", "Alias", "extracted", "Wrapped", misleadingMessage} {
 		if !slices.ContainsFunc(slices.Collect(maps.Values(tree.Backend())), func(text string) bool { return strings.Contains(text, mark) }) {
 			t.Errorf("no rewrite wrote %s", mark)
@@ -64,10 +72,10 @@ type rewriter struct {
 	made   int
 }
 
-func rewritten(tree fixture.Tree, name string) fixture.Tree {
+func rewritten(tree fixture.Tree, name string, seed uint64) fixture.Tree {
 	hash := fnv.New64a()
 	hash.Write([]byte(name))
-	r := &rewriter{random: rand.New(rand.NewPCG(*rewriteSeed, hash.Sum64()))}
+	r := &rewriter{random: rand.New(rand.NewPCG(seed, hash.Sum64()))}
 	tree = maps.Clone(tree)
 	for _, rewrite := range []func(*cppscan.Function) []diag.Edit{r.rewordStrings, r.aliasTypes, r.renameLocals, r.wrapInLambda,
 		r.extractHelper} {
@@ -82,7 +90,7 @@ func rewritten(tree fixture.Tree, name string) fixture.Tree {
 		var changes []diag.Finding
 		for _, file := range r.files {
 			for _, decl := range file.Decls {
-				if f := decl.Function(); f != nil && isPlain(f) && r.random.IntN(2) == 0 {
+				if f := decl.Function(); f != nil && isPlain(f) && (seed == everyFunction || r.random.IntN(2) == 0) {
 					changes = append(changes, diag.Finding{Fix: rewrite(f)})
 				}
 			}

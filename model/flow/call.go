@@ -187,19 +187,25 @@ func (w *walker) enter(frame *Frame, args []Values, written []*cppscan.Node) Val
 
 // open returns the parameters and the body of a frame's function or lambda.
 func (w *walker) open(frame *Frame) (params []*cppscan.Node, body *cppscan.Node) {
-	if frame.lambda != nil {
-		last := len(frame.lambda.Children) - 1
-		return frame.lambda.Children[:last], frame.lambda.Child(last)
-	}
-	params = make([]*cppscan.Node, len(frame.Function.Params))
-	for i, param := range frame.Function.Params {
-		params[i] = param.Var
+	if params = frame.params(); frame.lambda != nil {
+		return params, frame.lambda.Child(len(params))
 	}
 	parsed := w.program.Body(frame.Function)
 	if w.entered[frame.Function] = true; parsed.Partial {
 		w.giveUp(parsed.Node, "part of "+frame.Function.Name+" could not be read")
 	}
 	return params, parsed.Node
+}
+
+func (f *Frame) params() []*cppscan.Node {
+	if f.lambda != nil {
+		return f.lambda.Children[:len(f.lambda.Children)-1]
+	}
+	params := make([]*cppscan.Node, len(f.Function.Params))
+	for i, param := range f.Function.Params {
+		params[i] = param.Var
+	}
+	return params
 }
 
 func (w *walker) argument(frame *Frame, i int, param *cppscan.Node, args []Values) Values {
@@ -234,6 +240,20 @@ func passedByReference(param cppscan.Spelling, arg *cppscan.Node) *cppscan.Node 
 		return nil
 	}
 	return arg
+}
+
+// Variable returns the local that a name in the frame stands for, or nil. For a reference parameter, that is the caller's.
+func (f *Frame) Variable(name *cppscan.Node) *cppscan.Node {
+	for ; f.Call != nil; f = f.Call.Frame {
+		args := f.Call.Node.Args()
+		for i, param := range f.params() {
+			if i < len(args) && param == name.Local && passedByReference(param.Type, args[i]) == args[i] {
+				name = args[i]
+				break
+			}
+		}
+	}
+	return name.Local
 }
 
 // construct makes an object, or initializes a base or a field.

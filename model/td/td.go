@@ -162,7 +162,9 @@ func (r *Root) Spoiling() []tdscan.Problem {
 // LacksOnlyIntrinsics reports whether all that is not known is intrinsics that this LLVM does not define, as when it lacks the
 // author's patch. That spoils only the patterns which select them.
 func (r *Root) LacksOnlyIntrinsics() bool {
-	isOther := func(p tdscan.Problem) bool { return p.Kind != tdscan.UndefinedName || !strings.HasPrefix(p.Subject, "int_") }
+	isOther := func(p tdscan.Problem) bool {
+		return p.Kind != tdscan.UndefinedName || !strings.HasPrefix(p.Subject, "int_")
+	}
 	return r.Complete() && len(r.Unknowns()) == 0 && len(r.Spoiling()) > 0 && !slices.ContainsFunc(r.Spoiling(), isOther)
 }
 

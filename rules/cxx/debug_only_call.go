@@ -55,8 +55,7 @@ var dumpedForDebugging = []string{
 // isInEveryBuild reports whether a node is compiled without assertions too, in a hook or in something that one is sure to name.
 func isInEveryBuild(p *cxx.Program, node *cppscan.Node, seen []*cppscan.Decl) bool {
 	decl := node.Tree.Decl
-	if node.Enclosing(cppscan.Debug) != nil || node.Enclosing(cppscan.Lambda) != nil || !p.IsCompiled(node.Span) ||
-		node.Is(cppscan.Expanded) ||
+	if node.Enclosing(cppscan.Debug) != nil || !p.IsCompiled(node.Span) || node.Is(cppscan.Expanded) ||
 		decl.Function() == nil || slices.Contains(seen, decl) {
 		return false
 	}
@@ -65,6 +64,9 @@ func isInEveryBuild(p *cxx.Program, node *cppscan.Node, seen []*cppscan.Decl) bo
 			outer.Kind == cppscan.If && flow.Eval(p, outer.Child(0), flow.Options{Enter: flow.Small}).Truth() != flow.Maybe {
 			return false
 		}
+	}
+	if lambda := node.Enclosing(cppscan.Lambda); lambda != nil {
+		return slices.ContainsFunc(callsOfLambda(lambda), func(call *cppscan.Node) bool { return isInEveryBuild(p, call, seen) })
 	}
 	function := p.Declaration(decl.Function())
 	if function.IsVirtual() {
@@ -76,4 +78,16 @@ func isInEveryBuild(p *cxx.Program, node *cppscan.Node, seen []*cppscan.Decl) bo
 		}
 	}
 	return false
+}
+
+// callsOfLambda returns the later calls of the variable that a lambda initializes.
+func callsOfLambda(lambda *cppscan.Node) (calls []*cppscan.Node) {
+	if variable := lambda.Parent; variable.Kind == cppscan.Var {
+		for call := range variable.Parent.OfKind(cppscan.Call) {
+			if call.Child(0).Local == variable && call.Span.Start >= lambda.Span.End {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls
 }

@@ -5,6 +5,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/internal/diag"
+	"backendlint/internal/source"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
 	"backendlint/rules"
@@ -16,7 +17,8 @@ var missingReturn = &rules.Rule{
 	Doc: rules.Doc{
 		Summary: "A function with a result runs off its end",
 		Finds: "A function that something calls, whose result is not `void`, and whose body is empty or ends in a plain statement " +
-			"that is reached. A body that ends in an `if`, a `switch` or a loop counts only if it has no `return` at all.",
+			"that is reached. A body that ends in an `if`, a `switch` or a loop counts only if it has no `return` at all. " +
+			"A lambda counts if its result is written, it is called, and it ends in a plain statement.",
 		Stage:       rules.CodeGen,
 		Consequence: "The compiler only warns. llc then crashes, or runs on into whatever code follows the function.",
 		Says:        []string{"no return statement in function returning non-void", "non-void function does not return a value"},
@@ -28,31 +30,43 @@ var missingReturn = &rules.Rule{
 		p := cxx.Of(pass.Backend)
 		for _, decl := range compiledDecls(pass) {
 			f := decl.Function()
-			if f == nil || !f.BodySpan.Valid() || f.Result == "" || f.Result == "void" || !runsOffItsEnd(p, f) ||
-				!flow.GraphOf(pass.Backend).IsLive(decl) {
+			if f == nil || !f.BodySpan.Valid() || f.Is(cppscan.Template) {
 				continue
 			}
-			pass.Report(diag.Finding{
-				Subject:     decl.QualifiedName(),
-				Message:     decl.QualifiedName() + " comes to its end without returning its " + string(f.Result),
-				At:          diag.Label{Span: f.NameSpan},
-				Consequence: "it compiles with a warning, and llc would crash when it gets there",
-				Help:        "return the result, or call llvm_unreachable if the function is not written yet",
-			})
+			check := func(name string, at source.Span, result cppscan.Spelling, body *cppscan.Node) {
+				if result == "" || result == "void" || !runsOffItsEnd(p, f, result, body) || !flow.GraphOf(pass.Backend).IsLive(decl) {
+					return
+				}
+				pass.Report(diag.Finding{
+					Subject:     name,
+					Message:     name + " comes to its end without returning its " + string(result),
+					At:          diag.Label{Span: at},
+					Consequence: "it compiles with a warning, and llc would crash when it gets there",
+					Help:        "return the result, or call llvm_unreachable if the function is not written yet",
+				})
+			}
+			if !f.Is(cppscan.NoReturn) {
+				check(decl.QualifiedName(), f.NameSpan, f.Result, p.Body(f).Node)
+			}
+			for lambda := range p.Body(f).OfKind(cppscan.Lambda) {
+				if body := lambda.Child(len(lambda.Children) - 1); lambda.Type != "" {
+					check("a lambda in "+decl.QualifiedName(), lambda.Span.To(body.Span.Before()), lambda.Type, body)
+				}
+			}
 		}
 		return nil
 	},
 }
 
-func runsOffItsEnd(p *cxx.Program, f *cppscan.Function) bool {
-	body := p.Body(f)
+// runsOffItsEnd takes the body of f, or of a lambda in it.
+func runsOffItsEnd(p *cxx.Program, f *cppscan.Function, written cppscan.Spelling, body *cppscan.Node) bool {
+	whole := p.Body(f)
 	statements := body.Children
 	for len(statements) > 1 && isUndecidedAssert(p, statements[len(statements)-1]) {
 		statements = statements[:len(statements)-1]
 	}
 	last := body.Child(max(len(statements)-1, 0))
-	if last.Kind == cppscan.Return || body.Partial || len(body.Errors) > 0 || f.Is(cppscan.Template|cppscan.NoReturn) ||
-		last.Kind == cppscan.Call && flow.Aborts(p, last) {
+	if last.Kind == cppscan.Return || whole.Partial || len(whole.Errors) > 0 || last.Kind == cppscan.Call && flow.Aborts(p, last) {
 		return false
 	}
 	isPlain := last.Kind == cppscan.Call || last.Kind == cppscan.Assign || last.Kind == cppscan.Debug
@@ -65,7 +79,7 @@ func runsOffItsEnd(p *cxx.Program, f *cppscan.Function) bool {
 			return false
 		}
 	}
-	result := p.TypeNamed(f.Result, f.Decl)
+	result := p.TypeNamed(written, f.Decl)
 	if !result.IsKnown() || result.Is("void", "auto") && result.Pointers == 0 ||
 		last.Kind == cppscan.Call && len(p.Callees(last)) == 0 {
 		return false
@@ -74,7 +88,7 @@ func runsOffItsEnd(p *cxx.Program, f *cppscan.Function) bool {
 		return last.Kind == cppscan.Call && callee.Name == last.Ident()
 	}})
 	if !isPlain {
-		return trace.Returns && trace.Incomplete == nil
+		return body == whole.Node && trace.Returns && trace.Incomplete == nil
 	}
 	i := slices.IndexFunc(trace.Steps, func(step *flow.Step) bool { return step.Node == last })
 	return trace.Incomplete == nil && i >= 0 && !slices.ContainsFunc(trace.Steps[i:], func(step *flow.Step) bool { return step.Aborts })

@@ -40,7 +40,7 @@ var incompleteGlobalISel = &rules.Rule{
 		for _, config := range cxx.Leaves(program.Subclasses("TargetPassConfig")) {
 			reportLacking(p, config, "llc would stop: target does not support generation of this file type", passHooks...)
 			for i, hook := range passHooks {
-				if method := config.Method(hook); method != nil && program.Body(method).Mentions("addPass") {
+				if method := config.Method(hook); method != nil && flow.Walk(program, method, flow.Options{}).First("addPass") != nil {
 					getters = append(getters, subtargetHooks[i])
 				}
 			}
@@ -67,14 +67,21 @@ func selectsGlobally(b *model.Backend) bool {
 		return lowering.HasGlobalISel(b)
 	}
 	p := cxx.Of(b)
-	return slices.ContainsFunc(p.CallsOf("setGlobalISel"), func(call *cppscan.Node) bool {
-		caller := call.Tree.Decl.Function()
-		if caller == nil || caller.Result != "" || !p.IsCompiled(call.Span) {
-			return false
+	calls := slices.DeleteFunc(slices.Clone(p.CallsOf("setGlobalISel")), func(call *cppscan.Node) bool { return !p.IsCompiled(call.Span) })
+	if len(calls) == 0 {
+		return false
+	}
+	graph := flow.GraphOf(b)
+	for decl := range graph.To(calls...) {
+		if constructor := decl.Function(); constructor != nil && constructor.Result == "" && constructor.BodySpan.Valid() &&
+			p.ClassOf(decl).DerivesFrom("TargetMachine", "LLVMTargetMachine", "CodeGenTargetMachineImpl") {
+			step := flow.Walk(p, constructor, flow.Options{Enter: graph.Toward("setGlobalISel")}).First("setGlobalISel")
+			if step != nil && step.When.IsSure() && step.Arg(0).Truth() == flow.Yes {
+				return true
+			}
 		}
-		step := flow.Walk(p, caller, flow.Options{Enter: flow.Small}).First("setGlobalISel")
-		return step != nil && step.When.IsSure() && step.Arg(0).Truth() == flow.Yes
-	})
+	}
+	return false
 }
 
 func reportLacking(p *rules.Pass, class *cxx.Object, consequence string, hooks ...string) {

@@ -78,8 +78,9 @@ const namingHook = "getTargetNodeName"
 func readNames(p *cxx.Program, hook *cppscan.Function, names map[string]*flow.Value) bool {
 	trace := flow.Walk(p, hook, flow.Options{})
 	isWhole := trace.Incomplete == nil && len(hook.File.IncludesIn(hook.BodySpan)) == 0
+	entered := map[*cppscan.Node]bool{} // the callee's own returns speak for such a call
 	for _, step := range trace.Steps {
-		if step.Node.Kind != cppscan.Return {
+		if entered[step.Node] = step.Entered; step.Node.Kind != cppscan.Return {
 			continue
 		}
 		opcodes, name := step.When.Allows(func(v *flow.Value) bool { return v.Node != nil && v.Node.Is(cppscan.Parameter) }), step.Result.One()
@@ -89,7 +90,7 @@ func readNames(p *cxx.Program, hook *cppscan.Function, names map[string]*flow.Va
 			}
 		}
 		isWhole = isWhole && (len(opcodes) > 0 || step.Result.All(flow.Int) || name.Kind == flow.String || name.IsResultOf(namingHook) ||
-			step.Frame.Call == nil && len(p.Targets(step.Node.Child(0), nil)) > 0)
+			entered[step.Node.Child(0)])
 	}
 	return isWhole
 }

@@ -69,8 +69,13 @@ var hookBases = map[string]string{
 
 // defaultAbortOf returns a call at which a hook aborts under no other condition than that the opcode is none of some, and those.
 func defaultAbortOf(r *machine.Registers, hook *cppscan.Function) (*flow.Step, flow.Values) {
+	getsEveryInstruction := func(call *flow.Step, _ *cppscan.Function) bool {
+		return call.When.IsSure() && slices.ContainsFunc(call.Args, func(arg flow.Values) bool {
+			return len(hook.Params) > 0 && arg.One().Node == hook.Params[0].Var
+		})
+	}
 steps:
-	for _, step := range flow.Walk(r.Program, hook, flow.Options{Enter: flow.None}).Steps {
+	for _, step := range flow.Walk(r.Program, hook, flow.Options{EnterAt: getsEveryInstruction}).Steps {
 		var listed flow.Values
 		for c := range step.When.All() {
 			switch isOpcode := c.Subject != nil && c.Subject.IsResultOf("MCInst::getOpcode", "MachineInstr::getOpcode"); {

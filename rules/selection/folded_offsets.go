@@ -38,8 +38,14 @@ func foldedOffsets(encodings *encoding.Set, set *patterns.Set) map[*tdscan.Recor
 		if function == nil {
 			continue
 		}
-		for _, step := range flow.Walk(cxx.Of(b), function.Function, flow.Options{Enter: func(*cppscan.Function) bool { return false }}).Steps {
-			result := slices.IndexFunc(function.Results, func(p cppscan.Param) bool { return p.Var == step.Node.Child(0).Local })
+		resultAt := func(frame *flow.Frame, name *cppscan.Node) int {
+			return slices.IndexFunc(function.Results, func(p cppscan.Param) bool { return p.Var == frame.Variable(name) })
+		}
+		setsAResult := func(call *flow.Step, _ *cppscan.Function) bool {
+			return slices.ContainsFunc(call.Node.Args(), func(arg *cppscan.Node) bool { return resultAt(call.Frame, arg) >= 0 })
+		}
+		for _, step := range flow.Walk(cxx.Of(b), function.Function, flow.Options{EnterAt: setsAResult}).Steps {
+			result := resultAt(step.Frame, step.Node.Child(0))
 			made := step.Result.One()
 			if step.Node.Kind != cppscan.Assign || result < 0 || !made.IsResultOf("getTargetConstant", "getSignedTargetConstant") {
 				continue

@@ -11,6 +11,7 @@ import (
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/fixups"
+	"backendlint/model/flow"
 	"backendlint/model/toolchain"
 	"backendlint/rules"
 )
@@ -164,11 +165,11 @@ func isErrorByDefault(d *toolchain.Dispatcher) bool {
 }
 
 // fixupsOf returns the labels of the fixups that alone decide a relocation, or nil if more does, such as a modifier.
-func fixupsOf(use *cppscan.Node) []string {
+func fixupsOf(own *fixups.Fixups, use *cppscan.Node) []string {
 	statement, choice := use.Parent, use.Enclosing(cppscan.Switch)
 	isResult := statement.Kind == cppscan.Return || statement.Kind == cppscan.Assign
-	if !isResult || use.Tree.Decl.Name != "getRelocType" || choice == nil || statement.Parent != choice.Child(1) ||
-		choice.Enclosing(cppscan.Switch) != nil {
+	if !isResult || choice == nil || statement.Parent != choice.Child(1) || choice.Enclosing(cppscan.Switch) != nil ||
+		use.Tree.Decl.Name != "getRelocType" && !isAlwaysAsked(own, statement) {
 		return nil
 	}
 	var labels []string
@@ -180,10 +181,20 @@ func fixupsOf(use *cppscan.Node) []string {
 	return labels
 }
 
+// isAlwaysAsked reports whether a statement stands in a helper to which getRelocType leaves every fixup.
+func isAlwaysAsked(own *fixups.Fixups, statement *cppscan.Node) bool {
+	givesTheResult := func(call *flow.Step, _ *cppscan.Function) bool {
+		return call.When.IsSure() && call.Node.Parent.Kind == cppscan.Return
+	}
+	return slices.ContainsFunc(own.RelocationHooks(), func(hook *cppscan.Function) bool {
+		return flow.Walk(own.Program, hook, flow.Options{EnterAt: givesTheResult}).Entered(statement.Tree.Decl.Function())
+	})
+}
+
 // isOrdinary reports whether compiled code leads to a relocation: its fixup is one that the backend
 // makes, or a pointer in data, or a word of debug information.
 func isOrdinary(b *model.Backend, own *fixups.Fixups, use *cppscan.Node) bool {
-	return slices.ContainsFunc(fixupsOf(use), func(label string) bool {
+	return slices.ContainsFunc(fixupsOf(own, use), func(label string) bool {
 		if kind := own.Named(label); kind != nil {
 			return own.Chosen(kind) != nil
 		}
@@ -206,7 +217,7 @@ func checkRelative(p *rules.Pass, l linker, own *fixups.Fixups, use *cppscan.Nod
 	if err != nil || arm == nil || len(arm.Statements) != 1 || arm.Statements[0].Child(0).Ident() != "R_ABS" {
 		return
 	}
-	for _, kind := range fixupsOf(use) {
+	for _, kind := range fixupsOf(own, use) {
 		made := slices.DeleteFunc(slices.Clone(own.Creations()), func(c fixups.Creation) bool { return c.Kind.Text != kind })
 		mayBeAbsolute := func(c fixups.Creation) bool { relative, known := own.IsPCRelative(c); return !relative || !known }
 		if len(made) > 0 && !slices.ContainsFunc(made, mayBeAbsolute) {
