@@ -101,7 +101,7 @@ func isIdle(walk *machine.Walk) bool {
 // mustEpilogueRestore is false if a return, or the reload of saved registers, may restore the stack pointer by itself.
 // An epilogue with no code at all is taken to rely on that.
 func (h *frameHooks) mustEpilogueRestore() bool {
-	return h.Builds(h.epilogue) && !isListed(h.ISAOf(h.stackRecord()), "isReturn", "Defs", h.stackRecord()) &&
+	return h.Builds(h.epilogue) && !isDefinedBy(h.ISAOf(h.stackRecord()), "isReturn", h.stackRecord()) &&
 		len(h.Hooks("TargetFrameLowering", "restoreCalleeSavedRegisters")) == 0
 }
 

@@ -65,9 +65,9 @@ var undeclaredRegisterEffect = &rules.Rule{
 	}),
 }
 
-// isListed reports whether some instruction with a flag has a register in a field, "Defs" or "Uses".
-func isListed(m *isa.ISA, flag, field string, register *tdscan.Record) bool {
-	return slices.ContainsFunc(m.Instructions(), func(inst *td.Instruction) bool { return inst.Is(flag) && lists(m, inst, field, register) })
+// isDefinedBy reports whether some instruction with a flag has a register in its Defs.
+func isDefinedBy(m *isa.ISA, flag string, register *tdscan.Record) bool {
+	return slices.ContainsFunc(m.Instructions(), func(inst *td.Instruction) bool { return inst.Is(flag) && lists(m, inst, "Defs", register) })
 }
 
 // lists is also true if the field is not known.
@@ -127,7 +127,7 @@ func checkMask(p *rules.Pass, r *machine.Registers, hook *cppscan.Function) {
 				slices.ContainsFunc(m.Registers(), func(other *tdscan.Record) bool {
 					return m.Overlap(other, register) && isNamed(r, other, savers)
 				}) ||
-				isListed(m, "isCall", "Defs", register)
+				isDefinedBy(m, "isCall", register)
 		})
 		if len(exposed) > 0 {
 			report(p, diag.Finding{
@@ -238,7 +238,7 @@ func checkInsertedFlags(p *rules.Pass, r *machine.Registers, hook *cppscan.Funct
 		}
 		for _, pseudo := range r.Expanding(visit.When) {
 			if len(pseudo.Implicit("Uses"))+len(pseudo.Implicit("Defs")) == 0 && pseudo.Is("usesCustomInserter") && pseudo.NumDefs > 0 &&
-				!isListed(pseudo.ISA, "isBranch", "Defs", flags) && !isListed(pseudo.ISA, "isReturn", "Defs", flags) &&
+				!isDefinedBy(pseudo.ISA, "isBranch", flags) && !isDefinedBy(pseudo.ISA, "isReturn", flags) &&
 				isSetByCompare(pseudo.ISA, flags) {
 				report(p, diag.Finding{
 					Level:   diag.Warning,
