@@ -31,6 +31,7 @@ type Fixups struct {
 	tables    func() ([]*Table, error)
 	// describers gives getFixupKindInfo and what it leads to.
 	describers func() map[*cppscan.Decl]bool
+	pickers    func() map[*cppscan.Decl]bool
 }
 
 // Kind is one kind of fixup.
@@ -43,7 +44,7 @@ type Kind struct {
 // Of returns the fixups of a backend.
 var Of = model.PerBackend(func(b *model.Backend) (*Fixups, error) {
 	f := &Fixups{Program: cxx.Of(b)}
-	f.all, f.tables = sync.OnceValue(f.findCreations), sync.OnceValues(f.readTables)
+	f.all, f.tables, f.pickers = sync.OnceValue(f.findCreations), sync.OnceValues(f.readTables), sync.OnceValue(f.findPickers)
 	f.describers = sync.OnceValue(func() map[*cppscan.Decl]bool {
 		var hooks []*cppscan.Decl
 		for _, hook := range f.Program.Definitions(infoHook) {

@@ -20,6 +20,22 @@ func (f *Fixups) RelocationHooks() []*cppscan.Function {
 	return hooks
 }
 
+// PicksRelocations reports whether a function is a getRelocType, or a helper to which one leaves every fixup.
+func (f *Fixups) PicksRelocations(decl *cppscan.Decl) bool {
+	return decl.Name == "getRelocType" || f.pickers()[decl]
+}
+
+func (f *Fixups) findPickers() map[*cppscan.Decl]bool {
+	pickers := map[*cppscan.Decl]bool{}
+	isSure := func(call *flow.Step, _ *cppscan.Function) bool { return call.When.IsSure() }
+	for _, hook := range f.RelocationHooks() {
+		for _, exit := range flow.Walk(f.Program, hook, flow.Options{EnterAt: isSure}).Exits() {
+			pickers[exit.Node.Tree.Decl] = true
+		}
+	}
+	return pickers
+}
+
 // Relocation is what getRelocType does with one kind of fixup.
 type Relocation struct {
 	// Exists says that some path returns a relocation.

@@ -110,6 +110,28 @@ func TestGivenAndAbort(t *testing.T) {
 	}
 }
 
+func TestExits(t *testing.T) {
+	const helpers = "int pick() { if (any()) return 1; return 2; } struct Box { Box() { return; } };\n"
+	for _, test := range []struct{ name, probe, want string }{
+		{"own", "int probe() { if (any()) return 3; return 4; }", "return 3; return 4;"},
+		{"passed on", "int probe() { if (any()) return 3; return pick(); }", "return 3; return 1; return 2;"},
+		{"through a lambda", "int probe() { auto L = [] { return pick(); }; return L(); }", "return 1; return 2;"},
+		{"worked on", "int probe() { int X = pick(); return X + pick(); }", "return X + pick();"},
+		{"not entered", "int probe() { return any(); }", "return any();"},
+		{"callback", "void probe() { return each([] { return 5; }); }", "return each([] { return 5; });"},
+		{"constructor", "Box probe() { return Box(); }", "return Box();"},
+	} {
+		p := program(t, helpers+test.probe)
+		var exits []string
+		for _, exit := range flow.Walk(p, p.Definitions("probe")[0], flow.Options{}).Exits() {
+			exits = append(exits, exit.Node.Span.Text())
+		}
+		if got := strings.Join(exits, " "); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
 func TestLive(t *testing.T) {
 	p := program(t, `static void leaf() {} static void used() { leaf(); } static void orphan() {} static void unused() { orphan(); }
 extern "C" void entry() { used(); }`)

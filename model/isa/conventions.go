@@ -124,19 +124,18 @@ func (m *ISA) UsualCalleeSaved() *tdscan.Record {
 	if len(hooks) != 1 {
 		return nil
 	}
-	var via *cppscan.Node // the call whose result is returned
-	for _, step := range slices.Backward(flow.Walk(p, hooks[0], flow.Options{}).Steps) {
-		if step.Node.Kind != cppscan.Return {
-			continue
+	exits := flow.Walk(p, hooks[0], flow.Options{}).Exits()
+	if len(exits) == 0 {
+		return nil
+	}
+	last := exits[len(exits)-1]
+	for step := last; step != nil; step = step.Frame.Call {
+		if step.Node.Enclosing(cppscan.If) != nil || step.Node.Enclosing(cppscan.Switch) != nil {
+			return nil
 		}
-		isSpecial := step.Node.Enclosing(cppscan.If) != nil || step.Node.Enclosing(cppscan.Switch) != nil
-		if isSpecial || via != nil && (step.Frame.Call == nil || step.Frame.Call.Node != via) {
-			break
-		}
-		if name, ok := strings.CutSuffix(step.Arg(0).One().Text, "_SaveList"); ok && m.Record(name).IsA("CalleeSavedRegs") {
-			return m.Record(name)
-		}
-		via = step.Node.Child(0)
+	}
+	if name, ok := strings.CutSuffix(last.Result.One().Text, "_SaveList"); ok && m.Record(name).IsA("CalleeSavedRegs") {
+		return m.Record(name)
 	}
 	return nil
 }

@@ -55,18 +55,9 @@ var dumpedForDebugging = []string{
 // isInEveryBuild reports whether a node is compiled without assertions too, in a hook or in something that one is sure to name.
 func isInEveryBuild(p *cxx.Program, node *cppscan.Node, seen []*cppscan.Decl) bool {
 	decl := node.Tree.Decl
-	if node.Enclosing(cppscan.Debug) != nil || !p.IsCompiled(node.Span) || node.Is(cppscan.Expanded) ||
-		decl.Function() == nil || slices.Contains(seen, decl) {
+	if decl.Function() == nil || slices.Contains(seen, decl) || isGuarded(p, node) ||
+		node.Enclosing(cppscan.Lambda) != nil && !isRunInLambda(p, node) {
 		return false
-	}
-	for outer := node.Parent; outer != nil; outer = outer.Parent {
-		if outer.Kind == cppscan.Call && p.IsMacro(outer.Ident(), decl.File) || outer.Kind == cppscan.Call && outer.Ident() == "assert" ||
-			outer.Kind == cppscan.If && flow.Eval(p, outer.Child(0), flow.Options{Enter: flow.Small}).Truth() != flow.Maybe {
-			return false
-		}
-	}
-	if lambda := node.Enclosing(cppscan.Lambda); lambda != nil {
-		return slices.ContainsFunc(callsOfLambda(lambda), func(call *cppscan.Node) bool { return isInEveryBuild(p, call, seen) })
 	}
 	function := p.Declaration(decl.Function())
 	if function.IsVirtual() {
@@ -80,14 +71,30 @@ func isInEveryBuild(p *cxx.Program, node *cppscan.Node, seen []*cppscan.Decl) bo
 	return false
 }
 
-// callsOfLambda returns the later calls of the variable that a lambda initializes.
-func callsOfLambda(lambda *cppscan.Node) (calls []*cppscan.Node) {
-	if variable := lambda.Parent; variable.Kind == cppscan.Var {
-		for call := range variable.Parent.OfKind(cppscan.Call) {
-			if call.Child(0).Local == variable && call.Span.Start >= lambda.Span.End {
-				calls = append(calls, call)
-			}
+// isGuarded reports whether some build may leave a node out of its function.
+func isGuarded(p *cxx.Program, node *cppscan.Node) bool {
+	if node.Enclosing(cppscan.Debug) != nil || !p.IsCompiled(node.Span) || node.Is(cppscan.Expanded) {
+		return true
+	}
+	for outer := node.Parent; outer != nil; outer = outer.Parent {
+		if outer.Kind == cppscan.Call && (outer.Ident() == "assert" || p.IsMacro(outer.Ident(), node.Tree.Decl.File)) ||
+			outer.Kind == cppscan.If && flow.Eval(p, outer.Child(0), flow.Options{Enter: flow.Small}).Truth() != flow.Maybe {
+			return true
 		}
 	}
-	return calls
+	return false
+}
+
+// isRunInLambda reports whether a function comes to a node in a lambda by calls that no build leaves out.
+func isRunInLambda(p *cxx.Program, node *cppscan.Node) bool {
+	return slices.ContainsFunc(flow.Walk(p, node.Tree.Decl.Function(), flow.Options{Enter: flow.None}).Steps, func(step *flow.Step) bool {
+		if step.Node != node && step.Node != node.Parent {
+			return false
+		}
+		call := step.Frame.Call
+		for call != nil && call.Entered && !isGuarded(p, call.Node) {
+			call = call.Frame.Call
+		}
+		return call == nil
+	})
 }

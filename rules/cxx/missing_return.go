@@ -28,29 +28,18 @@ var missingReturn = &rules.Rule{
 	Run: func(pass *rules.Pass) error {
 		pass.SkipPartWithoutLLVM()
 		p := cxx.Of(pass.Backend)
+		codes, _ := codeOfFiles(pass.Backend)
 		for _, decl := range compiledDecls(pass) {
 			f := decl.Function()
 			if f == nil || !f.BodySpan.Valid() || f.Is(cppscan.Template) {
 				continue
 			}
-			check := func(name string, at source.Span, result cppscan.Spelling, body *cppscan.Node) {
-				if result == "" || result == "void" || !runsOffItsEnd(p, f, result, body) || !flow.GraphOf(pass.Backend).IsLive(decl) {
-					return
-				}
-				pass.Report(diag.Finding{
-					Subject:     name,
-					Message:     name + " comes to its end without returning its " + string(result),
-					At:          diag.Label{Span: at},
-					Consequence: "it compiles with a warning, and llc would crash when it gets there",
-					Help:        "return the result, or call llvm_unreachable if the function is not written yet",
-				})
+			if !f.Is(cppscan.NoReturn) && runsOffItsEnd(p, f, f.Result, p.Body(f).Node) {
+				pass.Report(lacksReturn(decl.QualifiedName(), f.NameSpan, f.Result))
 			}
-			if !f.Is(cppscan.NoReturn) {
-				check(decl.QualifiedName(), f.NameSpan, f.Result, p.Body(f).Node)
-			}
-			for lambda := range p.Body(f).OfKind(cppscan.Lambda) {
-				if body := lambda.Child(len(lambda.Children) - 1); lambda.Type != "" {
-					check("a lambda in "+decl.QualifiedName(), lambda.Span.To(body.Span.Before()), lambda.Type, body)
+			for lambda := range codes[decl].ofKinds([]cppscan.Kind{cppscan.Lambda}) {
+				if body := lambda.Child(len(lambda.Children) - 1); runsOffItsEnd(p, f, lambda.Type, body) {
+					pass.Report(lacksReturn("a lambda in "+decl.QualifiedName(), lambda.Span.To(body.Span.Before()), lambda.Type))
 				}
 			}
 		}
@@ -58,8 +47,21 @@ var missingReturn = &rules.Rule{
 	},
 }
 
-// runsOffItsEnd takes the body of f, or of a lambda in it.
+func lacksReturn(name string, at source.Span, result cppscan.Spelling) diag.Finding {
+	return diag.Finding{
+		Subject:     name,
+		Message:     name + " comes to its end without returning its " + string(result),
+		At:          diag.Label{Span: at},
+		Consequence: "it compiles with a warning, and llc would crash when it gets there",
+		Help:        "return the result, or call llvm_unreachable if the function is not written yet",
+	}
+}
+
+// runsOffItsEnd reports whether something calls f, and control may come to the end of a body that owes a result: f's own, or a lambda's.
 func runsOffItsEnd(p *cxx.Program, f *cppscan.Function, written cppscan.Spelling, body *cppscan.Node) bool {
+	if written == "" || written == "void" {
+		return false
+	}
 	whole := p.Body(f)
 	statements := body.Children
 	for len(statements) > 1 && isUndecidedAssert(p, statements[len(statements)-1]) {
@@ -81,7 +83,7 @@ func runsOffItsEnd(p *cxx.Program, f *cppscan.Function, written cppscan.Spelling
 	}
 	result := p.TypeNamed(written, f.Decl)
 	if !result.IsKnown() || result.Is("void", "auto") && result.Pointers == 0 ||
-		last.Kind == cppscan.Call && len(p.Callees(last)) == 0 {
+		last.Kind == cppscan.Call && len(p.Callees(last)) == 0 || !flow.GraphOf(p.Backend).IsLive(f.Decl) {
 		return false
 	}
 	trace := flow.Walk(p, f, flow.Options{Enter: func(callee *cppscan.Function) bool {

@@ -52,7 +52,7 @@ func checkResults(p *rules.Pass, function *lowering.ComplexFunction, checked map
 		return
 	}
 	checked[function.Function] = true
-	program, options := cxx.Of(p.Backend), flow.Options{Enter: func(*cppscan.Function) bool { return false }}
+	program, options := cxx.Of(p.Backend), flow.Options{Enter: flow.None}
 	for exit := range program.Body(function.Function).OfKind(cppscan.Return) {
 		if helper := tailCallee(program, exit, function); helper != nil {
 			checkResults(p, helper, checked)
@@ -102,19 +102,15 @@ func tailCallee(p *cxx.Program, exit *cppscan.Node, function *lowering.ComplexFu
 	return helper
 }
 
-// isTailCall reports whether what a frame returns is what the outermost does.
-func isTailCall(frame *flow.Frame) bool {
-	return frame.Call == nil || frame.Call.Node.Parent.Kind == cppscan.Return && isTailCall(frame.Call.Frame)
-}
-
 // unsetResult returns a `return true` before which no step sets one of the results.
 func unsetResult(trace *flow.Trace, function *lowering.ComplexFunction) (*flow.Step, cppscan.Param) {
-	for i, exit := range trace.Steps {
-		if exit.Node.Kind != cppscan.Return || !isTailCall(exit.Frame) || exit.Result.Truth() != flow.Yes {
+	for _, exit := range trace.Exits() {
+		if exit.Result.Truth() != flow.Yes {
 			continue
 		}
+		before := trace.Steps[:slices.Index(trace.Steps, exit)]
 		unset := slices.DeleteFunc(slices.Clone(function.Results), func(result cppscan.Param) bool {
-			return slices.ContainsFunc(trace.Steps[:i], func(step *flow.Step) bool { return maySet(step.Node, result.Var) })
+			return slices.ContainsFunc(before, func(step *flow.Step) bool { return maySet(step.Node, result.Var) })
 		})
 		if len(unset) > 0 && !slices.ContainsFunc(unset, func(result cppscan.Param) bool { return isTestedBefore(exit, result.Var) }) {
 			return exit, unset[0]

@@ -3,6 +3,7 @@ package lowering
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,22 +78,27 @@ const namingHook = "getTargetNodeName"
 // readNames adds what the hook returns for each opcode that it picks out. It reports false if it may name others too, as a table does.
 func readNames(p *cxx.Program, hook *cppscan.Function, names map[string]*flow.Value) bool {
 	trace := flow.Walk(p, hook, flow.Options{})
-	isWhole := trace.Incomplete == nil && len(hook.File.IncludesIn(hook.BodySpan)) == 0
-	entered := map[*cppscan.Node]bool{} // the callee's own returns speak for such a call
 	for _, step := range trace.Steps {
-		if entered[step.Node] = step.Entered; step.Node.Kind != cppscan.Return {
+		if step.Node.Kind != cppscan.Return {
 			continue
 		}
-		opcodes, name := step.When.Allows(func(v *flow.Value) bool { return v.Node != nil && v.Node.Is(cppscan.Parameter) }), step.Result.One()
+		opcodes := opcodesAt(step)
 		for _, opcode := range opcodes {
-			if names[opcode.Text] = name; len(opcodes) > 1 {
+			if names[opcode.Text] = step.Result.One(); len(opcodes) > 1 {
 				names[opcode.Text] = &flow.Value{}
 			}
 		}
-		isWhole = isWhole && (len(opcodes) > 0 || step.Result.All(flow.Int) || name.Kind == flow.String || name.IsResultOf(namingHook) ||
-			entered[step.Node.Child(0)])
 	}
-	return isWhole
+	mayNameOthers := func(exit *flow.Step) bool {
+		name := exit.Result.One()
+		return len(opcodesAt(exit)) == 0 && !exit.Result.All(flow.Int) && name.Kind != flow.String && !name.IsResultOf(namingHook)
+	}
+	return trace.Incomplete == nil && len(hook.File.IncludesIn(hook.BodySpan)) == 0 && !slices.ContainsFunc(trace.Exits(), mayNameOthers)
+}
+
+// opcodesAt returns the values to which the conditions of a step confine the hook's parameter.
+func opcodesAt(step *flow.Step) flow.Values {
+	return step.When.Allows(func(v *flow.Value) bool { return v.Node != nil && v.Node.Is(cppscan.Parameter) })
 }
 
 func checkName(p *rules.Pass, node *lowering.TargetNode, name *flow.Value) {

@@ -11,7 +11,6 @@ import (
 	"backendlint/model"
 	"backendlint/model/arch"
 	"backendlint/model/fixups"
-	"backendlint/model/flow"
 	"backendlint/model/toolchain"
 	"backendlint/rules"
 )
@@ -169,7 +168,7 @@ func fixupsOf(own *fixups.Fixups, use *cppscan.Node) []string {
 	statement, choice := use.Parent, use.Enclosing(cppscan.Switch)
 	isResult := statement.Kind == cppscan.Return || statement.Kind == cppscan.Assign
 	if !isResult || choice == nil || statement.Parent != choice.Child(1) || choice.Enclosing(cppscan.Switch) != nil ||
-		use.Tree.Decl.Name != "getRelocType" && !isAlwaysAsked(own, statement) {
+		!own.PicksRelocations(use.Tree.Decl) {
 		return nil
 	}
 	var labels []string
@@ -179,16 +178,6 @@ func fixupsOf(own *fixups.Fixups, use *cppscan.Node) []string {
 		}
 	}
 	return labels
-}
-
-// isAlwaysAsked reports whether a statement stands in a helper to which getRelocType leaves every fixup.
-func isAlwaysAsked(own *fixups.Fixups, statement *cppscan.Node) bool {
-	givesTheResult := func(call *flow.Step, _ *cppscan.Function) bool {
-		return call.When.IsSure() && call.Node.Parent.Kind == cppscan.Return
-	}
-	return slices.ContainsFunc(own.RelocationHooks(), func(hook *cppscan.Function) bool {
-		return flow.Walk(own.Program, hook, flow.Options{EnterAt: givesTheResult}).Entered(statement.Tree.Decl.Function())
-	})
 }
 
 // isOrdinary reports whether compiled code leads to a relocation: its fixup is one that the backend
