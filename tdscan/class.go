@@ -209,7 +209,7 @@ func (e *evaluator) bindArguments(c *call, t *template, s *scope, checks argumen
 			wrong(c.node, Problem{
 				Message: fmt.Sprintf("%s is not given its template argument `%s %s`", name, param.typ, param.sym.name),
 				Tblgen:  "value not specified for template argument",
-				Related: []diag.Label{{Span: firstLine(param.node.Span()), Text: "declared here, with no default"}},
+				Related: []diag.Label{{Span: param.node.Span().FirstLine(), Text: "declared here, with no default"}},
 			})
 			return
 		}

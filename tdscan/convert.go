@@ -57,7 +57,7 @@ func mismatch(from *typ, to target, param *variable) Problem {
 	case kind == syntax.List:
 		p.Tblgen = "Encountered a list when expecting a " + to.typ.String()
 	case param != nil:
-		p.Tblgen, p.Parameter = "Value specified for template argument", firstLine(param.node.Span())
+		p.Tblgen, p.Parameter = "Value specified for template argument", param.node.Span().FirstLine()
 	}
 	return p
 }
@@ -160,7 +160,7 @@ func (e *evaluator) unresolvedCast(v value, to target) value {
 }
 
 func (e *evaluator) noteOverflow(number int64, to target) *Overflow {
-	overflow := &Overflow{Span: firstLine(to.value.Span()), Target: to.name, Value: number, Width: to.typ.bitCount()}
+	overflow := &Overflow{Span: to.value.Span().FirstLine(), Target: to.name, Value: number, Width: to.typ.bitCount()}
 	if !e.userFiles[overflow.Span.File] && e.culprit.OK() {
 		overflow.Span = headline(e.culprit)
 	}

@@ -135,7 +135,7 @@ func (e *evaluator) where(r *Record, sym *symbol) source.Span {
 	for _, a := range slices.Backward(e.assignments(r, sym)) {
 		for _, span := range slices.Backward(append([]source.Span{a.Value}, a.Sources...)) {
 			if e.userFiles[span.File] {
-				return firstLine(span)
+				return span.FirstLine()
 			}
 		}
 	}

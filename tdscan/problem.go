@@ -2,7 +2,6 @@ package tdscan
 
 import (
 	"cmp"
-	"strings"
 
 	"backendlint/internal/diag"
 	"backendlint/internal/source"
@@ -119,14 +118,14 @@ func (e *evaluator) mistake(s *scope, at syntax.Node, p Problem) *unknown {
 	if s.damage != nil {
 		return s.damage
 	}
-	p.Span = firstLine(at.Span())
+	p.Span = at.Span().FirstLine()
 	return e.report(p)
 }
 
 // fail reports what goes wrong for the values at hand. If that is in LLVM's text, the blame is on
 // the user's record that supplied them.
 func (e *evaluator) fail(at syntax.Node, p Problem) *unknown {
-	if p.Span = firstLine(at.Span()); at.Kind() == syntax.Def || at.Kind() == syntax.Defm {
+	if p.Span = at.Span().FirstLine(); at.Kind() == syntax.Def || at.Kind() == syntax.Defm {
 		p.Span = headline(at)
 	}
 	if e.culprit.OK() && !e.culprit.Span().Contains(p.Span) {
@@ -139,13 +138,6 @@ func (e *evaluator) fail(at syntax.Node, p Problem) *unknown {
 		}
 	}
 	return e.report(p)
-}
-
-func firstLine(span source.Span) source.Span {
-	if span.Valid() && strings.ContainsAny(span.Text(), "\r\n") { // else the lines of its file need no index
-		span.End = max(span.Start, min(span.End, span.File.LineSpan(span.Line()).End))
-	}
-	return span
 }
 
 func (e *evaluator) reportSyntax(tree *syntax.Tree) {

@@ -216,10 +216,10 @@ func (r *Record) site() syntax.Node {
 
 func headline(statement syntax.Node) source.Span {
 	if name := statement.First(); name.Kind() != syntax.Empty {
-		return firstLine(name.Span())
+		return name.Span().FirstLine()
 	}
 	if parent := statement.Child(1).First(); parent.OK() {
 		return parent.First().Span()
 	}
-	return firstLine(statement.Span())
+	return statement.Span().FirstLine()
 }

@@ -71,6 +71,8 @@ var _ = register("newcomer", []Fault{
 	},
 	harmlessEdit("dump-with-assertions", expanderCpp, "      MI.eraseFromParent();",
 		"#ifndef NDEBUG\n      if (MI.isBundle())\n        MI.dump();\n#endif\n      MI.eraseFromParent();"),
+	harmlessEdit("dump-in-a-lambda-for-assertions", expanderCpp, "      MI.eraseFromParent();",
+		"      auto Show = [&] { MI.dump(); };\n#ifndef NDEBUG\n      Show();\n#endif\n      (void)Show;\n      MI.eraseFromParent();"),
 
 	// Lowering and selection.
 	inTD("selected-and-fallen-through", "misplaced-select-code", selectorCpp, "MVT::i32));\n    return;\n", "MVT::i32));\n", "SelectNodeTo").

@@ -19,6 +19,9 @@ func TestLines(t *testing.T) {
 	if f.LineSpan(1).Text() != "" || f.LineSpan(3).Lines().Text() != "two" {
 		t.Error("the first line holds the BOM, or the last is cut")
 	}
+	if first := word.To(f.LineSpan(3)).FirstLine(); first != word || word.FirstLine() != word {
+		t.Errorf("the first line of a span is %q", first.Text())
+	}
 }
 
 func TestReadRefusesWhatIsNotText(t *testing.T) {

@@ -48,6 +48,16 @@ func (s Span) Lines() Span {
 	return s.File.Span(start, end)
 }
 
+// FirstLine cuts the span at its first line break.
+func (s Span) FirstLine() Span {
+	if s.Valid() {
+		if length := strings.IndexAny(s.Text(), "\r\n"); length >= 0 {
+			s.End = s.Start + length
+		}
+	}
+	return s
+}
+
 // Indent returns the white space that opens the line on which s starts.
 func (s Span) Indent() string {
 	line := s.Before().Lines().Text()

@@ -107,7 +107,7 @@ func registrationOf(step *flow.Step) Registration {
 
 func (r *Registry) record(what Registration, step *flow.Step) {
 	form := r.program.Constructs(step.Node)
-	entry := Entry{What: what, Class: form.Arg(0).Class(), Span: firstLine(step.Node.Span)}
+	entry := Entry{What: what, Class: form.Arg(0).Class(), Span: step.Node.Span.FirstLine()}
 	for _, value := range step.Arg(0) {
 		entry.Object = objectName(value)
 		if r.Entries = append(r.Entries, entry); what != TargetItself {
@@ -154,12 +154,6 @@ func objectName(target *flow.Value) string {
 		return target.From.Node.Ident() // a getter that is not defined
 	}
 	return target.Text
-}
-
-func firstLine(span source.Span) source.Span {
-	line, _, _ := strings.Cut(span.Text(), "\n")
-	span.End = span.Start + len(strings.TrimSuffix(line, "\r"))
-	return span
 }
 
 // Find returns the registration of a kind for a Target object; "" stands for any object.
