@@ -21,7 +21,7 @@ var textSearches = map[string][]string{
 	},
 	"to trim a declaration that the scanner has found, before it is parsed": {"model/cxx.implemented", "model/cxx.withinBraces"},
 	"to point at a finding, or to word it": {
-		"model/isa.findWord", "model/startup.firstLine", "rules/generated.isSpelt", "rules/startup.locateSpec",
+		"model/isa.findWord", "rules/generated.isSpelt", "rules/startup.locateSpec",
 	},
 	"to write a fix in the style of its file": {
 		"model/triple.AddEnumerators", "rules/cxx.adoptSignature", "rules/cxx.rewriteParams", "rules/cxx.wrapSelector",
