@@ -68,12 +68,6 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, request lint.Requ
 	return nil
 }
 
-// codec is the protocol's own, which it does not export.
-type codec struct{}
-
-func (codec) Marshal(value any) ([]byte, error)      { return protocol.Marshal(value) }
-func (codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
-
 // surviving keeps a fault of ours, or a notification that we cannot use, from ending the server.
 func (s *server) surviving(handler jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
