@@ -58,6 +58,17 @@ var _ = register("indirect", []Fault{
 	wrongResult("helper-loses-the-offset", "wrong-address-parts", selectorCpp, "      Displacement = Value;\n", "",
 		"getSignedTargetConstant").after(addressSplitByAHelper...),
 
+	{Name: "helper-changes-its-copy-of-the-base", Edits: baseChangedByAHelper},
+	wrongResult("helper-changes-the-base", "wrong-address-parts", selectorCpp, "isSum(SDValue Part", "isSum(SDValue &Part",
+		"getSignedTargetConstant").after(baseChangedByAHelper...),
+
+	{Name: "block-given-through-a-reference", Edits: blockGivenByAHelper("*&Block", "Block", "TBB")},
+	{Name: "block-given-through-a-pointer", Edits: blockGivenByAHelper("**Block", "*Block", "&TBB")},
+	{
+		Name: "block-given-to-a-copy", Edits: blockGivenByAHelper("*Block", "Block", "TBB"),
+		Want: want("wrong-branch-hook", instrInfoCpp, "Cond.push_back"), Variant: verifying(Computations),
+	},
+
 	{Name: "immediate-copied-by-a-method", Edits: immediateCopiedByAMethod},
 	wrongResult("copied-immediate-too-wide", "constant-does-not-fit", instrInfoCpp, "isInt<16>(Value)", "isInt<32>(Value)",
 		".addImm(Value)").after(immediateCopiedByAMethod...),
@@ -121,6 +132,15 @@ bool MyISADAGToDAGISel::split(SDValue Addr, SDValue &Base, SDValue &Offset, bool
     return false;
 `))
 
+	baseChangedByAHelper = edits(
+		replace(selectorCpp, "// Any address matches", `static bool isSum(SDValue Part, SDValue Whole) {
+  Part = Whole;
+  return Part.getOpcode() == ISD::ADD;
+}
+
+// Any address matches`),
+		replace(selectorCpp, "      Displacement = Value;\n", "      Displacement = Value;\n      (void)isSum(Base, Addr);\n"))
+
 	immediateCopiedByAMethod = edits(
 		replace(instructionsTD, `DecoderMethod = "decodeSImm16" in`, `DecoderMethod = "decodeSImm16", EncoderMethod = "getSImm16" in`),
 		replace(codeEmitter, "private:\n", `private:
@@ -148,3 +168,10 @@ def SUB32 : FormatR<0x08, (outs GPR:$rd), (ins GPR:$rs, GPR:$rt), "sub\t$rd, $rs
 	specifierForData = edits(replace(objectWriter, "  switch (Fixup.getKind()) {\n",
 		"  if (Target.getSpecifier() == 9)\n    return R_MYISA_32;\n  switch (Fixup.getKind()) {\n"))
 )
+
+func blockGivenByAHelper(param, target, arg string) []fixture.Edit {
+	return edits(
+		replace(instrInfoCpp, "    TBB = Next->getOperand(1).getMBB();\n", "    takeBlock(*Next, "+arg+");\n"),
+		replace(instrInfoCpp, "using namespace llvm;\n", "using namespace llvm;\n\n"+
+			"static void takeBlock(MachineInstr &Branch, MachineBasicBlock "+param+") {\n  "+target+" = Branch.getOperand(1).getMBB();\n}\n"))
+}

@@ -3,7 +3,6 @@ package flow
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"backendlint/cppscan"
 	"backendlint/model/cxx"
@@ -226,36 +225,6 @@ func (w *walker) argument(frame *Frame, i int, param *cppscan.Node, args []Value
 	return Values{{Text: string(param.Text), Object: w.program.ObjectOf(param), Node: param, id: w.newID()}}
 }
 
-// passedByReference returns the variable that a callee can change through a parameter, or nil.
-func passedByReference(param cppscan.Spelling, arg *cppscan.Node) *cppscan.Node {
-	if arg.Kind == cppscan.Unary && arg.Text == "&" && arg.Child(0).Kind == cppscan.Name {
-		arg = arg.Child(0)
-	} else if arg.Kind != cppscan.Name || len(param) == 0 || param[len(param)-1] != '&' {
-		return nil
-	}
-	if !strings.Contains(string(param), "const") {
-		return arg
-	}
-	if name, _ := param.Split(); name.Const && (name.Pointers == 0 || !name.Ref) {
-		return nil
-	}
-	return arg
-}
-
-// Variable returns the local that a name in the frame stands for, or nil. For a reference parameter, that is the caller's.
-func (f *Frame) Variable(name *cppscan.Node) *cppscan.Node {
-	for ; f.Call != nil; f = f.Call.Frame {
-		args := f.Call.Node.Args()
-		for i, param := range f.params() {
-			if i < len(args) && param == name.Local && passedByReference(param.Type, args[i]) == args[i] {
-				name = args[i]
-				break
-			}
-		}
-	}
-	return name.Local
-}
-
 // construct makes an object, or initializes a base or a field.
 func (w *walker) construct(step *Step, t *cxx.Type) Values {
 	e := step.Node
@@ -342,14 +311,7 @@ func (w *walker) forgetChangedBy(e *cppscan.Node) {
 	}
 	for i, arg := range e.Args() {
 		variable := passedByReference("&", arg)
-		if variable == nil || w.peek(variable) == nil || !w.isValueType(variable) {
-			continue
-		}
-		callees := w.program.Callees(e)
-		if len(callees) == 0 && !isKnownToRead(w.program, e) || slices.ContainsFunc(callees, func(o *cxx.Object) bool {
-			f := o.Function()
-			return f == nil || i < len(f.Params) && passedByReference(f.Params[i].Type, arg) != nil && (o.IsOwn() || !f.Is(cppscan.Template))
-		}) {
+		if variable != nil && w.peek(variable) != nil && w.isValueType(variable) && MayChangeArgument(w.program, e, i) {
 			w.assign(variable, nil)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"backendlint/cppscan"
 	"backendlint/evidence/fixture"
 	"backendlint/model/cxx"
 	"backendlint/model/flow"
@@ -128,6 +129,38 @@ func TestExits(t *testing.T) {
 		}
 		if got := strings.Join(exits, " "); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestVariable(t *testing.T) {
+	const helpers = "void ref(int &R) { R = 1; } void copy(int V) { V = 1; } void ptr(int *P) { *P = 1; }\n" +
+		"void pass(int *Q) { ptr(Q); } void address(int &S) { ptr(&S); } void move(int *M) { M = nullptr; }\n"
+	for _, test := range []struct{ statements, want string }{
+		{"X = 1;", "X"},
+		{"ref(X);", "X"},
+		{"copy(X);", "V"},
+		{"ptr(&X);", "X"},
+		{"pass(&X);", "X"},
+		{"address(X);", "X"},
+		{"move(&X);", "M"},
+		{"int &Y = X; ref(Y);", "X"},
+		{"int Y = X; ref(Y);", "Y"},
+		{"int *Y = &X; *Y = 1;", "X"},
+		{"int &Y = Y; Y = 1;", "Y"},
+		{"[&] { X = 1; }();", "X"},
+		{"[](int &L) { L = 1; }(X);", "X"},
+		{"*Outside = 1;", ""},
+	} {
+		p := program(t, helpers+"void probe(int X, int *Outside) { "+test.statements+" }")
+		var assigned []string
+		for _, step := range flow.Walk(p, p.Definitions("probe")[0], flow.Options{}).Steps {
+			if local := step.Frame.Variable(step.Node.Child(0)); step.Node.Kind == cppscan.Assign && local != nil {
+				assigned = append(assigned, string(local.Text))
+			}
+		}
+		if got := strings.Join(assigned, " "); got != test.want {
+			t.Errorf("%s assigns to %q, want %q", test.statements, got, test.want)
 		}
 	}
 }

@@ -71,7 +71,7 @@ var hookBases = map[string]string{
 func defaultAbortOf(r *machine.Registers, hook *cppscan.Function) (*flow.Step, flow.Values) {
 	getsEveryInstruction := func(call *flow.Step, _ *cppscan.Function) bool {
 		return call.When.IsSure() && slices.ContainsFunc(call.Args, func(arg flow.Values) bool {
-			return len(hook.Params) > 0 && arg.One().Node == hook.Params[0].Var
+			return len(hook.Params) > 0 && isParameter(arg.One(), hook.Params[0].Var)
 		})
 	}
 steps:

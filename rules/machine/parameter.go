@@ -13,27 +13,23 @@ func isParameter(v *flow.Value, param *cppscan.Node) bool {
 	return param != nil && v.Origin().Node == param
 }
 
-// variableBehind returns the local that a name in a step means. For a helper's parameter, that is the one which its caller passes.
-func variableBehind(step *flow.Step, name *cppscan.Node) *cppscan.Node {
-	local := name.Local
-	for frame := step.Frame; frame.Call != nil; frame = frame.Call.Frame {
-		i := slices.IndexFunc(frame.Function.Params, func(param cppscan.Param) bool { return param.Var == local })
-		if i >= 0 && frame.Function != frame.Call.Frame.Function {
-			local = frame.Call.Node.Child(i + 1).Local
-		}
-	}
-	return local
-}
-
 // assigns reports whether a step assigns to a variable of the function at which its walk started.
 func assigns(step *flow.Step, variable *cppscan.Node) bool {
-	return step.Node.Kind == cppscan.Assign && variableBehind(step, step.Node.Child(0)) == variable
+	return step.Node.Kind == cppscan.Assign && step.Frame.Variable(step.Node.Child(0)) == variable
 }
 
-// passes reports whether a step gives such a variable to a function that the walk has not entered.
-func passes(step *flow.Step, variable *cppscan.Node) bool {
-	return step.Node.Kind == cppscan.Call && !step.Entered &&
-		slices.ContainsFunc(step.Node.Args(), func(arg *cppscan.Node) bool { return variableBehind(step, arg) == variable })
+// lends reports whether a step gives such a variable to a function that may change it, and that the walk has not entered.
+func lends(step *flow.Step, variable *cppscan.Node) bool {
+	if step.Node.Kind != cppscan.Call || step.Entered {
+		return false
+	}
+	for i, arg := range step.Node.Args() {
+		if step.Frame.Pointee(arg) == variable ||
+			step.Frame.Variable(arg) == variable && (arg.Kind != cppscan.Name || flow.MayChangeArgument(step.Frame.Program, step.Node, i)) {
+			return true
+		}
+	}
+	return false
 }
 
 // usesOf returns the names that mean a function's i-th parameter. In place of one that is passed to a helper, it has those in the helper.

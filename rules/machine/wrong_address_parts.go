@@ -138,7 +138,7 @@ func lastAssigned(trace *flow.Trace, param *cppscan.Node) *flow.Value {
 	for _, step := range slices.Backward(trace.Steps) {
 		if assigns(step, param) && step.When.IsSure() {
 			return step.Result.One()
-		} else if assigns(step, param) || passes(step, param) && !step.Calls("dyn_cast") {
+		} else if assigns(step, param) || lends(step, param) && !step.Calls("dyn_cast") {
 			break
 		}
 	}

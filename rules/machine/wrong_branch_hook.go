@@ -110,7 +110,7 @@ func isConditional(d *machine.Desc) bool {
 // mayGiveBlock reports whether TBB may get the block of the instruction whose condition a step adds.
 func mayGiveBlock(trace *flow.Trace, push *flow.Step, taken *cppscan.Node) bool {
 	return slices.ContainsFunc(trace.Steps, func(step *flow.Step) bool {
-		isAboutIt := assigns(step, taken) && step.Arg(0).One().Kind != flow.Int || passes(step, taken)
+		isAboutIt := assigns(step, taken) && step.Arg(0).One().Kind != flow.Int || lends(step, taken)
 		return isAboutIt && !step.When.Excludes(push.When)
 	})
 }
