@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"time"
 
@@ -11,14 +12,20 @@ import (
 // pollInterval is how soon a change on disk is seen. Not every editor watches files for a server.
 const pollInterval = 2 * time.Second
 
+// These are why a run is outdated.
+var (
+	errEdited      = errors.New("a buffer changed")
+	errDiskChanged = errors.New("the disk changed")
+)
+
 // changed notes a change, cancels the run that it outdates, and asks for another.
-func (s *server) changed(change func()) {
+func (s *server) changed(cause error, change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change()
 	s.isBehind = true
-	s.cancelRun()
-	s.run, s.cancelRun = context.WithCancel(context.Background())
+	s.cancelRun(cause)
+	s.run, s.cancelRun = context.WithCancelCause(context.Background())
 	select {
 	case s.wake <- struct{}{}:
 	default:
@@ -27,7 +34,7 @@ func (s *server) changed(change func()) {
 
 func (s *server) lookAtDisk() {
 	if stale := s.session.Stale(); len(stale) > 0 {
-		s.changed(func() { s.stale = append(s.stale, stale...) })
+		s.changed(errDiskChanged, func() { s.stale = append(s.stale, stale...) })
 	}
 }
 
@@ -86,14 +93,18 @@ func (s *server) lintOnce(ctx context.Context, shown *publisher) {
 	s.lint(func(outcome *lint.Outcome, err error) { shown.publish(ctx, s.synced, outcome, err) })
 }
 
-// lint passes on what a run returns, unless another change outdates it first.
+// lint passes on what a run returns, unless an edit outdates it first. After a change on disk it runs
+// again: the editor knows nothing of that, and would not repeat its request.
 func (s *server) lint(then func(*lint.Outcome, error)) {
-	s.mu.Lock()
-	run := s.run
-	s.mu.Unlock()
-	s.use(func() {
-		if outcome, err := s.session.Run(run); run.Err() == nil {
-			then(outcome, err)
-		}
-	})
+	for outdated := errDiskChanged; errors.Is(outdated, errDiskChanged); {
+		s.mu.Lock()
+		run := s.run
+		s.mu.Unlock()
+		s.use(func() {
+			outcome, err := s.session.Run(run)
+			if outdated = context.Cause(run); outdated == nil {
+				then(outcome, err)
+			}
+		})
+	}
 }

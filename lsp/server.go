@@ -37,7 +37,7 @@ type server struct {
 	stale      []string        // paths that changed on disk
 	isBehind   bool            // the session lacks a change
 	run        context.Context // ends at the next change
-	cancelRun  context.CancelFunc
+	cancelRun  context.CancelCauseFunc
 	isShutDown bool
 }
 
@@ -51,7 +51,7 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, request lint.Requ
 		client: protocol.ClientDispatcher(conn), version: version, exit: exit, session: lint.NewSession(request),
 		wake: make(chan struct{}, 1), open: documents{},
 	}
-	s.run, s.cancelRun = context.WithCancel(context.Background())
+	s.run, s.cancelRun = context.WithCancelCause(context.Background())
 	conn.Go(ctx, s.surviving(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	go s.lintLoop(ctx)
 	go s.watchDisk(ctx)
@@ -61,7 +61,7 @@ func Serve(ctx context.Context, connection io.ReadWriteCloser, request lint.Requ
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.cancelRun()
+	s.cancelRun(nil)
 	if !s.isShutDown {
 		return errors.Join(errors.New("the editor left without a shutdown request"), conn.Err())
 	}
@@ -113,7 +113,7 @@ func (s *server) Shutdown(context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.isShutDown = true
-	s.cancelRun()
+	s.cancelRun(nil)
 	return nil
 }
 
@@ -145,13 +145,13 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 
 func (s *server) edit(name uri.URI, version int32, change func(text string) string) {
 	if path, ok := pathOf(name); ok {
-		s.changed(func() { s.open[path] = document{name, version, change(s.open[path].text)} })
+		s.changed(errEdited, func() { s.open[path] = document{name, version, change(s.open[path].text)} })
 	}
 }
 
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
 	if path, ok := pathOf(params.TextDocument.URI); ok {
-		s.changed(func() { delete(s.open, path) })
+		s.changed(errEdited, func() { delete(s.open, path) })
 	}
 	return nil
 }

@@ -1,11 +1,15 @@
 package lsp
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -35,6 +39,12 @@ func (e *editor) expect(want ...string) {
 	if slices.Sort(got); !slices.Equal(got, want) {
 		e.t.Fatalf("got %q, want %q", got, want)
 	}
+}
+
+func addRule(t *testing.T, rule *rules.Rule) {
+	before := all.Areas
+	t.Cleanup(func() { all.Areas = before })
+	all.Areas = append(slices.Clip(before), all.Area{Rules: []*rules.Rule{rule}})
 }
 
 // act applies the first code action at a place whose title has a prefix.
@@ -98,6 +108,28 @@ func TestFindingsFollowTheBuffersAndTheirActionsCureThem(t *testing.T) {
 	e.expect()
 }
 
+func TestAChangeOnDiskDoesNotCostARequestItsActions(t *testing.T) {
+	place := fixture.Write(t)
+	var e *editor
+	var runs atomic.Int32
+	addRule(t, &rules.Rule{ID: "interrupted", Run: func(p *rules.Pass) error {
+		if n := runs.Add(1); n <= 5 {
+			err := errors.Join(os.WriteFile(place.Path(fmt.Sprintf(".swap%d", n)), nil, 0o666),
+				os.Chtimes(place.Backend, time.Time{}, time.Unix(int64(n), 0)), // the clock may not have ticked
+				e.server.DidSave(t.Context(), &protocol.DidSaveTextDocumentParams{}))
+			if err != nil {
+				t.Error(err)
+			}
+			<-p.Context.Done()
+		}
+		return nil
+	}})
+	e = startEditor(t, lint.Request{})
+	e.replace(place.Path(machineFile), "initAsmInfo();", "")
+	e.act(e.cursor(place.Path(machineFile), "^MyISATargetMachine::MyISATargetMachine"), "Fix")
+	e.expect()
+}
+
 func TestABufferCountsUnderEveryNameOfItsFile(t *testing.T) {
 	place := fixture.Write(t)
 	outside := filepath.Join(t.TempDir(), "isa")
@@ -112,9 +144,7 @@ func TestABufferCountsUnderEveryNameOfItsFile(t *testing.T) {
 }
 
 func TestBadSettingsAndAFaultInARuleAreShownAndEndNothing(t *testing.T) {
-	before := all.Areas
-	t.Cleanup(func() { all.Areas = before })
-	all.Areas = append(slices.Clip(before), all.Area{Rules: []*rules.Rule{{ID: "faulty", Run: func(*rules.Pass) error { panic("oops") }}}})
+	addRule(t, &rules.Rule{ID: "faulty", Run: func(*rules.Pass) error { panic("oops") }})
 	place := fixture.Write(t)
 	e, settings := startEditor(t, lint.Request{}), place.Path(".backendlint.yaml")
 	e.send(settings, "ignor: []\n")
