@@ -165,6 +165,18 @@ func TestVariable(t *testing.T) {
 	}
 }
 
+func TestMayChangeArgument(t *testing.T) {
+	for call, want := range map[string]bool{
+		"change(X)": true, "unknown(X)": true, "std::exchange(X, 1)": true, "std::ref(X)": true, "look(X)": false, "std::max(X, 1)": false,
+	} {
+		p := program(t, "void probe(int X) { "+call+"; }")
+		node := slices.Collect(p.Body(p.Definitions("probe")[0]).OfKind(cppscan.Call))[0]
+		if got := flow.MayChangeArgument(p, node, 0); got != want {
+			t.Errorf("%s: got %v, want %v", call, got, want)
+		}
+	}
+}
+
 func TestLive(t *testing.T) {
 	p := program(t, `static void leaf() {} static void used() { leaf(); } static void orphan() {} static void unused() { orphan(); }
 extern "C" void entry() { used(); }`)

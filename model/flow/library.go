@@ -28,7 +28,7 @@ func isInspector(method string) bool {
 func isKnownToRead(p *cxx.Program, call *cppscan.Node) bool {
 	name := call.Ident()
 	return p.Constructs(call).Is("SDLoc") || call.Kind == cppscan.Call &&
-		(call.Child(0).Text.Scope() == "std" && name != "swap" && name != "tie" ||
+		(call.Child(0).Text.Scope() == "std" && !slices.Contains([]string{"swap", "tie", "exchange", "ref"}, name) ||
 			slices.Contains([]string{"push_back", "emplace_back", "insert", "count", "find"}, name) || p.Constructs(call) != nil)
 }
 
