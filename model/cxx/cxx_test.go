@@ -8,6 +8,7 @@ import (
 
 	"backendlint/cppscan"
 	"backendlint/evidence/fixture"
+	"backendlint/internal/source"
 	"backendlint/model/build"
 	"backendlint/model/cxx"
 )
@@ -207,6 +208,32 @@ func TestOwnMacrosDecideAnIf(t *testing.T) {
 		present := slices.DeleteFunc([]string{"then", "otherwise"}, func(name string) bool { return len(p.Definitions(name)) == 0 })
 		if got := strings.Join(present, " "); got != want {
 			t.Errorf("%s leaves %q, want %q", condition, got, want)
+		}
+	}
+}
+
+// A rule names the first of a list, so a map's order must not show in one.
+func TestListsHaveOneOrder(t *testing.T) {
+	var files []fixture.Edit
+	var want []string
+	for letter := 'A'; letter <= 'Z'; letter++ {
+		name := "Part" + string(letter)
+		code := fmt.Sprintf("DEFINE_PART(%[1]s)\nnamespace parts {\nstruct %[1]s { int Weight; };\n}\n", name)
+		files, want = append(files, fixture.Create(name+".h", code)), append(want, name)
+	}
+	p := cxx.Of(fixture.Backend(t, files...))
+	lists := map[string][]string{"NamesIn": p.NamesIn(p.Global("parts"))}
+	for _, member := range p.InClasses("Weight") {
+		lists["InClasses"] = append(lists["InClasses"], member.Parent.Name)
+	}
+	for _, call := range p.MacroCalls() {
+		if call.Name == "DEFINE_PART" {
+			lists["MacroCalls"] = append(lists["MacroCalls"], source.Stem(call.File.Source.Path))
+		}
+	}
+	for _, list := range []string{"NamesIn", "InClasses", "MacroCalls"} {
+		if !slices.Equal(lists[list], want) {
+			t.Errorf("%s gives %v, want %v", list, lists[list], want)
 		}
 	}
 }

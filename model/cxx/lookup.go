@@ -1,6 +1,7 @@
 package cxx
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -309,9 +310,10 @@ func (r resolver) openedBy(u *unit) map[*Object][]*Object {
 				}
 			}
 		}
-		for in := range opened { // `using namespace` is transitive
+		direct := maps.Clone(opened)
+		for in := range direct { // `using namespace` is transitive
 			for i := 0; i < len(opened[in]); i++ {
-				for _, target := range opened[opened[in][i]] {
+				for _, target := range direct[opened[in][i]] {
 					if target != in && !slices.Contains(opened[in], target) {
 						opened[in] = append(opened[in], target)
 					}

@@ -54,8 +54,8 @@ func (p *Program) isModelled(s *site) bool {
 // macrosThatQuote returns the macros that stand for a name in quotes, by which a generator and a backend agree on it.
 func (p *Program) macrosThatQuote(name string) (quoting []string) {
 	quoted := strconv.Quote(name)
-	for file := range p.units {
-		for _, macro := range file.Macros {
+	for _, u := range p.loaded {
+		for _, macro := range u.file.Macros {
 			if strings.HasSuffix(strings.TrimSpace(macro.Span.Text()), quoted) {
 				quoting = append(quoting, macro.Name)
 			}

@@ -28,6 +28,7 @@ type Program struct {
 	includePath []string
 	unreadable  error
 	hasWrapped  bool // some header is included inside a namespace
+	loaded      []*unit // own ones first
 	units       map[*cppscan.File]*unit
 	scans       map[*source.File]*cppscan.File
 	// declared holds the declarations outside classes, own ones first. An enum stands under its enumerators too.
@@ -74,10 +75,9 @@ func OfLLVM(llvm *model.LLVM, paths ...string) *Program {
 // New returns a program of any files, such as clang's. A backend without a Name has no generated names.
 func New(b *model.Backend, paths, includePath []string) *Program {
 	p := &Program{Backend: b, includePath: includePath, units: map[*cppscan.File]*unit{}, scans: map[*source.File]*cppscan.File{}}
-	units := p.load(paths)
-	p.index(units)
-	p.sites = sync.OnceValue(func() *siteIndex { return p.findSites(units) })
-	p.macros = sync.OnceValue(func() map[string][]*cppscan.Macro { return indexMacros(units) })
+	p.loaded = p.load(paths)
+	p.index()
+	p.sites, p.macros = sync.OnceValue(p.findSites), sync.OnceValue(p.indexMacros)
 	p.classes, p.uses, p.generated = sync.OnceValue(p.findClasses), sync.OnceValue(p.indexUses), sync.OnceValue(p.readGenerated)
 	return p
 }
@@ -87,12 +87,12 @@ func isFragment(path string) bool {
 	return slices.Contains([]string{".def", ".inl", ".ipp", ".tcc", ".inc"}, filepath.Ext(path)) && !IsGenerated(filepath.Base(path))
 }
 
-func (p *Program) index(units []*unit) {
-	p.declared, p.own = make(map[string][]*cppscan.Decl, 24*len(units)), map[string][]*cppscan.Decl{}
+func (p *Program) index() {
+	p.declared, p.own = make(map[string][]*cppscan.Decl, 24*len(p.loaded)), map[string][]*cppscan.Decl{}
 	p.namespaces = map[string]*Object{"": {Kind: Namespace, program: p, nested: map[string]*Object{}}}
 	p.namespace("llvm")
-	placeWrappedHeaders(units)
-	for _, u := range units {
+	placeWrappedHeaders(p.loaded)
+	for _, u := range p.loaded {
 		p.hasWrapped = p.hasWrapped || u.within != ""
 		for _, path := range u.file.Namespaces {
 			for namespace := p.namespace(u.pathOf(path)); namespace.Scope != nil; namespace = namespace.Scope {

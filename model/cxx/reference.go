@@ -90,8 +90,8 @@ func (p *Program) IsMacro(name string, in *cppscan.File) bool {
 func (p *Program) MacroCalls() []*cppscan.Decl {
 	return p.macroCalls.get(func() []*cppscan.Decl {
 		var calls []*cppscan.Decl
-		for file := range p.units {
-			for _, decl := range file.Decls {
+		for _, u := range p.loaded {
+			for _, decl := range u.file.Decls {
 				if decl.Kind == cppscan.MacroDecl && decl.Parent == nil {
 					calls = append(calls, decl)
 				}
@@ -101,24 +101,24 @@ func (p *Program) MacroCalls() []*cppscan.Decl {
 	})
 }
 
-// InClasses returns the members and friends called name of every class that was read, in no order.
+// InClasses returns the members and friends called name of every class that was read.
 func (p *Program) InClasses(name string) []*cppscan.Decl {
 	return p.inClasses.get(name, func() []*cppscan.Decl {
 		var members []*cppscan.Decl
-		for file := range p.units {
-			members = append(members, file.Members(name)...)
+		for _, u := range p.loaded {
+			members = append(members, u.file.Members(name)...)
 		}
 		return slices.Clip(members)
 	})
 }
 
-// NamesIn returns the names of a class with its bases, an enum or a namespace, for suggestions.
+// NamesIn returns the sorted names of a class with its bases, an enum or a namespace, for suggestions.
 // The caller must not change the slice.
 func (p *Program) NamesIn(scope *Object) []string {
 	if scope == nil {
 		return nil
 	}
-	return scope.names.get(func() []string { return slices.Clip(p.findNamesIn(scope)) })
+	return scope.names.get(func() []string { return slices.Clip(slices.Sorted(slices.Values(p.findNamesIn(scope)))) })
 }
 
 func (p *Program) findNamesIn(scope *Object) []string {

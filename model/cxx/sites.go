@@ -46,9 +46,9 @@ type siteIndex struct {
 	inNamespace map[string][]*site
 }
 
-func (p *Program) findSites(units []*unit) *siteIndex {
+func (p *Program) findSites() *siteIndex {
 	index := &siteIndex{inDecl: map[*cppscan.Decl][]*site{}, inNamespace: map[string][]*site{}}
-	for _, u := range units {
+	for _, u := range p.loaded {
 		for i := range u.file.Includes {
 			include := &u.file.Includes[i]
 			// A header is read as a file of its own, unless it is included in a class.
@@ -249,9 +249,9 @@ func (p *Program) macroSeenBy(file *cppscan.File) cppscan.Macros {
 	}
 }
 
-func indexMacros(units []*unit) map[string][]*cppscan.Macro {
+func (p *Program) indexMacros() map[string][]*cppscan.Macro {
 	macros := map[string][]*cppscan.Macro{}
-	for _, u := range units {
+	for _, u := range p.loaded {
 		for _, macro := range u.file.Macros {
 			macros[macro.Name] = append(macros[macro.Name], macro)
 		}

@@ -35,6 +35,7 @@ var featuresNotParsed = &rules.Rule{
 		if i < 0 {
 			return
 		}
+		slices.Sort(helpers)
 		for _, name := range append(helpers, generated.ParseFeatures) {
 			if err := s.model.MayHide(name); err != nil {
 				p.Skip(err)
@@ -49,7 +50,7 @@ var featuresNotParsed = &rules.Rule{
 			Help:        "call `" + generated.ParseFeatures + "` before any member that reads a feature is built",
 		}
 		if len(helpers) > 0 {
-			finding.Help = "call `" + slices.Min(helpers) + "` in the initializer of the first member that needs the subtarget"
+			finding.Help = "call `" + helpers[0] + "` in the initializer of the first member that needs the subtarget"
 		}
 		p.Report(finding)
 	}),

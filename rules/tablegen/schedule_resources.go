@@ -1,7 +1,9 @@
 package tablegen
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"backendlint/internal/diag"
@@ -112,7 +114,7 @@ func (c modelChecker) checkResources() {
 	for _, write := range slices.Concat(c.own["WriteRes"], c.own["SchedWriteRes"]) {
 		add(write)
 	}
-	for write := range c.adopted {
+	for _, write := range slices.SortedFunc(maps.Keys(c.adopted), func(a, b *tdscan.Record) int { return cmp.Compare(a.Name(), b.Name()) }) {
 		if modelOf(write) != c.of {
 			add(write)
 		}

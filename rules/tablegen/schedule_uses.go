@@ -27,7 +27,7 @@ type modelUses struct {
 	variants []*tdscan.Record
 	// aliased holds the SchedAliases that are one too many.
 	aliased []*tdscan.Record
-	// adopted holds those of writes whose resources the generator adds to the model, whichever they belong to.
+	// adopted holds the writes whose resources the generator adds to the model, whichever they belong to.
 	adopted map[*tdscan.Record]bool
 
 	aliases  map[*tdscan.Record][]*tdscan.Record // of all models, by MatchRW
