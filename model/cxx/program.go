@@ -27,7 +27,7 @@ type Program struct {
 
 	includePath []string
 	unreadable  error
-	hasWrapped  bool // some header is included inside a namespace
+	hasWrapped  bool    // some header is included inside a namespace
 	loaded      []*unit // own ones first
 	units       map[*cppscan.File]*unit
 	scans       map[*source.File]*cppscan.File
