@@ -20,7 +20,7 @@ import (
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) (actions []protocol.CommandOrCodeAction, err error) {
 	jsonrpc2.Async(ctx)
 	actions = []protocol.CommandOrCodeAction{}
-	s.lint(func(outcome *lint.Outcome, failure error) {
+	s.lintForRequest(func(outcome *lint.Outcome, failure error) {
 		if failure != nil { // the lint loop shows it
 			return
 		}

@@ -90,21 +90,27 @@ func (s *server) lintOnce(ctx context.Context, shown *publisher) {
 			s.log(ctx, fault(cause))
 		}
 	}()
-	s.lint(func(outcome *lint.Outcome, err error) { shown.publish(ctx, s.synced, outcome, err) })
+	// The change that outdates a run wakes the loop again.
+	_ = s.lint(func(outcome *lint.Outcome, err error) { shown.publish(ctx, s.synced, outcome, err) })
 }
 
-// lint passes on what a run returns, unless an edit outdates it first. After a change on disk it runs
-// again: the editor knows nothing of that, and would not repeat its request.
-func (s *server) lint(then func(*lint.Outcome, error)) {
+// lint passes on what a run returns, unless a change outdates it first. Then it returns the cause.
+func (s *server) lint(then func(*lint.Outcome, error)) (outdated error) {
+	s.mu.Lock()
+	run := s.run
+	s.mu.Unlock()
+	s.use(func() {
+		outcome, err := s.session.Run(run)
+		if outdated = context.Cause(run); outdated == nil {
+			then(outcome, err)
+		}
+	})
+	return outdated
+}
+
+// lintForRequest is lint, and runs again after a change on disk: the editor knows nothing of that, and would not repeat its request.
+func (s *server) lintForRequest(then func(*lint.Outcome, error)) {
 	for outdated := errDiskChanged; errors.Is(outdated, errDiskChanged); {
-		s.mu.Lock()
-		run := s.run
-		s.mu.Unlock()
-		s.use(func() {
-			outcome, err := s.session.Run(run)
-			if outdated = context.Cause(run); outdated == nil {
-				then(outcome, err)
-			}
-		})
+		outdated = s.lint(then)
 	}
 }
