@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -41,10 +42,21 @@ func (e *editor) expect(want ...string) {
 	}
 }
 
-func addRule(t *testing.T, rule *rules.Rule) {
-	before := all.Areas
-	t.Cleanup(func() { all.Areas = before })
-	all.Areas = append(slices.Clip(before), all.Area{Rules: []*rules.Rule{rule}})
+// faultyRuns holds, by a backend's folder, what the rule "faulty" does there. The rule is added once,
+// since the last lint of one test may still be reading the list when the next test starts.
+var faultyRuns sync.Map
+
+func init() {
+	all.Areas = append(all.Areas, all.Area{Rules: []*rules.Rule{{ID: "faulty", Run: func(p *rules.Pass) error {
+		if run, ok := faultyRuns.Load(source.RealPath(p.Backend.Dir)); ok {
+			run.(func(*rules.Pass))(p)
+		}
+		return nil
+	}}}})
+}
+
+func duringLint(backend string, run func(*rules.Pass)) {
+	faultyRuns.Store(source.RealPath(backend), run)
 }
 
 // act applies the first code action at a place whose title has a prefix.
@@ -112,7 +124,7 @@ func TestAChangeOnDiskDoesNotCostARequestItsActions(t *testing.T) {
 	place := fixture.Write(t)
 	var e *editor
 	var runs atomic.Int32
-	addRule(t, &rules.Rule{ID: "interrupted", Run: func(p *rules.Pass) error {
+	duringLint(place.Backend, func(p *rules.Pass) {
 		if n := runs.Add(1); n <= 5 {
 			err := errors.Join(os.WriteFile(place.Path(fmt.Sprintf(".swap%d", n)), nil, 0o666),
 				os.Chtimes(place.Backend, time.Time{}, time.Unix(int64(n), 0)), // the clock may not have ticked
@@ -122,8 +134,7 @@ func TestAChangeOnDiskDoesNotCostARequestItsActions(t *testing.T) {
 			}
 			<-p.Context.Done()
 		}
-		return nil
-	}})
+	})
 	e = startEditor(t, lint.Request{})
 	e.replace(place.Path(machineFile), "initAsmInfo();", "")
 	e.act(e.cursor(place.Path(machineFile), "^MyISATargetMachine::MyISATargetMachine"), "Fix")
@@ -144,8 +155,8 @@ func TestABufferCountsUnderEveryNameOfItsFile(t *testing.T) {
 }
 
 func TestBadSettingsAndAFaultInARuleAreShownAndEndNothing(t *testing.T) {
-	addRule(t, &rules.Rule{ID: "faulty", Run: func(*rules.Pass) error { panic("oops") }})
 	place := fixture.Write(t)
+	duringLint(place.Backend, func(*rules.Pass) { panic("oops") })
 	e, settings := startEditor(t, lint.Request{}), place.Path(".backendlint.yaml")
 	e.send(settings, "ignor: []\n")
 	e.settle()
